@@ -1,0 +1,21 @@
+"""Where the bundled games and templates are, in a wheel or in a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+_HOME = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent
+
+DECKS = _HOME / "decks"
+TEMPLATES = _HOME / "templates"
+BUILTIN = "builtin:"
+
+
+def games() -> dict[str, Path]:
+    """The bundled games' folders, by name."""
+    return {file.parent.name: file.parent for file in sorted(DECKS.glob("*/game.yaml"))}
+
+
+def templates() -> dict[str, Path]:
+    """The bundled templates, by the name that follows `builtin:`."""
+    files = sorted(TEMPLATES.rglob("*.svg"))
+    return {file.relative_to(TEMPLATES).with_suffix("").as_posix(): file for file in files}

@@ -1,0 +1,1 @@
+"""The diagnostic codes: one TOML file for each part of cardgen, read by `catalog`."""

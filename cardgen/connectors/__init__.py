@@ -1,0 +1,1 @@
+"""Which sides join, and whether each can ever join."""

@@ -1,0 +1,108 @@
+"""Problems as values: what is wrong, where, and how to mend it."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["error", "warning"]
+
+
+@dataclass(frozen=True, slots=True)
+class Span:
+    """A place in a user's file. Lines and columns count from 1; in a table, `column` counts cells."""
+
+    file: str
+    line: int | None = None
+    column: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Diagnostic:
+    """One problem in a game's files. `card` is a card's id, and `deck` names its deck or the board at fault."""
+
+    code: str
+    severity: Severity
+    message: str
+    hint: str
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    card: str | None = None
+    deck: str | None = None
+
+    def __str__(self) -> str:
+        place = "" if self.file is None else f"{self.file}: " if self.line is None else f"{self.file}:{self.line}: "
+        return f"{place}{self.severity}[{self.code}]: {self.message}\n  hint: {self.hint}"
+
+
+def error(
+    code: str, message: str, hint: str, at: Span | None, *, deck: str | None = None, card: str | None = None
+) -> Diagnostic:
+    return Diagnostic(code, "error", message, hint, *_place(at), card, deck)
+
+
+def warning(
+    code: str, message: str, hint: str, at: Span | None, *, deck: str | None = None, card: str | None = None
+) -> Diagnostic:
+    return Diagnostic(code, "warning", message, hint, *_place(at), card, deck)
+
+
+def _place(at: Span | None) -> tuple[str | None, int | None, int | None]:
+    return (None, None, None) if at is None else (at.file, at.line, at.column)
+
+
+def has_errors(diagnostics: Iterable[Diagnostic]) -> bool:
+    return any(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+
+class Fault(Exception):
+    """Carries a diagnostic out of a step that cannot go on. The stage that ran the step catches it."""
+
+    def __init__(self, diagnostic: Diagnostic) -> None:
+        super().__init__(diagnostic)
+        self.diagnostic = diagnostic
+
+
+class CardgenError(Exception):
+    """The job could not be done at all: a bad option, no such game, a newer format, unwritable output."""
+
+    def __init__(self, message: str, hint: str = "") -> None:
+        super().__init__(message, hint)
+        self.message = message
+        self.hint = hint
+
+    def __str__(self) -> str:
+        return f"{self.message}\n  hint: {self.hint}" if self.hint else self.message
+
+
+def nearest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that `word` is most likely a mistyping of, if any."""
+    folded = {choice.casefold(): choice for choice in choices}
+    matches = difflib.get_close_matches(word.casefold()[:200], folded, n=1, cutoff=0.6)
+    return folded[matches[0]] if matches else None
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A hint for an unknown word: the nearest spelling, or else the choices."""
+    known = list(choices)
+    if match := nearest(word, known):
+        return f'did you mean "{match}"?'
+    return f"use {listed(known, 'or')}" if known else "remove it"
+
+
+def listed(words: Sequence[str], joiner: str = "and", most: int = 12) -> str:
+    """`a, b and c`, cut short after `most` words."""
+    shown = [*words[:most], f"{len(words) - most} more"] if len(words) > most else list(words)
+    return "".join(shown) if len(shown) < 2 else f"{', '.join(shown[:-1])} {joiner} {shown[-1]}"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 card`, `2 cards`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def quoted(text: str, most: int = 60) -> str:
+    """A user's text for a message: in quotes, on one line, and of bounded length."""
+    line = " ".join(text[: most * 4].split())
+    return f'"{line if len(line) <= most else line[: most - 1] + "…"}"'

@@ -1,0 +1,72 @@
+"""The one door to a game's files: it keeps reads inside the game's folder and remembers them for the preview."""
+
+import os
+import stat
+from pathlib import Path
+
+from cardgen import bundled, limits
+from cardgen.diagnostics import Fault, Span, error, nearest, quoted
+
+
+def shown(path: Path) -> str:
+    """A path as messages give it: from the current folder if it lies below it, else in full."""
+    full = Path(os.path.normpath(path.absolute()))
+    here = Path.cwd()
+    return str(full.relative_to(here) if full.is_relative_to(here) else full)
+
+
+class GameFiles:
+    """Finds and reads the files that one game names. Its methods raise Fault."""
+
+    def __init__(self, folder: Path, root: Path | None = None) -> None:
+        self.folder = folder.resolve()
+        self.root = None if root is None else root.resolve()
+        self.seen: set[Path] = set()
+        """Every path asked for, found or not."""
+
+    def locate(self, name: str, at: Span | None, base: Path | None = None) -> Path:
+        """Where `name` points from `base` (default: the game's folder), whether or not anything is there."""
+        base = base or self.folder
+        try:
+            # Designers on Windows type backslashes, and their games must build everywhere.
+            path = base / name.replace("\\", "/")
+            real = Path(os.path.realpath(path))
+        except (OSError, ValueError):
+            raise Fault(error("missing-file", f"{quoted(name)} is not a file name", "correct it", at)) from None
+        allowed = [self.folder, self.root, bundled.TEMPLATES if base.is_relative_to(bundled.TEMPLATES) else None]
+        if not any(folder and real.is_relative_to(folder) for folder in allowed):
+            hint = "move the file into the game's folder, or pass --root with a folder that holds it"
+            raise Fault(error("outside-folder", f"{quoted(name, 200)} is outside the game's folder", hint, at))
+        self.seen.update((Path(os.path.normpath(path)), real))
+        return real
+
+    def find(self, name: str, at: Span | None, base: Path | None = None) -> Path:
+        """The existing file that `name` points at."""
+        path = self.locate(name, at, base)
+        if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            raise Fault(error("missing-file", f"there is no file {quoted(name, 200)}", _missing_hint(path), at))
+        return path
+
+    def read(self, path: Path, at: Span | None, limit: int = limits.TEXT_FILE_BYTES) -> bytes:
+        """The bytes of a file that `find` returned, or of a bundled one."""
+        self.seen.add(path)
+        at = at or Span(shown(path))
+        try:
+            status = path.stat()
+            if not stat.S_ISREG(status.st_mode):
+                raise Fault(error("unreadable-file", f"{path.name} is not an ordinary file", "name a file", at))
+            if status.st_size > limit:
+                message = f"{path.name} is larger than the limit of {limit // limits.MEGABYTE} MB for such a file"
+                raise Fault(error("over-limit", message, "make the file smaller, or split it", at))
+            return path.read_bytes()
+        except OSError as problem:
+            message = f"cannot read {path.name}: {problem.strerror}"
+            raise Fault(error("unreadable-file", message, "check its permissions, or close it elsewhere", at)) from None
+
+
+def _missing_hint(path: Path) -> str:
+    try:
+        match = nearest(path.name, sorted(entry.name for entry in path.parent.iterdir() if entry.is_file()))
+    except OSError:
+        match = None
+    return f'did you mean "{match}"?' if match else f"put it at {shown(path)}, or correct the name"

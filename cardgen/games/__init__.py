@@ -1,0 +1,1 @@
+"""The rules engines, and the registry that names them."""

@@ -1,0 +1,1 @@
+"""Frozen values that describe a game, each knowing where it was written."""

@@ -1,0 +1,1 @@
+"""Seeded games between bots, and their statistics."""

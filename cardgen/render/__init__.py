@@ -1,0 +1,1 @@
+"""From a card or board and its template to a face."""

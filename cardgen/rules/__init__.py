@@ -1,0 +1,1 @@
+"""The protocols that a game's rules engine implements."""

@@ -1,0 +1,119 @@
+"""Lengths and sizes as people write them. Everything is millimeters until the PDF writer."""
+
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+MM_PER_INCH = 25.4
+MM_PER_POINT = MM_PER_INCH / 72
+
+
+class Size(NamedTuple):
+    width: float
+    height: float
+
+    def turned(self) -> "Size":
+        return Size(self.height, self.width)
+
+    def grown(self, edge: float) -> "Size":
+        """This size with `edge` added on all four sides."""
+        return Size(self.width + 2 * edge, self.height + 2 * edge)
+
+    def __str__(self) -> str:
+        return f"{round(self.width, 2):g} x {round(self.height, 2):g} mm"
+
+
+class Rect(NamedTuple):
+    """A rectangle by its top-left corner; y grows downward."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    def grown(self, edge: float) -> "Rect":
+        return Rect(self.x - edge, self.y - edge, self.width + 2 * edge, self.height + 2 * edge)
+
+
+def inches(width: float, height: float) -> Size:
+    return Size(round(width * MM_PER_INCH, 6), round(height * MM_PER_INCH, 6))
+
+
+CARD_SIZES: Mapping[str, Size] = {
+    "poker": inches(2.5, 3.5),
+    "tcg": Size(63, 88),
+    "bridge": inches(2.25, 3.5),
+    "tarot": inches(2.75, 4.75),
+    "mini": inches(1.75, 2.5),
+    "square": inches(3.5, 3.5),
+    "small-square": inches(2.5, 2.5),
+}
+PAPERS: Mapping[str, Size] = {
+    "a4": Size(210, 297),
+    "letter": inches(8.5, 11),
+    "a3": Size(297, 420),
+    "legal": inches(8.5, 14),
+    "tabloid": inches(11, 17),
+}
+
+_UNITS = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH}
+_NUMBER = r"(\d{1,9}(?:[.,]\d*)?|[.,]\d+)"
+_LENGTH = re.compile(rf"([-+]?){_NUMBER}\s*(mm|cm|in)?")
+_SIZE = re.compile(rf"{_NUMBER}\s*(mm|cm|in)?\s*[x×]\s*{_NUMBER}\s*(mm|cm|in)")
+
+
+def _millimeters(number: str, unit: str) -> float:
+    return round(float(number.replace(",", ".")) * _UNITS[unit], 6)
+
+
+def parse_length(text: str, *, signed: bool = False) -> float:
+    """Read `3mm` or `0.125in`. Only zero may leave out its unit. A ValueError's text is the mend."""
+    match = _LENGTH.fullmatch(text.strip().lower())
+    if match is None or (match[3] is None and _millimeters(match[2], "mm") != 0):
+        raise ValueError("write a number and its unit, like 3mm, 0.3cm or 0.125in")
+    length = _millimeters(match[2], match[3] or "mm")
+    if match[1] != "-" or length == 0:
+        return length
+    if not signed:
+        raise ValueError("write a length of zero or more, like 3mm")
+    return -length
+
+
+def parse_size(text: str, named: Mapping[str, Size]) -> Size:
+    """Read one of `named`, or `63 x 88 mm`. A ValueError's text is the mend."""
+    words = text.strip().lower()
+    if words in named:
+        return named[words]
+    match = _SIZE.fullmatch(words)
+    if match is None:
+        example = "a size with its unit, like 63 x 88 mm"
+        raise ValueError(f"write {', '.join(named)}, or {example}" if named else f"write {example}")
+    size = Size(_millimeters(match[1], match[2] or match[4]), _millimeters(match[3], match[4]))
+    if min(size) < 1:
+        raise ValueError("make both sides at least 1 mm")
+    return size
+
+
+def parse_offset(text: str) -> tuple[float, float]:
+    """Read `1.5mm,-0.5mm`. A ValueError's text is the mend."""
+    try:
+        right, down = (parse_length(part, signed=True) for part in text.split(","))
+    except ValueError:
+        raise ValueError("write two lengths, right and down, like 1.5mm,-0.5mm") from None
+    return right, down
+
+
+def size_name(size: Size, named: Mapping[str, Size]) -> str | None:
+    """The name of a size in either orientation, if it has one."""
+    for name, known in named.items():
+        if all(abs(a - b) < 0.05 for a, b in zip(sorted(size), sorted(known), strict=True)):
+            return name
+    return None
