@@ -1,0 +1,81 @@
+"""A whole game, drawn."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cardgen.model.game import Board, Deck, Game
+from cardgen.model.scene import Laid
+from cardgen.model.table import Card
+from cardgen.render.face import Face
+from cardgen.render.type.lines import Typesetter
+
+
+class Bleeds(NamedTuple):
+    """How far past the trim each kind of face is drawn, in mm."""
+
+    front: float = 1.5
+    back: float = 3.0
+    board: float = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    """One row of a deck in one variant. It is printed `card.count` times, which is never 0 here."""
+
+    card: Card
+    variant: Card | None
+    front: Face
+    back: Face | None
+
+    @property
+    def stem(self) -> str:
+        """`[<variant>-]<id>`: unique in its deck, and safe as a file name."""
+        return f"{self.variant.id}-{self.card.id}" if self.variant else self.card.id
+
+
+@dataclass(frozen=True, slots=True)
+class DrawnDeck:
+    """Designs in printing order: variant by variant, each in the table's order. `partial` if --only chose some."""
+
+    deck: Deck
+    designs: tuple[Design, ...]
+    partial: bool = False
+
+    def copies(self) -> list[Design]:
+        """A design for each physical card."""
+        return [design for design in self.designs for _ in range(design.card.count)]
+
+
+@dataclass(frozen=True, slots=True)
+class DrawnBoard:
+    board: Board
+    face: Face
+
+
+@dataclass(frozen=True, slots=True)
+class Kit:
+    """What could be drawn of a game. `typesetter` sets further text in the game's fonts."""
+
+    game: Game
+    decks: tuple[DrawnDeck, ...]
+    boards: tuple[DrawnBoard, ...]
+    typesetter: Typesetter
+
+    def deck(self, name: str) -> DrawnDeck | None:
+        return next((drawn for drawn in self.decks if drawn.deck.name == name), None)
+
+    def board(self, name: str) -> DrawnBoard | None:
+        return next((drawn for drawn in self.boards if drawn.board.name == name), None)
+
+    def design(self, deck: str, card: str, variant: str | None = None) -> Design | None:
+        """By ids. With no `variant`, the first."""
+        drawn = self.deck(deck)
+        for design in drawn.designs if drawn else ():
+            if design.card.id == card and (variant is None or (design.variant and design.variant.id == variant)):
+                return design
+        return None
+
+    def face(self, laid: Laid) -> Face | None:
+        """The side that a card in a scene shows."""
+        design = self.design(laid.deck, laid.card, laid.variant)
+        return design and (design.front if laid.face_up else design.back)

@@ -1,0 +1,59 @@
+"""Affine transforms, as SVG and PDF write them."""
+
+import math
+from typing import NamedTuple
+
+from cardgen.units import Rect
+
+
+class Matrix(NamedTuple):
+    a: float = 1
+    b: float = 0
+    c: float = 0
+    d: float = 1
+    e: float = 0
+    f: float = 0
+
+    def __matmul__(self, inner: "Matrix") -> "Matrix":
+        """Apply `inner` first, then this."""
+        a, b, c, d, e, f = self
+        g, h, i, j, k, m = inner
+        return Matrix(a * g + c * h, b * g + d * h, a * i + c * j, b * i + d * j, a * k + c * m + e, b * k + d * m + f)
+
+    def apply(self, x: float, y: float) -> tuple[float, float]:
+        return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
+
+    def bounds(self, box: Rect) -> Rect:
+        """The upright rectangle around `box` once it is transformed."""
+        xs, ys = zip(*(self.apply(x, y) for x in (box.x, box.right) for y in (box.y, box.bottom)), strict=True)
+        return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+    @property
+    def scale(self) -> float:
+        return math.sqrt(abs(self.a * self.d - self.b * self.c))
+
+    def __str__(self) -> str:
+        return " ".join(number(value, 6) for value in self)
+
+
+IDENTITY = Matrix()
+
+
+def translation(x: float, y: float) -> Matrix:
+    return Matrix(1, 0, 0, 1, x, y)
+
+
+def scaling(x: float, y: float) -> Matrix:
+    return Matrix(x, 0, 0, y, 0, 0)
+
+
+def rotation(degrees: float) -> Matrix:
+    """Clockwise on the page, where y grows downward."""
+    cos, sin = round(math.cos(math.radians(degrees)), 12), round(math.sin(math.radians(degrees)), 12)
+    return Matrix(cos, sin, -sin, cos, 0, 0)
+
+
+def number(value: float, places: int = 3) -> str:
+    """A short decimal with no exponent, which PDF forbids."""
+    text = f"{value:.{places}f}".rstrip("0").rstrip(".")
+    return "0" if text == "-0" else text

@@ -1,0 +1,119 @@
+"""Photographs and other pixel pictures: upright, in sRGB, and no larger than they need to be."""
+
+import base64
+import hashlib
+import io
+import struct
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from cardgen import limits
+from cardgen.units import MM_PER_INCH
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_PHOTOGRAPHS = ("JPEG", "MPO")
+_ORIENTATION = 0x0112
+
+
+class TooManyPixels(ValueError):
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Raster:
+    """Its pixels stay on disk until they are needed. Its size is as it is seen, `margin` included."""
+
+    digest: str
+    width: int
+    height: int
+    read: Callable[[], bytes] = field(compare=False, repr=False)
+    margin: tuple[int, int] = (0, 0)
+    """Pixels at the sides and at the top and bottom that repeat the picture's edge."""
+
+    @staticmethod
+    def open(read: Callable[[], bytes]) -> "Raster":
+        """Raises ValueError if it is not a whole picture."""
+        data = read()
+        with _opened(data) as image:
+            width, height = image.size
+            if width * height > limits.PICTURE_PIXELS:
+                raise TooManyPixels
+            image.draft(None, (1, 1))  # A JPEG decodes fastest at its smallest, and a broken one still fails.
+            image.load()
+            if image.getexif().get(_ORIENTATION) in (5, 6, 7, 8):
+                width, height = height, width
+        return Raster(hashlib.sha256(data).hexdigest()[:32], width, height, read)
+
+    def extended(self, across: int, down: int) -> "Raster":
+        width, height = self.width + 2 * across, self.height + 2 * down
+        return replace(self, digest=f"{self.digest}+{across}+{down}", width=width, height=height, margin=(across, down))
+
+    def data_uri(self, printed_width: float, dpi: float) -> str:
+        shrink = min(1.0, printed_width / MM_PER_INCH * 2 * dpi / self.width)
+        data = self.read()
+        with _opened(data) as image:
+            kind = "jpeg" if image.format in _PHOTOGRAPHS else "png"
+            ready = image.format in ("PNG", "JPEG") and image.mode in ("RGB", "RGBA", "L")
+            ready = ready and "icc_profile" not in image.info and image.getexif().get(_ORIENTATION, 1) == 1
+            if not ready or shrink < 1 or any(self.margin):
+                encoded = io.BytesIO()
+                self._prepared(image, shrink).save(encoded, kind, quality=90, compress_level=3, icc_profile=None)
+                data = encoded.getvalue()
+        return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+
+    def _prepared(self, image: "Image", shrink: float) -> "Image":
+        from PIL import ImageOps
+        from PIL.Image import Resampling
+
+        image.draft(None, (int(image.width * shrink) + 1, int(image.height * shrink) + 1))
+        image = _in_srgb(ImageOps.exif_transpose(image))
+        across, down = self.margin
+        inner = (max(1, int((self.width - 2 * across) * shrink)), max(1, int((self.height - 2 * down) * shrink)))
+        return _with_margin(image.resize(inner, Resampling.BICUBIC), round(across * shrink), round(down * shrink))
+
+
+@contextmanager
+def _opened(data: bytes) -> Iterator["Image"]:
+    from PIL import Image as pillow
+
+    try:
+        with warnings.catch_warnings(action="ignore"), pillow.open(io.BytesIO(data), formats=_FORMATS) as image:
+            yield image
+    except pillow.DecompressionBombError:
+        raise TooManyPixels from None
+    except (OSError, SyntaxError, EOFError, struct.error) as problem:
+        raise ValueError(str(problem)) from None
+
+
+def _in_srgb(image: "Image") -> "Image":
+    from PIL import ImageCms
+
+    if image.mode.startswith("I"):
+        image = image.convert("I").point(lambda level: level / 257).convert("L")
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    if (profile := image.info.get("icc_profile")) and image.mode in ("RGB", "RGBA", "CMYK"):
+        # A profile that cannot be read says nothing, and the colors are taken as they are.
+        with suppress(ImageCms.PyCMSError):
+            srgb = ImageCms.createProfile("sRGB")
+            image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode) or image
+    return image.convert(mode)
+
+
+def _with_margin(image: "Image", across: int, down: int) -> "Image":
+    if not across and not down:
+        return image
+    width, height = image.size
+    whole = image.crop((-across, -down, width + across, height + down))
+    if across:
+        for edge, x in ((across, 0), (across + width - 1, across + width)):
+            whole.paste(whole.crop((edge, 0, edge + 1, whole.height)).resize((across, whole.height)), (x, 0))
+    if down:
+        for edge, y in ((down, 0), (down + height - 1, down + height)):
+            whole.paste(whole.crop((0, edge, whole.width, edge + 1)).resize((whole.width, down)), (0, y))
+    return whole

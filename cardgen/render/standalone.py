@@ -1,0 +1,32 @@
+"""A face as one SVG file that needs no font and no other file."""
+
+from html import escape
+
+from cardgen.render.face import Face, Lettering, svg_document
+from cardgen.render.matrix import number
+from cardgen.render.type.lines import Run
+from cardgen.render.type.outlines import outlined
+from cardgen.units import Rect
+
+
+def face_svg(face: Face, bleed: float = 0, dpi: float = 300) -> str:
+    return svg_document(face_markup(face, "f", dpi), Rect(0, 0, *face.size).grown(bleed))
+
+
+def face_markup(face: Face, prefix: str, dpi: float = 300) -> str:
+    """A face's elements, in mm and not clipped. All its ids start with `prefix`."""
+    elements = []
+    for index, layer in enumerate(face.layers):
+        if isinstance(layer, Lettering):
+            body = "".join((outlined(run) if layer.visible else "") + _searchable(run) for run in layer.runs)
+        else:
+            body = layer.art.markup(f"{prefix}{index}-", dpi)
+        elements.append(f'<g transform="matrix({layer.matrix})">{body}</g>\n')
+    return "".join(elements)
+
+
+def _searchable(run: Run) -> str:
+    """The words, unseen over their outlines, for searching, copying and screen readers."""
+    width = sum(word.width for word in run.words) * run.size
+    place = f'x="{number(run.x)}" y="{number(run.y)}" font-size="{number(run.size)}" textLength="{number(width)}"'
+    return f'<text {place} font-family="sans-serif" fill-opacity="0">{escape(run.text, quote=False)}</text>'

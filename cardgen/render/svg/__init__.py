@@ -1,0 +1,1 @@
+"""From the SVG that a template wrote to layers that are safe to draw."""

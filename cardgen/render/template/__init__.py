@@ -1,0 +1,1 @@
+"""Running a Jinja template as data: its source, its sandbox and its variables."""

@@ -1,0 +1,131 @@
+"""One font at one weight: what it covers, and the glyphs that it gives a word."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import uharfbuzz as hb
+
+Point = tuple[float, float]
+Outline = list[tuple[str, tuple[Point, ...]]]
+
+FAKE_SLANT = 0.21
+FAKE_BOLD_EM = 0.035
+
+
+class Glyph(NamedTuple):
+    """In em from the start of its word, y upward. `text` is what a reader's search finds there."""
+
+    id: int
+    x: float
+    y: float
+    text: str
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Word:
+    """Shaped text, its glyphs from left to right. A font makes each word once, so equal words are identical."""
+
+    text: str
+    font: "Font"
+    glyphs: tuple[Glyph, ...]
+    width: float
+    missing: str
+    """Characters that the font has no glyph for."""
+
+
+class Font:
+    """A family with no bold or italic of its own gets a thickened or slanted regular, as in a browser."""
+
+    def __init__(self, face: Any, name: str, axes: dict[str, float], fake_bold: bool, fake_italic: bool) -> None:
+        self.face = face
+        self.name = name
+        self.axes = axes
+        self.fake_bold = fake_bold
+        self.slant = FAKE_SLANT if fake_italic else 0.0
+        self.shaper = hb.Font(face)
+        self.shaper.set_variations(axes)
+        self.units: int = face.upem
+        extents = self.shaper.get_font_extents("ltr")
+        self.ascent: float = extents.ascender / self.units
+        self.descent: float = -extents.descender / self.units
+        self._words: dict[tuple[str, bool, float], Word] = {}
+        self._outlines: dict[int, Outline] = {}
+
+    @cached_property
+    def in_color(self) -> bool:
+        return bool(self.face.has_color_png or self.face.has_color_paint or self.face.has_color_layers)
+
+    def covers(self, text: str) -> bool:
+        return all(self.shaper.get_nominal_glyph(ord(letter)) or _unseen(letter) for letter in text)
+
+    def advance(self, glyph: int) -> float:
+        return float(self.shaper.get_glyph_h_advance(glyph) / self.units)
+
+    def ink(self, glyph: int) -> tuple[float, float, float, float]:
+        """Left, top, right and bottom in em, y upward."""
+        extents = self.shaper.get_glyph_extents(glyph)
+        left, top, width, height = (value / self.units for value in extents or (0, 0, 0, 0))
+        return left, top, left + width, top + height
+
+    def shape(self, text: str, right_to_left: bool = False, spacing: float = 0) -> Word:
+        key = (text, right_to_left, spacing)
+        if key not in self._words:
+            self._words[key] = self._shape(text, right_to_left, spacing)
+        return self._words[key]
+
+    def _shape(self, text: str, right_to_left: bool, spacing: float) -> Word:
+        buffer = hb.Buffer()
+        buffer.add_codepoints([ord(letter) for letter in text])
+        buffer.direction = "rtl" if right_to_left else "ltr"
+        buffer.language = "und"  # The default is the machine's locale, which would change the glyphs.
+        buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+        buffer.guess_segment_properties()
+        hb.shape(self.shaper, buffer, {"liga": False, "clig": False} if spacing else None)
+        infos = buffer.glyph_infos
+        starts = sorted({info.cluster for info in infos})
+        unclaimed = {start: text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=False)}
+        glyphs, missing, pen = [], "", 0.0
+        for info, place in zip(infos, buffer.glyph_positions or (), strict=True):
+            letters = unclaimed.pop(info.cluster, "") if place.x_advance or len(infos) == 1 else ""
+            if info.codepoint:
+                x, y = pen + place.x_offset / self.units, place.y_offset / self.units
+                glyphs.append(Glyph(info.codepoint, x, y, letters))
+            else:
+                missing = "".join(letter for letter in text if not self.covers(letter))
+            pen += place.x_advance / self.units + (spacing if place.x_advance else 0)
+        return Word(text, self, tuple(glyphs), pen, missing)
+
+    def outline(self, glyph: int) -> Outline:
+        """SVG path commands in font units, y upward."""
+        if glyph not in self._outlines:
+            pen = _PathPen()
+            self.shaper.draw_glyph_with_pen(glyph, pen)
+            self._outlines[glyph] = pen.commands
+        return self._outlines[glyph]
+
+
+def _unseen(letter: str) -> bool:
+    """Joiners, selectors and odd spaces need no glyph: the shaper makes do."""
+    return unicodedata.category(letter) in ("Cf", "Zs") or "\ufe00" <= letter <= "\ufe0f"
+
+
+class _PathPen:
+    def __init__(self) -> None:
+        self.commands: Outline = []
+
+    def moveTo(self, point: Point) -> None:
+        self.commands.append(("M", (point,)))
+
+    def lineTo(self, point: Point) -> None:
+        self.commands.append(("L", (point,)))
+
+    def qCurveTo(self, *points: Point) -> None:
+        self.commands.append(("Q", points))
+
+    def curveTo(self, *points: Point) -> None:
+        self.commands.append(("C", points))
+
+    def closePath(self) -> None:
+        self.commands.append(("Z", ()))

@@ -1,0 +1,38 @@
+"""`**bold**`, `*italic*` and `{icon-name}` in a cell. A backslash makes the next mark plain text."""
+
+import re
+
+from cardgen.render.type.style import Piece, Style
+
+_TOKEN = re.compile(r"\\([\\*{}])|(\*{1,3})|\{([^{}\n]*)\}|(\{)")
+_MARKS = re.compile(r"[\\*{}]")
+
+
+def escape_markup(text: str) -> str:
+    return _MARKS.sub(r"\\\g<0>", text)
+
+
+def parse_markup(text: str, style: Style) -> list[Piece]:
+    """Raises ValueError, saying what is wrong, for a mark that is never closed."""
+    pieces: list[Piece] = []
+    bold = italic = False
+    current, done = style, 0
+    for token in _TOKEN.finditer(text):
+        escaped, stars, icon, brace = token.groups()
+        before, after = text[token.start() - 1 : token.start()], text[token.end() : token.end() + 1]
+        if stars and not before.strip() and not after.strip():
+            continue  # A star between spaces, as in "2 * 3", marks nothing.
+        pieces.append(Piece(text[done : token.start()] + (escaped or ""), current))
+        done = token.end()
+        if brace or (icon is not None and not icon.strip()):
+            raise ValueError('has a "{" with no icon name and "}" after it')
+        if icon:
+            pieces.append(Piece(icon.strip(), current, icon=True))
+        elif stars:
+            bold, italic = bold ^ (len(stars) >= 2), italic ^ (len(stars) != 2)
+            weight = max(700, min(style.weight + 200, 900)) if bold else style.weight
+            current = style._replace(weight=weight, italic=style.italic ^ italic)
+    if bold or italic:
+        raise ValueError(f'has a "{"**" if bold else "*"}" that is never closed')
+    pieces.append(Piece(text[done:], current))
+    return [piece for piece in pieces if piece.text]
