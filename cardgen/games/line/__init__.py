@@ -1,0 +1,1 @@
+"""Line: skaters draft tricks and chain them along a course of obstacles."""

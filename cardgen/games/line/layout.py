@@ -1,0 +1,64 @@
+"""Where cards lie on the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from cardgen.games.line.components import Components
+from cardgen.games.line.pieces import IDENTITY, OBSTACLES, TRICKS, Skater
+from cardgen.model.scene import Label, Laid, Scene
+from cardgen.units import Rect, Size
+
+Row = Sequence[tuple[str, bool]]
+"""A player's line: each card's id, and whether it lies face up."""
+
+_GAP = 0.6
+"""Between cards, in mm: enough to see where one ends, and too little to part a skateboard."""
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Cards stand in a grid of equal cells."""
+
+    cell: Size
+    skaters: tuple[Skater, ...]
+
+    @classmethod
+    def of(cls, box: Components) -> "Layout":
+        width, height = (max(sides) for sides in zip(*(deck.size for deck in box.decks.values()), strict=True))
+        return cls(Size(width + _GAP, height + _GAP), box.skaters)
+
+    def table(self, course: Sequence[str], rows: Sequence[Row], scores: Sequence[int] = ()) -> Scene:
+        """The first player's row lies above the course and the second's below it; further rows lie outside those."""
+        cards = [Laid(OBSTACLES, obstacle, *self._center(slot, 0)) for slot, obstacle in enumerate(course)]
+        labels = []
+        for player, row in enumerate(rows):
+            level = (player // 2 + 1) * (1 if player % 2 else -1) if course else player
+            cards += self._identity(player, -1, level) if course else []
+            cards += [Laid(TRICKS, card, *self._center(slot, level), face_up=up) for slot, (card, up) in enumerate(row)]
+            if scores:
+                labels.append(Label(str(scores[player]), *self._center(len(row), level), self.cell.width / 3))
+        return self._scene(cards, labels)
+
+    def draft(self, column: Sequence[str], markers: dict[int, int]) -> Scene:
+        """The column lies on its side, top at the left, so that it fits across a page. Markers lie under it."""
+        cards = [Laid(TRICKS, card, *self._center(slot, 0)) for slot, card in enumerate(column)]
+        for slot, player in markers.items():
+            cards += self._identity(player, slot, 1)
+        size = self.cell.width / 6
+        return self._scene(
+            cards, [Label("top", *self._center(-1, 0), size), Label("bottom", *self._center(len(column), 0), size)]
+        )
+
+    def _identity(self, player: int, column: int, row: int) -> list[Laid]:
+        own = self.skaters[player : player + 1]
+        return [Laid(IDENTITY, skater.card, *self._center(column, row), skater.variant) for skater in own]
+
+    def _center(self, column: int, row: int) -> tuple[float, float]:
+        return column * self.cell.width, row * self.cell.height
+
+    def _scene(self, cards: Sequence[Laid], labels: Sequence[Label]) -> Scene:
+        xs = [card.x for card in cards] + [label.x for label in labels]
+        ys = [card.y for card in cards]
+        width, height = self.cell
+        view = Rect(min(xs) - width / 2, min(ys) - height / 2, max(xs) - min(xs) + width, max(ys) - min(ys) + height)
+        return Scene(view, tuple(cards), labels=tuple(labels))
