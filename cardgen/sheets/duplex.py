@@ -1,0 +1,27 @@
+"""Where a back must lie to end up behind its front, and which way up."""
+
+from enum import Enum
+
+from cardgen.sheets.printer import Flip, is_landscape
+from cardgen.units import Rect, Size
+
+
+class Axis(Enum):
+    """The line through a page's center about which it is turned over or folded."""
+
+    VERTICAL = "vertical"
+    HORIZONTAL = "horizontal"
+
+    @staticmethod
+    def of_flip(page: Size, flip: Flip) -> "Axis":
+        return Axis.HORIZONTAL if is_landscape(page) == (flip == "long") else Axis.VERTICAL
+
+    @property
+    def turn(self) -> int:
+        """The back's turn that makes a cut card read upright when it is turned over from left to right."""
+        return 0 if self is Axis.VERTICAL else 180
+
+    def behind(self, front: Rect, page: Size) -> Rect:
+        if self is Axis.VERTICAL:
+            return front._replace(x=page.width - front.right)
+        return front._replace(y=page.height - front.bottom)
