@@ -1,0 +1,1 @@
+"""RayRacers: light trails laid on a grid, all at once, until one racer is left."""
