@@ -1,0 +1,85 @@
+"""The keys of game.yaml, and the reading of a mapping that may hold only some of them."""
+
+from collections.abc import Callable, Sequence
+from difflib import SequenceMatcher
+from typing import TypeVar
+
+from cardgen.diagnostics import Diagnostic, Span, error, nearest, quoted
+from cardgen.model.node import Node
+from cardgen.spec.report import Report
+
+GAME = (
+    "format",
+    "name",
+    "rules",
+    "decks",
+    "boards",
+    "settings",
+    "values",
+    "connectors",
+    "rulebook",
+    "fonts",
+    "icons",
+    "ignore",
+)
+DECK = ("cards", "total", "size", "front", "back", "variants", "safe", "thickness")
+BOARD = ("size", "grid", "front")
+GRID = ("columns", "rows", "cell")
+PICTURES = ("picture", "bleed")
+TABLE = ("file", "sheet", "columns", "header")
+CONNECTOR = ("kinds", "sides", "meets", "pairs")
+
+T = TypeVar("T")
+_SURELY_MEANT = 0.75
+
+
+class Section:
+    """A mapping with known keys. Raises Fault if the node is no mapping; other faults go to the report.
+
+    A plainly mistyped key is reported and then read as the key that was meant, so that nothing follows from it.
+    """
+
+    def __init__(self, node: Node, known: Sequence[str], report: Report) -> None:
+        self.node = node
+        self.entries = {key: value for key, value in node.entries().items() if key in known}
+        self.failed: set[str] = set()
+        """Keys that are missing or could not be read."""
+        self._report = report
+        self._suggested: set[str] = set()
+        report.add(*node.unknown_keys(known))
+        for typed, value in node.entries().items():
+            if (meant := nearest(typed, known)) and meant not in self.entries:
+                self._suggested.add(meant)
+                if SequenceMatcher(None, typed.lower(), meant).ratio() >= _SURELY_MEANT:
+                    self.entries[meant] = value
+
+    @property
+    def span(self) -> Span:
+        return self.node.key or self.node.span
+
+    @property
+    def spans(self) -> dict[str, Span]:
+        return {key: value.span for key, value in self.entries.items()}
+
+    def get(self, key: str, read: Callable[[Node], T]) -> T | None:
+        """The value of an optional key, or None if it is absent or wrong."""
+        if key not in self.entries:
+            return None
+        with self._report.attempt():
+            return read(self.entries[key])
+        self.failed.add(key)
+        return None
+
+    def need(self, key: str, read: Callable[[Node], T], example: str) -> T | None:
+        """The value of a required key, or None if it is absent or wrong."""
+        if key not in self.entries:
+            self.failed.add(key)
+            if key not in self._suggested:
+                owner = quoted(self.node.label) if self.node.label else "the game"
+                self._report.add(error("missing-key", f'{owner} has no "{key}"', f"add {key}: {example}", self.span))
+        return self.get(key, read)
+
+
+def repeated_key(name: str, first: Node, at: Span) -> Diagnostic:
+    message = f"the key {quoted(name)} is already on line {(first.key or first.span).line}"
+    return error("repeated-key", message, "keep one of the two; if a new row starts here, put a dash before it", at)

@@ -1,0 +1,30 @@
+"""What one reading of a game has to say."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from cardgen.diagnostics import Diagnostic, Fault, Span
+
+
+@dataclass(slots=True)
+class Report:
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    errors: int = 0
+
+    def add(self, *diagnostics: Diagnostic) -> None:
+        self.diagnostics.extend(diagnostics)
+        self.errors += sum(diagnostic.severity == "error" for diagnostic in diagnostics)
+
+    def note(self, text: str, at: Span) -> None:
+        """Say how something was read, when that is no problem but should not be silent."""
+        self.notes.append(f"{at.file}: {text}" if at.line is None else f"{at.file}:{at.line}: {text}")
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Run a step that may raise Fault, and go on to the next one if it does."""
+        try:
+            yield
+        except Fault as fault:
+            self.add(fault.diagnostic)

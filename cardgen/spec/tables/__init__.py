@@ -1,0 +1,1 @@
+"""Tables in every format, to rows with names, counts and ids."""

@@ -1,0 +1,83 @@
+"""Rows written as a list, in game.yaml or in a YAML or JSON file, to records."""
+
+from cardgen.diagnostics import Fault, error, listed, quoted, suggest
+from cardgen.model.cells import column_key
+from cardgen.model.node import Node
+from cardgen.spec.keys import repeated_key
+from cardgen.spec.report import Report
+from cardgen.spec.tables.shapes import Line, Record, Records, check_size, trimmed
+
+_ROWS = "write a list with a dash before each row, like - {name: Fireball, count: 2}"
+
+
+def find_rows(top: Node, sheet: Node | None, report: Report) -> Node:
+    """The list of rows in a file: the file itself, or one of its keys, which `sheet` may choose."""
+    if not top.value:
+        raise Fault(error("empty-table", "the table is empty", _ROWS, top.span))
+    lists = {}
+    if isinstance(top.value, dict):
+        lists = {key: node for key, node in top.value.items() if isinstance(node.value, tuple)}
+    if sheet is not None:
+        if sheet.text() not in lists:
+            raise sheet.bad(f"names no list of rows in {top.span.file}", suggest(sheet.text(), lists))
+        return lists[sheet.text()]
+    if isinstance(top.value, tuple):
+        return top
+    of_rows = {key: node for key, node in lists.items() if any(isinstance(row.value, dict) for row in node.items())}
+    choices = of_rows or lists
+    if not choices:
+        raise Fault(error("bad-table", "the file holds no list of rows", _ROWS, top.span))
+    key = next(iter(choices))
+    if len(choices) > 1:
+        message = f"the file holds several lists: {listed([quoted(name) for name in choices])}"
+        hint = f"choose one in game.yaml, like {{file: FILE, sheet: {key}}}, or make them one list of rows"
+        raise Fault(error("bad-table", message, hint, top.span))
+    if others := [quoted(name) for name in top.entries() if name != key]:
+        report.note(f"read the rows under {quoted(key)}, and not {listed(others, 'or')}", choices[key].span)
+    return choices[key]
+
+
+def as_lines(rows: Node) -> list[Line] | None:
+    """A list of lists as the sheet that it is, or None for any other list."""
+    if not rows.items() or not all(isinstance(row.value, tuple) for row in rows.items()):
+        return None
+    lines = (Line(row.span.line or 1, trimmed(map(_cell_text, row.items()))) for row in rows.items())
+    return [line for line in lines if line.cells]
+
+
+def listed_records(rows: Node, report: Report) -> Records:
+    headers: dict[str, str] = {}
+    written = []
+    for row in rows.items():
+        if isinstance(row.value, tuple):
+            report.add(error("bad-table", "this row is a list, and not a name or keys and values", _ROWS, row.span))
+        elif row.value:
+            written.append((row, _cells(row, headers, report)))
+    check_size(len(written), len(headers), len(written) * len(headers), rows.span)
+    records = []
+    for row, cells in written:
+        fields = dict.fromkeys(headers, "") | {key: _cell_text(cell) for key, cell in cells.items()}
+        places = {key: (cell.span.line or 0, cell.span.column or 1) for key, cell in cells.items()}
+        records.append(Record(fields, row.span, places))
+    return Records(headers, records, rows.key or rows.span)
+
+
+def _cells(row: Node, headers: dict[str, str], report: Report) -> dict[str, Node]:
+    cells: dict[str, Node] = {}
+    for header, cell in ({"name": row} if isinstance(row.value, str) else row.entries()).items():
+        key = column_key(header)
+        if key in cells:
+            report.add(repeated_key(header, cells[key], cell.key or cell.span))
+        elif key:
+            cells[key] = cell
+            headers.setdefault(key, header.strip())
+    return cells
+
+
+def _cell_text(cell: Node) -> str:
+    """A list reads `a, b`, as it would in a spreadsheet, and a mapping `a: 1, b: 2`."""
+    if isinstance(cell.value, str):
+        return cell.value.replace("\r\n", "\n").strip()
+    if isinstance(cell.value, tuple):
+        return ", ".join(map(_cell_text, cell.value))
+    return ", ".join(f"{key}: {_cell_text(value)}" for key, value in cell.value.items())

@@ -1,0 +1,27 @@
+"""The words by which a header is known."""
+
+from collections.abc import Mapping
+
+MEANINGS: Mapping[str, tuple[str, ...]] = {
+    "name": ("name", "card_name", "title"),
+    "count": ("count", "qty", "quantity", "copies"),
+    "id": ("id",),
+}
+"""The column keys that have a meaning. Of several name columns, the earliest here is the name."""
+
+LIKE_COUNT = frozenset(
+    "counts quantities qnty qte qté qtd qtde quant quantiy quanity cnt card_count cardcount card_qty num_copies "
+    "number_of_copies no_of_copies of_copies number_of_cards of_cards how_many cantidad copias cópias quantidade "
+    "quantité quantite exemplaires quantità quantita copie anzahl menge aantal antal antall ilość počet "
+    "количество кол-во 枚数 数量 수량".split()
+)
+"""Headers that probably mean the number of copies. They are never taken for it, only asked about."""
+
+_COMMON = (
+    "card cards text description rules effect type cost value points word words prompt prompts question questions "
+    "answer answers term definition front back art image picture color colour suit rank category kind "
+    "nombre nom nome naam namn navn nazwa titel titre titulo título titolo texto texte testo tekst carta carte karte "
+    "palabra mot wort pregunta frage название имя 名前 カード名 名称 이름"
+)
+HEADER_WORDS = frozenset((*_COMMON.split(), *LIKE_COUNT))
+"""Words that give no column a meaning, but show that a row is the header."""
