@@ -1,1 +1,42 @@
-"""cardgen"""
+"""cardgen checks a card game and writes it out for printing. These names are the library; all else is private."""
+
+# Nothing is imported here, not even `typing`: under `python -m cardgen` this file runs while the current folder,
+# which may be a stranger's game, is still on sys.path.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from cardgen.diagnostics import CardgenError, Diagnostic
+    from cardgen.model.game import Board, Deck, Game
+    from cardgen.model.table import Card
+    from cardgen.pipeline.library import build, load, validate
+    from cardgen.pipeline.results import Build, GameError, Output, Report
+
+__all__ = [
+    "Board",
+    "Build",
+    "Card",
+    "CardgenError",
+    "Deck",
+    "Diagnostic",
+    "Game",
+    "GameError",
+    "Output",
+    "Report",
+    "build",
+    "load",
+    "validate",
+]
+
+_HOMES = ("diagnostics", "model.game", "pipeline.results", "pipeline.library")
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        for home in _HOMES if name in __all__ else ():
+            if found := getattr(import_module(f"cardgen.{home}"), name, None):
+                return found
+        raise AttributeError(f"module 'cardgen' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

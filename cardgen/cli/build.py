@@ -1,0 +1,117 @@
+"""`cardgen build`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+from click.exceptions import Exit
+
+from cardgen.cli.console import Console
+from cardgen.cli.flags import completing, flip_option, games_argument, offset_option, output_option, paper_option
+from cardgen.cli.reports import table, tally
+from cardgen.cli.saved import with_saved
+from cardgen.diagnostics import counted
+from cardgen.export.formats import FORMATS
+from cardgen.files import shown
+from cardgen.pipeline.request import Request, make_options, unused_notes, why_unused
+from cardgen.pipeline.results import Build
+
+
+@click.command("build")
+@games_argument
+@output_option
+@click.option(
+    "--to",
+    multiple=True,
+    metavar="FORMAT",
+    shell_complete=completing(lambda: FORMATS),
+    help=f"{', '.join(FORMATS)}. May be repeated.  [default: pdf]",
+)
+@click.option(
+    "--only",
+    multiple=True,
+    metavar="PART",
+    help="Only this DECK, DECK/VARIANT, DECK/CARD or BOARD, by name or id. May be repeated.",
+)
+@paper_option
+@click.option("--margin", metavar="LENGTH", help="The edge of the paper that stays blank.  [default: 5mm]")
+@click.option("--bleed", metavar="LENGTH", help="Art past each cut.  [default: 1.5mm on sheets, 0 on png and svg]")
+@click.option(
+    "--backs",
+    metavar="HOW",
+    shell_complete=completing(lambda: ("duplex", "fold", "separate", "none")),
+    help="duplex, fold (beside the fronts), separate (in their own file) or none.  [default: duplex]",
+)
+@flip_option
+@offset_option
+@click.option("--low-ink", is_flag=True, help="Draw on white grounds, where the templates can.")
+@click.option("--dpi", metavar="N", help="The resolution of pictures.  [default: 300]")
+@click.option("--draft", is_flag=True, help="Write whatever can be drawn, in spite of errors.")
+@click.option("--changed", is_flag=True, help="Also write just the cards that differ from the copy on the table.")
+@click.option("--printed", is_flag=True, help="Make this build the copy on the table.")
+@click.option("--base-url", metavar="URL", help="Where you will host the sheets of --to tts.")
+@click.pass_obj
+def command(
+    console: Console,
+    games: tuple[str, ...],
+    output: Path,
+    to: tuple[str, ...],
+    only: tuple[str, ...],
+    low_ink: bool,
+    draft: bool,
+    changed: bool,
+    printed: bool,
+    **given: str | None,
+) -> None:
+    """Check each GAME and, if none has errors, write their files under the output folder.
+
+    GAME is a folder, a game.yaml, a table, or a bundled game's name. The default is the current folder.
+    """
+    typed = make_options(to, **given)
+    printer = {name: given[name] for name in ("paper", "flip", "back_offset") if not why_unused(name, typed)}
+    options = make_options(to, low_ink=low_ink, draft=draft, **given | with_saved(console, **printer))
+    request = Request(options=options, output=output, root=console.root, only=only, changed=changed, printed=printed)
+    console.notes(unused_notes(request, given))
+
+    from cardgen.pipeline.building import build_games
+
+    with console.progress() as progress:
+        builds = build_games(games or (".",), request, progress)
+    if not all(build.ok for build in builds):
+        _refuse(console, builds, draft)
+        raise Exit(1)
+    for number, build in enumerate(builds):
+        if number:
+            console.tell()
+        _summarize(console, build, draft)
+
+
+def _refuse(console: Console, builds: Sequence[Build], draft: bool) -> None:
+    for build in builds:
+        console.notes(build.notes)
+        console.diagnostics(build.diagnostics)
+        console.tell(f"{build.name}: {tally(build.diagnostics)}", bold=True)
+    sequel = "Even a draft needs these errors mended." if draft else "To print whatever can be drawn, add --draft."
+    console.tell(f"Nothing was written. {sequel}")
+
+
+def _summarize(console: Console, build: Build, draft: bool) -> None:
+    console.diagnostics(build.diagnostics)
+    if build.outputs:
+        warnings = f", with {tally(build.diagnostics)}" if build.diagnostics else ""
+        console.tell(
+            f"{build.name}: wrote {'a draft to ' if draft else 'to '}{shown(build.folder)}{warnings}", bold=True
+        )
+        rows = [
+            (
+                output.path.relative_to(build.folder).as_posix() + ("/" if output.path.is_dir() else ""),
+                output.contents,
+                "" if output.sheets is None else counted(output.sheets, "sheet"),
+                output.how,
+            )
+            for output in build.outputs
+        ]
+        console.tell(table(rows))
+    for line in build.changes:
+        console.tell(line)
+    console.notes(build.notes)

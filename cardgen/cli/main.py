@@ -1,0 +1,93 @@
+"""The `cardgen` command: its table of commands, and the exit code for whatever goes wrong."""
+
+import copy
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+
+import click
+
+from cardgen.cli.console import Console
+from cardgen.cli.flags import shared_options
+from cardgen.diagnostics import CardgenError, quoted, suggest
+
+COMMANDS: Mapping[str, str] = {
+    "build": "Check games, and write them out to print.",
+    "validate": "Check that games can be drawn and played.",
+    "list": "Show a game's cards, or name the bundled games.",
+    "defaults": "Save, show or clear your printer's settings.",
+    "explain": "Say what a diagnostic code means.",
+}
+"""Each is `command` in the module of its name, which is imported only when it is run."""
+
+_HELP = """Print-and-play games from tables and templates, checked before they cost paper.
+
+\b
+Try:
+  cardgen build rayracers line
+  cardgen build my-deck.xlsx --paper letter
+"""
+_DEBUG = "CARDGEN_DEBUG"
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing or cmd_name.startswith("-"):
+                return None
+            raise CardgenError(f"there is no command {quoted(cmd_name)}", suggest(cmd_name, COMMANDS))
+        command: click.Command = copy.copy(import_module(f"cardgen.cli.{cmd_name}").command)
+        command.params = [*command.params, *shared_options()]
+        command.short_help = COMMANDS[cmd_name]
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command line, and answer its exit code."""
+    # A worker process would otherwise start by importing from the current folder, which may be a stranger's game.
+    os.environ["PYTHONSAFEPATH"] = "1"
+    console = Console(wants_json="--json" in (sys.argv[1:] if arguments is None else arguments))
+    try:
+        return _run(arguments, console)
+    except (KeyboardInterrupt, click.Abort):
+        console.fail("interrupted")
+        return 130
+    except click.exceptions.NoArgsIsHelpError as usage:
+        console.say(usage.format_message())
+        return 0
+    except click.ClickException as problem:
+        context = problem.ctx if isinstance(problem, click.UsageError) else None
+        console.fail(problem.format_message(), f"see {context.command_path if context else 'cardgen'} --help")
+    except CardgenError as problem:
+        console.fail(problem.message, problem.hint)
+    except MemoryError:
+        console.fail("there is not enough memory for this job", "close other programs, or build a part with --only")
+    except SystemExit:
+        raise
+    # A panic in a library written in Rust is no Exception.
+    except BaseException as problem:
+        if os.environ.get(_DEBUG):
+            raise
+        message = f"unexpected {type(problem).__name__}: {' '.join(str(problem).split())[:300]}"
+        console.fail(message, f"this may be a bug in cardgen; set {_DEBUG}=1 to see the details for a report")
+    return 2
+
+
+def _run(arguments: Sequence[str] | None, console: Console) -> int:
+    settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    commands = _Commands("cardgen", help=_HELP, params=shared_options(), context_settings=settings)
+    try:
+        return commands.main(arguments, prog_name="cardgen", standalone_mode=False, obj=console) or 0
+    except SystemExit as leaving:
+        # Click exits with 1 if the reader of its help has gone away.
+        if isinstance(leaving.__context__, BrokenPipeError):
+            return 0
+        raise

@@ -1,0 +1,23 @@
+"""The `--to` formats. A format's module is imported only when it is asked for."""
+
+from collections.abc import Mapping
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, cast
+
+if TYPE_CHECKING:
+    from cardgen.export.job import Exporter
+
+
+class Format(NamedTuple):
+    """`reads` names the options that matter to it, besides `low_ink` and `draft`, which matter to all."""
+
+    module: str
+    reads: tuple[str, ...]
+
+    def exporter(self) -> "Exporter":
+        return cast("Exporter", import_module(f"cardgen.export.{self.module}"))
+
+
+FORMATS: Mapping[str, Format] = {
+    "pdf": Format("home.pdf", ("paper", "margin", "bleed", "backs", "flip", "back_offset", "dpi", "changed")),
+}

@@ -1,0 +1,58 @@
+"""Which files in an output folder are ours to replace or remove."""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+_FORMAT = 1
+_SIGNATURES = {
+    ".pdf": rb"/Creator ?\(cardgen",
+    ".png": rb"Software\x00cardgen",
+    ".jpg": rb"(?s)\xff\xfe..(?:Made by )?cardgen",
+    ".svg": rb"<!-- Made by cardgen",
+    ".html": rb'<meta name="generator" content="cardgen',
+    ".json": rb"Made by cardgen",
+    ".csv": rb"\A(?:\xef\xbb\xbf)?front,back,count\r?\n",
+}
+# On Windows, a backslash or a drive's colon could lead out of the folder too.
+_STEP = r"(?![.\s])[^/\\:\x00-\x1f\ud800-\udfff]{1,255}"
+_NAME = re.compile(rf"{_STEP}(?:/{_STEP}){{0,7}}")
+
+
+class Entry(NamedTuple):
+    """A file that we wrote for the format `kind`. While it is being replaced, it has two digests."""
+
+    kind: str
+    digests: tuple[str, ...]
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def signed(path: Path) -> bool:
+    """Whether a file's own metadata says that cardgen wrote it."""
+    signature = _SIGNATURES.get(path.suffix)
+    return signature is not None and re.search(signature, path.read_bytes()) is not None
+
+
+def read_manifest(data: bytes) -> dict[str, Entry]:
+    """The files that a manifest lists, by path from its folder. One that cannot be trusted lists none."""
+    try:
+        manifest = json.loads(data)
+        if manifest["format"] != _FORMAT:
+            return {}
+        files = manifest["files"].items()
+        entries = {name: Entry(str(file["kind"]), tuple(map(str, file["sha256"]))) for name, file in files}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return {}
+    return {name: entry for name, entry in entries.items() if _NAME.fullmatch(name)}
+
+
+def manifest_bytes(entries: Mapping[str, Entry]) -> bytes:
+    files = {name: {"kind": entry.kind, "sha256": entry.digests} for name, entry in sorted(entries.items())}
+    return json.dumps({"format": _FORMAT, "files": files}).encode()

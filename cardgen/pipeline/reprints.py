@@ -1,0 +1,152 @@
+"""`--changed` and `--printed`: comparing a build with the copy on the table, and making it that copy."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cached_property
+
+from cardgen.diagnostics import counted
+from cardgen.export.job import Changes
+from cardgen.pipeline.difference import Difference, difference
+from cardgen.pipeline.record import Item, NewerRecord, Printing, Record, looks, read_record, with_part
+from cardgen.pipeline.request import Request, why_unused
+from cardgen.render.kit import DrawnDeck, Kit
+
+
+@dataclass(frozen=True, slots=True)
+class Reprints:
+    """`lines` tell the user of the changes. `record` is to be kept once the build's files are in place."""
+
+    changes: Mapping[str, Changes] = field(default_factory=dict)
+    lines: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    record: Record | None = None
+
+
+@dataclass(frozen=True)
+class Copy:
+    """What a build prints. `standard` gives the same with the default bleeds, so that no option alters a look."""
+
+    kit: Kit
+    standard: Callable[[], Kit]
+    entire: bool
+
+    @cached_property
+    def looks(self) -> Mapping[str, tuple[Item, ...]]:
+        return looks(self.standard())
+
+    @property
+    def pieces(self) -> dict[str, bool]:
+        """Whether each of its decks and boards is whole."""
+        decks = {drawn.deck.name: not drawn.partial for drawn in self.kit.decks}
+        return decks | {drawn.board.name: True for drawn in self.kit.boards}
+
+
+def plan_reprints(stored: bytes | None, copy: Copy, request: Request, today: date) -> Reprints:
+    """`stored` is the record that the output folder holds, if any."""
+    options = request.options
+    comparing = request.changed and not why_unused("changed", options)
+    recording = not options.draft and (request.printed or "pdf" in options.formats)
+    if not (comparing or recording):
+        return Reprints()
+    record, trouble = None, "there is no record of a copy on the table"
+    try:
+        record = None if stored is None else read_record(stored)
+    except NewerRecord:
+        trouble = "a newer cardgen wrote the record of the copy on the table"
+        recording = recording and request.printed
+    except ValueError:
+        trouble = "the record of the copy on the table is damaged"
+    reprints = _compared(record, copy, request) if record and comparing else Reprints()
+    updated = _updated(record or Record(), copy, request, today) if recording else None
+    notes = list(reprints.notes)
+    if record is None and (comparing or stored is not None):
+        sequel = "; later changes count from this build" if updated else ""
+        notes.append(f"{trouble}, so this is a full build{sequel}")
+    if updated and request.printed:
+        notes.append(f"this build of {today} is now the copy on the table, which --changed compares with")
+    return replace(reprints, notes=tuple(notes), record=updated)
+
+
+def _updated(record: Record, copy: Copy, request: Request, today: date) -> Record | None:
+    """The record after this build, or None if it stays as it is."""
+    pieces = {} if request.printed and copy.entire else dict(record.pieces)
+    first = [] if record.complete else [name for name, whole in copy.pieces.items() if whole and name not in pieces]
+    names = list(copy.pieces) if request.printed else first
+    if not names:
+        return None
+    for name in names:
+        printing = Printing(today, request.printed, request.options.low_ink, copy.looks[name])
+        pieces[name] = printing if copy.pieces[name] else with_part(pieces.get(name), printing)
+    game = copy.kit.game
+    complete = record.complete or copy.entire or all(piece.name in pieces for piece in (*game.decks, *game.boards))
+    return Record(pieces, complete)
+
+
+def _compared(record: Record, copy: Copy, request: Request) -> Reprints:
+    changes, lines, notes = {}, [], []
+    for name in copy.pieces:
+        printing = record.pieces.get(name)
+        if printing is None and not record.complete:
+            notes.append(f"there is no record of {name} on the table, so print all of it")
+            continue
+        drawn = copy.kit.deck(name)
+        printed = _comparable(printing.items if printing else (), drawn)
+        found = difference(printed, copy.looks[name], backs=request.options.backs != "none")
+        if drawn and (found.reprint or found.take_out):
+            changes[name] = _changes(drawn, found)
+        since = f"since {_origin(printing or _latest(record))}"
+        lines.extend(_told(name, since, found, is_deck=drawn is not None))
+        if printing and printing.low_ink != request.options.low_ink:
+            how = "with" if printing.low_ink else "without"
+            notes.append(f"{name} on the table was built {how} --low-ink; do the same to compare like with like")
+    game = copy.kit.game
+    gone = [name for name in record.pieces if copy.entire and not (game.deck(name) or game.board(name))]
+    lines.extend(f"{name}: no longer in the game; take all of it out" for name in gone)
+    return Reprints(changes, tuple(lines), tuple(notes))
+
+
+def _comparable(items: tuple[Item, ...], drawn: DrawnDeck | None) -> list[Item]:
+    """The printed cards that this build can speak for: not those that --only left out, or a draft could not draw."""
+    if drawn is None:
+        return list(items)
+    built = {design.stem for design in drawn.designs}
+    if drawn.partial:
+        return [item for item in items if item.stem in built]
+    prefixes = [f"{variant.id}-" for variant in drawn.deck.variants] or [""]
+    undrawn = {prefix + card.id for prefix in prefixes for card in drawn.deck.in_play} - built
+    return [item for item in items if item.stem not in undrawn]
+
+
+def _changes(drawn: DrawnDeck, found: Difference) -> Changes:
+    designs = tuple(
+        replace(design, card=replace(design.card, count=found.reprint[design.stem]))
+        for design in drawn.designs
+        if design.stem in found.reprint
+    )
+    return Changes(replace(drawn, designs=designs), tuple(map(_line, found.take_out)))
+
+
+def _told(name: str, since: str, found: Difference, *, is_deck: bool) -> Iterator[str]:
+    if not (found.reprint or found.take_out):
+        yield f"{name}: no change {since}"
+    elif not is_deck:
+        yield f"{name}: changed {since}; print {name}.pdf"
+    else:
+        copies = sum(found.reprint.values())
+        yield f"{name}: changed {since}; {counted(copies, 'card') if copies else 'nothing'} to print"
+        yield from (f"{name}: take out {_line(item)}" for item in found.take_out)
+
+
+def _line(item: Item) -> str:
+    return f"{item.copies} x {' '.join(item.label.split())}"
+
+
+def _latest(record: Record) -> Printing | None:
+    return max(record.pieces.values(), key=lambda printing: printing.day, default=None)
+
+
+def _origin(printing: Printing | None) -> str:
+    if printing is None:
+        return "the first build"
+    return f"the copy printed on {printing.day}" if printing.confirmed else f"the first build, on {printing.day}"

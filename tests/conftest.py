@@ -1,0 +1,19 @@
+import os
+
+import pytest
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """No test sees the user's saved defaults, and none has an unexpected exception hidden from it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.setenv("CARDGEN_DEBUG", "1")
+        yield
+
+
+@pytest.fixture
+def config_home(tmp_path, monkeypatch):
+    """For a test that saves defaults, so that they reach no other test."""
+    monkeypatch.setenv("XDG_CONFIG_HOME", os.fspath(tmp_path / "config"))
+    return tmp_path / "config"
