@@ -73,7 +73,7 @@ def _side(node: Node, decks: Mapping[str, Deck | None]) -> Side | None:
             raise node.bad(problem, f"write it like {next(iter(decks))}.{text}")
         name, header = next(iter(decks)), text
     deck = decks[name]
-    return deck and Side(name, find_column(header, deck.table, node.span), node.span)
+    return None if deck is None else Side(name, find_column(header, deck.table, node.span), node.span)
 
 
 def _pairs(node: Node, kinds: tuple[Card, ...], report: Report) -> tuple[tuple[str, str], ...]:

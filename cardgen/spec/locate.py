@@ -10,7 +10,8 @@ from cardgen.diagnostics import CardgenError, listed, nearest, quoted
 
 GAME_FILE = "game.yaml"
 YAML_SUFFIXES = (".yaml", ".yml")
-TABLE_SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".ods", *YAML_SUFFIXES, ".json")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".ods")
+TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES, *YAML_SUFFIXES, ".json")
 TABLE_FORMATS = "CSV, TSV, .txt, XLSX, ODS, YAML or JSON"
 
 

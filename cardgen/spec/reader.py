@@ -21,6 +21,7 @@ from cardgen.spec.names import check_piece_names
 from cardgen.spec.pieces import DEFAULT_SIZE, PieceReader
 from cardgen.spec.report import Report
 from cardgen.spec.tables.reader import TableReader
+from cardgen.spec.tables.shapes import Choices
 
 FORMAT = 1
 """The newest `format` that this version reads."""
@@ -70,7 +71,7 @@ class _GameReader:
         return self._game(top) if self._path.name == GAME_FILE or describes_game else self._bare_table()
 
     def _bare_table(self) -> Game:
-        table = self._tables.read_bare(self._path)
+        table = self._tables.read_file(self._path, self._span, Choices())
         if self._report.errors:
             self._pieces.damaged.add("cards")
         deck = self._pieces.admit(Deck(name="cards", size=DEFAULT_SIZE, span=self._span, table=table))
@@ -137,7 +138,7 @@ class _GameReader:
     ) -> dict[str, P | None]:
         pieces: dict[str, P | None] = dict.fromkeys(nodes)
         for name, node in nodes.items():
-            if not self._tables.exhausted:
+            if not self._tables.budget.exhausted:
                 with self._report.attempt():
                     piece = read(name, node)
                     pieces[name] = None if (kind, name) in misnamed else piece
@@ -150,7 +151,7 @@ class _GameReader:
             raise node.bad("must give each connector a name", "write it like terrain: {kinds: [...], sides: [...]}")
         connectors = []
         for name, entry in node.entries().items():
-            if not self._tables.exhausted:
+            if not self._tables.budget.exhausted:
                 with self._report.attempt():
                     connectors.append(read_connector(name, entry, decks, self._tables, self._report))
         return tuple(filter(None, connectors))

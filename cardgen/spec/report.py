@@ -7,6 +7,10 @@ from dataclasses import dataclass, field
 from cardgen.diagnostics import Diagnostic, Fault, Span
 
 
+class Reported(Exception):
+    """Ends a step whose problems are already in the report."""
+
+
 @dataclass(slots=True)
 class Report:
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -23,8 +27,10 @@ class Report:
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
-        """Run a step that may raise Fault, and go on to the next one if it does."""
+        """Run a step that may raise Fault or Reported, and go on to the next one if it does."""
         try:
             yield
         except Fault as fault:
             self.add(fault.diagnostic)
+        except Reported:
+            return

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from cardgen.diagnostics import Fault, Span, error, listed, quoted, suggest, warning
+from cardgen.diagnostics import Span, error, listed, quoted, suggest, warning
 from cardgen.model.cells import column_key, parse_whole
 from cardgen.model.node import Node
-from cardgen.spec.report import Report
+from cardgen.spec.report import Report, Reported
 from cardgen.spec.tables.shapes import Record, Records
 from cardgen.spec.tables.sheet import spare_key
 from cardgen.spec.tables.vocabulary import LIKE_COUNT, MEANINGS
@@ -41,8 +41,8 @@ def _chosen(records: Records, columns: Mapping[str, Node], report: Report) -> di
         if sources[key] not in records.headers
     ]
     if missing:
-        report.add(*missing[:-1])
-        raise Fault(missing[-1])
+        report.add(*missing)
+        raise Reported
     return sources
 
 

@@ -20,7 +20,7 @@ class Expected:
     """The words that would show a line to be the header."""
 
     def __init__(self, choices: Choices) -> None:
-        self.header = choices.header
+        self.header = [item.text().strip() for item in choices.header.items()] if choices.header else []
         named = (column_key(node.text()) for node in choices.columns.values())
         self._sure = frozenset((*named, *(key for keys in MEANINGS.values() for key in keys)))
 

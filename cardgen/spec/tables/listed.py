@@ -14,7 +14,7 @@ def find_rows(top: Node, sheet: Node | None, report: Report) -> Node:
     """The list of rows in a file: the file itself, or one of its keys, which `sheet` may choose."""
     if not top.value:
         raise Fault(error("empty-table", "the table is empty", _ROWS, top.span))
-    lists = {}
+    lists: dict[str, Node] = {}
     if isinstance(top.value, dict):
         lists = {key: node for key, node in top.value.items() if isinstance(node.value, tuple)}
     if sheet is not None:

@@ -16,7 +16,7 @@ class Choices:
     sheet: Node | None = None
     columns: Mapping[str, Node] = field(default_factory=dict)
     """The header that each column key is to be found under."""
-    header: tuple[str, ...] = ()
+    header: Node | None = None
 
 
 class Line(NamedTuple):

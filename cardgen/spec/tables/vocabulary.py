@@ -9,12 +9,13 @@ MEANINGS: Mapping[str, tuple[str, ...]] = {
 }
 """The column keys that have a meaning. Of several name columns, the earliest here is the name."""
 
-LIKE_COUNT = frozenset(
+_LIKE_COUNT = (
     "counts quantities qnty qte qté qtd qtde quant quantiy quanity cnt card_count cardcount card_qty num_copies "
     "number_of_copies no_of_copies of_copies number_of_cards of_cards how_many cantidad copias cópias quantidade "
     "quantité quantite exemplaires quantità quantita copie anzahl menge aantal antal antall ilość počet "
-    "количество кол-во 枚数 数量 수량".split()
+    "количество кол-во 枚数 数量 수량"
 )
+LIKE_COUNT = frozenset(_LIKE_COUNT.split())
 """Headers that probably mean the number of copies. They are never taken for it, only asked about."""
 
 _COMMON = (

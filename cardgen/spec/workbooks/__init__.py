@@ -1,0 +1,1 @@
+"""XLSX and ODS to lines of cells, as their designer sees them."""
