@@ -1,6 +1,7 @@
 """`cardgen build`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ from click.exceptions import Exit
 from cardgen.cli.console import Console
 from cardgen.cli.flags import completing, flip_option, games_argument, offset_option, output_option, paper_option
 from cardgen.cli.reports import table, tally
-from cardgen.cli.saved import with_saved
+from cardgen.cli.saved import SETTINGS, with_saved
 from cardgen.diagnostics import counted
 from cardgen.export.formats import FORMATS
 from cardgen.files import shown
@@ -53,6 +54,7 @@ from cardgen.pipeline.results import Build
 @click.pass_obj
 def command(
     console: Console,
+    /,
     games: tuple[str, ...],
     output: Path,
     to: tuple[str, ...],
@@ -68,8 +70,8 @@ def command(
     GAME is a folder, a game.yaml, a table, or a bundled game's name. The default is the current folder.
     """
     typed = make_options(to, **given)
-    printer = {name: given[name] for name in ("paper", "flip", "back_offset") if not why_unused(name, typed)}
-    options = make_options(to, low_ink=low_ink, draft=draft, **given | with_saved(console, **printer))
+    printer = {name: given[name] for name in SETTINGS if not why_unused(name, typed)}
+    options = replace(make_options(to, **given | with_saved(console, **printer)), low_ink=low_ink, draft=draft)
     request = Request(options=options, output=output, root=console.root, only=only, changed=changed, printed=printed)
     console.notes(unused_notes(request, given))
 

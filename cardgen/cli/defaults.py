@@ -14,12 +14,12 @@ from cardgen.pipeline.request import make_options
 @offset_option
 @click.option("--clear", is_flag=True, help="Forget what is saved.")
 @click.pass_obj
-def command(console: Console, clear: bool, **given: str | None) -> None:
+def command(console: Console, /, clear: bool, **given: str | None) -> None:
     """Save your printer's settings for every later build. With no option, show them.
 
     A flag given to `build` wins over a saved setting.
     """
-    make_options((), low_ink=False, draft=False, **given)
+    make_options(**given)
     fresh = {name: value for name, value in given.items() if value is not None}
     if fresh:
         saved = ({} if clear else read_saved()) | fresh

@@ -31,7 +31,7 @@ def read_saved() -> dict[str, str]:
         if stored.pop("format") != _FORMAT or not stored.keys() <= set(SETTINGS):
             raise ValueError
         saved = {name: stored[name].strip() for name in SETTINGS if name in stored}
-        make_options((), low_ink=False, draft=False, **saved)
+        make_options(**saved)
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except (OSError, ValueError, LookupError, TypeError, AttributeError, CardgenError):

@@ -68,7 +68,7 @@ def build(
         "dpi": dpi,
         "base_url": base_url,
     }
-    options = make_options(_words(to), low_ink=low_ink, draft=draft, **given)
+    options = replace(make_options(_words(to), **given), low_ink=low_ink, draft=draft)
     source, folder = _files_of(game, root)
     request = Request(
         options=options, output=Path(output), root=folder, only=_words(only), changed=changed, printed=printed

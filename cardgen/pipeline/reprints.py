@@ -84,7 +84,8 @@ def _updated(record: Record, copy: Copy, request: Request, today: date) -> Recor
 
 
 def _compared(record: Record, copy: Copy, request: Request) -> Reprints:
-    changes, lines, notes = {}, [], []
+    changes, notes = {}, []
+    lines: list[str] = []
     for name in copy.pieces:
         printing = record.pieces.get(name)
         if printing is None and not record.complete:

@@ -28,13 +28,13 @@ def flag(option: str) -> str:
     return "--" + option.replace("_", "-")
 
 
-def make_options(to: Iterable[str] = (), *, low_ink: bool = False, draft: bool = False, **given: object) -> Options:
+def make_options(to: Iterable[str] = (), /, **given: object) -> Options:
     """`given` holds options as they are typed; None stands for the default. Raises CardgenError for a bad one."""
     values: dict[str, Any] = {name: _read(name, value) for name, value in given.items() if value is not None}
-    return Options(formats=format_names(to), low_ink=low_ink, draft=draft, **values)
+    return Options(formats=_format_names(to), **values)
 
 
-def format_names(to: Iterable[str]) -> tuple[str, ...]:
+def _format_names(to: Iterable[str]) -> tuple[str, ...]:
     """Each format once. `pdf,png` means both."""
     words = [word for each in to for word in each.split(",")]
     return tuple(dict.fromkeys(_read("to", word) for word in words)) or Options().formats

@@ -1,0 +1,181 @@
+import json
+import re
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardgen.pipeline.difference import difference
+from cardgen.pipeline.record import Item, read_record, record_bytes
+from tests.support.cli import run
+from tests.support.geometry import seeded
+from tests.support.kits import edit, tiny_game
+from tests.support.pdf import Pdf
+
+VERSION_1 = Path(__file__).with_name("printed-v1.json")
+
+
+class Table:
+    """A game, and the folder that holds its record."""
+
+    def __init__(self, folder):
+        self.game = tiny_game(folder / "tiny")
+        self.out = folder / "out/tiny"
+        self.record = self.out / ".cardgen/printed.json"
+
+    def build(self, *flags):
+        result = run("build", self.game, "-o", self.out.parent, *flags)
+        assert result.code == 0, result
+        return result.out
+
+    def edit(self, old, new, file="cards.csv"):
+        edit(self.game / file, old, new)
+
+    def reprinted(self, file="main-changed.pdf"):
+        pages = Pdf(self.out / file).pages if (self.out / file).exists() else []
+        return re.findall(r"Apple|Melon|Pear|Fig|Coin|Gem", "".join(page.text for page in pages))
+
+
+@pytest.fixture
+def table(tmp_path):
+    return Table(tmp_path)
+
+
+def taken_out(said):
+    return re.findall(r"take out (\d.*)", said)
+
+
+def test_edits_add_up_until_a_build_is_printed(table):
+    table.build()
+    table.edit("Slice", "Dice")
+    said = table.build("--changed")
+    assert (table.reprinted(), taken_out(said)) == (["Melon"], ["1 x Melon"])
+    assert re.search(r"main-changed\.pdf .* 1 sheet ", said)
+    assert "Dice" in Pdf(table.out / "main.pdf").pages[0].text
+    table.build()
+    assert not list(table.out.glob("*-changed.pdf"))
+    table.edit("Apple,2,Crunch", "Apple,3,Crunch\nFig,1,Peel")
+    table.edit("Pear,3", "Pear,1")
+    said = table.build("--changed", "--printed")
+    assert (table.reprinted(), taken_out(said)) == (["Apple", "Fig", "Melon"], ["1 x Melon", "2 x Pear"])
+    assert "main: no change since the copy printed on" in table.build("--changed")
+    assert not list(table.out.glob("*-changed.pdf"))
+
+
+def test_cards_that_only_leave_need_no_file(table):
+    table.build()
+    table.edit("Pear,3", "Pear,0")
+    assert taken_out(table.build("--changed")) == ["3 x Pear"]
+    assert not list(table.out.glob("*-changed.pdf"))
+
+
+def test_paper_bleed_row_order_and_ids_are_no_change(table):
+    table.build("--paper", "letter", "--bleed", "0")
+    (table.game / "cards.csv").write_text("id,name,count,rules\n1,Pear,3,Bite\n2,Melon,1,Slice\n3,Apple,2,Crunch\n")
+    for flags in ([], ["--bleed", "5mm", "--backs", "fold", "--dpi", "150"]):
+        assert table.build("--changed", *flags).count("no change") == 3
+
+
+def test_a_new_back_changes_cards_only_if_backs_are_printed_and_a_board_is_named(table):
+    table.build()
+    table.edit("#335588", "#885533", "back.svg")
+    said = table.build("--changed", "--backs", "none")
+    assert "main: no change" in said and re.search(r"mat: changed .*print mat\.pdf", said)
+    table.build("--changed")
+    assert len(table.reprinted()) == 6
+
+
+def test_a_deck_added_later_stays_new_and_one_removed_is_taken_out(table):
+    table.build()
+    table.edit("tokens:", "chips:", "game.yaml")
+    table.build()
+    assert "tokens: no longer in the game" in table.build("--changed")
+    assert len(table.reprinted("chips-changed.pdf")) == 6
+
+
+def test_a_draft_is_never_the_copy_on_the_table(table):
+    assert "--printed has no effect" in table.build("--draft", "--printed")
+    assert not table.record.exists()
+    table.build()
+    table.edit("{{ text(card.rules", "{{ card.wrong if card.id == 'pear' }}{{ text(card.rules", "card.svg")
+    table.edit("Slice", "Dice")
+    assert taken_out(table.build("--draft", "--changed")) == ["1 x Melon"]
+
+
+def test_only_records_and_compares_just_what_it_chose(table):
+    table.build("--only", "main/pear")
+    table.build("--only", "tokens")
+    assert "no record of main" in table.build("--changed")
+    table.edit("Slice", "Dice")
+    table.edit("Bite", "Chew")
+    table.edit("count: 2", "count: 1", "game.yaml")
+    assert taken_out(table.build("--only", "main/pear", "--changed", "--printed")) == ["3 x Pear"]
+    assert taken_out(table.build("--changed")) == ["1 x Melon", "1 x Coin (gold)", "1 x Coin (Old Silver)"]
+
+
+def test_comparing_low_ink_with_full_ink_earns_a_note(table):
+    table.build("--low-ink")
+    assert "built with --low-ink" in table.build("--changed")
+
+
+@pytest.mark.parametrize("stored", [None, b"", b"[]", VERSION_1.read_bytes().replace(b", 2,", b', "2",')], ids=range(4))
+def test_a_missing_or_damaged_record_means_a_full_build_and_a_note(table, stored):
+    table.build()
+    table.record.unlink() if stored is None else table.record.write_bytes(stored)
+    table.edit("Slice", "Dice")
+    assert re.search("note: .*record.*full build", table.build("--changed"))
+    assert table.reprinted() == []
+    assert "main: no change since the first build" in table.build("--changed")
+
+
+def test_a_newer_record_is_kept_until_a_build_is_printed(table):
+    table.build()
+    table.record.write_text('{"format": 2}')
+    assert "a newer cardgen" in table.build("--changed")
+    assert json.loads(table.record.read_text()) == {"format": 2}
+    table.build("--printed")
+    assert json.loads(table.record.read_text())["format"] == 1
+
+
+def test_a_version_1_record_is_still_read(table):
+    record = read_record(VERSION_1.read_bytes())
+    assert record.pieces["main"].day == date(2026, 3, 14)
+    assert read_record(record_bytes(record)) == record
+    table.build()
+    table.record.write_bytes(VERSION_1.read_bytes())
+    said = table.build("--changed")
+    assert "main: changed since the copy printed on 2026-03-14" in said and taken_out(said) == ["2 x Quince"]
+
+
+@pytest.mark.parametrize(("flags", "drawings"), [((), 0), (("--changed",), 1)])
+def test_other_bleeds_are_drawn_again_only_to_compare(table, monkeypatch, flags, drawings):
+    from cardgen.pipeline import building
+
+    table.build()
+    calls, draw = [], building.draw_game
+    monkeypatch.setattr(building, "draw_game", lambda *game, **named: calls.append(1) or draw(*game, **named))
+    table.build("--bleed", "4mm", *flags)
+    table.build(*flags)
+    assert len(calls) == drawings
+
+
+decks = st.dictionaries(st.sampled_from("abcde"), st.tuples(st.integers(1, 4), st.sampled_from("xyz"))).map(
+    lambda rows: [Item(stem, stem, copies, look, "") for stem, (copies, look) in rows.items()]
+)
+
+
+def pile(items):
+    return Counter(item.front for item in items for _ in range(item.copies))
+
+
+@seeded(100)
+@given(decks, decks)
+def test_the_difference_turns_one_deck_into_the_other_with_the_fewest_cards(printed, wanted):
+    found = difference(printed, wanted, backs=True)
+    assert pile(item._replace(copies=found.reprint.get(item.stem, 0)) for item in wanted) == pile(wanted) - pile(
+        printed
+    )
+    assert pile(found.take_out) == pile(printed) - pile(wanted)
