@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Severity = Literal["error", "warning"]
@@ -30,6 +30,10 @@ class Diagnostic:
     column: int | None = None
     card: str | None = None
     deck: str | None = None
+
+    def at(self, span: Span) -> "Diagnostic":
+        """The same problem, found at this place."""
+        return replace(self, file=span.file, line=span.line, column=span.column)
 
     def __str__(self) -> str:
         place = "" if self.file is None else f"{self.file}: " if self.line is None else f"{self.file}:{self.line}: "

@@ -1,12 +1,9 @@
 """What a build was asked for, resolved once."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from cardgen.sheets.printer import Backs, Flip
 from cardgen.units import PAPERS, Size
-
-Backs = Literal["duplex", "fold", "separate", "none"]
-Flip = Literal["long", "short"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

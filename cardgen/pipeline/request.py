@@ -10,7 +10,8 @@ from typing import Any, get_args
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted, suggest
 from cardgen.export.formats import FORMATS
-from cardgen.export.options import Backs, Flip, Options
+from cardgen.export.options import Options
+from cardgen.sheets.printer import Backs, Flip
 from cardgen.units import PAPERS, Size, parse_length, parse_offset, parse_size
 
 

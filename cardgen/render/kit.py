@@ -78,4 +78,4 @@ class Kit:
     def face(self, laid: Laid) -> Face | None:
         """The side that a card in a scene shows."""
         design = self.design(laid.deck, laid.card, laid.variant)
-        return design and (design.front if laid.face_up else design.back)
+        return None if design is None else design.front if laid.face_up else design.back

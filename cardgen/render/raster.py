@@ -37,9 +37,8 @@ class Raster:
     """Pixels at the sides and at the top and bottom that repeat the picture's edge."""
 
     @staticmethod
-    def open(read: Callable[[], bytes]) -> "Raster":
-        """Raises ValueError if it is not a whole picture."""
-        data = read()
+    def open(data: bytes, read: Callable[[], bytes]) -> "Raster":
+        """`read` gives the data again. Raises ValueError if it is not a whole picture."""
         with _opened(data) as image:
             width, height = image.size
             if width * height > limits.PICTURE_PIXELS:

@@ -1,4 +1,4 @@
-"""The fonts that a game can use: ours and its own. The machine's fonts are never used, so output is the same anywhere."""
+"""The fonts that a game can use: ours and its own. Never the machine's, so that output is the same anywhere."""
 
 import importlib
 from collections.abc import Iterator, Sequence

@@ -11,6 +11,8 @@ from cardgen.render.type.style import Paint, Piece
 from cardgen.units import Rect
 
 Align = Literal["left", "center", "right", "start", "end"]
+MIN_POINTS = 6.0
+"""How far text shrinks, unless it is told otherwise."""
 _SLACK = 1e-6
 _ICON_DROP_EM = 0.16
 
@@ -125,21 +127,21 @@ class Typesetter:
 
     def block(self, pieces: Sequence[Piece], size: float, width: float = math.inf, line_height: float = 1.2) -> Block:
         """Text at one size in as many lines as it takes. A word wider than `width` is broken."""
-        return self._wrap(self.shaper.paragraphs(pieces), size, width, line_height, break_words=True)
+        return self.wrap(self.shaper.paragraphs(pieces), size, width, line_height, break_words=True)
 
     def fit(
         self, pieces: Sequence[Piece], sizes: Sequence[float], width: float, height: float, leading: float
     ) -> Block:
         """Text at the first of the falling `sizes` at which it fits with its words whole, or else at the last."""
         paragraphs = self.shaper.paragraphs(pieces)
-        best = self._wrap(paragraphs, sizes[0], width, leading)
+        best = self.wrap(paragraphs, sizes[0], width, leading)
         if best.fits(width, height):
             return best
         too_large, enough = 0, len(sizes) - 1
-        best = self._wrap(paragraphs, sizes[enough], width, leading)
+        best = self.wrap(paragraphs, sizes[enough], width, leading)
         while enough - too_large > 1 and best.fits(width, height):
             middle = (too_large + enough) // 2
-            block = self._wrap(paragraphs, sizes[middle], width, leading)
+            block = self.wrap(paragraphs, sizes[middle], width, leading)
             if block.fits(width, height):
                 best, enough = block, middle
             else:
@@ -160,7 +162,7 @@ class Typesetter:
             kept.lines[-1] = line._replace(atoms=[*atoms, dots], width=sum(atom.width for atom in atoms) + dots.width)
         return kept, atoms_text(lost)
 
-    def _wrap(
+    def wrap(
         self, paragraphs: list[Paragraph], size: float, width: float, leading: float, break_words: bool = False
     ) -> Block:
         room = (width + _SLACK) / size

@@ -1,0 +1,1 @@
+"""The inner parts of a PDF: converted art, fonts and text."""

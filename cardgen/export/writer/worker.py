@@ -1,0 +1,81 @@
+"""Converts SVG documents to PDF drawings, in a process of its own: a batch comes on stdin, and goes to stdout.
+
+typst does not give its memory back, and cannot be interrupted. This file imports nothing of cardgen's, to start fast.
+"""
+
+import hashlib
+import io
+import json
+import pickle
+import sys
+import tempfile
+from typing import Any
+
+Parts = tuple[bytes | str, ...]
+"""PDF syntax, in which a `str` is the key of another object."""
+Objects = dict[str, tuple[Parts, bytes | None]]
+"""Each object's syntax and stream, by a digest of both, so that equal objects are one."""
+
+# The source is constant, and the art comes in as data.
+_SOURCE = b"""
+#set page(width: auto, height: auto, margin: 0pt, fill: none)
+#for (svg, width, height) in json(bytes(sys.inputs.arts)) {
+  page(width: width * 1pt, height: height * 1pt, place(
+    image(bytes(svg), format: "svg", width: width * 1pt, height: height * 1pt, fit: "stretch")
+  ))
+}
+"""
+
+
+def convert(arts: list[tuple[str, float, float]]) -> tuple[list[tuple[Parts, bytes]], Objects]:
+    """For each SVG and its size in points: the entries and content of a form that draws it."""
+    import typst
+
+    with tempfile.TemporaryDirectory() as nothing:
+        inputs = {"arts": json.dumps(arts)}
+        compile_pdf: Any = typst.compile  # Its own annotations allow no bytes with a root.
+        pdf = compile_pdf(_SOURCE, root=nothing, ignore_system_fonts=True, sys_inputs=inputs, pdf_tags=False)
+    from pypdf import PdfReader
+
+    copier = _Copier()
+    forms = []
+    for page in PdfReader(io.BytesIO(pdf)).pages:
+        content: Any = page["/Contents"]
+        entries = {"/Resources": page.raw_get("/Resources")}
+        entries |= {name: content[name] for name in ("/Filter", "/DecodeParms") if name in content}
+        forms.append((copier.entries(entries), content._data))
+    return forms, copier.objects
+
+
+class _Copier:
+    def __init__(self) -> None:
+        self.objects: Objects = {}
+        self._keys: dict[int, str] = {}
+
+    def entries(self, dictionary: Any) -> Parts:
+        items = sorted((name, value) for name, value in dict.items(dictionary) if name not in ("/Length", "/ProcSet"))
+        return tuple(part for name, value in items for part in (name.encode(), b" ", *self._parts(value)))
+
+    def _parts(self, value: Any) -> Parts:
+        if hasattr(value, "idnum"):
+            return (self._key(value),)
+        if isinstance(value, dict):
+            return (b"<<", *self.entries(value), b">>")
+        if isinstance(value, list):
+            return (b"[", *(part for item in value for part in (*self._parts(item), b" ")), b"]")
+        written = io.BytesIO()
+        value.write_to_stream(written)
+        return (written.getvalue(),)
+
+    def _key(self, reference: Any) -> str:
+        if reference.idnum not in self._keys:
+            value = reference.get_object()
+            stream = getattr(value, "_data", None)
+            parts = self._parts(value) if stream is None else self.entries(value)
+            key = hashlib.sha256(repr(parts).encode() + (stream or b"")).hexdigest()[:24]
+            self._keys[reference.idnum], self.objects[key] = key, (parts, stream)
+        return self._keys[reference.idnum]
+
+
+if __name__ == "__main__":
+    pickle.dump(convert(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -1,0 +1,69 @@
+"""Turns the problems of many faces into diagnostics: each at the cell that caused it, or once at its template."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+
+from cardgen.diagnostics import Diagnostic, counted, quoted
+from cardgen.model.game import Deck
+from cardgen.model.table import Card
+from cardgen.render.problem import Problem
+
+# These would be the same for any text in their place, when all the cards have them.
+_OF_THE_PLACE = frozenset(("unsafe-text",))
+
+
+@dataclass(slots=True)
+class _Tally:
+    first: Problem
+    cards: dict[str, Card] = field(default_factory=dict)
+
+
+class Blame:
+    """For one deck."""
+
+    def __init__(self, deck: Deck) -> None:
+        self._deck = deck
+        self._at_cells: dict[Diagnostic, None] = {}
+        self._at_templates: dict[object, _Tally] = {}
+
+    def add(self, problems: Iterable[Problem], card: Card, variant: Card | None, lenient: bool = False) -> None:
+        """If `lenient`, errors count as warnings."""
+        for problem in problems:
+            found = replace(problem.diagnostic, deck=self._deck.name)
+            found = replace(found, severity="warning") if lenient else found
+            cell = None if found.code in _OF_THE_PLACE else _cell(problem.text, card, variant)
+            if cell is None:
+                key = (found.code, found.file, found.line) if found.code in _OF_THE_PLACE else found
+                tally = self._at_templates.setdefault(key, _Tally(problem._replace(diagnostic=found)))
+                tally.cards[card.id] = card
+                continue
+            row, column = cell
+            header = self._deck.table.headers.get(column, column) if row is card else column
+            message = f"{quoted(row.name)}, column {quoted(header)}: {found.message}"
+            found = replace(found, message=message, card=card.id if row is card else None)
+            self._at_cells[found.at(row.at(column))] = None
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """Those of the templates come first: they are root causes."""
+        return [*map(self._summed, self._at_templates.values()), *self._at_cells]
+
+    def _summed(self, tally: _Tally) -> Diagnostic:
+        found = tally.first.diagnostic
+        first, *others = tally.cards.values()
+        if len(tally.cards) == len(self._deck.in_play) and not tally.first.text:
+            return found
+        more = f" and {counted(len(others), 'other card')}" if others else ""
+        return replace(found, message=f"{found.message} (on {quoted(first.name)}{more})", card=first.id)
+
+
+def _cell(text: str, card: Card, variant: Card | None) -> tuple[Card, str] | None:
+    """The cell that is this text, or else the longest that is a part of it."""
+    best, longest = None, 0.0
+    wanted = " ".join(text.split()).casefold()
+    for row in (card, variant) if variant else (card,):
+        for column, cell in row.fields.items() if wanted else ():
+            own = " ".join(cell.split()).casefold()
+            length = len(own) + (0.5 if cell is text else 0)
+            if length > longest and own and own in wanted and (len(own) > 2 or own == wanted or not own.isascii()):
+                best, longest = (row, column), length
+    return best

@@ -1,0 +1,21 @@
+"""A diagnostic found while drawing, before it is known which cell or template line it belongs to."""
+
+from typing import NamedTuple
+
+from cardgen.diagnostics import Diagnostic
+
+
+class Problem(NamedTuple):
+    """`text` is the value at fault, which may have come from a cell. `line` counts in the SVG that a template gave."""
+
+    diagnostic: Diagnostic
+    text: str = ""
+    line: int | None = None
+
+
+class Refusal(Exception):
+    """Carries a problem out of a drawing that cannot go on."""
+
+    def __init__(self, diagnostic: Diagnostic, text: str = "", line: int | None = None) -> None:
+        super().__init__(diagnostic)
+        self.problem = Problem(diagnostic, text, line)

@@ -1,0 +1,160 @@
+"""An element's attributes and style, checked and reduced to what is safe to write out again."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from html import escape
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from cardgen.diagnostics import error, nearest, quoted, warning
+from cardgen.render.face import ID_MARK
+from cardgen.render.matrix import IDENTITY, Matrix, number, translation
+from cardgen.render.problem import Problem
+from cardgen.render.svg import values, vocabulary
+from cardgen.render.svg.css import declarations
+
+REFERENCE = re.compile(rf"#{ID_MARK}([\w-]+)[)\"]")
+_URL = re.compile(r"""url\(\s*["']?([^"')]*)["']?\s*\)""", re.IGNORECASE)
+_FUNCTION = re.compile(r"([\w-]*)\(")
+_SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
+_PATH_DATA = re.compile(r"\s*(?:[Mm][-+.,\deE\sMmZzLlHhVvCcSsQqTtAa]*|none)?", re.ASCII)
+_PAINT_WORDS = {word.lower(): word for word in ("none", "currentColor", "context-fill", "context-stroke")}
+_INHERITED = vocabulary.PAINTING | vocabulary.TYPOGRAPHY
+_WITH_LISTS = ("text", "tspan")
+
+
+class Attributes(NamedTuple):
+    """`written` is ready for a start tag. `inherited` is what the element hands down to its children."""
+
+    values: Mapping[str, str]
+    written: str
+    inherited: Mapping[str, str]
+    matrix: Matrix
+    has_effect: bool
+    problems: tuple[Problem, ...]
+
+
+def id_token(name: str) -> str:
+    """An id in letters that are safe anywhere."""
+    return name if name.isascii() and name.replace("-", "").isalnum() else "_" + name.encode().hex()
+
+
+def write(attributes: Mapping[str, str], without: Iterable[str] = ()) -> str:
+    known = {name: value for name, value in attributes.items() if name in vocabulary.ATTRIBUTES and name not in without}
+    if style := ";".join(f"{name}:{known.pop(name)}" for name in vocabulary.ONLY_IN_STYLE if name in known):
+        known["style"] = style
+    if attributes.get("href", "").startswith("#") and "href" not in without:
+        known["xlink:href"] = attributes["href"]
+    return "".join([f' {name}="{escape(value)}"' for name, value in known.items()])
+
+
+@lru_cache(maxsize=20_000)
+def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float) -> Attributes:
+    merged = {"href" if name.endswith(":href") else name: value for name, value in given}
+    style = declarations(merged.pop("style")) if "style" in merged else {}
+    merged.update((name, value) for name, value in style.items() if name in vocabulary.PROPERTIES)
+    kept: dict[str, str] = {}
+    problems: list[Problem] = []
+    for name, raw in merged.items():
+        value = raw.strip() if raw.isascii() else " ".join(raw.split())
+        try:
+            if value != "inherit" and (checked := _checked(tag, name, value, per_mm, problems)):
+                kept[name] = checked
+        except ValueError:
+            problems.append(_bad_value(name, value))
+    matrix = _own_matrix(kept, problems) if "transform" in kept else IDENTITY
+    if kept.get("vector-effect", "none") != "none" or (kept.get("pathLength") and kept.get("stroke-dasharray")):
+        problems.append(unsupported("pathLength" if "pathLength" in kept else "vector-effect", "set the stroke itself"))
+    effect = any(kept.get(name, "none") != "none" for name in vocabulary.EFFECTS) or kept.get("opacity", "1") != "1"
+    inherited = {name: value for name, value in kept.items() if name in _INHERITED}
+    return Attributes(kept, write(kept), inherited, matrix, effect, tuple(problems))
+
+
+def unsupported(feature: str, mend: str, line: int | None = None) -> Problem:
+    return Problem(warning("unsupported-svg", f"{feature} is not supported, and is ignored", mend, None), line=line)
+
+
+def checked_paint(name: str, value: str) -> str:
+    """A color or a reference to a gradient or pattern, in one spelling. Raises ValueError."""
+    if value.lower() in _PAINT_WORDS:
+        return _PAINT_WORDS[value.lower()]
+    if (link := _URL.match(value)) and link[1].startswith("#") and name in ("fill", "stroke"):
+        return f"url({_local(link[1])})"
+    color = values.parse_color(value.partition(" icc-color")[0])
+    if color is None:
+        raise ValueError(value)
+    return values.css_color(*color)
+
+
+def bad_color(value: str) -> Problem:
+    from tinycss2.color3 import _COLOR_KEYWORDS
+
+    match = f"#{value}" if re.fullmatch("[0-9a-fA-F]{6}", value) else nearest(value, _COLOR_KEYWORDS)
+    hint = f'did you mean "{match}"?' if match else "write a color like #c0392b, or a CSS name like crimson"
+    return Problem(error("bad-color", f"{quoted(value)} is not a color", hint, None), value)
+
+
+def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Problem]) -> str:
+    if not value:
+        if name in ("fill", "stop-color"):
+            hint = 'fill the cell in, or give the template a default: {{ card.color or "none" }}'
+            problems.append(Problem(warning("blank-color", f"a {name} is blank, and may print black", hint, None)))
+        return ""
+    if name == "href":
+        return _local(value) if value.startswith("#") and tag != "image" else value
+    if name == "d":
+        return value if _PATH_DATA.fullmatch(value) else _refuse(value)
+    if (link := "(" in value and _URL.search(value)) and name in vocabulary.PROPERTIES and link[1][:1] != "#":
+        message = f"{name} points at {quoted(link[1])}, outside this SVG"
+        problems.append(Problem(error("outside-folder", message, "copy it into this file's <defs>", None), value))
+        return ""
+    if name in vocabulary.COLORS:
+        return checked_paint(name, value)
+    if name in vocabulary.FRACTIONS:
+        return number(values.parse_measure(value, whole=1), 4)
+    if name in vocabulary.LENGTHS and not (tag in _WITH_LISTS and name in "xy"):
+        length = 0 if value == "auto" else values.parse_measure(value, per_mm)
+        return "" if value == "auto" else number(length, 5) if values.has_real_unit(value) else value
+    if name in vocabulary.TRANSFORMS:
+        return f"matrix({values.parse_transform(value)})"
+    if name == "points":
+        values.parse_numbers(value)
+    elif name in vocabulary.ATTRIBUTES and ("\\" in value or not set(_FUNCTION.findall(value)) <= _SAFE_FUNCTIONS):
+        problems.append(unsupported(f"{name}={quoted(value)}", "use an element in <defs> for it"))
+        return ""
+    elif name in vocabulary.ONLY_IN_STYLE and not value.replace("-", "").isalpha():
+        raise ValueError(value)
+    if "(" in value and name in vocabulary.PROPERTIES:
+        if len(_URL.findall(value)) != value.lower().count("url("):
+            raise ValueError(value)
+        return _URL.sub(lambda found: f"url({_local(found[1])})", value)
+    return value
+
+
+def _refuse(value: str) -> str:
+    raise ValueError(value)
+
+
+def _local(link: str) -> str:
+    return f"#{ID_MARK}{id_token(unquote(link[1:].strip()))}"
+
+
+def _bad_value(name: str, value: str) -> Problem:
+    if name in vocabulary.COLORS:
+        return bad_color(value)
+    hint = "write numbers with a decimal point, in the form that SVG gives this attribute"
+    return Problem(error("bad-svg", f"{name} cannot be {quoted(value)}", hint, None), value)
+
+
+def _own_matrix(attributes: dict[str, str], problems: list[Problem]) -> Matrix:
+    matrix = Matrix(*map(float, attributes["transform"][7:-1].split()))
+    if "transform-origin" in attributes:
+        try:
+            x, y = values.parse_numbers(attributes["transform-origin"].replace("px", ""))
+        except ValueError:
+            problems.append(unsupported("a transform-origin that is not two numbers", "write rotate(angle x y)"))
+        else:
+            matrix = translation(x, y) @ matrix @ translation(-x, -y)
+            attributes["transform"] = f"matrix({matrix})"
+    return matrix

@@ -1,0 +1,82 @@
+"""`style` attributes and `<style>` sheets."""
+
+import re
+from typing import Any
+from xml.etree.ElementTree import Element
+
+from cardgen.diagnostics import quoted, warning
+from cardgen.render.problem import Problem
+from cardgen.render.svg.parsing import Tree
+
+_DECLARATION = re.compile(r"""(?:^|;)\s*([-\w]+)\s*:((?:"[^"]*"|'[^']*'|\([^()]*\)|[^;])*)""")
+_COMMENT = re.compile(r"/\*.{0,2000}?\*/", re.DOTALL)
+_FONT = re.compile(r"((?:[\w-]+\s+){0,4}?)([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\s+(.+)")
+
+
+def declarations(style: str) -> dict[str, str]:
+    found: dict[str, str] = {}
+    important: dict[str, str] = {}
+    for name, written in _DECLARATION.findall(_COMMENT.sub("", style)):
+        value, marked, _ = written.partition("!important")
+        (important if marked else found).update(_longhand(name.lower(), value.strip()))
+    return found | important
+
+
+def _longhand(name: str, value: str) -> dict[str, str]:
+    if name == "marker":
+        return dict.fromkeys(("marker-start", "marker-mid", "marker-end"), value)
+    if name != "font" or not (font := _FONT.fullmatch(value)):
+        return {name: value}
+    words = font[1].split()
+    return {
+        "font-style": "italic" if {"italic", "oblique"} & set(words) else "normal",
+        "font-weight": next((word for word in words if word.isdecimal() or word == "bold"), "normal"),
+        "font-size": font[2],
+        "line-height": font[3] or "normal",
+        "font-family": font[4],
+    }
+
+
+def apply_style_sheets(tree: Tree) -> list[Problem]:
+    """Write what the sheets say into each element's own `style`."""
+    sheets = [element for element in tree.root.iter("style") if (element.text or "").strip()]
+    if not sheets:
+        return []
+    import cssselect2
+
+    matcher = cssselect2.Matcher()
+    problems = [
+        Problem(
+            warning("unsupported-svg", f"the style rule {quoted(rule)} is ignored", _mend(rule), None),
+            line=tree.lines[sheet],
+        )
+        for sheet in sheets
+        for rule in _add_rules(sheet, matcher)
+    ]
+    for wrapper in cssselect2.ElementWrapper.from_xml_root(tree.root).iter_subtree():
+        if matched := [style for _, _, pseudo, style in matcher.match(wrapper) if pseudo is None]:
+            element = wrapper.etree_element
+            element.set("style", ";".join([*matched, element.get("style", "")]))
+    return problems
+
+
+def _add_rules(sheet: Element, matcher: Any) -> list[str]:
+    """Answers the rules that could not be used."""
+    import cssselect2
+    import tinycss2
+
+    unused = []
+    for rule in tinycss2.parse_stylesheet(sheet.text, skip_comments=True, skip_whitespace=True):
+        if rule.type != "qualified-rule":
+            unused.append(f"@{rule.at_keyword}" if rule.type == "at-rule" else rule.message)
+            continue
+        try:
+            for selector in cssselect2.compile_selector_list(rule.prelude):
+                matcher.add_selector(selector, tinycss2.serialize(rule.content))
+        except (cssselect2.SelectorError, SyntaxError):
+            unused.append(tinycss2.serialize(rule.prelude))
+    return unused
+
+
+def _mend(rule: str) -> str:
+    return "list the font's file under `fonts` in game.yaml" if rule == "@font-face" else "use plain selectors"

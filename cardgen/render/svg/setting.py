@@ -1,0 +1,83 @@
+"""What an element inherits from those around it, and what that means for text."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from cardgen.diagnostics import listed, nearest, quoted, warning
+from cardgen.render.matrix import IDENTITY, Matrix
+from cardgen.render.problem import Problem
+from cardgen.render.svg import values, vocabulary
+from cardgen.render.svg.attributes import Attributes, write
+from cardgen.render.type.fontbook import DEFAULT_FAMILY, FontBook
+from cardgen.render.type.style import Paint, Style
+from cardgen.units import Size
+
+_NAMED_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
+_NAMED_WEIGHTS = {"bold": 700, "bolder": 700, "lighter": 300}
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """`matrix` goes from here to the face's mm. A length's `mm` is `per_mm` units, and its 100% is `viewport`."""
+
+    viewport: Size
+    per_mm: float
+    matrix: Matrix = IDENTITY
+    inherited: Mapping[str, str] = field(default_factory=dict)
+    font_size: float = 16
+
+    def within(self, attributes: Attributes) -> "Setting":
+        if not attributes.inherited and attributes.matrix is IDENTITY:
+            return self
+        size = self.font_size
+        if written := attributes.inherited.get("font-size"):
+            size = _NAMED_SIZES.get(written) or max(self.length(written, size, default=size), 0)
+        inherited = {**self.inherited, **attributes.inherited}
+        return Setting(self.viewport, self.per_mm, self.matrix @ attributes.matrix, inherited, size)
+
+    def length(self, text: str | None, whole: float = 0, default: float = 0) -> float:
+        with suppress(ValueError):
+            return values.parse_measure(text or "", self.per_mm, whole, self.font_size)
+        return default
+
+    @property
+    def hidden(self) -> bool:
+        return self.inherited.get("visibility") in ("hidden", "collapse")
+
+    @property
+    def leading(self) -> float:
+        """The line height, in em."""
+        written = self.inherited.get("line-height", "")
+        if re.fullmatch(r"\d{0,3}\.?\d+", written):
+            return float(written) or 1.25
+        return self.length(written, self.font_size) / (self.font_size or 1) or 1.25
+
+    def paint(self, fill: str = "") -> Paint:
+        painting = {name: value for name, value in self.inherited.items() if name in vocabulary.PAINTING}
+        fill = fill or painting.get("fill", "#000000")
+        painting["fill"] = fill = painting.get("color", "#000000") if fill == "currentColor" else fill
+        stroked = painting.get("stroke", "none") != "none"
+        if fill.startswith("#") and not stroked and painting.get("fill-opacity", "1") == "1":
+            red, green, blue = bytes.fromhex(fill[1:])
+            return Paint.solid((red, green, blue))
+        return Paint(write(painting), None)
+
+    def style(self, fonts: FontBook, problems: list[Problem], family: str = "") -> Style:
+        wanted = [name.strip(" '\"") for name in (family or self.inherited.get("font-family", "")).split(",")]
+        found = fonts.family([name for name in wanted if name])
+        if found is None:
+            problems.append(_unknown_font(wanted[0], fonts.families))
+        written = self.inherited.get("font-weight", "")
+        weight = int(written) if re.fullmatch("[1-9][0-9]{2}", written) else _NAMED_WEIGHTS.get(written, 400)
+        italic = self.inherited.get("font-style", "").startswith(("italic", "oblique"))
+        spacing = self.length(self.inherited.get("letter-spacing")) / (self.font_size or 1)
+        return Style(found or DEFAULT_FAMILY, weight, italic, self.paint(), spacing=spacing)
+
+
+def _unknown_font(family: str, families: list[str]) -> Problem:
+    match = nearest(family, families)
+    hint = f"put its file in the game's folder and list it under `fonts`, or use {listed(families, 'or')}"
+    message = f"the game has no font {quoted(family)}, so {DEFAULT_FAMILY} is used"
+    return Problem(warning("unknown-font", message, f'did you mean "{match}"?' if match else hint, None))

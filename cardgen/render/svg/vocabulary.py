@@ -1,0 +1,68 @@
+"""The parts of SVG that cardgen knows. Nothing else reaches an output."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+SHAPES = _words("circle ellipse line path polygon polyline rect")
+GROUPS = _words("a g svg switch")
+TEXTS = _words("flowRoot text")
+DEFINITIONS = _words("clipPath defs filter linearGradient marker mask pattern radialGradient symbol")
+PARTS = _words(
+    """stop feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting feDisplacementMap
+    feDistantLight feDropShadow feFlood feFuncA feFuncB feFuncG feFuncR feGaussianBlur feMerge feMergeNode feMorphology
+    feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence"""
+)
+UNSEEN = _words("desc metadata style title view")
+ELEMENTS = SHAPES | GROUPS | TEXTS | DEFINITIONS | PARTS | UNSEEN | {"image", "use"}
+
+PAINTING = _words(
+    """color fill fill-opacity paint-order stroke stroke-dasharray stroke-dashoffset stroke-linecap stroke-linejoin
+    stroke-miterlimit stroke-opacity stroke-width visibility"""
+)
+"""Inherited, and they paint text too."""
+TYPOGRAPHY = _words(
+    """direction dominant-baseline font-family font-size font-style font-variant font-variant-caps font-weight
+    letter-spacing line-height text-align text-anchor text-transform white-space word-spacing writing-mode xml:space"""
+)
+"""Inherited, and used up when text is set."""
+TEXT_BOX = _words(
+    """alignment-baseline baseline-shift inline-size shape-inside shape-padding shape-subtract text-decoration
+    text-decoration-line"""
+)
+EFFECTS = ("clip-path", "filter", "mask")
+"""What is under one of these cannot be drawn apart from it."""
+ONLY_IN_STYLE = ("isolation", "mask-type", "mix-blend-mode")
+PROPERTIES = (
+    PAINTING
+    | TYPOGRAPHY
+    | TEXT_BOX
+    | {*EFFECTS, *ONLY_IN_STYLE}
+    | _words(
+        """clip-rule color-interpolation-filters display fill-rule flood-color flood-opacity image-rendering
+        lighting-color marker-end marker-mid marker-start opacity overflow shape-rendering stop-color stop-opacity
+        transform transform-box transform-origin vector-effect cx cy r rx ry x y width height"""
+    )
+)
+"""What a `style` may set."""
+
+COLORS = _words("color fill flood-color lighting-color stop-color stroke")
+LENGTHS = _words("cx cy fx fy height r rx ry stroke-dashoffset stroke-width width x x1 x2 y y1 y2")
+FRACTIONS = _words("fill-opacity flood-opacity offset opacity stop-opacity stroke-opacity")
+TRANSFORMS = _words("gradientTransform patternTransform transform")
+ATTRIBUTES = (
+    (PROPERTIES - TYPOGRAPHY - TEXT_BOX - {"transform-box", "transform-origin", "vector-effect"})
+    | LENGTHS
+    | FRACTIONS
+    | TRANSFORMS
+    | _words(
+        """amplitude azimuth baseFrequency bias clipPathUnits d diffuseConstant divisor dx dy edgeMode elevation
+        exponent filterUnits fr gradientUnits in in2 intercept k1 k2 k3 k4 kernelMatrix limitingConeAngle markerHeight
+        markerUnits markerWidth maskContentUnits maskUnits mode numOctaves operator order orient patternContentUnits
+        patternUnits points pointsAtX pointsAtY pointsAtZ preserveAlpha preserveAspectRatio primitiveUnits radius refX
+        refY result scale seed slope specularConstant specularExponent spreadMethod stdDeviation stitchTiles
+        surfaceScale tableValues targetX targetY type values viewBox xChannelSelector yChannelSelector z"""
+    )
+)
+"""What is written out again."""

@@ -1,0 +1,232 @@
+"""Takes an SVG apart into stretches of plain art and, between them, the texts and pictures that are drawn apart."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from cardgen import limits
+from cardgen.diagnostics import quoted, suggest, warning
+from cardgen.render.face import ID_MARK
+from cardgen.render.matrix import number, translation
+from cardgen.render.problem import Problem
+from cardgen.render.svg import values, vocabulary
+from cardgen.render.svg.attributes import REFERENCE, Attributes, id_token, read_attributes, unsupported, write
+from cardgen.render.svg.css import apply_style_sheets
+from cardgen.render.svg.parsing import Tree, refuse_depth, refuse_size
+from cardgen.render.svg.setting import Setting
+from cardgen.units import Rect, Size
+
+SLOT = "cardgen-slot"
+HOLE = re.compile("\x03(\\d+)\x03")
+"""Stands in a stretch for a site that cannot be drawn apart, with its number."""
+
+_APART = vocabulary.TEXTS | {"image", SLOT}
+_PLACING = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio", "href", "overflow")
+
+
+class Site(NamedTuple):
+    """A text, a picture or a slot. One that is not `shown` is part of a pattern, clip or mask."""
+
+    element: Element
+    setting: Setting
+    shown: bool
+
+
+class Walk:
+    """Each of `steps` is a stretch of SVG, or the number of a site. Raises Refusal past a limit."""
+
+    def __init__(self, tree: Tree, setting: Setting, split: bool) -> None:
+        self.tree = tree
+        self.problems = apply_style_sheets(tree)
+        self.sites: list[Site] = []
+        self.steps: list[str | int] = []
+        self.by_id = {id_token(name): it for it in reversed(tree.lines) if (name := it.get("id"))}
+        self._root = setting
+        self._out: list[str] = []
+        self._open: list[str] = []
+        self._drawn = False
+        self._visits = 0
+        self._definitions: dict[str, tuple[str, int]] = {}
+        self._holds: dict[Element, bool] = {}
+        self._element(tree.root, setting, split, True, 0)
+        self._cut()
+        weight = sum(self._weight(step, 0) for step in self.steps if isinstance(step, str))
+        if weight > limits.SVG_ELEMENTS:
+            refuse_size(None)
+
+    def attributes(self, element: Element) -> Attributes:
+        found = read_attributes(element.tag, tuple(element.items()), self._root.per_mm)
+        if found.problems:
+            self.problems += [problem._replace(line=self.tree.lines[element]) for problem in found.problems]
+        return found
+
+    def definition(self, token: str, depth: int = 0) -> tuple[str, int]:
+        """The element with this id, and how many elements it stands for."""
+        if token not in self._definitions:
+            element = self.by_id.get(token)
+            if element is None:
+                return "", 0
+            outer, self._out = (self._out, self._drawn), []
+            self._element(element, self._root, False, False, depth + 1, defining=True)
+            markup = re.sub(r"^<\w+", rf'\g<0> id="{ID_MARK}{token}"', "".join(self._out))
+            self._out, self._drawn = outer
+            self._definitions[token] = markup, self._weight(markup, depth + 1)
+        return self._definitions[token]
+
+    def _weight(self, markup: str, depth: int) -> int:
+        return markup.count("<") + sum(self.definition(token, depth)[1] for token in REFERENCE.findall(markup))
+
+    def _element(
+        self, element: Element, outer: Setting, split: bool, shown: bool, depth: int, defining: bool = False
+    ) -> None:
+        tag, line = element.tag, self.tree.lines[element]
+        self._visits += 1
+        if depth > limits.SVG_DEPTH:
+            refuse_depth(line)
+        if self._visits > limits.SVG_ELEMENTS:
+            refuse_size(line)
+        if tag not in vocabulary.ELEMENTS and tag != SLOT:
+            if ":" not in tag:
+                self.problems.append(unsupported(f"<{tag[:40]}>", _element_mend(tag), line))
+            return
+        if tag in vocabulary.UNSEEN or (tag in vocabulary.DEFINITIONS and not defining):
+            return
+        attributes = self.attributes(element)
+        if attributes.values.get("display") == "none":
+            return
+        if ID_MARK in attributes.written or tag == "use":
+            self._check_references(element, attributes)
+        if tag in vocabulary.SHAPES or (tag == "use" and not self._holds_site(element, depth)):
+            self._out.append(f"<{tag}{attributes.written}/>")
+            self._drawn = True
+        elif tag in _APART or tag in vocabulary.GROUPS or tag == "use":
+            self._group(element, attributes, outer, split, shown, depth)
+        else:
+            self._out.append(f"<{tag}{attributes.written}>")
+            for child in element:
+                self._element(child, outer.within(attributes), False, False, depth + 1)
+            self._out.append(f"</{tag}>")
+
+    def _group(
+        self, element: Element, attributes: Attributes, outer: Setting, split: bool, shown: bool, depth: int
+    ) -> None:
+        setting = outer.within(attributes)
+        written = attributes.written if element.tag == "g" else write(attributes.values, _PLACING)
+        if not depth:
+            setting, written = replace(setting, matrix=outer.matrix), write(attributes.values, (*_PLACING, "transform"))
+        if element.tag == "use":
+            x, y = self._box(attributes, setting)[:2]
+            setting = replace(setting, matrix=setting.matrix @ translation(x, y))
+            moved = f"matrix({attributes.matrix @ translation(x, y)})"
+            written = write({**attributes.values, "transform": moved}, _PLACING)
+        # A photograph under a clip gets a stretch of its own, so that it is converted once however the cards differ.
+        alone = split and attributes.has_effect and next(element.iter("image"), None) is not None
+        if alone:
+            self._cut()
+        self._out.append(f"<g{written}>")
+        self._open.append(self._out[-1])
+        self._content(element, attributes, setting, split and not attributes.has_effect, shown, depth)
+        self._open.pop()
+        self._out.append("</g>")
+        if alone:
+            self._cut()
+
+    def _content(
+        self, element: Element, attributes: Attributes, setting: Setting, split: bool, shown: bool, depth: int
+    ) -> None:
+        if element.tag in _APART:
+            # A slot within a text object was typed there, in a drawing program.
+            for found in dict.fromkeys([element, *element.iter(SLOT)]):
+                self._site(Site(found, setting, shown), split)
+        elif element.tag == "svg" and depth:
+            self._nested(element, self._box(attributes, setting), setting, shown, depth)
+        elif element.tag == "use" and (target := self._target(element)) is not None and target.tag == "symbol":
+            self._nested(target, self._box(attributes, setting)._replace(x=0, y=0), setting, shown, depth)
+        else:
+            for child in self._children(element):
+                self._element(child, setting, split, shown, depth + 1)
+
+    def _nested(self, element: Element, box: Rect, outer: Setting, shown: bool, depth: int) -> None:
+        attributes = self.attributes(element)
+        try:
+            view = values.parse_view_box(attributes.values.get("viewBox", ""))
+        except ValueError:
+            view = box._replace(x=0, y=0)
+        if min(box.width, box.height) <= 0:
+            return
+        inner = values.fitted(view, box, attributes.values.get("preserveAspectRatio", ""))
+        setting = replace(outer.within(attributes), matrix=outer.matrix @ inner, viewport=Size(*view[2:]))
+        own = {
+            name: value for name, value in attributes.values.items() if name in _PLACING or name in setting.inherited
+        }
+        self._out.append(f"<svg{write(own | dict(zip(_PLACING, map(number, box), strict=False)))}>")
+        for child in element:
+            self._element(child, setting, False, shown, depth + 1)
+        self._out.append("</svg>")
+
+    def _children(self, element: Element) -> Iterator[Element]:
+        if element.tag == "use":
+            return iter([] if (target := self._target(element)) is None else [target])
+        if element.tag != "switch":
+            return iter(element)
+        usable = [it for it in element if it.tag != "foreignObject" and it.get("systemLanguage", "en")[:2] == "en"]
+        return iter(usable[:1])
+
+    def _site(self, site: Site, split: bool) -> None:
+        if split:
+            self._cut()
+            self.steps.append(len(self.sites))
+        else:
+            self._out.append(f"\x03{len(self.sites)}\x03")
+            self._drawn = True
+        self.sites.append(site)
+
+    def _cut(self) -> None:
+        if self._drawn:
+            self.steps.append("".join(self._out) + "</g>" * len(self._open))
+        self._out, self._drawn = list(self._open), False
+
+    def _target(self, use: Element) -> Element | None:
+        link = read_attributes("use", tuple(use.items()), self._root.per_mm).values.get("href", "")
+        return self.by_id.get(link[2:]) if link.startswith("#") else None
+
+    def _holds_site(self, use: Element, depth: int) -> bool:
+        """Such a `use` is written out, so that its text takes on the style of the place where it is used."""
+        if (target := self._target(use)) is None:
+            return False
+        if depth > limits.SVG_DEPTH:
+            refuse_depth(self.tree.lines[use])
+        if target not in self._holds:
+            inner = (it.tag in _APART or (it.tag == "use" and self._holds_site(it, depth + 1)) for it in target.iter())
+            self._holds[target] = any(inner)
+        return self._holds[target]
+
+    def _check_references(self, element: Element, attributes: Attributes) -> None:
+        link = attributes.values.get("href", "#") if element.tag == "use" else "#"
+        line = self.tree.lines[element]
+        if not link.startswith("#"):
+            mend = "copy the element into this file, or draw the other file with icon() or image()"
+            self.problems.append(unsupported(f"a <use> of another file, {quoted(link)},", mend, line))
+        for token in REFERENCE.findall(attributes.written):
+            if token not in self.by_id:
+                name = bytes.fromhex(token[1:]).decode() if token.startswith("_") else token
+                hint = suggest(name, [it.get("id", "") for it in self.by_id.values()])
+                found = warning("broken-reference", f"nothing in the SVG has the id {quoted(name)}", hint, None)
+                self.problems.append(Problem(found, line=line))
+
+    @staticmethod
+    def _box(attributes: Attributes, setting: Setting) -> Rect:
+        width, height = setting.viewport
+        given = attributes.values
+        x, y = setting.length(given.get("x"), width), setting.length(given.get("y"), height)
+        return Rect(
+            x, y, setting.length(given.get("width"), width, width), setting.length(given.get("height"), height, height)
+        )
+
+
+def _element_mend(tag: str) -> str:
+    if tag in ("script", "set", "foreignObject", "feImage") or tag.startswith(("animate", "mesh", "hatch")):
+        return "remove it, or draw it with plain shapes, text() or image()"
+    return suggest(tag, sorted(vocabulary.SHAPES | {"g", "text", "image", "use"}))

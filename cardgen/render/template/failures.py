@@ -1,0 +1,71 @@
+"""What went wrong in a template, in a designer's words."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from jinja2 import TemplateSyntaxError
+from jinja2.exceptions import SecurityError
+from jinja2.utils import missing
+
+from cardgen.diagnostics import Diagnostic, Span, error, listed, nearest, quoted, suggest
+from cardgen.render.problem import Problem
+from cardgen.render.template.marks import BadArgument, Marks
+from cardgen.render.template.meter import Exhausted
+from cardgen.render.template.records import Record
+
+_TEXT_AS_NUMBER = "cells and values are text: write card.cost | int, or | float, to compute with one"
+
+
+def unknown_name(owner: Any, name: Any, hint: str | None, variables: Iterable[str], at: Span | None) -> Diagnostic:
+    word = str(name)
+    if owner is missing and hint:
+        return error("template-error", hint, "give it a value", at)
+    if owner is missing:
+        return error("unknown-variable", f"there is no variable {quoted(word)}", suggest(word, variables), at)
+    if isinstance(owner, Record) and owner.label in ("card", "variant"):
+        match = nearest(word, owner)
+        mend = f'did you mean "{match}"?' if match else f"add the column, or use {listed(list(owner), 'or')}"
+        return error("unknown-column", f"the {owner.label}s have no column {quoted(word)}", mend, at)
+    if isinstance(owner, Mapping):
+        label = owner.label if isinstance(owner, Record) else "this value"
+        return error("unknown-variable", f"{label} has no {quoted(word)}", suggest(word, map(str, owner)), at)
+    if owner is None:
+        mend = "give the deck `variants`, or test for the value first: {% if variant %}"
+        return error("unknown-variable", f"{quoted(word)} is asked of a value that is not there", mend, at)
+    return error("unknown-variable", f"{quoted(str(owner))} has no {quoted(word)}", "remove it, or correct it", at)
+
+
+def syntax_failure(failure: TemplateSyntaxError, file: str, filters: Iterable[str]) -> Diagnostic:
+    message = (failure.message or "").rstrip(".")
+    hint = 'close each {{ and {% on this line; a column with spaces is card.main_text or card["Main Text"]'
+    if unknown := re.fullmatch(r"No filter named '(.*)'", message):
+        hint = suggest(unknown[1], (name for name in filters if name.isidentifier()))
+    elif "end of template" in message:
+        hint = "end each block, as with {% endif %} and {% endfor %}"
+    elif "end of comment" in message:
+        hint = "{# starts a Jinja comment: end it with #}, or put a space between the two"
+    return error("template-syntax", f"Jinja cannot read this: {message}", hint, Span(file, failure.lineno))
+
+
+def run_failure(failure: BaseException, at: Span | None) -> Problem:
+    message = str(failure).replace("Marks.", "").replace("Draw.", "draw.")[:300]
+    if isinstance(failure, Exhausted):
+        return Problem(error("over-limit", f"the template {failure}", "look for a loop that runs away", at))
+    if isinstance(failure, RecursionError | MemoryError):
+        message = "the template calls or includes itself past the limit on nesting"
+        return Problem(error("over-limit", message, "give the macro a case in which it stops", at))
+    if isinstance(failure, OverflowError) and "Range too big" in message:
+        return Problem(error("over-limit", "a range is past the limit of 100,000 numbers", "make it shorter", at))
+    if isinstance(failure, SecurityError):
+        hint = "use filters and the documented variables; build a list with +, not with .append"
+        return Problem(error("template-error", message, hint, at))
+    if isinstance(failure, BadArgument):
+        return Problem(error("template-error", message, failure.hint, at), failure.value)
+    hint = _TEXT_AS_NUMBER if "str" in message and isinstance(failure, TypeError) else "correct this expression"
+    if keyword := re.match(r"(text|icon|image)\(\) got an unexpected keyword argument '(\w+)'", message):
+        code = getattr(Marks, keyword[1]).__code__
+        hint = suggest(keyword[2], code.co_varnames[2 : code.co_argcount + code.co_kwonlyargcount])
+    elif "required positional" in message:
+        message, hint = message.replace(" required positional", ""), "add it to the call"
+    return Problem(error("template-error", message, hint, at))

@@ -1,0 +1,174 @@
+"""Jinja, set up so that a stranger's template reaches no Python and uses bounded time and memory."""
+
+import functools
+import re
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from typing import Any, NoReturn
+
+from jinja2 import Undefined, nodes, pass_context
+from jinja2.exceptions import SecurityError
+from jinja2.runtime import Context, Macro
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from jinja2.utils import Namespace
+from jinja2.visitor import NodeTransformer
+from markupsafe import Markup
+
+from cardgen.render.template.meter import Meter
+from cardgen.render.template.records import Record
+
+LINE_BREAK = "\u2028"
+"""What a cell's line break becomes in the SVG, where an ordinary one would be white space."""
+
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
+_GROWING = frozenset(
+    (
+        "batch",
+        "center",
+        "format",
+        "format_map",
+        "indent",
+        "join",
+        "ljust",
+        "replace",
+        "rjust",
+        "round",
+        "slice",
+        "zfill",
+    )
+) | {"wordwrap", "tojson"}
+_BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "fromkeys", "maketrans"))
+_RECORD_METHODS = ("get", "items", "keys", "values")
+
+
+class Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(("+", "*", "**", "%"))
+
+    def __init__(self, undefined: type[Undefined]) -> None:
+        super().__init__(autoescape=True, undefined=undefined, finalize=self._printed, optimized=False)
+        self.meter = Meter()
+        self.concat = self._joined  # type: ignore[method-assign]
+        # The same input gives the same cards, so nothing is random.
+        del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
+        self.globals["namespace"] = _Namespace
+        self.filters = {name: self._metered(name, function) for name, function in self.filters.items()}
+        self.filters["<charged>"] = pass_context(lambda _, value: self.meter.charged(value))
+        self.filters["<paced>"] = pass_context(lambda _, items: self.meter.paced(items))
+
+    def metered(self, tree: nodes.Template) -> nodes.Template:
+        """A parsed template whose loops and joins report to the meter."""
+        _Metering().visit(tree)
+        tree.set_environment(self)
+        return tree
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return self.globals
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        if type(obj) is not Record:
+            return super().getattr(obj, attribute)
+        try:
+            return obj[attribute]
+        except KeyError:
+            return getattr(obj, attribute) if attribute in _RECORD_METHODS else self.undefined(obj=obj, name=attribute)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        return type(obj) is not Record and attr not in _BARRED_METHODS and super().is_safe_attribute(obj, attr, value)
+
+    def unsafe_undefined(self, obj: Any, attribute: str) -> NoReturn:
+        raise SecurityError(f'templates may not use ".{attribute}"')
+
+    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
+        meter = __self.meter
+        meter.tick()
+        if type(__obj) is Macro:
+            if __obj.catch_varargs or __obj.catch_kwargs:
+                meter.charged((args, kwargs))
+            return __context.call(__obj, *args, **kwargs)
+        if not isinstance(__obj, Undefined) and (name := getattr(__obj, "__name__", "")) in _GROWING:
+            args = tuple(list(it) if isinstance(it, Iterator) else it for it in args)
+            subject = getattr(getattr(__obj, "__wrapped__", __obj), "__self__", "")
+            meter.before_growth(name, subject, (*args, *kwargs.values()))
+        return meter.charged(super().call(__context, __obj, *args, **kwargs))
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        if type(left) is float or type(right) is float:
+            return self.binop_table[operator](left, right)
+        if operator == "*" and any(isinstance(side, str) and _NUMBER.fullmatch(side) for side in (left, right)):
+            raise TypeError("multiplying the text of a number would repeat it, as 'str' * 'int'")
+        self.meter.before_arithmetic(operator, left, right)
+        return self.meter.charged(self.binop_table[operator](left, right))
+
+    def _printed(self, value: Any) -> Any:
+        kind = type(value)
+        if kind is float or kind is int:
+            return value
+        if kind is Markup:
+            return self.meter.charged(value if value.isprintable() else Markup(_NOT_XML.sub("", value)))
+        text = self.meter.charged(as_text(value))
+        return text if text.isprintable() else _NOT_XML.sub("", re.sub("\r\n?|[\n\v\f]", LINE_BREAK, text))
+
+    def _joined(self, pieces: Iterable[str]) -> str:
+        kept, size = [], 0
+        for piece in pieces:
+            kept.append(piece)
+            size += len(piece)
+            if size > 100_000:
+                self.meter.spend(size)
+                size = 0
+        return "".join(kept)
+
+    def _metered(self, name: str, function: Any) -> Callable[..., Any]:
+        meter = self.meter
+        subject = int(hasattr(function, "jinja_pass_arg"))
+
+        @functools.wraps(function)
+        def metered(*args: Any, **kwargs: Any) -> Any:
+            meter.tick()
+            if name in _GROWING and type(args[subject]) is not float:
+                args = tuple(list(meter.paced(it)) if isinstance(it, Iterator) else it for it in args)
+            if name in _GROWING:
+                meter.before_growth(name, args[subject], (*args[subject + 1 :], *kwargs.values()))
+            result = function(*args, **kwargs)
+            return meter.paced(result) if isinstance(result, Iterator) else meter.charged(result)
+
+        return metered
+
+
+def as_text(value: Any) -> str:
+    """A value as it prints. A function's own text would be an address in memory."""
+    if callable(value) and not isinstance(value, Undefined):
+        raise TypeError(f'"{getattr(value, "__name__", "this")}" is a function, and has no text to print')
+    if isinstance(value, Iterator):
+        raise TypeError("a filter's items must be joined to be printed, as with | join(', ')")
+    return "" if value is None else str(value)
+
+
+class _Namespace(Namespace):
+    def __repr__(self) -> str:
+        return "<namespace>"
+
+
+class _Metering(NodeTransformer):
+    def visit_For(self, node: nodes.For) -> nodes.Node:
+        self.generic_visit(node)
+        node.iter = _through("<paced>", node.iter)
+        return node
+
+    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
+        self.generic_visit(node)
+        node.nodes = [it if isinstance(it, nodes.Const) else _through("<charged>", it) for it in node.nodes]
+        return node
+
+    def visit_List(self, node: nodes.Expr) -> nodes.Node:
+        constant = next(node.find_all((nodes.Name, nodes.Filter, nodes.Call)), None) is None
+        self.generic_visit(node)
+        return node if constant or getattr(node, "ctx", "load") != "load" else _through("<charged>", node)
+
+    visit_Tuple = visit_Dict = visit_List
+
+
+def _through(name: str, node: Any) -> nodes.Filter:
+    return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno)
