@@ -16,6 +16,7 @@ COMMANDS: Mapping[str, str] = {
     "build": "Check games, and write them out to print.",
     "validate": "Check that games can be drawn and played.",
     "list": "Show a game's cards, or name the bundled games.",
+    "calibrate": "Write a sheet that measures your printer's drift.",
     "defaults": "Save, show or clear your printer's settings.",
     "explain": "Say what a diagnostic code means.",
 }

@@ -20,4 +20,5 @@ class Format(NamedTuple):
 
 FORMATS: Mapping[str, Format] = {
     "pdf": Format("home.pdf", ("paper", "margin", "bleed", "backs", "flip", "back_offset", "dpi", "changed")),
+    "box": Format("home.box", ("paper", "margin", "dpi")),
 }

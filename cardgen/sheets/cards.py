@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from cardgen.diagnostics import CardgenError
 from cardgen.sheets.captions import Strip, find_captions
 from cardgen.sheets.duplex import Axis
-from cardgen.sheets.marks import MARK_ROOM, crop_marks
+from cardgen.sheets.marks import MARK_LENGTH, MARK_ROOM, crop_marks
 from cardgen.sheets.mends import mends
 from cardgen.sheets.plane import Segment, intersection, moved, overhang, segment, union
 from cardgen.sheets.printer import Printer
@@ -17,6 +17,7 @@ from cardgen.units import Rect, Size
 
 BACK_REACH = 3.0
 """How far a back is carried past the outermost cuts: as far as a home printer's second side drifts."""
+_SMALLEST_NOTE = 20.0
 
 Side = Literal["front", "back"]
 
@@ -65,6 +66,15 @@ class SheetPlan:
     def sheets(self) -> int:
         """The sheets of paper in `pages`."""
         return math.ceil(self.cards / len(self.slots))
+
+    @property
+    def spare(self) -> Rect | None:
+        """Room for a note among the last sheet's empty slots, clear of its marks."""
+        slots = self.slots
+        filled, last = self.cards % len(slots), slots.trim(len(slots) - 1)
+        next_row = math.ceil(filled / slots.columns) * slots.columns
+        room = union([slots.trim(next_row if next_row < len(slots) else filled), last]).grown(-MARK_LENGTH - 1)
+        return room if filled and min(room.width, room.height) >= _SMALLEST_NOTE else None
 
     @property
     def back_overhang(self) -> float:

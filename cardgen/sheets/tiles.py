@@ -14,7 +14,7 @@ from cardgen.model.game import Grid
 from cardgen.sheets.captions import STRIP_HEIGHT, Strip, find_captions
 from cardgen.sheets.marks import MARK_ROOM, crop_marks
 from cardgen.sheets.mends import mends
-from cardgen.sheets.plane import Segment, between, centered, intersection, overhang, segment
+from cardgen.sheets.plane import Segment, between, centered, intersection, overhang
 from cardgen.sheets.printer import SLACK, Printer
 from cardgen.units import Rect, Size
 
@@ -27,10 +27,10 @@ _SMALLEST_TILE = 20.0
 
 
 class Flap(NamedTuple):
-    """`box` is the whole flap, on the page. The tile named `under` is glued onto it with its edge on `seam`."""
+    """`box` is the whole flap, on the page. The tile named `under` is glued onto it with its edge on the seam."""
 
     box: Rect
-    seam: Segment
+    beside: bool
     under: str
 
 
@@ -145,11 +145,9 @@ def _tile(split: _Split, row: int, column: int, printer: Printer) -> Tile:
     right, bottom = piece.x + part.width, piece.y + part.height
     flaps = []
     if beside:
-        box = Rect(right, piece.y, OVERLAP, part.height)
-        flaps.append(Flap(box, segment(right, piece.y, right, bottom), tile_name(row, column + 1)))
+        flaps.append(Flap(Rect(right, piece.y, OVERLAP, part.height), True, tile_name(row, column + 1)))
     if below:
-        box = Rect(piece.x, bottom, part.width, OVERLAP)
-        flaps.append(Flap(box, segment(piece.x, bottom, right, bottom), tile_name(row + 1, column)))
+        flaps.append(Flap(Rect(piece.x, bottom, part.width, OVERLAP), False, tile_name(row + 1, column)))
     label, scale, rest = find_captions(piece.grown(_EDGE), printable)
     bleed = printer.bleed
     right += ART_ON_FLAP if beside else bleed

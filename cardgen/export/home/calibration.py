@@ -1,0 +1,83 @@
+"""The calibration sheet, drawn."""
+
+import io
+from collections.abc import Sequence
+
+from cardgen.export.document import Document
+from cardgen.export.home.pen import ACCENT, BLACK, DISPLAY, GRAY, Pen, Type
+from cardgen.export.press import Press
+from cardgen.sheets.calibration import Calibration, Step, plan_calibration
+from cardgen.sheets.printer import Flip, is_landscape
+from cardgen.units import Rect, Size
+
+_LINE = 0.3
+
+
+def calibration_pdf(page: Size, flip: Flip) -> bytes:
+    plan, file = plan_calibration(page, flip), io.BytesIO()
+    with Document(file, Press(), title="Calibration sheet", duplex=flip) as doc:
+        pen = Pen(doc)
+        doc.page(page)
+        pen.lines(plan.lines, BLACK, _LINE)
+        _draw_words(pen, plan, plan.front_words, "Calibration: front", _front_words(flip))
+        doc.page(page)
+        _draw_words(pen, plan, plan.back_words, "Calibration: back", _back_words(flip, is_landscape(page)))
+        _draw_scales(pen, plan)
+    return file.getvalue()
+
+
+def _front_words(flip: Flip) -> list[str]:
+    return [
+        f"Print both pages on **one sheet of plain paper**: two-sided, **flip on the {flip} edge**, at **100%** "
+        "(“Actual size”). Use the same tray and settings as for your cards.",
+        "Then turn the sheet over.",
+    ]
+
+
+def _back_words(flip: Flip, landscape: bool) -> list[str]:
+    other = "short" if flip == "long" else "long"
+    command = "cardgen build --back-offset X,Y" if landscape else f"cardgen defaults --flip {flip} --back-offset X,Y"
+    return [
+        "**1.** Hold the sheet against a window or a lamp, with this side toward you and these words upright. The "
+        "front's two lines show through.",
+        "**2.** On each scale, find the step that lies on the line, and write down its number with its sign. If the "
+        "line runs between two steps, take the middle.",
+        "**X** = ____________ mm        **Y** = ____________ mm",
+        f"**3.** {'Pass them when a file has landscape pages' if landscape else 'Save them for every later build'}:\n"
+        f"**{command}**\nFor example, an X of +1.5 and a Y of -0.5 are typed **1.5mm,-0.5mm**.",
+        f"If a line misses its scale altogether, the sheet was flipped on the {other} edge: change that in the print "
+        f"dialog, or run this again with --flip {other}.",
+        "A printer drifts a little differently on each sheet. If you print two, take the middle.",
+    ]
+
+
+def _draw_words(pen: Pen, plan: Calibration, box: Rect, heading: str, paragraphs: Sequence[str]) -> None:
+    top = box._replace(height=10 * plan.zoom)
+    pen.text(heading, top, Type(18 * plan.zoom, family=DISPLAY), down=0)
+    y = top.bottom + 2
+    for paragraph in paragraphs:
+        block = pen.measure(paragraph, box.width, Type(10.5 * plan.zoom, leading=1.35, markup=True))
+        pen.put(block, box.x, y, box.width)
+        y += block.height + 4.5 * plan.zoom
+
+
+def _draw_scales(pen: Pen, plan: Calibration) -> None:
+    pen.lines([step.line for step in (*plan.right, *plan.down)], BLACK, _LINE)
+    name = Type(13, color=ACCENT, family=DISPLAY)
+    column, row = plan.right[-1].line.start.x + 2, plan.down[-1].line.start.y + 1.5
+    for step in plan.right:
+        (x, top), (_, bottom) = step.line
+        _draw_number(pen, step, Rect(x + 2.5, top - 1, 8, bottom - top + 2), plan.zoom)
+    for step in plan.down:
+        (left, y), (right, _) = step.line
+        _draw_number(pen, step, Rect(left - 1, y + 1.5, right - left + 2, 4), plan.zoom)
+    (x, y), _ = plan.right[0].line
+    pen.text("X", Rect(column, y, 8, 7), name)
+    (x, y), _ = plan.down[0].line
+    pen.text("Y", Rect(x, row - 4, 8, 7), name)
+
+
+def _draw_number(pen: Pen, step: Step, box: Rect, zoom: float) -> None:
+    whole = step.offset.is_integer()
+    type = Type(7.5 * zoom, 700 if whole else 400, BLACK if whole else GRAY, leading=1)
+    pen.text(f"{step.offset:+g}" if step.offset else "0", box, type, "center")
