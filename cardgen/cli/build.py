@@ -16,6 +16,7 @@ from cardgen.export.formats import FORMATS
 from cardgen.files import shown
 from cardgen.pipeline.request import Request, make_options, unused_notes, why_unused
 from cardgen.pipeline.results import Build
+from cardgen.units import PAPERS, size_name
 
 
 @click.command("build")
@@ -86,6 +87,9 @@ def command(
         if number:
             console.tell()
         _summarize(console, build, draft)
+    if any(output.sheets for build in builds for output in build.outputs):
+        paper = (size_name(options.paper, PAPERS) or str(options.paper)).capitalize()
+        console.tell(f'\nPrint on {paper} paper at 100% ("Actual size"), never "Fit to page".')
 
 
 def _refuse(console: Console, builds: Sequence[Build], draft: bool) -> None:

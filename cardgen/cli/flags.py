@@ -1,6 +1,7 @@
 """The options that several commands take. Their values are read by `pipeline.request`."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -59,31 +60,13 @@ offset_option = click.option(
 
 
 def shared_options() -> list[click.Parameter]:
-    """The options that may stand before or after any command."""
+    """The options that may stand before or after any command. They act on the console, and reach no function."""
+    option = partial(click.Option, expose_value=False)
     return [
-        click.Option(
-            ["--root"],
-            metavar="DIR",
-            type=click.Path(),
-            expose_value=False,
-            callback=_set_root,
-            help="Let a game use files anywhere under DIR.",
-        ),
-        click.Option(
-            ["-q", "--quiet"],
-            is_flag=True,
-            expose_value=False,
-            callback=_set_quiet,
-            help="Print no progress, notes or summary.",
-        ),
-        click.Option(
-            ["--version"],
-            is_flag=True,
-            is_eager=True,
-            expose_value=False,
-            callback=_show_version,
-            help="Show the version and exit.",
-        ),
+        option(["--root"], metavar="DIR", type=click.Path(), callback=_set_root, help="Let games use files under DIR."),
+        option(["-q", "--quiet"], is_flag=True, callback=_set_quiet, help="Print no progress, notes or summary."),
+        option(["--version"], is_flag=True, is_eager=True, callback=_show_version, help="Show the version."),
+        option(["-h", "--help"], is_flag=True, is_eager=True, callback=_show_help, help="Show this help."),
     ]
 
 
@@ -104,4 +87,10 @@ def _show_version(context: click.Context, parameter: click.Parameter, wanted: bo
         from importlib.metadata import version
 
         console.say(f"cardgen {version('cardgen')}")
+        context.exit()
+
+
+def _show_help(context: click.Context, parameter: click.Parameter, wanted: bool) -> None:
+    if wanted and (console := context.find_object(Console)):
+        console.say(context.get_help())
         context.exit()

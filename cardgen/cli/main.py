@@ -16,6 +16,7 @@ COMMANDS: Mapping[str, str] = {
     "build": "Check games, and write them out to print.",
     "validate": "Check that games can be drawn and played.",
     "list": "Show a game's cards, or name the bundled games.",
+    "new": "Start a game of your own, or copy one to change.",
     "calibrate": "Write a sheet that measures your printer's drift.",
     "defaults": "Save, show or clear your printer's settings.",
     "explain": "Say what a diagnostic code means.",
@@ -58,7 +59,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     console = Console(wants_json="--json" in (sys.argv[1:] if arguments is None else arguments))
     try:
         return _run(arguments, console)
-    except (KeyboardInterrupt, click.Abort):
+    except KeyboardInterrupt:
         console.fail("interrupted")
         return 130
     except click.exceptions.NoArgsIsHelpError as usage:
@@ -83,12 +84,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None, console: Console) -> int:
-    settings = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
+    # Click's own help would exit with 1 on a closed pipe, so `shared_options` brings another.
+    settings = {"help_option_names": [], "max_content_width": 100}
     commands = _Commands("cardgen", help=_HELP, params=shared_options(), context_settings=settings)
     try:
         return commands.main(arguments, prog_name="cardgen", standalone_mode=False, obj=console) or 0
-    except SystemExit as leaving:
-        # Click exits with 1 if the reader of its help has gone away.
-        if isinstance(leaving.__context__, BrokenPipeError):
-            return 0
-        raise
+    except click.Abort as abort:
+        # Click takes any EOFError for Ctrl-D at a prompt, and cardgen has no prompts.
+        raise abort.__cause__ or KeyboardInterrupt from None

@@ -47,7 +47,7 @@ def replacing(path: Path) -> Iterator[Path]:
 
 def is_room(path: Path) -> bool:
     """Whether a folder, or nothing, is at a path whose parent is already resolved."""
-    return not os.path.lexists(path) or (os.path.realpath(path) == str(path) and path.is_dir())
+    return not os.path.lexists(path) or (Path(os.path.realpath(path)) == path and path.is_dir())
 
 
 def is_plain_file(path: Path) -> bool:

@@ -11,7 +11,7 @@ from cardgen.render.fingerprint import fingerprint
 from cardgen.render.kit import Kit
 
 FORMAT = 1
-FILE = "printed.json"
+RECORD_FILE = "printed.json"
 
 
 class Item(NamedTuple):

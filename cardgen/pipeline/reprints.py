@@ -92,7 +92,10 @@ def _compared(record: Record, copy: Copy, request: Request) -> Reprints:
             notes.append(f"there is no record of {name} on the table, so print all of it")
             continue
         drawn = copy.kit.deck(name)
-        printed = _comparable(printing.items if printing else (), drawn)
+        printed = printing.items if printing else ()
+        if drawn and drawn.partial:
+            chosen = {design.stem for design in drawn.designs}
+            printed = tuple(item for item in printed if item.stem in chosen)
         found = difference(printed, copy.looks[name], backs=request.options.backs != "none")
         if drawn and (found.reprint or found.take_out):
             changes[name] = _changes(drawn, found)
@@ -105,18 +108,6 @@ def _compared(record: Record, copy: Copy, request: Request) -> Reprints:
     gone = [name for name in record.pieces if copy.entire and not (game.deck(name) or game.board(name))]
     lines.extend(f"{name}: no longer in the game; take all of it out" for name in gone)
     return Reprints(changes, tuple(lines), tuple(notes))
-
-
-def _comparable(items: tuple[Item, ...], drawn: DrawnDeck | None) -> list[Item]:
-    """The printed cards that this build can speak for: not those that --only left out, or a draft could not draw."""
-    if drawn is None:
-        return list(items)
-    built = {design.stem for design in drawn.designs}
-    if drawn.partial:
-        return [item for item in items if item.stem in built]
-    prefixes = [f"{variant.id}-" for variant in drawn.deck.variants] or [""]
-    undrawn = {prefix + card.id for prefix in prefixes for card in drawn.deck.in_play} - built
-    return [item for item in items if item.stem not in undrawn]
 
 
 def _changes(drawn: DrawnDeck, found: Difference) -> Changes:

@@ -83,7 +83,7 @@ def _cards(deck: Deck, word: str) -> frozenset[str]:
     if not ids:
         kinds = "variant or card" if deck.variants else "card"
         known = dict.fromkeys(row.id for row in (*deck.variants, *deck.cards))
-        match = nearest(word, [*known, *(row.name for row in deck.cards)])
+        match = nearest(word, [*(row.name for row in deck.cards), *known])
         raise CardgenError(
             f"--only: the deck {quoted(deck.name)} has no {kinds} {quoted(word)}",
             suggest(word, [match] if match else known),

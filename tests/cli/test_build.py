@@ -130,7 +130,7 @@ def test_our_files_are_still_known_when_the_manifest_is_lost(game, out):
 
 def test_a_draft_prints_what_can_be_drawn_and_lists_errors_as_warnings(game, out):
     run("build", game)
-    edit(game / "token.svg", "</svg>", "<g></svg>")
+    edit(game / "game.yaml", "[{name: Coin, count: 2}, {name: Gem}]", "gone.csv")
     edit(game / "cards.csv", "Melon,1", "Melon,2")
     result = run("build", game, "--draft")
     assert result.code == 0 and "warning[" in result.out and "error[" not in result.out

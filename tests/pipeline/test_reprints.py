@@ -8,6 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cardgen.pipeline import staging
 from cardgen.pipeline.difference import difference
 from cardgen.pipeline.record import Item, read_record, record_bytes
 from tests.support.cli import run
@@ -36,7 +37,8 @@ class Table:
 
     def reprinted(self, file="main-changed.pdf"):
         pages = Pdf(self.out / file).pages if (self.out / file).exists() else []
-        return re.findall(r"Apple|Melon|Pear|Fig|Coin|Gem", "".join(page.text for page in pages))
+        # The sheet also lists the cards to take out, as `1 x Melon`.
+        return re.findall(r"(?<! x )(?:Apple|Melon|Pear|Fig|Coin|Gem)", "".join(page.text for page in pages))
 
 
 @pytest.fixture
@@ -100,9 +102,9 @@ def test_a_draft_is_never_the_copy_on_the_table(table):
     assert "--printed has no effect" in table.build("--draft", "--printed")
     assert not table.record.exists()
     table.build()
-    table.edit("{{ text(card.rules", "{{ card.wrong if card.id == 'pear' }}{{ text(card.rules", "card.svg")
     table.edit("Slice", "Dice")
-    assert taken_out(table.build("--draft", "--changed")) == ["1 x Melon"]
+    for _ in range(2):
+        assert taken_out(table.build("--draft", "--changed", "--printed")) == ["1 x Melon"]
 
 
 def test_only_records_and_compares_just_what_it_chose(table):
@@ -152,11 +154,9 @@ def test_a_version_1_record_is_still_read(table):
 
 @pytest.mark.parametrize(("flags", "drawings"), [((), 0), (("--changed",), 1)])
 def test_other_bleeds_are_drawn_again_only_to_compare(table, monkeypatch, flags, drawings):
-    from cardgen.pipeline import building
-
     table.build()
-    calls, draw = [], building.draw_game
-    monkeypatch.setattr(building, "draw_game", lambda *game, **named: calls.append(1) or draw(*game, **named))
+    calls, draw = [], staging.draw_game
+    monkeypatch.setattr(staging, "draw_game", lambda *game, **named: calls.append(1) or draw(*game, **named))
     table.build("--bleed", "4mm", *flags)
     table.build(*flags)
     assert len(calls) == drawings
