@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from cardgen.connectors.matching import kind_key
 from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, nearest, quoted, suggest, warning
 from cardgen.games.line.pieces import Kinds, places
 from cardgen.model.node import Node
@@ -47,7 +48,7 @@ class Family:
         return [self.names[place] for place in places(kinds)]
 
     def place(self, word: str) -> int | None:
-        return next((place for place, name in enumerate(self.names) if name.casefold() == word.casefold()), None)
+        return next((place for place, name in enumerate(self.names) if kind_key(name) == kind_key(word)), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,9 +125,9 @@ def _declared(node: Node) -> dict[str, Node]:
     for name, kind in named:
         if "," in name or not name.strip():
             raise kind.bad("cannot be typed in a cell", "give it a name, without a comma")
-        if name.strip().casefold() in seen:
+        if kind_key(name) in seen:
             raise kind.bad("is listed twice", "remove one, or rename it; upper and lower case are the same")
-        seen.add(name.strip().casefold())
+        seen.add(kind_key(name))
     return {name.strip(): kind for name, kind in named}
 
 
