@@ -11,29 +11,28 @@ Runs = dict[int, tuple[int, int]]
 """By color, the points and links of each chain that reaches the last card of a line."""
 
 # Found by playing variants of the bot against each other.
-_DRAFT_SAVES = 0.4
+_DRAFT_SAVES = 0.3
 """The chance that a chain which no card in hand continues is continued by the next draft."""
-_GOES_ON = 0.7
+_GOES_ON = 0.8
 """The chance that a chain which gains a card gains another."""
 _DEAD_END = 0.4
 """What a card that takes a chain on but ends it is worth, beside one that passes it through."""
-_HELD = 0.3
+_HELD = 0.15
 """What a card in hand is worth, for each point and each color that it passes through, in each round left."""
 
 
 def standing(line: Sequence[Slot]) -> tuple[int, Runs]:
     """A line's score so far, and its open chains."""
-    score, runs = 0, {}
-    for chain in chains(line):
-        score += chain.score
-        if chain.first + chain.links == len(line) - 1:
-            runs[chain.color] = chain.points, chain.links
+    score, runs, last = 0, {}, len(line) - 1
+    for color, first, length, points in chains(line):
+        score += points * length
+        if first + length == last:
+            runs[color] = points, length
     return score, runs
 
 
 class Outlook:
     def __init__(self, tricks: Sequence[Trick], obstacles: Sequence[Obstacle], colors: int) -> None:
-        self._colors = [tuple(places(kinds)) for kinds in range(1 << colors)]
         self._points = sum(trick.points * trick.count for trick in tricks) / sum(trick.count for trick in tricks)
         total = sum(obstacle.count for obstacle in obstacles)
         suited = {
@@ -62,16 +61,15 @@ class Outlook:
 
     def after(self, last: Slot, runs: Runs, trick: Trick, hand: Sequence[Trick], left: int) -> float:
         """What playing a trick scores now, and what its end colors promise with `hand` still to come."""
-        value, points, linked = 0.0, trick.points, 0
+        value, points = 0.0, trick.points
         grown: Runs = {}
         if last is not None:
-            linked = links(last, trick)
-            for color in self._colors[linked]:
+            for color in places(links(last, trick)):
                 total, length = runs.get(color) or (last.points, 0)
                 value += total + points * (length + 1)
                 grown[color] = total + points, length + 1
         mean, square = self._growth[left]
-        for color in self._colors[trick.end]:
+        for color in places(trick.end):
             total, length = grown.get(color) or (points, 0)
             lost = 1 - _DRAFT_SAVES
             for card in hand:

@@ -1,7 +1,7 @@
 """Line's cards as the rules see them, and the numbers that the rulebook fixes."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias
 
 TRICKS, OBSTACLES, IDENTITY = "tricks", "obstacles", "identity"
@@ -17,9 +17,10 @@ Kinds: TypeAlias = int
 """A set of skateboard colors or of environments, a bit for each: a playtest intersects millions of them."""
 
 
-def places(kinds: Kinds) -> Iterator[int]:
+@cache
+def places(kinds: Kinds) -> tuple[int, ...]:
     """Where each of the kinds stands in the settings, from 0."""
-    return (place for place in range(kinds.bit_length()) if kinds >> place & 1)
+    return tuple(place for place in range(kinds.bit_length()) if kinds >> place & 1)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -1,15 +1,14 @@
 """What a line is worth."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from cardgen.games.line.pieces import Kinds, Slot, places
 from cardgen.games.line.placement import links
 
 
-@dataclass(frozen=True, slots=True)
-class Chain:
+class Chain(NamedTuple):
     """An unbroken run of links in one color, from the card in slot `first` on. `points` is its cards' sum."""
 
     color: int

@@ -7,7 +7,7 @@ from cardgen.games.line.pieces import ROUNDS, SLOTS, Slot, Trick
 from cardgen.games.line.placement import fits
 from cardgen.games.line.table import Table
 
-_TEMPO = 0.03
+_TEMPO = 0.05
 """The share of a move's worth that is lost for each player who will pick earlier in the next draft."""
 
 
