@@ -7,6 +7,8 @@ _HOME = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.
 
 DECKS = _HOME / "decks"
 TEMPLATES = _HOME / "templates"
+ICONS = TEMPLATES / "icons"
+STARTER = TEMPLATES / "starter"
 BUILTIN = "builtin:"
 
 
@@ -16,6 +18,6 @@ def games() -> dict[str, Path]:
 
 
 def templates() -> dict[str, Path]:
-    """The bundled templates, by the name that follows `builtin:`."""
-    files = sorted(TEMPLATES.rglob("*.svg"))
+    """The bundled templates, by the name that follows `builtin:`. Icons and the starter game are none."""
+    files = sorted(file for file in TEMPLATES.rglob("*.svg") if file.parent not in (ICONS, STARTER))
     return {file.relative_to(TEMPLATES).with_suffix("").as_posix(): file for file in files}
