@@ -54,7 +54,6 @@ def plan_calibration(page: Size, flip: Flip) -> Calibration:
         x, y = level.x + index * run, level.y + offset
         down.append(Step(offset, segment(x, y, x + run * 0.8, y)))
     first, second = (Segment(*corners(axis.behind(line, page))[::2]) for line in (upright, level))
-    words = Rect(square.x, square.y, side * 0.68, side * 0.76)
-    return Calibration(
-        page, tuple(right), tuple(down), (first, second), axis.behind(words, page), words, side / _FULL_SIDE
-    )
+    back_words = Rect(square.x, square.y, side * 0.72, side * 0.6)
+    front_words = axis.behind(back_words._replace(y=back_words.bottom, height=side * 0.2), page)
+    return Calibration(page, tuple(right), tuple(down), (first, second), front_words, back_words, side / _FULL_SIDE)

@@ -5,7 +5,7 @@ laid on the flap, so the flaps and their marks end up hidden.
 """
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,12 +26,12 @@ _EDGE = 2.0
 _SMALLEST_TILE = 20.0
 
 
-class Flap(NamedTuple):
-    """`box` is the whole flap, on the page. The tile named `under` is glued onto it with its edge on the seam."""
+class Join(NamedTuple):
+    """A strip of the page along a tile's seam with the tile `other`, which lies beside it or else above or below."""
 
     box: Rect
     beside: bool
-    under: str
+    other: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,9 @@ class Tile:
     clip: Rect
     piece: Rect
     """What is cut out: its part of the board, and its flaps."""
-    flaps: tuple[Flap, ...]
+    flaps: tuple[Join, ...]
+    laps: tuple[Join, ...]
+    """Room in the waste along the edges that lie on other tiles' flaps, where the sheet has it."""
     marks: tuple[Segment, ...]
     label: Strip | None
     scale: Strip | None
@@ -145,9 +147,9 @@ def _tile(split: _Split, row: int, column: int, printer: Printer) -> Tile:
     right, bottom = piece.x + part.width, piece.y + part.height
     flaps = []
     if beside:
-        flaps.append(Flap(Rect(right, piece.y, OVERLAP, part.height), True, tile_name(row, column + 1)))
+        flaps.append(Join(Rect(right, piece.y, OVERLAP, part.height), True, tile_name(row, column + 1)))
     if below:
-        flaps.append(Flap(Rect(piece.x, bottom, part.width, OVERLAP), False, tile_name(row + 1, column)))
+        flaps.append(Join(Rect(piece.x, bottom, part.width, OVERLAP), False, tile_name(row + 1, column)))
     label, scale, rest = find_captions(piece.grown(_EDGE), printable)
     bleed = printer.bleed
     right += ART_ON_FLAP if beside else bleed
@@ -155,4 +157,13 @@ def _tile(split: _Split, row: int, column: int, printer: Printer) -> Tile:
     clip = intersection(between(piece.x - bleed, piece.y - bleed, right, bottom), rest)
     board = Rect(piece.x - part.x, piece.y - part.y, split.xs[-1], split.ys[-1])
     marks = crop_marks([piece], rest, bleed)
-    return Tile(tile_name(row, column), part, board, clip, piece, tuple(flaps), marks, label, scale)
+    laps = tuple(lap for lap in _laps(piece, part, row, column, bleed) if not overhang(lap.box, rest))
+    return Tile(tile_name(row, column), part, board, clip, piece, tuple(flaps), laps, marks, label, scale)
+
+
+def _laps(piece: Rect, part: Rect, row: int, column: int, bleed: float) -> Iterator[Join]:
+    away = bleed + STRIP_HEIGHT + 0.5
+    if column:
+        yield Join(Rect(piece.x - away, piece.y, STRIP_HEIGHT, part.height), True, tile_name(row, column - 1))
+    if row:
+        yield Join(Rect(piece.x, piece.y - away, part.width, STRIP_HEIGHT), False, tile_name(row - 1, column))

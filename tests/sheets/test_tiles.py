@@ -45,8 +45,8 @@ def test_tiles_cover_the_board_once_and_fit_their_sheets(board, printer):
         for flap in tile.flaps:
             on_board = flap.box._replace(x=flap.box.x - tile.board.x, y=flap.box.y - tile.board.y)
             assert inside(flap.box, tile.piece)
-            assert on_board[:2] == pytest.approx(named[flap.under].part[:2])
-            assert inside(on_board, named[flap.under].part), "a flap is hidden by the tile on it"
+            assert on_board[:2] == pytest.approx(named[flap.other].part[:2])
+            assert inside(on_board, named[flap.other].part), "a flap is hidden by the tile on it"
 
 
 @seeded(60)

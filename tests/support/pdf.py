@@ -119,14 +119,16 @@ class Page:
         text, words, letters = page.get_textpage(), [], []
         for index in range(text.count_chars() + 1):
             letter = chr(pdfium.FPDFText_GetUnicode(text, index)) if index < text.count_chars() else " "
-            if not letter.isspace():
-                letters.append((index, letter))
-            elif letters:
+            # pdfium puts no space before text that lies to the left of the last.
+            jumped = letters and not letter.isspace() and _far_apart(*map(text.get_charbox, (index - 1, index)))
+            if letters and (jumped or letter.isspace()):
                 boxes = [text.get_charbox(at) for at, _ in letters]
                 box = _around([self._point(*corner) for box in boxes for corner in (box[:2], box[2:])])
                 turn = round(math.degrees(pdfium.FPDFText_GetCharAngle(text, letters[0][0]))) % 360
                 words.append(Word("".join(letter for _, letter in letters), box, turn))
                 letters = []
+            if not letter.isspace():
+                letters.append((index, letter))
         return words
 
     def _paths(self, page, form, outer):
@@ -154,6 +156,11 @@ class Page:
             for (_, start), (kind, end) in pairwise(steps):
                 if kind == pdfium.FPDF_SEGMENT_LINETO:
                     yield Stroke(start, end, thickness, color, dashed)
+
+
+def _far_apart(a, b):
+    gap = max(a[0] - b[2], b[0] - a[2], a[1] - b[3], b[1] - a[3])
+    return gap > max(10, a[2] - a[0], a[3] - a[1])
 
 
 def _around(points):

@@ -9,6 +9,9 @@ from cardgen.export.home.card_sheets import Batch
 from cardgen.sheets.printer import is_landscape
 from cardgen.sheets.slots import best_slots
 
+_THINNEST_MARGIN = 3
+"""Few home printers reach nearer to the paper's edge, in mm."""
+
 
 def warnings_on(batch: Batch) -> Iterator[Diagnostic]:
     if batch.plan.back_overhang:
@@ -25,12 +28,16 @@ def warnings_on(batch: Batch) -> Iterator[Diagnostic]:
 
 def notes_on(batch: Batch) -> Iterator[str]:
     plan, printer = batch.plan, batch.plan.printer
-    touching = best_slots(plan.slots.card, replace(printer, bleed=0))
-    if touching and (fewer := math.ceil(plan.cards / len(touching))) < plan.sheets:
-        yield (
-            f"--bleed 0 would put {batch.stem}.pdf on {counted(fewer, 'sheet')}, not {plan.sheets:,} "
-            f"({len(touching)} cards a sheet, not {len(plan.slots)}), but each cut must then be exact"
-        )
+    savings = [("--bleed 0", replace(printer, bleed=0), "but each cut must then be exact")]
+    if (margin := math.ceil(printer.margin) - 1) >= _THINNEST_MARGIN:
+        savings.append((f"--margin {margin}mm", replace(printer, margin=margin), "if your printer reaches that far"))
+    for option, other, catch in savings:
+        slots = best_slots(plan.slots.card, other)
+        if slots and (fewer := math.ceil(plan.cards / len(slots))) < plan.sheets:
+            yield (
+                f"{option} would put {batch.stem}.pdf on {counted(fewer, 'sheet')}, not {plan.sheets:,} "
+                f"({len(slots)} cards a sheet), {catch}"
+            )
     if any(printer.back_offset) and printer.backs in ("duplex", "separate") and is_landscape(plan.slots.page):
         yield (
             f"{batch.stem}.pdf has landscape pages, which a printer turns to fit its paper: "

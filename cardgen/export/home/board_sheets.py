@@ -3,12 +3,13 @@
 from cardgen.diagnostics import counted, quoted
 from cardgen.export.document import Document
 from cardgen.export.home.captions import draw_label, draw_scale, title
-from cardgen.export.home.pen import BLACK, GRAY, PALE, RULE, WHITE, Pen, Type
+from cardgen.export.home.pen import ACCENT, GRAY, PALE, RULE, WHITE, Pen, Type
 from cardgen.export.home.settings import how_to_print, printer_of
 from cardgen.export.job import Job, Written
 from cardgen.render.kit import DrawnBoard
 from cardgen.sheets.plane import Point, between
-from cardgen.sheets.tiles import ART_ON_FLAP, Flap, Tile, TilePlan, plan_tiles
+from cardgen.sheets.tiles import ART_ON_FLAP, Join, Tile, TilePlan, plan_tiles
+from cardgen.units import Rect
 
 _ARROW = 2.6
 
@@ -27,6 +28,8 @@ def write_board(job: Job, drawn: DrawnBoard, plan: TilePlan) -> Written:
             doc.place(drawn.face, tile.board, clip=tile.clip)
             for flap in tile.flaps:
                 _draw_flap(pen, tile, flap)
+            for lap in tile.laps:
+                _draw_lap(pen, lap)
             pen.marks(tile.marks)
             draw_label(pen, tile.label, what, f"tile {tile.name} · " * (count > 1) + f"sheet {number} of {count}")
             draw_scale(pen, tile.scale)
@@ -35,13 +38,26 @@ def write_board(job: Job, drawn: DrawnBoard, plan: TilePlan) -> Written:
     return Written(name, f"a board in {counted(count, 'tile')}", count, how_to_print(plan.page, then="cut and glue"))
 
 
-def _draw_flap(pen: Pen, tile: Tile, flap: Flap) -> None:
+def _draw_flap(pen: Pen, tile: Tile, flap: Join) -> None:
     """All of this lies under the next tile, once that is laid against the arrows' tips."""
     with pen.upright(flap.box, 270 if flap.beside else 0) as box:
         bare = between(box.x, box.y + ART_ON_FLAP, box.right, box.bottom)
         pen.box(bare, PALE, RULE, 0.15)
-        for x in box.x + 2 * _ARROW, box.x + box.width / 2, box.right - 2 * _ARROW:
-            arrow = Point(x, box.y + 0.3), Point(x + _ARROW / 2, bare.y + 0.3), Point(x - _ARROW / 2, bare.y + 0.3)
-            pen.polygon(arrow, BLACK, WHITE, 0.4)
-        words = f"**GLUE**   {tile.name}: lay tile **{flap.under}** on this flap, with its edge at the arrows' tips"
-        pen.text(words, bare.grown(-1), Type(8, color=GRAY, smallest=5, leading=1.1, markup=True), "center")
+        _draw_arrows(pen, box, box.y + 0.4, bare.y + 0.2)
+        words = f"**GLUE**   This is {tile.name}. Lay tile **{flap.other}** on this flap, up to the arrows' tips."
+        pen.text(words, bare.grown(-1), Type(8.5, smallest=5, leading=1.1, markup=True), "center")
+
+
+def _draw_lap(pen: Pen, lap: Join) -> None:
+    with pen.upright(lap.box, 270 if lap.beside else 0) as box:
+        _draw_arrows(pen, box, box.bottom, box.y + 0.4)
+        words = between(box.x + 3 * _ARROW, box.y, box.x + box.width / 2 - _ARROW, box.bottom)
+        if words.width > 30:
+            pen.text(f"Cut exactly: this edge lies on {lap.other}", words, Type(7, color=GRAY, smallest=5, leading=1.1))
+
+
+def _draw_arrows(pen: Pen, box: Rect, tip: float, foot: float) -> None:
+    """They stand at the same places along both sides of a seam."""
+    for x in box.x + 2 * _ARROW, box.x + box.width / 2, box.right - 2 * _ARROW:
+        if box.x + _ARROW < x < box.right - _ARROW:
+            pen.polygon((Point(x, tip), Point(x + _ARROW / 2, foot), Point(x - _ARROW / 2, foot)), ACCENT, WHITE, 0.3)

@@ -5,10 +5,10 @@ from itertools import groupby
 
 from cardgen.diagnostics import counted, quoted
 from cardgen.export.document import Document
-from cardgen.export.home.box_art import Look, draw_part
-from cardgen.export.home.captions import draw_label, draw_scale, title
+from cardgen.export.home.box_art import LINE_WIDTH, Look, draw_part
+from cardgen.export.home.captions import draw_label, draw_scale, headline, title
 from cardgen.export.home.colors import box_color
-from cardgen.export.home.pen import CUT, FOLD, GRAY, Pen, Type
+from cardgen.export.home.pen import BLACK, FOLD, GRAY, Pen, Type
 from cardgen.export.home.settings import how_to_print, printer_of
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
@@ -18,7 +18,7 @@ from cardgen.sheets.captions import STRIP_HEIGHT, Strip
 from cardgen.sheets.plane import segment
 from cardgen.units import Rect
 
-_KEY = (("cut", CUT, 8), ("score and fold", FOLD, 20))
+_KEY = (("cut", (), 8), ("score and fold", FOLD, 20))
 _KEY_LINE = 8.0
 
 
@@ -85,7 +85,7 @@ def _looks(job: Job, drawn: DrawnDeck, plan: BoxPlan) -> list[Look]:
     for variant, group in groupby(drawn.designs, key=lambda design: design.variant):
         designs = list(group)
         color = box_color(designs[0], job.press)
-        name = " · ".join([deck.name, *([variant.name] if variant else [])])
+        name = headline(deck.name) + (f" · {headline(variant.name)}" if variant else "")
         for index in range(plan.per_stack):
             contents = counted(min(each, deck.count - index * each), "card")
             contents += f" · box {index + 1} of {plan.per_stack}" * (plan.per_stack > 1)
@@ -97,7 +97,7 @@ def _draw_key(pen: Pen, key: Rect) -> None:
     x, y = key.x, key.bottom - 2 * STRIP_HEIGHT - 1
     for words, dash, width in _KEY:
         if x + _KEY_LINE + width < key.right:
-            pen.marks([segment(x, y + STRIP_HEIGHT / 2, x + _KEY_LINE, y + STRIP_HEIGHT / 2)], dash)
+            pen.lines([segment(x, y + STRIP_HEIGHT / 2, x + _KEY_LINE, y + STRIP_HEIGHT / 2)], BLACK, LINE_WIDTH, dash)
             pen.text(words, Rect(x + _KEY_LINE + 1.5, y, width, STRIP_HEIGHT), Type(7, color=GRAY, leading=1.1))
         x += _KEY_LINE + width + 2
     draw_scale(pen, Strip(Rect(x, y, key.right - x, STRIP_HEIGHT), 0))

@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cardgen.export.home.colors import legible_on, mixed
-from cardgen.export.home.pen import DISPLAY, FOLD, GRAY, INK, PALE, WHITE, Pen, Type
+from cardgen.export.home.pen import BLACK, DISPLAY, FOLD, GRAY, INK, PALE, WHITE, Pen, Type
 from cardgen.export.home.showcase import draw_card, draw_fan, samples
 from cardgen.render.kit import Design
 from cardgen.render.type.style import RGB
 from cardgen.sheets.boxes import BOX_BLEED
 from cardgen.sheets.net import Box, Panel, Part
-from cardgen.sheets.plane import between, fitted
-from cardgen.units import MM_PER_POINT, Rect
+from cardgen.sheets.plane import between, centered, fitted
+from cardgen.units import MM_PER_POINT, Rect, Size
 
+LINE_WIDTH = 0.2
 _TURNS = {"left": 270, "right": 90, "lid": 180}
 _PLACES = {"left": "left side", "right": "right side"}
 
@@ -41,17 +42,21 @@ class Look:
 
 
 def draw_part(pen: Pen, part: Part, box: Box, look: Look) -> None:
+    shown = [panel for panel in part.panels if panel.kind == "face" or panel.name == "tuck"]
     for panel in part.panels:
-        if not look.low_ink and (panel.kind == "face" or panel.name == "tuck"):
-            pen.polygon(panel.outline, look.color, look.color, 2 * BOX_BLEED)
-    for panel in part.panels:
+        if panel not in shown:
+            _draw_hidden(pen, panel)
+    pen.lines(part.cuts, BLACK, LINE_WIDTH)
+    for panel in [] if look.low_ink else shown:
+        pen.polygon(panel.outline, look.color, look.color, 2 * BOX_BLEED)
+    for panel in shown:
         if panel.kind == "face":
             with pen.upright(panel.bounds, _TURNS.get(panel.name, 0)) as face:
                 _draw_face(pen, panel.name, face, box, look)
-        elif panel.name != "tuck":
-            _draw_hidden(pen, panel)
-    pen.marks(part.folds, FOLD)
-    pen.marks(part.cuts)
+    # These stay on the finished box, so they are no stronger than they need to be.
+    pen.lines(part.folds, mixed(look.ground, legible_on(look.ground), 0.6), LINE_WIDTH, FOLD)
+    edges = [cut for cut in part.cuts if any(set(cut) <= set(panel.outline) for panel in shown)]
+    pen.lines(edges, legible_on(look.ground), LINE_WIDTH)
 
 
 def _draw_face(pen: Pen, name: str, face: Rect, box: Box, look: Look) -> None:
@@ -68,7 +73,9 @@ def _draw_face(pen: Pen, name: str, face: Rect, box: Box, look: Look) -> None:
     if name == "front":
         heading = Rect(inner.x, face.y + box.notch + 1, inner.width, face.height * 0.17)
         pen.text(look.game, heading, _filling(heading.height * 0.8, ink)._replace(family=DISPLAY), "center")
-        art = between(inner.x, heading.bottom + edge / 3, inner.right, band.y - edge / 2)
+        art = between(face.x + edge / 2, heading.bottom, face.right - edge / 2, band.y - edge / 2)
+        disc = fitted(Size(1, 1), art.grown(-edge / 4))
+        pen.box(disc, mixed(look.ground, look.color if look.low_ink else WHITE, 0.2), radius=disc.width / 2)
         draw_fan(pen, [design.front for design in samples(look.designs, 3)], art, ink)
     else:
         card = look.designs[0].back or look.designs[0].front
@@ -95,9 +102,9 @@ def _draw_hidden(pen: Pen, panel: Panel) -> None:
     if panel.onto:
         words = f"**GLUE** inside the {_PLACES.get(panel.onto, panel.onto)}"
     else:
-        words = f"{panel.parent} side: no glue"
-    with pen.upright(bounds, 270 if bounds.height > 1.5 * bounds.width else 0) as box:
-        room = box.grown(-min(1.5, box.height / 8))._replace(x=box.x + box.width / 10, width=box.width * 0.8)
+        words = f"{panel.parent} side, no\N{NO-BREAK SPACE}glue"
+    with pen.upright(bounds, 270 if bounds.height > 1.3 * bounds.width else 0) as box:
+        room = centered(Size(box.width * 0.74, max(box.height / 2, box.height - 2 * BOX_BLEED - 0.5)), box)
         pen.text(words, room, Type(7, color=GRAY, smallest=4, leading=1.05, markup=True), "center")
 
 

@@ -10,7 +10,7 @@ from cardgen.sheets.calibration import Calibration, Step, plan_calibration
 from cardgen.sheets.printer import Flip, is_landscape
 from cardgen.units import Rect, Size
 
-_LINE = 0.3
+_LINE = 0.35
 
 
 def calibration_pdf(page: Size, flip: Flip) -> bytes:
@@ -29,8 +29,7 @@ def calibration_pdf(page: Size, flip: Flip) -> bytes:
 def _front_words(flip: Flip) -> list[str]:
     return [
         f"Print both pages on **one sheet of plain paper**: two-sided, **flip on the {flip} edge**, at **100%** "
-        "(“Actual size”). Use the same tray and settings as for your cards.",
-        "Then turn the sheet over.",
+        "(“Actual size”). Use the same tray and settings as for your cards. Then turn the sheet over.",
     ]
 
 
@@ -63,18 +62,17 @@ def _draw_words(pen: Pen, plan: Calibration, box: Rect, heading: str, paragraphs
 
 def _draw_scales(pen: Pen, plan: Calibration) -> None:
     pen.lines([step.line for step in (*plan.right, *plan.down)], BLACK, _LINE)
-    name = Type(13, color=ACCENT, family=DISPLAY)
-    column, row = plan.right[-1].line.start.x + 2, plan.down[-1].line.start.y + 1.5
     for step in plan.right:
         (x, top), (_, bottom) = step.line
         _draw_number(pen, step, Rect(x + 2.5, top - 1, 8, bottom - top + 2), plan.zoom)
     for step in plan.down:
         (left, y), (right, _) = step.line
         _draw_number(pen, step, Rect(left - 1, y + 1.5, right - left + 2, 4), plan.zoom)
+    name = Type(11 * plan.zoom, color=ACCENT, family=DISPLAY)
     (x, y), _ = plan.right[0].line
-    pen.text("X", Rect(column, y, 8, 7), name)
+    pen.text("X in mm", Rect(x - 1, y - 9 * plan.zoom, 25, 7 * plan.zoom), name)
     (x, y), _ = plan.down[0].line
-    pen.text("Y", Rect(x, row - 4, 8, 7), name)
+    pen.text("Y in mm", Rect(x, y + 7, 25, 7 * plan.zoom), name)
 
 
 def _draw_number(pen: Pen, step: Step, box: Rect, zoom: float) -> None:

@@ -7,6 +7,7 @@ from cardgen.sheets.plane import between
 from cardgen.units import Rect
 
 _SMALL = Type(7, color=GRAY, leading=1.1)
+_NUMBER = Type(7, 600, leading=1.1)
 _BARS_MM = (100, 50, 20)
 _WORDS_WIDTH = 40.0
 
@@ -17,16 +18,29 @@ def title(job: Job, *words: str) -> str:
     return " ".join(line.split())
 
 
+def headline(name: str) -> str:
+    """A deck's or a variant's name as a heading."""
+    return name[:1].upper() + name[1:] if name.islower() else name
+
+
 def draw_label(pen: Pen, strip: Strip | None, what: str, which: str) -> None:
-    """`what` gives way to `which` if there is not room for both."""
-    if strip is None:
-        return
-    with pen.upright(strip.box, strip.turn) as box:
-        bold = _SMALL._replace(weight=600, color=INK)
-        pen.text(which, box, bold, "right")
-        room = box.width - pen.measure(which, box.width, bold).width - 4
-        if room > 10:
+    draw_title(pen, strip, what, which)
+    draw_number(pen, strip, which)
+
+
+def draw_title(pen: Pen, strip: Strip | None, what: str, which: str) -> None:
+    """The label's left end. It is cut short to leave room for `which`."""
+    room = strip.length - pen.measure(which, strip.length, _NUMBER).width - 5 if strip else 0
+    if strip and room > 10:
+        with pen.upright(strip.box, strip.turn) as box:
             pen.text(what, box._replace(width=room), _SMALL)
+
+
+def draw_number(pen: Pen, strip: Strip | None, which: str) -> None:
+    """The label's right end, which tells the page from the others in its file."""
+    if strip:
+        with pen.upright(strip.box, strip.turn) as box:
+            pen.text(which, box, _NUMBER, "right")
 
 
 def draw_scale(pen: Pen, strip: Strip | None) -> None:

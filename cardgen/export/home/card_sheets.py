@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cardgen.diagnostics import counted, quoted
 from cardgen.export.document import Document
-from cardgen.export.home.captions import draw_label, draw_scale, title
+from cardgen.export.home.captions import draw_number, draw_scale, draw_title, title
 from cardgen.export.home.pen import FOLD, GRAY, Pen, Type
 from cardgen.export.home.settings import how_to_print, printer_of
 from cardgen.export.job import Job, Written
@@ -14,7 +14,7 @@ from cardgen.sheets.cards import Layout, Page, SheetPlan, plan_sheets
 from cardgen.sheets.printer import Printer
 from cardgen.units import Rect
 
-_SIDES = {"front": "front", "back": "back", "fold": "fronts and backs: fold on the dashed line"}
+_SIDES = {"front": "front", "back": "back", "fold": "front and back, to fold"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,12 +76,6 @@ def draw_cards(pen: Pen, page: Page, copies: Sequence[Design]) -> None:
             pen.doc.place(face, at.trim, at.turn, at.clip)
 
 
-def draw_marks(pen: Pen, layout: Layout) -> None:
-    pen.marks(layout.marks)
-    if layout.fold:
-        pen.marks([layout.fold], FOLD)
-
-
 def _draw_pages(job: Job, pen: Pen, batch: Batch, pages: Sequence[Page], name: str) -> None:
     plan, canvas = batch.plan, pen.doc.canvas
     what = title(job, batch.drawn.deck.name + batch.ending.replace("-", " · "))
@@ -91,17 +85,27 @@ def _draw_pages(job: Job, pen: Pen, batch: Batch, pages: Sequence[Page], name: s
         layout = page.layout
         pen.doc.page(plan.slots.page)
         draw_cards(pen, page, batch.copies)
-        if layout.marks:
-            if layout not in forms:
-                forms[layout] = f"marks{len(forms)}"
-                canvas.beginForm(forms[layout], 0, 0, *plan.slots.page)
-                draw_marks(pen, layout)
-                canvas.endForm()
-            canvas.doForm(forms[layout])
-        draw_label(pen, layout.label, what, f"sheet {page.sheet} of {plan.sheets} · {_SIDES[layout.side]}")
-        draw_scale(pen, layout.scale)
-        if batch.take_out and plan.spare and page.sheet == plan.sheets and layout.side != "back":
+        if layout not in forms:
+            forms[layout] = f"layout{len(forms)}"
+            canvas.beginForm(forms[layout], 0, 0, *plan.slots.page)
+            _draw_layout(pen, layout, what, _which(plan.sheets, plan, layout))
+            canvas.endForm()
+        canvas.doForm(forms[layout])
+        draw_number(pen, layout.label, _which(page.sheet, plan, layout))
+        if batch.take_out and page.sheet == plan.sheets and layout.side != "back" and plan.spare:
             _draw_take_out(pen, plan.spare, batch.take_out)
+
+
+def _which(sheet: int, plan: SheetPlan, layout: Layout) -> str:
+    return f"sheet {sheet} of {plan.sheets} · {_SIDES[layout.side]}"
+
+
+def _draw_layout(pen: Pen, layout: Layout, what: str, longest_number: str) -> None:
+    pen.marks(layout.marks)
+    if layout.fold:
+        pen.marks([layout.fold], FOLD)
+    draw_title(pen, layout.label, what, longest_number)
+    draw_scale(pen, layout.scale)
 
 
 def _draw_take_out(pen: Pen, box: Rect, lines: Sequence[str]) -> None:

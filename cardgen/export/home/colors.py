@@ -35,4 +35,4 @@ def mixed(color: RGB, other: RGB, share: float) -> RGB:
 
 def legible_on(ground: RGB) -> RGB:
     red, green, blue = ground
-    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 150 else WHITE
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else WHITE

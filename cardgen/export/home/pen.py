@@ -1,7 +1,7 @@
 """Lines, shapes and fitted words on a document's page, in mm. Type sizes are points."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.export.document import Document
@@ -24,10 +24,9 @@ PALE: RGB = (242, 243, 247)
 ACCENT: RGB = (216, 67, 21)
 DISPLAY = "Bungee"
 
-CUT: tuple[float, ...] = ()
 FOLD = (2.0, 1.5)
 _MARK_WIDTH = 0.18
-_HALO_WIDTH = 0.55
+_HALO_WIDTH = 0.7
 _SHRINK_STEPS = 8
 
 
@@ -71,7 +70,7 @@ class Pen:
     @contextmanager
     def upright(self, box: Rect, turn: int) -> Iterator[Rect]:
         """Draw into the rectangle that this gives, and it lands on `box`, turned by a multiple of 90 degrees."""
-        with self.turned(center(box), turn):
+        with self.turned(center(box), turn) if turn else nullcontext():
             yield centered(Size(box.height, box.width), box) if turn % 180 else box
 
     @contextmanager
@@ -99,7 +98,7 @@ class Pen:
                 canvas.setDash(list(dash))
             canvas.lines([(*start, *end) for start, end in segments])
 
-    def marks(self, segments: Sequence[Segment], dash: Sequence[float] = CUT) -> None:
+    def marks(self, segments: Sequence[Segment], dash: Sequence[float] = ()) -> None:
         """Black on a white halo, which shows on any art."""
         if segments:
             self.lines(segments, WHITE, _HALO_WIDTH, dash)

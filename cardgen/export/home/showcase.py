@@ -11,7 +11,7 @@ from cardgen.render.type.style import RGB
 from cardgen.sheets.plane import Point, around, center, corners, fitted
 from cardgen.units import Rect, Size
 
-_FAN_DEGREES = 11.0
+_FAN_DEGREES = 12.0
 
 
 def samples(designs: Sequence[Design], most: int) -> list[Design]:
@@ -41,7 +41,7 @@ def draw_row(pen: Pen, faces: Sequence[Face], box: Rect) -> None:
 def draw_fan(pen: Pen, faces: Sequence[Face], box: Rect, edge: RGB = RULE) -> None:
     """Cards spread like a hand, as large as stays within `box`. They keep their sizes relative to each other."""
     tallest = max(max(face.size) for face in faces)
-    pivot, held = Point(0, 2 * tallest), []
+    pivot, held = Point(0, 1.3 * tallest), []
     reach: list[Point] = []
     for index, face in enumerate(faces):
         degrees = (index - (len(faces) - 1) / 2) * _FAN_DEGREES

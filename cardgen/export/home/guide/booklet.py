@@ -47,14 +47,14 @@ def write_guide(
         if batches:
             # Decks without backs need only the cutting, which every other kind of sheet needs too.
             batch = min(batches, key=lambda batch: batch.plan.printer.backs == "none")
-            size = Size(62, 49) if is_landscape(batch.plan.slots.page) else Size(46, 62)
+            size = Size(64, 52) if is_landscape(batch.plan.slots.page) else Size(64, 72)
             flow.steps("Make the cards", card_steps(batch.plan.printer), partial(draw_sheet, pen, batch), size)
         for drawn, plan in boards:
             heading = "Make the board" + f": {drawn.board.name}" * (len(boards) > 1)
-            size = Size(62, min(80, max(25, 62 * drawn.board.size.height / drawn.board.size.width)))
+            size = Size(64, min(80, max(25, 64 * drawn.board.size.height / drawn.board.size.width)))
             flow.steps(heading, board_steps(plan), partial(draw_map, pen, drawn, plan), size)
         if plans := [plan for _, plan in boxes]:
-            flow.steps("Make the boxes", box_steps(plans), partial(draw_net, pen, plans[0].box), Size(62, 50))
+            flow.steps("Make the boxes", box_steps(plans), partial(draw_net, pen, plans[0].box), Size(64, 54))
     return Written(_NAME, counted(flow.pages, "page"), None, "read this first")
 
 
@@ -71,7 +71,7 @@ def _page(printer: Printer) -> tuple[Size, Rect]:
 def _changes(flow: Flow, job: Job) -> None:
     if not job.changes:
         return
-    intro = "To bring an earlier copy up to date, print only the files whose sheets are in brackets above."
+    intro = "To bring an earlier copy's cards up to date, print only the files whose sheets are in brackets above."
     flow.paragraph(intro, 0, "Update your copy")
     for name, changes in job.changes.items():
         lines, plain = changes.take_out, BODY._replace(markup=False)

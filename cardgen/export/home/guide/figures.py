@@ -38,21 +38,20 @@ def _cuts(layout: Layout, past: float) -> list[Segment]:
 
 
 def draw_map(pen: Pen, drawn: DrawnBoard, plan: TilePlan, box: Rect) -> None:
-    """The board, a little apart at its seams, with each tile's name."""
-    gap = min(1.2, box.width / 8 / max(plan.columns, plan.rows))
-    room = Rect(box.x, box.y, box.width - gap * (plan.columns - 1), box.height - gap * (plan.rows - 1))
-    whole = fitted(drawn.board.size, room)._replace(y=box.y)
+    """The board, with its seams and each tile's name."""
+    whole = fitted(drawn.board.size, box)._replace(y=box.y)
     scale = whole.width / drawn.board.size.width
-    for index, tile in enumerate(plan.tiles):
-        row, column = divmod(index, plan.columns)
-        board = moved(whole, column * gap, row * gap)
-        part = moved(Rect(*(length * scale for length in tile.part)), board.x, board.y)
-        pen.doc.place(drawn.face, board, clip=part)
-        pen.box(part, edge=GRAY, width=0.15)
-        if len(plan.tiles) > 1:
-            badge = centered(Size(min(9, part.width * 0.9), min(5.5, part.height * 0.9)), part)
-            pen.box(badge, WHITE, ACCENT, 0.3, radius=min(badge.width, badge.height) / 4)
-            pen.text(tile.name, badge, Type(9, 700, smallest=2, leading=1), "center")
+    pen.doc.place(drawn.face, whole)
+    pen.box(whole, edge=GRAY, width=0.2)
+    parts = [moved(Rect(*(length * scale for length in tile.part)), whole.x, whole.y) for tile in plan.tiles]
+    pen.marks(
+        [segment(part.x, whole.y, part.x, whole.bottom) for part in parts[1 : plan.columns]]
+        + [segment(whole.x, part.y, whole.right, part.y) for part in parts[plan.columns :: plan.columns]]
+    )
+    for tile, part in zip(plan.tiles, parts, strict=True) if len(parts) > 1 else ():
+        badge = centered(Size(min(9, part.width * 0.8), min(5.5, part.height * 0.8)), part)
+        pen.box(badge, WHITE, ACCENT, badge.height / 18, radius=min(badge.width, badge.height) / 4)
+        pen.text(tile.name, badge, Type(9, 700, smallest=1, leading=1), "center")
 
 
 def draw_net(pen: Pen, size: Box, box: Rect) -> None:

@@ -11,9 +11,9 @@ from cardgen.sheets.printer import Printer
 from cardgen.units import MM_PER_INCH, Rect
 
 _COLUMNS = (("FILE", 0.27), ("WHAT", 0.24), ("SHEETS", 0.11), ("HOW", 0.38))
-_CELL = Type(9)
+_CELL = Type(9.5)
 _HEAD = Type(7.5, 700, GRAY, spacing=0.08)
-_PADDING = 1.3
+_PADDING = 1.6
 _RULER_MM = 100
 _RULER_INCHES = 4
 
@@ -33,14 +33,14 @@ def draw_files(flow: Flow, printer: Printer, files: Sequence[Written], extra: Se
         _draw_row(flow, [file.name, file.contents, sheets, file.how], [bold, _CELL, bold, _CELL])
     total = sum(file.sheets or 0 for file in files)
     flow.paragraph(f"In all, **{counted(total, 'sheet')}**. {_remarks(printer)}", 2)
-    box = flow.take(17, 4)
+    box = flow.take(17, 6)
     ruler = box._replace(width=_RULER_INCHES * MM_PER_INCH)
     _draw_ruler(flow.pen, ruler)
     check = (
         f"**Check the scale first.** Print this page and measure: the ruler must be {_RULER_MM} mm along the top and "
         f"{_RULER_INCHES} in along the foot."
     )
-    flow.pen.text(check, between(ruler.right + 8, box.y, box.right, box.bottom), BODY._replace(size=9, smallest=6))
+    flow.pen.text(check, between(ruler.right + 8, box.y, box.right, box.bottom), BODY._replace(size=10, smallest=6))
 
 
 def _remarks(printer: Printer) -> str:

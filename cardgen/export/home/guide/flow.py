@@ -1,17 +1,18 @@
 """Blocks set one under another, on as many pages as they take."""
 
+import re
 from collections.abc import Callable, Sequence
 
 from cardgen.export.home.pen import ACCENT, DISPLAY, GRAY, INK, RULE, WHITE, Pen, Type
 from cardgen.sheets.plane import between, centered, segment
 from cardgen.units import Rect, Size
 
-BODY = Type(9.5, leading=1.35, markup=True)
-SMALL = Type(8, color=GRAY)
+BODY = Type(10.5, leading=1.35, markup=True)
+SMALL = Type(8.5, color=GRAY)
 _FOOT = 8.0
-_HEADING = 15.0
+_HEADING = 18.0
 _STEP_INDENT = 8.0
-_STEP_GAP = 2.2
+_STEP_GAP = 2.8
 
 Figure = Callable[[Rect], None]
 
@@ -36,14 +37,14 @@ class Flow:
         return box
 
     def paragraph(self, text: str, gap: float = 3, heading: str = "", type: Type = BODY) -> None:
-        block = self.pen.measure(text, self.width, type)
+        block = self.pen.measure(_unbroken(text), self.width, type)
         box = self.take(block.height, gap, heading)
         self.pen.put(block, box.x, box.y, box.width)
 
     def steps(self, heading: str, steps: Sequence[str], figure: Figure, size: Size) -> None:
         """Numbered steps, with a figure of at most `size` to their right."""
         pen, width = self.pen, self.width - size.width - 8 - _STEP_INDENT
-        blocks = [pen.measure(step, width, BODY) for step in steps]
+        blocks = [pen.measure(_unbroken(step), width, BODY) for step in steps]
         box = self.take(max(size.height, sum(block.height + _STEP_GAP for block in blocks) - _STEP_GAP), 0, heading)
         figure(Rect(box.right - size.width, box.y, *size))
         y = box.y
@@ -55,13 +56,13 @@ class Flow:
             y += block.height + _STEP_GAP
 
     def _heading(self, text: str) -> None:
-        above = 0 if self._y == self._area.y else _HEADING - 9
-        box, type = Rect(self._area.x, self._y + above, self.width, 7), Type(12.5, color=INK, family=DISPLAY)
+        above = 0 if self._y == self._area.y else _HEADING - 10
+        box, type = Rect(self._area.x, self._y + above, self.width, 7), Type(14, color=INK, family=DISPLAY, smallest=9)
         self.pen.text(text, box, type)
         start = box.x + self.pen.measure(text, box.width, type).width + 3
         if start < box.right:
             self.pen.lines([segment(start, box.y + 3.5, box.right, box.y + 3.5)], ACCENT, 0.5)
-        self._y = box.bottom + 2
+        self._y = box.bottom + 3
 
     def _turn_page(self) -> None:
         pen, area = self.pen, self._area
@@ -72,3 +73,8 @@ class Flow:
         pen.lines([segment(foot.x, foot.y, foot.right, foot.y)], RULE)
         pen.text(self._footer, foot._replace(width=foot.width - 15), SMALL, down=1)
         pen.text(str(self.pages), foot, SMALL._replace(weight=700), "right", down=1)
+
+
+def _unbroken(text: str) -> str:
+    """A number keeps its unit on its line."""
+    return re.sub(r"(?<=\d) (?=mm\b|g/)", "\N{NO-BREAK SPACE}", text)

@@ -45,7 +45,8 @@ def _cutting(bleed: float) -> list[str]:
         f"**Cut from the front,** from mark to mark. There are two cuts between cards: the {2 * bleed:g} mm strip "
         "between them is waste, and hides a cut that strays.",
         "**With a knife and a steel ruler,** stop each cut just past the last card, so that the sheet holds together. "
-        "**With scissors or a trimmer,** cut it into rows first: the marks between the cards stay with each row.",
+        "**With scissors or a trimmer,** cut it into rows first: what is left of the marks between the cards "
+        "shows where to part them.",
     ]
 
 
@@ -58,7 +59,7 @@ def board_steps(plan: TilePlan) -> list[str]:
         f"**Lay out the {counted(len(plan.tiles), 'tile')}** as on the map. Each sheet names its tile at the edge.",
         "**Cut out each tile** from mark to mark, **keeping its gray glue flaps.** Take most care over top and left "
         "edges: they are the ones that show.",
-        f"**Glue the flap** of {first.name} that names {first.flaps[0].under}, and lay {first.flaps[0].under} on it "
+        f"**Glue the flap** of {first.name} that names {first.flaps[0].other}, and lay {first.flaps[0].other} on it "
         "with its edge at the arrows' tips and the picture running on across the seam.",
         "**Go on in reading order,** each tile on top of those before it. " * (len(plan.tiles) > 2) + mount,
     ]
