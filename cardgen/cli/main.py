@@ -10,12 +10,14 @@ import click
 
 from cardgen.cli.console import Console
 from cardgen.cli.flags import shared_options
-from cardgen.diagnostics import CardgenError, quoted, suggest
+from cardgen.diagnostics import CardgenError, nearest, quoted, suggest
 
 COMMANDS: Mapping[str, str] = {
     "build": "Check games, and write them out to print.",
     "validate": "Check that games can be drawn and played.",
     "list": "Show a game's cards, or name the bundled games.",
+    "playtest": "Have bots play a game, and report on its seats and cards.",
+    "score": "Score a line of cards, chain by chain.",
     "new": "Start a game of your own, or copy one to change.",
     "calibrate": "Write a sheet that measures your printer's drift.",
     "defaults": "Save, show or clear your printer's settings.",
@@ -41,7 +43,8 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             if ctx.resilient_parsing or cmd_name.startswith("-"):
                 return None
-            raise CardgenError(f"there is no command {quoted(cmd_name)}", suggest(cmd_name, COMMANDS))
+            hint = suggest(cmd_name, COMMANDS) if nearest(cmd_name, COMMANDS) else "see cardgen --help"
+            raise CardgenError(f"there is no command {quoted(cmd_name)}", hint)
         command: click.Command = copy.copy(import_module(f"cardgen.cli.{cmd_name}").command)
         command.params = [*command.params, *shared_options()]
         command.short_help = COMMANDS[cmd_name]

@@ -1,0 +1,107 @@
+"""`cardgen playtest`."""
+
+import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.exceptions import Exit
+
+from cardgen import limits
+from cardgen.cli.console import Console
+from cardgen.cli.flags import complete_game, game_argument, json_option, output_option
+from cardgen.cli.reports import diagnostics_json, tally
+from cardgen.diagnostics import CardgenError, quoted
+from cardgen.files import shown
+
+if TYPE_CHECKING:
+    from cardgen.pipeline.checking import Checked
+
+
+def _whole(least: int, most: int) -> Callable[[click.Context, click.Parameter, str | None], int | None]:
+    """Reads a number as people write it: `10000`, `10,000` or `10_000`."""
+
+    def read(context: click.Context, parameter: click.Parameter, text: str | None) -> int | None:
+        if text is None:
+            return None
+        grouped = re.fullmatch(r"\s*[0-9]{1,3}(,[0-9]{3})+\s*", text)
+        with suppress(ValueError):
+            if least <= (number := int(text.replace(",", "") if grouped else text)) <= most:
+                return number
+        hint = f"give a whole number from {least:,} to {most:,}"
+        raise CardgenError(f"{parameter.opts[0]} cannot be {quoted(text)}", hint)
+
+    return read
+
+
+@click.command("playtest")
+@game_argument
+@click.option(
+    "--games",
+    default="2000",
+    metavar="N",
+    callback=_whole(1, limits.PLAYTEST_GAMES),
+    help="How many to play.  [default: 2000]",
+)
+@click.option("--players", metavar="N", type=int, help="[default: one for each of --bots, or else a full table]")
+@click.option(
+    "--bots", metavar="NAME,...", help="smart or random: one for all the seats, or one for each.  [default: smart]"
+)
+@click.option("--seed", default=1, metavar="N", type=int, help="The same seed plays the same games.  [default: 1]")
+@click.option(
+    "--jobs", metavar="N", callback=_whole(1, limits.PLAYTEST_JOBS), help="Processes to play in.  [default: one a core]"
+)
+@click.option(
+    "--against", metavar="GAME", shell_complete=complete_game, help="Compare with another version, on the same seeds."
+)
+@click.option(
+    "--record",
+    metavar="FILE",
+    type=click.Path(path_type=Path, readable=False),
+    help="Write every move of every game, as a line of JSON a game.",
+)
+@json_option
+@output_option
+@click.pass_obj
+def command(console: Console, /, game: str, against: str | None, bots: str | None, as_json: bool, **flags: Any) -> None:
+    """Have bots play whole games, and report on the seats, the endings and every card.
+
+    It validates first, prints a summary, and writes DIR/<game>/playtest.html. GAME is a folder, a game.yaml or a
+    bundled game's name, and must name its `rules`.
+    """
+    from cardgen.cli.summary import summarize
+    from cardgen.pipeline.checking import check_game
+    from cardgen.pipeline.playtest import Request, playtest, require_rules
+    from cardgen.playtest.as_json import playtest_json
+    from cardgen.spec.locate import locate
+
+    request = Request(bots=() if bots is None else bots.split(","), **flags)
+    sources = [locate(name) for name in (game, against) if name is not None]
+    with console.progress() as progress:
+        versions = [check_game(source, console.root, progress=progress) for source in sources]
+    for checked in versions:
+        require_rules(checked)
+    refuse_faulty(console, versions, as_json, "nothing was played")
+    with console.progress() as progress:
+        result = playtest(versions[0], versions[1] if against is not None else None, request, progress)
+    if as_json:
+        console.json(playtest_json(result.figures, result.comparison))
+    else:
+        summarize(console, result.figures, result.comparison)
+    console.tell(f"Report: {shown(result.report)}")
+    if request.record:
+        console.tell(f"Record: {shown(request.record)}")
+
+
+def refuse_faulty(console: Console, games: "Sequence[Checked]", as_json: bool, outcome: str) -> None:
+    """Show what checking found, and exit with 1 on an error."""
+    diagnostics = list(dict.fromkeys(found for checked in games for found in checked.diagnostics))
+    console.notes(dict.fromkeys(note for checked in games for note in checked.notes))
+    console.diagnostics(diagnostics)
+    if faulty := [checked for checked in games if not checked.ok]:
+        console.tell(f"{faulty[0].name}: {tally(diagnostics)}, so {outcome}", bold=True)
+        if as_json:
+            console.json(diagnostics_json(diagnostics))
+        raise Exit(1)

@@ -1,0 +1,61 @@
+"""What stands out from the noise: unequal seats, and cards that are nearly dead, dominant or a burden.
+
+With 60 cards, three would pass a plain 95% test by luck. So the risk is split among all the tests of a kind, and a
+finding must also be large enough to matter.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from cardgen.playtest.estimates import RISK, Estimate, Interval
+from cardgen.playtest.figures import CardFigures, Figures, SeatFigures
+
+Verdict = Literal["dominant", "weak", "rarely_picked", "rarely_played"]
+
+DEAD_SHARE = 0.10
+SWING = 0.20
+"""The part of a fair chance to win that a card must add or take: 5 points among four players, and 10 between two."""
+
+
+@dataclass(frozen=True, slots=True)
+class Callout:
+    card: CardFigures
+    verdict: Verdict
+    figure: Estimate
+
+
+def callouts(figures: Figures) -> list[Callout]:
+    """The most striking first, within each verdict."""
+    risk = RISK / max(len(figures.cards), 1)
+    found = [callout for card in figures.cards for callout in _judged(card, SWING / figures.plan.players, risk)]
+    order = ("dominant", "rarely_picked", "rarely_played", "weak")
+    return sorted(
+        found, key=lambda it: (order.index(it.verdict), it.figure.value * (-1 if it.verdict == "dominant" else 1))
+    )
+
+
+def uneven_seats(figures: Figures) -> list[SeatFigures]:
+    """Those whose share of the wins is not the fair one."""
+    players = figures.plan.players
+    # Two seats' shares mirror each other, and make one test.
+    risk = RISK / players if players > 2 else RISK
+    bounds = [(seat, _sure(seat.share, risk)) for seat in figures.seats]
+    return [seat for seat, sure in bounds if sure and not sure.low <= 1 / players <= sure.high]
+
+
+def _judged(card: CardFigures, swing: float, risk: float) -> Iterator[Callout]:
+    uses: dict[Verdict, Estimate | None] = {
+        "rarely_picked": card.shares.get("picked"),
+        "rarely_played": card.shares["played"],
+    }
+    for verdict, use in uses.items():
+        if use and (sure := _sure(use, risk)) and sure.high < DEAD_SHARE:
+            yield Callout(card, verdict, use)
+    effect = card.effect
+    if effect and (sure := _sure(effect, risk)) and abs(effect.value) >= swing and not sure.low <= 0 <= sure.high:
+        yield Callout(card, "dominant" if effect.value > 0 else "weak", effect)
+
+
+def _sure(estimate: Estimate | None, risk: float) -> Interval | None:
+    return estimate.interval(risk) if estimate and estimate.trusted else None

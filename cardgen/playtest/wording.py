@@ -1,0 +1,109 @@
+"""Figures in plain words, for the terminal and the report alike."""
+
+from collections.abc import Mapping
+
+from cardgen.diagnostics import counted, listed
+from cardgen.model.table import Card
+from cardgen.playtest.comparison import Comparison, Unit, edits
+from cardgen.playtest.estimates import ENOUGH, Estimate, Interval
+from cardgen.playtest.figures import Figures
+from cardgen.playtest.plan import Plan
+from cardgen.playtest.verdicts import Callout, Verdict, uneven_seats
+
+TITLES: Mapping[Verdict, str] = {
+    "dominant": "dominant",
+    "weak": "weak",
+    "rarely_picked": "nearly dead",
+    "rarely_played": "nearly dead",
+}
+
+
+def shown(value: float | None, unit: Unit = "share") -> str:
+    if value is None:
+        return "n/a"
+    return f"{value:.1%}" if unit == "share" else signed(value, unit) if unit == "effect" else f"{value:,.2f}"
+
+
+def signed(change: float, unit: Unit) -> str:
+    """A change in a share or a chance is in percentage points."""
+    return f"{round(change, 2) + 0.0:+,.2f}" if unit == "number" else f"{round(100 * change, 1) + 0.0:+.1f}"
+
+
+def value(estimate: Estimate | None, unit: Unit = "share") -> str:
+    return shown(estimate.value if estimate else None, unit)
+
+
+def bounds(estimate: Estimate | None, unit: Unit = "share") -> str:
+    """Its 95% interval, if it has one."""
+    interval = estimate and estimate.interval()
+    return f"{shown(interval.low, unit)} to {shown(interval.high, unit)}" if interval else ""
+
+
+def change_bounds(interval: Interval | None, unit: Unit) -> str:
+    return f"{signed(interval.low, unit)} to {signed(interval.high, unit)}" if interval else ""
+
+
+def run(plan: Plan) -> str:
+    bots = f"{plan.players} {plan.bots[0]} bots" if len(set(plan.bots)) == 1 else f"{listed(plan.bots)} bots"
+    return f"{counted(plan.games, 'simulated game')} between {bots}, seed {plan.seed}"
+
+
+def fairness(figures: Figures) -> str:
+    plan, uneven = figures.plan, uneven_seats(figures)
+    if not any(seat.share and seat.share.trusted for seat in figures.seats):
+        return "Too few games were won to compare the seats."
+    if not uneven:
+        return "No seat wins more or less than luck explains."
+    fair = 1 / plan.players
+    more = [seat.name for seat in uneven if seat.share and seat.share.value > fair]
+    fewer = [seat.name for seat in uneven if seat.name not in more]
+    gap = max(abs(seat.share.value - fair) for seat in uneven if seat.share)
+    parts = [
+        f"{listed(names)} {'wins' if len(names) == 1 else 'win'} {how}"
+        for names, how in ((more, "more"), (fewer, "less"))
+        if names
+    ]
+    cause = " The seats have different bots." if len(set(plan.bots)) > 1 else ""
+    return f"Against a fair {shown(fair)}, {' and '.join(parts)}, by up to {100 * gap:.1f} points.{cause}"
+
+
+def length(figures: Figures) -> str:
+    spread, unit = figures.lengths, figures.profile.length_unit
+    if spread.least == spread.most:
+        return f"Every game lasted {spread.least} {unit}."
+    return f"Games last {spread.mean:.1f} {unit} on average, from {spread.least} to {spread.most}."
+
+
+def reason(callout: Callout, drafted: bool) -> str:
+    """Why a card is called out, as a sentence."""
+    figure = callout.figure.value
+    if callout.verdict == "rarely_picked":
+        return f"It is picked in only {shown(figure)} of the drafts that offer it."
+    if callout.verdict == "rarely_played":
+        return f"It is played only {shown(figure)} of the times that it is {'picked' if drafted else 'drawn'}."
+    points = f"{abs(100 * figure):.1f} points"
+    if drafted:
+        return (
+            f"Players who pick it win {points} {'more' if figure > 0 else 'less'} often than their seat usually does."
+        )
+    return f"Drawing it in place of another card {'raises' if figure > 0 else 'lowers'} the chance to win by {points}."
+
+
+def no_callouts(figures: Figures) -> str:
+    if figures.plan.games < ENOUGH:
+        return "Too few games were played to judge the cards."
+    return "No card is clearly dominant, weak or nearly dead."
+
+
+def verdict_on(comparison: Comparison) -> str:
+    found, compared = len(comparison.significant), len(comparison.differences)
+    if comparison.old.plan.games < ENOUGH:
+        return f"Too few games to tell a difference from noise: play at least {ENOUGH}."
+    if not found:
+        return f"No difference is more than noise, in {counted(compared, 'figure')}."
+    return f"{found:,} of {counted(compared, 'figure')} {'differs' if found == 1 else 'differ'} by more than noise."
+
+
+def edited(new: Card, old: Card) -> str:
+    cells = edits(new, old).items()
+    return "; ".join(f"{column} from {before or 'blank'} to {after or 'blank'}" for column, (before, after) in cells)
