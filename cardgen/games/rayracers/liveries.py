@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cardgen.diagnostics import Diagnostic, error, listed, quoted, suggest, warning
 from cardgen.model.table import Card
 
-EMBLEMS = ("circle", "square", "star", "diamond", "hexagon", "cross", "hourglass", "ring")
+EMBLEMS = ("circle", "square", "star", "bolt", "hexagon", "triangle", "hourglass", "ring")
 NEONS: Mapping[str, str] = {
     "blue": "#1e9bff",
     "green": "#19d66b",

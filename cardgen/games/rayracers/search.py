@@ -11,6 +11,7 @@ from enum import Enum
 from heapq import heappop, heappush
 from itertools import count
 
+from cardgen.games.rayracers.meeting import may_cross
 from cardgen.games.rayracers.pieces import BREAKTHRU, Piece
 from cardgen.games.rayracers.race import ACTS, HAND
 from cardgen.games.rayracers.reach import crossing_distance
@@ -19,8 +20,10 @@ from cardgen.games.rayracers.stock import Stock, stock_of
 from cardgen.games.rayracers.track import COVER, PLAY, Move, Track
 from cardgen.games.rayracers.witness import CROSS, Goal, Witness
 
-BUDGET = 8_000
+BUDGET = 20_000
 """The positions that one goal may look at, for each player count."""
+_USUAL_CELLS = 400
+"""On a larger grid each position takes longer, so the budget shrinks to match."""
 _FIRST_LOOK = 400
 """A player count gets this many before the next has its turn."""
 
@@ -32,10 +35,16 @@ class NoWitness(Enum):
 
 def find_witness(setup: Setup, goal: Goal, budget: int = BUDGET) -> Witness | NoWitness:
     searches = [_Search(setup, players, goal) for players in setup.tables(goal.seat)]
-    for positions in (min(_FIRST_LOOK, budget), budget):
-        for search in searches:
-            if witness := search.run(positions):
-                return witness
+    for search in searches:
+        if witness := search.run(min(_FIRST_LOOK, budget)):
+            return witness
+    searches = [search for search in searches if not search.exhausted]
+    if goal.use == CROSS:
+        searches = [search for search in searches if goal.seat in may_cross(setup, search.players)]
+    cells = setup.arena.columns * setup.arena.rows
+    for search in searches:
+        if witness := search.run(budget * _USUAL_CELLS // max(cells, _USUAL_CELLS)):
+            return witness
     return NoWitness.IMPOSSIBLE if all(search.exhausted for search in searches) else NoWitness.UNDECIDED
 
 
@@ -80,7 +89,7 @@ class _Search:
     """Best first, at one player count. Racers choose one at a time, the goal's seat first, and then all move."""
 
     def __init__(self, setup: Setup, players: int, goal: Goal) -> None:
-        self._setup, self._players, self._goal = setup, players, goal
+        self._setup, self.players, self._goal = setup, players, goal
         self._pieces = {piece.kind: piece for piece in setup.pieces}
         self._full = stock_of(setup.pieces)
         stocks = dict.fromkeys(sorted(range(players), key=lambda seat: seat != goal.seat), self._full)
@@ -113,7 +122,7 @@ class _Search:
         if len(chosen) < len(position.stocks):
             self._keep(position, chosen, after)
         elif self._goal.met_by(chosen[self._goal.seat]):
-            witness = Witness(self._goal, self._players, after.script)
+            witness = Witness(self._goal, self.players, after.script)
             if witness.holds(self._setup):
                 return witness
             self._refused = True
