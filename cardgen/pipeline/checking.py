@@ -45,7 +45,9 @@ def check_game(
     source = game if isinstance(game, Source) else locate(game)
     checked = _judged(_read(source, root))
     if draw:
-        checked = _drawn(checked, bleeds or Bleeds(), low_ink, draft, progress or unwatched)
+        # An example of play on faulty cards would only repeat their faults.
+        referee = None if has_errors(checked.diagnostics) else checked.engine
+        checked = _proofread(_drawn(checked, bleeds or Bleeds(), low_ink, draft, progress or unwatched), referee)
     return replace(checked, diagnostics=sifted(checked.diagnostics, checked.game))
 
 
@@ -95,6 +97,15 @@ def _drawn(checked: Checked, bleeds: Bleeds, low_ink: bool, draft: bool, progres
     checked = replace(checked, kit=drawing.kit, files=checked.files.union(drawing.files))
     complete = not has_errors((*checked.diagnostics, *drawing.diagnostics))
     return _with(checked, Verdict(tuple(drawing.diagnostics), (_drew(drawing.kit),) if complete else ()))
+
+
+def _proofread(checked: Checked, referee: Engine | None) -> Checked:
+    if checked.kit is None or checked.kit.game.rulebook is None:
+        return checked
+    from cardgen.export.rulebook.book import check_rulebook
+
+    diagnostics, files = check_rulebook(checked.kit, referee)
+    return _with(replace(checked, files=checked.files | files), Verdict(diagnostics))
 
 
 def _with(checked: Checked, verdict: Verdict) -> Checked:

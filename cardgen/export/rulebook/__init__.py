@@ -1,0 +1,1 @@
+"""`rules.pdf`: a game's Markdown rulebook, with diagrams of its real cards."""
