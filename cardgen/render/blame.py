@@ -1,5 +1,6 @@
 """Turns the problems of many faces into diagnostics: each at the cell that caused it, or once at its template."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
@@ -8,6 +9,7 @@ from cardgen.model.game import Deck
 from cardgen.model.table import Card
 from cardgen.render.problem import Problem
 
+_LEAST_SHARE = 5
 # These would be the same for any text in their place, when all the cards have them.
 _OF_THE_PLACE = frozenset(("unsafe-text",))
 
@@ -31,7 +33,7 @@ class Blame:
         for problem in problems:
             found = replace(problem.diagnostic, deck=self._deck.name)
             found = replace(found, severity="warning") if lenient else found
-            cell = None if found.code in _OF_THE_PLACE else _cell(problem.text, card, variant)
+            cell = None if found.code in _OF_THE_PLACE else _cell(problem, card, variant)
             if cell is None:
                 key = (found.code, found.file, found.line) if found.code in _OF_THE_PLACE else found
                 tally = self._at_templates.setdefault(key, _Tally(problem._replace(diagnostic=found)))
@@ -56,14 +58,20 @@ class Blame:
         return replace(found, message=f"{found.message} (on {quoted(first.name)}{more})", card=first.id)
 
 
-def _cell(text: str, card: Card, variant: Card | None) -> tuple[Card, str] | None:
-    """The cell that is this text, or else the longest that is a part of it."""
+def _cell(problem: Problem, card: Card, variant: Card | None) -> tuple[Card, str] | None:
+    """The longest cell within the text at fault that holds the faulty character, or else is a good part of it."""
     best, longest = None, 0.0
-    wanted = " ".join(text.split()).casefold()
+    whole = _letters(problem.text)
     for row in (card, variant) if variant else (card,):
-        for column, cell in row.fields.items() if wanted else ():
-            own = " ".join(cell.split()).casefold()
-            length = len(own) + (0.5 if cell is text else 0)
-            if length > longest and own and own in wanted and (len(own) > 2 or own == wanted or not own.isascii()):
+        for column, cell in row.fields.items() if whole else ():
+            own = _letters(cell)
+            guilty = _letters(problem.character) in own if problem.character else len(own) >= len(whole) / _LEAST_SHARE
+            length = len(own) + (0.5 if cell is problem.text else 0)
+            if guilty and own and own in whole and length > longest:
                 best, longest = (row, column), length
     return best
+
+
+def _letters(text: str) -> str:
+    """What is left of a cell when a template has changed its case or spacing, or escaped its marks."""
+    return "".join(unicodedata.normalize("NFC", text).replace("\\", "").split()).casefold()

@@ -62,7 +62,7 @@ class Figures:
         try:
             picture = read()
         except Fault as fault:
-            return placeholder(name, box, scale, self.typesetter, Problem(fault.diagnostic, name))
+            return placeholder(name, box, scale, self.typesetter, Problem.of_picture(fault, name))
         if not (box.width and box.height):
             _, _, width, height = view_of(picture)
             zoom = box.width / width or box.height / height or 1

@@ -25,7 +25,7 @@ def finished_face(
     try:
         picture = workshop.gallery.picture(name)
     except Fault as fault:
-        return stand_in(workshop, name, size, bleed), [Problem(fault.diagnostic, name)]
+        return stand_in(workshop, name, size, bleed), [Problem.of_picture(fault, name)]
     box, view = Rect(0, 0, *size).grown(carried), view_of(picture)
     figure = hang(picture, name, box, ASPECTS["cover"], 1)
     problems = list(figure.problems)

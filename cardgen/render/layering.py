@@ -1,6 +1,7 @@
 """One parsed SVG as layers, for any marks in its slots."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from cardgen.render.svg.setting import Setting
 from cardgen.render.svg.viewport import Viewport
 from cardgen.render.svg.walk import HOLE, SLOT, Site, Walk
 from cardgen.render.template.marks import Mark
+from cardgen.render.type.lines import Run
 from cardgen.render.type.outlines import outlined
 from cardgen.units import Rect, Size
 
@@ -82,14 +84,13 @@ class Layering:
     def _add_apart(self, placed: Placed, layers: list[Layer]) -> None:
         figure, matrix = placed.figure, placed.site.setting.matrix
         layers += [Stamp(art, matrix @ place) for art, place in figure.stamps]
-        if not figure.runs:
-            return
-        plain = not figure.shapes and all(run.paint.color and not run.font.in_color for run in figure.runs)
-        if not plain:
-            shapes = figure.shapes or "".join(map(outlined, figure.runs))
-            body = self._whole(f'<g transform="matrix({matrix})">{shapes}</g>', (), [])
-            layers.append(Stamp(Art(body, self._box, (), self._origin), IDENTITY))
-        layers.append(Lettering(figure.runs, matrix, plain))
+        for plain, group in groupby(figure.runs, lambda run: _is_plain(run) and not figure.shapes):
+            runs = tuple(group)
+            if not plain:
+                shapes = figure.shapes or "".join(map(outlined, runs))
+                body = self._whole(f'<g transform="matrix({matrix})">{shapes}</g>', (), [])
+                layers.append(Stamp(Art(body, self._box, (), self._origin), IDENTITY))
+            layers.append(Lettering(runs, matrix, plain))
 
     def _stamp(self, stretch: str, marks: Sequence[Mark], inside: list[Placed]) -> Stamp:
         body = self._whole(stretch, marks, inside)
@@ -127,3 +128,8 @@ class Layering:
                     wanted.add(token)
                     pieces.append(self.walk.definition(token)[0])
         return f"<defs>{''.join(pieces[1:])}</defs>{pieces[0]}" if wanted else pieces[0]
+
+
+def _is_plain(run: Run) -> bool:
+    """Whether a PDF can draw it as text."""
+    return run.paint.color is not None and not run.font.in_color

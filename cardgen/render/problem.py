@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from cardgen.diagnostics import Diagnostic
+from cardgen.diagnostics import Diagnostic, Fault
 
 
 class Problem(NamedTuple):
@@ -11,6 +11,13 @@ class Problem(NamedTuple):
     diagnostic: Diagnostic
     text: str = ""
     line: int | None = None
+    character: str = ""
+    """The one in `text` that is at fault, if one is."""
+
+    @staticmethod
+    def of_picture(fault: Fault, name: str) -> "Problem":
+        """A fault within the picture's file stays there. Any other is the fault of whatever named it."""
+        return Problem(fault.diagnostic, "" if fault.diagnostic.file else name)
 
 
 class Refusal(Exception):

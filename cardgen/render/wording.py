@@ -35,4 +35,6 @@ def too_long(text: str) -> Problem:
 def missing_glyphs(text: str, characters: str) -> Problem:
     names = [f"{it} (U+{ord(it):04X} {unicodedata.name(it, 'unnamed')})" for it in dict.fromkeys(characters)]
     hint = "put a font that has it in the game's folder, and list it in game.yaml: fonts: [NotoSans.ttf]"
-    return Problem(error("missing-glyph", f"no font has {listed(names, 'or', 5)}", hint, None), text)
+    return Problem(
+        error("missing-glyph", f"no font has {listed(names, 'or', 5)}", hint, None), text, None, characters[0]
+    )

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from cardgen.export.press import Press
-from cardgen.export.writer.fonts import embed_font
 from cardgen.export.writer.objects import ObjectTable, packed, stream
 from cardgen.export.writer.text import TextWriter
 from cardgen.render.face import Art, Face, Lettering
@@ -46,8 +45,7 @@ class Forms:
         table = self._table
         self._press.convert(self._arts)
         arts = {name: table.add(self._art(art)) for art, name in self._arts.items()}
-        used = self._text.fonts.items()
-        entries = (b"%b %b" % (name.encode(), table.add(embed_font(it, glyphs, table))) for it, (name, glyphs) in used)
+        entries = (b"%b %b" % (it.name.encode(), table.add(it.dictionary(table))) for it in self._text.fonts.values())
         fonts = table.add(b"<<%b>>" % b"".join(entries))
         resources: dict[frozenset[str], bytes] = {}
         for name, box, operators, own in self._contents:

@@ -3,6 +3,7 @@
 import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import uharfbuzz as hb
@@ -84,11 +85,10 @@ class Font:
         buffer.guess_segment_properties()
         hb.shape(self.shaper, buffer, {"liga": False, "clig": False} if spacing else None)
         infos = buffer.glyph_infos
-        starts = sorted({info.cluster for info in infos})
-        unclaimed = {start: text[start:end] for start, end in zip(starts, [*starts[1:], len(text)], strict=False)}
+        places = buffer.glyph_positions or ()
+        shares = _shares(text, [it.cluster for it in infos], [bool(it.x_advance) for it in places], right_to_left)
         glyphs, missing, pen = [], "", 0.0
-        for info, place in zip(infos, buffer.glyph_positions or (), strict=True):
-            letters = unclaimed.pop(info.cluster, "") if place.x_advance or len(infos) == 1 else ""
+        for info, place, letters in zip(infos, places, shares, strict=True):
             if info.codepoint:
                 x, y = pen + place.x_offset / self.units, place.y_offset / self.units
                 glyphs.append(Glyph(info.codepoint, x, y, letters))
@@ -104,6 +104,21 @@ class Font:
             self.shaper.draw_glyph_with_pen(glyph, pen)
             self._outlines[glyph] = pen.commands
         return self._outlines[glyph]
+
+
+def _shares(text: str, clusters: list[int], advancing: list[bool], right_to_left: bool) -> list[str]:
+    """The text of each glyph. A cluster's letters are dealt out in reading order to those glyphs that take room."""
+    if clusters == list(range(len(text))) and all(advancing):
+        return list(text)
+    owners: dict[int, list[int]] = {}
+    for index in sorted(range(len(clusters)), reverse=right_to_left):
+        owners.setdefault(clusters[index], []).append(index)
+    shares = [""] * len(clusters)
+    for start, end in pairwise([*sorted(owners), len(text)]):
+        takers = ([index for index in owners[start] if advancing[index]] or owners[start])[: end - start]
+        for offset, index in enumerate(takers):
+            shares[index] = text[start + offset : end if index == takers[-1] else start + offset + 1]
+    return shares
 
 
 def _unseen(letter: str) -> bool:

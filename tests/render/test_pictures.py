@@ -1,0 +1,137 @@
+"""`image()`, `icon()` and decks of finished pictures."""
+
+import random
+
+import pytest
+from PIL import Image
+
+from cardgen import limits
+from cardgen.render.kit import Bleeds
+from tests.support.faces import Drawn, flat_picture, near, picture_bytes, printed, svg
+
+RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
+HALVES = Image.new("RGB", (800, 400), "blue")
+HALVES.paste("red", (0, 0, 400, 400))
+HALVES_SVG = svg('<rect width="2" height="1" fill="blue"/><rect width="1" height="1" fill="red"/>', 'viewBox="0 0 2 1"')
+
+
+def hung(tmp_path, content, fit="contain", name="art.png", **options):
+    template = f"{{{{ image(card.art, x=10, y=10, width=40, height=40, fit='{fit}') }}}}"
+    return Drawn(tmp_path, template, [{"name": "Apple", "art": name}], {"art.png": content}, **options)
+
+
+def stored_pictures(pdf):
+    objects = (pdf.reader.get_object(number) for number in pdf.reader.xref[0])
+    return [it for it in objects if isinstance(it, dict) and it.get("/Subtype") == "/Image"]
+
+
+@pytest.mark.parametrize(
+    "content", [picture_bytes(HALVES), picture_bytes(HALVES, "JPEG"), HALVES_SVG], ids=["png", "jpeg", "svg"]
+)
+@pytest.mark.parametrize(("fit", "corner"), [("contain", WHITE), ("cover", RED), ("stretch", RED)])
+def test_fit(tmp_path, content, fit, corner):
+    page = hung(tmp_path, content, fit).page
+    seen = [page.color(12, 12), page.color(12, 30), page.color(48, 30), page.color(8, 30), page.color(52, 30)]
+    assert all(map(near, seen, [corner, RED, BLUE, WHITE, WHITE]))
+
+
+def test_a_photograph_is_turned_upright(tmp_path):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    page = hung(tmp_path, picture_bytes(HALVES, "JPEG", exif=exif)).page
+    assert all(map(near, [page.color(30, 12), page.color(30, 48), page.color(12, 30)], [RED, BLUE, WHITE]))
+
+
+@pytest.mark.parametrize(
+    ("mode", "kind"), [("P", "PNG"), ("RGBA", "PNG"), ("CMYK", "JPEG"), ("RGB", "WEBP"), ("P", "GIF")]
+)
+def test_other_kinds_of_picture(tmp_path, mode, kind):
+    assert near(hung(tmp_path, picture_bytes(HALVES.convert(mode), kind)).page.color(15, 30), RED)
+
+
+def test_a_coarse_picture_is_a_warning_whatever_its_dpi_tag(tmp_path):
+    found = hung(tmp_path, picture_bytes(Image.new("RGB", (200, 200)), dpi=(600, 600))).only
+    assert (found.code, found.card, found.column) == ("low-resolution", "apple", 2)
+    assert "127 dpi" in found.message
+    assert not hung(tmp_path, flat_picture("red", (237, 237))).diagnostics
+
+
+def test_a_photograph_is_stored_once_at_no_more_than_twice_the_dpi(tmp_path):
+    photograph = picture_bytes(Image.frombytes("RGB", (2000, 2000), random.Random(1).randbytes(12_000_000)), "JPEG")
+    template = '<rect width="{{ number }}" height="9"/><image href="art.jpg" x="4" y="4" width="25.4" height="25.4"/>'
+    drawn = Drawn(tmp_path, template, [{"name": f"Card {n}"} for n in range(70)], {"art.jpg": photograph})
+    (stored,) = stored_pictures(drawn.pdf)
+    assert 595 <= stored["/Width"] <= 600
+
+
+@pytest.mark.parametrize(
+    "content", [b"", b"words", picture_bytes(HALVES)[:300], picture_bytes(HALVES, "JPEG")[:900]], ids=len
+)
+def test_a_damaged_picture(tmp_path, content):
+    assert hung(tmp_path, content).codes == ["bad-picture"]
+
+
+def test_a_broken_svg_picture_is_named(tmp_path):
+    found = hung(tmp_path, "<svg>\n<g></svg>").only
+    assert (found.code, found.file.endswith("art.png"), found.line) == ("bad-svg", True, 2)
+
+
+def test_too_many_pixels(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "PICTURE_PIXELS", 1000)
+    assert hung(tmp_path, flat_picture("red")).codes == ["over-limit"]
+
+
+def test_a_missing_picture_is_a_labeled_placeholder(tmp_path):
+    drawn = hung(tmp_path, flat_picture("red"), name="atr.png")
+    assert (drawn.only.code, drawn.only.line, drawn.only.hint) == ("missing-file", 2, 'did you mean "art.png"?')
+    assert drawn.pdf.text == "atr.png"
+
+
+def test_a_blank_cell_draws_no_picture(tmp_path):
+    assert hung(tmp_path, flat_picture("red"), name="").page.color(30, 30) == WHITE
+
+
+def test_icons_keep_their_own_colors_and_ids(tmp_path):
+    def icon(color):
+        gradient = f'<linearGradient id="a"><stop stop-color="{color}"/></linearGradient>'
+        return svg(
+            f'{gradient}<rect width="1" height="2" fill="url(#a)"/><rect x="1" width="1" height="2"/>',
+            'viewBox="0 0 2 2"',
+        )
+
+    icons = "{{ icon('one', x=0, y=0, size=20, fill='lime') }}{{ icon('TWO.svg', x=0, y=20, size=20) }}"
+    template = f'{icons}<g opacity="0.99" stroke="black" transform="translate(30 0)">{icons}</g>'
+    page = Drawn(tmp_path, template, files={"icons/one.svg": icon("red"), "icons/two.svg": icon("blue")}).page
+    for x in (0, 30):
+        seen = [page.color(x + 5, 10), page.color(x + 15, 10), page.color(x + 5, 30), page.color(x + 15, 30)]
+        assert all(map(near, seen, [RED, (0, 255, 0), BLUE, (0, 0, 0)]))
+
+
+def finished(tmp_path, image, carried, rows=({"art": "art.png"},), more=""):
+    deck = f"front: {{picture: art, bleed: {carried}mm}}, {more}"
+    return Drawn(tmp_path, "", rows, {"art.png": picture_bytes(image)}, deck, bleeds=Bleeds(3, 3))
+
+
+def test_a_finished_pictures_bleed_is_taken_off_exactly(tmp_path):
+    image = Image.new("RGB", (660, 960), "blue")
+    image.paste("red", (30, 30, 630, 930))
+    page = printed([finished(tmp_path, image, 3).face], bleed=3).pages[0]
+    assert [page.color(x, 40, 300) for x in (2.8, 3.2, 62.8, 63.2)] == [BLUE, RED, RED, BLUE]
+
+
+def test_with_no_bleed_a_finished_pictures_edge_is_extended(tmp_path):
+    image = Image.new("RGB", (600, 900), "red")
+    image.paste("blue", (10, 10, 590, 890))
+    page = printed([finished(tmp_path, image, 0).face], bleed=3).pages[0]
+    assert [page.color(x, x, 300) for x in (0.2, 3.8, 4.2)] == [RED, RED, BLUE]
+
+
+def test_a_finished_picture_of_other_proportions(tmp_path):
+    assert finished(tmp_path, Image.new("RGB", (900, 900)), 0).codes == ["cropped-picture"]
+
+
+def test_a_blank_cell_is_no_back_but_a_missing_front(tmp_path):
+    rows = [{"art": "art.png", "back": "art.png"}, {"art": "art.png", "back": ""}, {"art": "", "back": "art.png"}]
+    drawn = finished(tmp_path, Image.new("RGB", (600, 900)), 0, rows, "back: {picture: back}")
+    assert [design.back is None for design in drawn.designs] == [False, True]
+    assert (drawn.only.code, drawn.only.line) == ("missing-file", 4)

@@ -1,0 +1,93 @@
+"""A template's own SVG: shapes, styles, references and text objects."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from tests.support.faces import Drawn, near, printed, svg
+
+RED, WHITE = (255, 0, 0), (255, 255, 255)
+LEFT_HALF = '<rect width="30" height="90" fill="red"/>'
+WORD = "{{ text('a', x=40, y=5, width=9, height=9) }}"
+LEFT_HALVES = {
+    "percent": '<rect width="50%" height="100%" fill="red"/>',
+    "class": '<style>g > .a {fill: blue} #b {fill: red !important}</style><g><rect id="b" class="a" width="30" height="90" style="fill: lime"/></g>',
+    "inherited past a text": f'<g fill="red" transform="scale(0.5 1)"><rect/><g transform="scale(2 1)">{WORD}</g><rect width="60" height="90"/></g>',
+    "defined before a text": f'<defs><g id="é 1">{LEFT_HALF}</g></defs>{WORD}<use xlink:href="#é 1"/>',
+    "gradient": '<linearGradient id="a"><stop stop-color="red"/></linearGradient><linearGradient id="b" href="#a"/><rect width="30" height="90" fill="url(\'#b\')"/>',
+    "pattern": '<pattern id="p" width="60" height="90" patternUnits="userSpaceOnUse">' + LEFT_HALF + '</pattern><rect width="60" height="90" fill="url(#p)"/>',
+    "clip": f'<clipPath id="c">{LEFT_HALF}</clipPath><rect width="60" height="90" fill="red" clip-path="url(#c)"/>',
+    "mask": '<mask id="m"><rect width="30" height="90" fill="white"/></mask><rect width="60" height="90" fill="red" mask="url(#m)"/>',
+    "filter": '<filter id="f" x="0" width="1"><feFlood flood-color="red"/></filter><rect width="30" height="90" filter="url(#f)"/>',
+    "symbol": '<symbol id="s" viewBox="0 0 1 3"><rect width="1" height="3" fill="red"/></symbol><use href="#s" width="30" height="90"/>',
+    "nested svg": '<svg width="30" height="90" viewBox="0 0 1 3"><rect width="9" height="3" fill="currentColor" color="hsl(0 100% 50%)"/></svg>',
+    "blend": f'<rect width="30" height="90" fill="yellow"/>{WORD}<rect width="30" height="90" fill="magenta" style="mix-blend-mode:multiply"/>',
+    "hidden": f'{LEFT_HALF}<g display="none"><rect width="60" height="90"/></g>',
+    "switch": f"<switch><foreignObject/>{LEFT_HALF}<rect width='60' height='90'/></switch>",
+}  # fmt: skip
+
+
+def test_each_way_to_paint_the_left_half(tmp_path):
+    drawn = {name: Drawn(tmp_path, svg(body)) for name, body in LEFT_HALVES.items()}
+    assert {name: it.codes for name, it in drawn.items() if it.codes} == {}
+    pages = dict(zip(drawn, printed([it.face for it in drawn.values()]).pages, strict=True))
+    wrong = [name for name, page in pages.items() if not near(page.color(28, 45) + page.color(32, 45), RED + WHITE)]
+    assert wrong == []
+
+
+@pytest.mark.parametrize(
+    ("attributes", "body"),
+    [
+        ("", '<rect x="-2" width="32" height="90" fill="red"/>'),
+        ('width="6cm" height="9cm"', '<rect x="-2mm" width="3.2cm" height="90mm" fill="red"/>'),
+        ('viewBox="100 100 600 900"', '<rect x="80" y="100" width="320" height="900" fill="red"/>'),
+    ],
+)
+def test_the_page_is_the_trim_and_the_bleed_lies_beyond(tmp_path, attributes, body):
+    page = printed([Drawn(tmp_path, svg(body, attributes)).face], bleed=1.5).pages[0]
+    assert [page.color(x, 45) for x in (0.3, 31, 32)] == [RED, RED, WHITE]
+
+
+@pytest.mark.parametrize(("anchor", "share"), [("start", 0), ("middle", 0.5), ("end", 1)])
+def test_text_hangs_from_its_anchor(tmp_path, anchor, share):
+    ink = Drawn(
+        tmp_path, f'<text x="50%" y="40" font-size="5" text-anchor="{anchor}">\n  HI<tspan>H</tspan>\n</text>'
+    ).ink
+    assert (ink.x + ink.width * share, ink.bottom) == pytest.approx((30, 40), abs=0.6)
+
+
+def test_tspans_move_the_pen(tmp_path):
+    template = (
+        '<text x="9" y="20" font-size="4">a<tspan x="9" dy="1.5em">b</tspan><tspan x="20 30" y="40">cd</tspan></text>'
+    )
+    runs = Drawn(tmp_path, template).runs
+    assert [(run.text, run.x, run.y) for run in runs] == [("a", 9, 20), ("b", 9, 26), ("c", 20, 40), ("d", 30, 40)]
+
+
+def test_used_text_takes_the_style_of_its_use(tmp_path):
+    template = '<defs><text id="t" x="9" y="20">a</text></defs><use href="#t" y="9" fill="red" font-size="5"/>'
+    (run,) = Drawn(tmp_path, template).runs
+    assert (run.paint.color, run.size) == (RED, 5)
+
+
+@pytest.mark.parametrize("paint", ['stroke="red"', 'opacity=".9"', 'fill="url(#g)"', 'clip-path="url(#c)"'])
+def test_text_drawn_as_shapes_can_still_be_searched(tmp_path, paint):
+    definitions = f'<linearGradient id="g"><stop/></linearGradient><clipPath id="c">{LEFT_HALF}</clipPath>'
+    page = Drawn(tmp_path, f'{definitions}<text x="9" y="40" font-size="30" font-weight="900" {paint}>I</text>').page
+    assert max(page.color(*page.word("I").center)) < 60
+
+
+def test_a_cell_that_runs_off_the_card_is_an_error(tmp_path):
+    rows = [{"name": "Short"}, {"name": "A name that is far too long for one line of a card"}]
+    found = Drawn(tmp_path, '<text x="5" y="20" font-size="5">{{ card.name }}</text>', rows).only
+    assert (found.code, found.line) == ("text-overflow", 3)
+
+
+def test_text_near_the_edge_is_one_warning_for_the_deck(tmp_path):
+    rows = [{"name": "Apple"}, {"name": "Pear"}]
+    found = Drawn(tmp_path, '\n<text x="1" y="20" font-size="5">{{ card.name }}</text>', rows).only
+    assert (found.code, found.line, found.file.endswith("card.svg")) == ("unsafe-text", 2, True)
+
+
+def test_an_unsupported_text_feature_is_a_warning(tmp_path):
+    assert Drawn(tmp_path, '<text x="9" y="20" font-size="5" writing-mode="tb">a</text>').codes == ["unsupported-svg"]
