@@ -82,18 +82,24 @@ def _dead_connectors(matching: Matching, guesses: dict[str, str]) -> Iterator[Di
         for kind in _meant(use.kind, guesses)
         for pool in matching.pools_of(use.side, kind)
     }
+    wanted: dict[tuple[Side, str], tuple[str, str] | None] = {}
     for use in matching.uses:
         if use.kind not in matching.names or matching.can_join(use):
             continue
-        if any(other in mistyped for pool in matching.pools_of(use.side, use.kind) for other in matching.facing(pool)):
-            continue
-        mates = listed([matching.names[mate] for mate in matching.mates(use.kind)], "or")
-        sides = listed([_label(side, use.deck) for side in matching.facing_sides(use.side)], "or")
-        message = (
-            f"{quoted(use.card.name)} has {matching.names[use.kind]} on {use.side.column}, "
-            f"but no other card has {mates} on {sides}"
-        )
-        yield _card_error("dead-connector", message, f"add {mates} to another card's {sides}, or remove it here", use)
+        if (use.side, use.kind) not in wanted:
+            facing = (other for pool in matching.pools_of(use.side, use.kind) for other in matching.facing(pool))
+            wanted[use.side, use.kind] = _wanted(matching, use) if mistyped.isdisjoint(facing) else None
+        if words := wanted[use.side, use.kind]:
+            mates, sides = words
+            has = f"{quoted(use.card.name)} has {matching.names[use.kind]} on {use.side.column}"
+            hint = f"add {mates} to another card's {sides}, or remove {matching.names[use.kind]} here"
+            yield _card_error("dead-connector", f"{has}, but no other card has {mates} on {sides}", hint, use)
+
+
+def _wanted(matching: Matching, use: Use) -> tuple[str, str]:
+    """In words, the kinds that would join a use, and the columns where they would."""
+    mates = [matching.names[mate] for mate in matching.mates(use.kind)]
+    return listed(mates, "or"), listed([_label(side, use.deck) for side in matching.facing_sides(use.side)], "or")
 
 
 def _label(side: Side, seen_from: Deck) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from cardgen import limits
 from cardgen.connectors.matching import kind_key
 from cardgen.diagnostics import Fault, error, quoted, suggest
 from cardgen.model.game import Connector, Deck, Side
@@ -14,10 +15,35 @@ from cardgen.spec.report import Report
 from cardgen.spec.tables.reader import TableReader
 
 
-def read_connector(
+def read_connectors(
+    node: Node, decks: Mapping[str, Deck | None], tables: TableReader, report: Report
+) -> tuple[Connector, ...]:
+    """Those that can be read whole: half a connector would call sound cards dead. An unread deck is None."""
+    if {"kinds", "sides"} <= node.entries().keys():
+        raise node.bad("must give each connector a name", "write it like terrain: {kinds: [...], sides: [...]}")
+    connectors = []
+    for name, entry in node.entries().items():
+        if not tables.budget.exhausted:
+            with report.attempt():
+                connectors.append(_connector(name, entry, decks, tables, report))
+    found = tuple(filter(None, connectors))
+    _check_size(found, decks, node)
+    return found
+
+
+def _check_size(connectors: tuple[Connector, ...], decks: Mapping[str, Deck | None], node: Node) -> None:
+    total = 0
+    for side in (side for connector in connectors for side in (*connector.sides, *connector.meets)):
+        if deck := decks[side.deck]:
+            total += sum(card.fields[side.column].count(",") + 1 for card in deck.cards)
+        if total > limits.CONNECTORS:
+            message = f"the cards' sides hold more kinds than the limit of {limits.CONNECTORS:,} in all"
+            raise Fault(error("over-limit", message, "split the game", node.span))
+
+
+def _connector(
     name: str, node: Node, decks: Mapping[str, Deck | None], tables: TableReader, report: Report
 ) -> Connector | None:
-    """None unless all of it can be read: half a connector would call sound cards dead. An unread deck is None."""
     errors = report.errors
     section = Section(node, keys.CONNECTOR, report)
     kinds = section.need("kinds", lambda table: _kinds(table, tables, report), "[road, river]")

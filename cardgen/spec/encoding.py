@@ -13,6 +13,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
     (codecs.BOM_UTF8, "utf-8"),
 )
+_FENCE = re.compile(r"```\w* *(?=\n)")
 _RESAVE = 'save the file as UTF-8 (in a spreadsheet, choose "CSV UTF-8", or keep it as XLSX)'
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5\xce-\xd1][\x80-\xbf]|[\xe2-\xe9][\x80-\xbf]{2}|\xf0\x9f[\x80-\xbf]{2}")
 # Every byte decodes as something in an old code page, so only the look of the result can tell a wrong one.
@@ -34,7 +35,11 @@ def decode(data: bytes, file: str, report: Report) -> str:
     if "\0" in text:
         raise Fault(error("bad-encoding", "this is not a text file", _RESAVE, Span(file)))
     # Joined files carry a byte order mark in the middle, and old tools end a file with Ctrl-Z.
-    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    # Text copied from a chat or a README comes in a Markdown fence.
+    if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):
+        return text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _unmarked_utf16(data: bytes) -> str | None:

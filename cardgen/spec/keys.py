@@ -1,12 +1,17 @@
 """The keys of game.yaml, and the reading of a mapping that may hold only some of them."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
+from pathlib import Path
 from typing import TypeVar
 
 from cardgen.diagnostics import Diagnostic, Span, error, nearest, quoted
 from cardgen.model.node import Node
 from cardgen.spec.report import Report
+
+SCHEMA = Path(__file__).with_name("game.schema.json")
+"""The same keys as a JSON Schema, for editors."""
 
 GAME = (
     "format",
@@ -46,12 +51,13 @@ class Section:
         """Keys that are missing or could not be read."""
         self._report = report
         self._suggested: set[str] = set()
-        report.add(*node.unknown_keys(known))
         for typed, value in node.entries().items():
-            if (meant := nearest(typed, known)) and meant not in self.entries:
-                self._suggested.add(meant)
-                if SequenceMatcher(None, typed.lower(), meant).ratio() >= _SURELY_MEANT:
-                    self.entries[meant] = value
+            if typed not in known:
+                report.add(*replace(node, value={typed: value}).unknown_keys(known))
+                if (meant := nearest(typed, known)) and meant not in self.entries:
+                    self._suggested.add(meant)
+                    if is_slip(typed, meant):
+                        self.entries[meant] = value
 
     @property
     def span(self) -> Span:
@@ -78,6 +84,10 @@ class Section:
                 owner = quoted(self.node.label) if self.node.label else "the game"
                 self._report.add(error("missing-key", f'{owner} has no "{key}"', f"add {key}: {example}", self.span))
         return self.get(key, read)
+
+
+def is_slip(typed: str, meant: str) -> bool:
+    return SequenceMatcher(None, typed[:100].lower(), meant[:100]).ratio() >= _SURELY_MEANT
 
 
 def repeated_key(name: str, first: Node, at: Span) -> Diagnostic:

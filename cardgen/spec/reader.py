@@ -6,20 +6,21 @@ from pathlib import Path
 from typing import TypeVar
 
 from cardgen import limits
-from cardgen.codes.catalog import catalog
-from cardgen.diagnostics import CardgenError, Diagnostic, Fault, Span, error, nearest, quoted
+from cardgen.diagnostics import CardgenError, Diagnostic, Fault, Span, error
 from cardgen.files import GameFiles, shown
 from cardgen.model.cells import parse_whole
-from cardgen.model.game import Connector, Deck, Game, Piece
+from cardgen.model.game import Deck, Game, Piece
 from cardgen.model.node import Node
+from cardgen.model.table import Table
 from cardgen.spec import assets, keys
-from cardgen.spec.connectors import read_connector
+from cardgen.spec.connectors import read_connectors
 from cardgen.spec.encoding import decode
+from cardgen.spec.ignore import read_ignore
 from cardgen.spec.keys import Section
 from cardgen.spec.locate import GAME_FILE, YAML_SUFFIXES, Source
 from cardgen.spec.names import check_piece_names
 from cardgen.spec.pieces import DEFAULT_SIZE, PieceReader
-from cardgen.spec.report import Report
+from cardgen.spec.report import Report, Reported, TooManyErrors
 from cardgen.spec.tables.reader import TableReader
 from cardgen.spec.tables.shapes import Choices
 
@@ -44,8 +45,12 @@ def read_game(source: Source, root: Path | None = None) -> Reading:
     report = Report(notes=[source.note] if source.note else [])
     reader = _GameReader(source.path, GameFiles(source.path.parent, root), report)
     game = None
-    with report.attempt():
-        game = reader.read()
+    try:
+        with report.attempt():
+            game = reader.read()
+    except TooManyErrors:
+        message = f"stopped reading at the limit of {limits.READING_ERRORS:,} errors"
+        report.diagnostics.append(error("over-limit", message, "mend these, and run again", Span(shown(source.path))))
     # A table that two decks share has its problems said once.
     diagnostics, notes = tuple(dict.fromkeys(report.diagnostics)), tuple(dict.fromkeys(report.notes))
     return Reading(game, diagnostics, notes, frozenset(reader.files.seen))
@@ -62,16 +67,16 @@ class _GameReader:
 
     def read(self) -> Game:
         if self._path.suffix.lower() not in YAML_SUFFIXES:
-            return self._bare_table()
+            return self._bare(self._tables.read_file(self._path, self._span, Choices()))
         from cardgen.spec.yaml_nodes import parse_yaml
 
         data = self.files.read(self.files.find(self._path.name, self._span), None, limits.YAML_FILE_BYTES)
         top = parse_yaml(decode(data, self._span.file, self._report), self._span.file, self._report)
-        describes_game = isinstance(top.value, dict) and not {"decks", "boards"}.isdisjoint(top.value)
-        return self._game(top) if self._path.name == GAME_FILE or describes_game else self._bare_table()
+        if self._path.name == GAME_FILE or _has_pieces(top):
+            return self._game(top)
+        return self._bare(self._tables.read_tree(top, Choices()))
 
-    def _bare_table(self) -> Game:
-        table = self._tables.read_file(self._path, self._span, Choices())
+    def _bare(self, table: Table) -> Game:
         if self._report.errors:
             self._pieces.damaged.add("cards")
         deck = self._pieces.admit(Deck(name="cards", size=DEFAULT_SIZE, span=self._span, table=table))
@@ -102,7 +107,7 @@ class _GameReader:
         report.add(*misnamed.values())
         decks = self._each("deck", deck_nodes, self._pieces.deck, misnamed)
         boards = self._each("board", board_nodes, self._pieces.board, misnamed)
-        return Game(
+        game = Game(
             name=(section.get("name", Node.text) or "").strip() or slug,
             slug=slug,
             source=self._path,
@@ -113,14 +118,17 @@ class _GameReader:
             rules=section.get("rules", _text_node),
             settings=section.get("settings", _mapping_node) or Node({}, top.span, "settings"),
             values=section.get("values", _mapping_node) or Node({}, top.span, "values"),
-            connectors=section.get("connectors", lambda node: self._connectors(node, decks)) or (),
+            connectors=section.get("connectors", lambda node: read_connectors(node, decks, self._tables, report)) or (),
             rulebook=section.get("rulebook", lambda node: assets.find_file(node, files)),
             fonts=section.get("fonts", lambda node: assets.find_fonts(node, files, report)) or (),
             icons=section.get("icons", lambda node: assets.find_icons(node, files))
             or assets.default_icons(files, report),
-            ignore=section.get("ignore", self._ignored) or frozenset(),
+            ignore=section.get("ignore", lambda node: read_ignore(node, report)) or frozenset(),
             damaged=frozenset(self._pieces.damaged),
         )
+        if not decks and not boards:
+            raise Reported
+        return game
 
     def _piece_nodes(self, section: Section) -> tuple[Mapping[str, Node], Mapping[str, Node]]:
         boards = section.get("boards", _named)
@@ -146,30 +154,10 @@ class _GameReader:
                 self._pieces.damaged.add(name)
         return pieces
 
-    def _connectors(self, node: Node, decks: Mapping[str, Deck | None]) -> tuple[Connector, ...]:
-        if {"kinds", "sides"} <= node.entries().keys():
-            raise node.bad("must give each connector a name", "write it like terrain: {kinds: [...], sides: [...]}")
-        connectors = []
-        for name, entry in node.entries().items():
-            if not self._tables.budget.exhausted:
-                with self._report.attempt():
-                    connectors.append(read_connector(name, entry, decks, self._tables, self._report))
-        return tuple(filter(None, connectors))
 
-    def _ignored(self, node: Node) -> frozenset[str]:
-        warnings = [name for name, code in catalog().items() if code.severity == "warning"]
-        codes = set()
-        for item in node.items():
-            with self._report.attempt():
-                code = item.text()
-                if code in catalog() and code not in warnings:
-                    raise item.bad(f"takes only warnings, and {code} is an error", "mend it, or build with --draft")
-                if code not in warnings:
-                    match = nearest(code, warnings)
-                    hint = f'did you mean "{match}"?' if match else "`cardgen explain` lists the codes"
-                    raise item.bad(f"names {quoted(code)}, which is no warning's code", hint)
-                codes.add(code)
-        return frozenset(codes)
+def _has_pieces(top: Node) -> bool:
+    entries = top.entries() if isinstance(top.value, dict) else {}
+    return any(isinstance(entries[key].value, dict) for key in ("decks", "boards") if key in entries)
 
 
 def _refuse_newer(top: Node) -> None:
@@ -185,6 +173,9 @@ def _named(node: Node) -> Mapping[str, Node]:
     cards = node.value.get("cards") if isinstance(node.value, dict) else None
     if (node.value and not isinstance(node.value, dict)) or (cards and not isinstance(cards.value, dict)):
         raise node.bad("must give each one a name", "write it like main: {cards: cards.csv}, with no dash before it")
+    if len(node.value) > limits.PIECES:
+        message = f"there are more {node.label} than the limit of {limits.PIECES:,}"
+        raise Fault(error("over-limit", message, "split the game", node.span))
     return node.entries() if node.value else {}
 
 

@@ -4,7 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Fault, Span
+
+
+class TooManyErrors(Exception):
+    """Ends the whole reading: nobody would go through more, and each hint takes time to find."""
 
 
 class Reported(Exception):
@@ -20,6 +25,8 @@ class Report:
     def add(self, *diagnostics: Diagnostic) -> None:
         self.diagnostics.extend(diagnostics)
         self.errors += sum(diagnostic.severity == "error" for diagnostic in diagnostics)
+        if self.errors > limits.READING_ERRORS:
+            raise TooManyErrors
 
     def note(self, text: str, at: Span) -> None:
         """Say how something was read, when that is no problem but should not be silent."""

@@ -14,6 +14,7 @@ _QUOTED = re.compile(r"\"[^\"]*\"|'[^']*'")
 _SLIPS = (
     (r" *\t", "this line is indented with a tab", "indent with spaces"),
     (r" *[\xa0\u3000]", "this line is indented with special spaces", "retype the indent with plain spaces"),
+    (r"[^:#]*:[\xa0\u3000]", "the space after the colon is a special one", "retype it"),
     (r"(<{7}|={7}|>{7})", "a merge conflict is left in the file", "keep one side, and remove the markers"),
     (r"\s*(?:- +)*[\w-]+:[^\s:]+[^:]*$", "a colon has no space after it", "write key: value"),
     (r"\s*[\w-]+ *=[^:]*$", "this line has = where YAML has a colon", "write key: value"),

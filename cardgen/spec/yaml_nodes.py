@@ -69,8 +69,7 @@ class _Composer:
         self._spend(1, depth, span)
         if isinstance(event, yaml.ScalarEvent):
             self._values += len(event.value) // _CHARACTERS_A_VALUE
-            self._check_plain(event, span)
-            node = Node(event.value, span, label, key)
+            node = Node(self._scalar(event, span), span, label, key)
         elif isinstance(event, yaml.SequenceStartEvent):
             node = Node(self._items(depth, label), span, label, key)
         else:
@@ -121,7 +120,7 @@ class _Composer:
                 )
             elif key.value == "<<":
                 for source in value.value if isinstance(value.value, tuple) else (value,):
-                    merged = {**source.entries(), **merged}
+                    merged.update({name: node for name, node in source.entries().items() if name not in merged})
             elif key.value in entries:
                 self._report.add(repeated_key(key.value, entries[key.value], key.span))
             else:
@@ -132,17 +131,19 @@ class _Composer:
         end = event.end_mark
         return str(self._lines[end.line][end.column : end.column + 200]) if end.line < len(self._lines) else ""
 
-    def _check_plain(self, event: yaml.ScalarEvent, span: Span) -> None:
-        """Catch unquoted text that does not mean what it seems to."""
+    def _scalar(self, event: yaml.ScalarEvent, span: Span) -> str:
+        """Its text, after catching unquoted text that does not mean what it seems to."""
         if event.style:
-            return
+            return event.value
         after = self._after(event)
         if not event.value and (color := _COLOR.match(after)):
             message = f"{color[1]} has no quotes, so YAML takes it for a comment"
             self._report.add(error("bad-yaml", message, f'write "{color[1]}"', span))
-        elif comment := _TIGHT_COMMENT.match(after):
+            return color[1]
+        if comment := _TIGHT_COMMENT.match(after):
             hint = f"{QUOTE_IT}, or put a space after the # if it is a comment"
             self._report.add(warning("unclear-yaml", f"YAML takes {quoted(comment[1])} for a comment", hint, span))
         elif event.value in ("null", "~"):
             hint = "write nothing for a blank, or put it in quotes if it is the text"
             self._report.add(warning("unclear-yaml", f"{event.value} is read as text and not as a blank", hint, span))
+        return event.value

@@ -1,6 +1,7 @@
 """Records to rows with a name, a count and an id."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from cardgen import limits
@@ -23,13 +24,19 @@ def make_table(records: Records, report: Report) -> Table:
     ids = distinct(wanted, first=(place for place, word in enumerate(typed) if word))
     cards = []
     for row, name, word in zip(records.rows, names, ids, strict=True):
-        count = parse_whole(row.fields.get("count") or "1")
+        count = _count(row.fields.get("count") or "1")
         usable = count if count is not None and count <= limits.CARDS else None
         cards.append(Card(word, name, 1 if usable is None else usable, row.fields, row.span, row.cells))
         if usable is None:
             report.add(_count_error(cards[-1]))
     _check_ids(cards, typed, report)
     return Table(tuple(cards), records.headers, records.span)
+
+
+def _count(text: str) -> int | None:
+    # Japanese and Chinese keyboards type wide digits.
+    wide = not text.isascii() and text.isdecimal()
+    return parse_whole(unicodedata.normalize("NFKC", text) if wide else text)
 
 
 def _count_error(card: Card) -> Diagnostic:
@@ -47,7 +54,8 @@ def _count_error(card: Card) -> Diagnostic:
 
 
 def _check_ids(cards: Sequence[Card], typed: Sequence[str], report: Report) -> None:
-    for card, word in zip(cards, typed, strict=True):
-        if word and card.id != word:
-            message = f"the id {quoted(card.fields['id'])} would name the same file as one above, so it is {card.id}"
-            report.add(warning("repeated-id", message, "give each row its own id", card.at("id"), card=card.id))
+    if repeats := [card for card, word in zip(cards, typed, strict=True) if word and card.id != word]:
+        card = repeats[0]
+        message = f"the id {quoted(card.fields['id'])} would name the same files as one above, so they use {card.id}"
+        more = f"; {len(repeats) - 1:,} more below it repeat too" if repeats[1:] else ""
+        report.add(warning("repeated-id", message + more, "give each row its own id", card.at("id"), card=card.id))

@@ -8,7 +8,7 @@ from cardgen.model.node import Node
 from cardgen.spec.report import Report, Reported
 from cardgen.spec.tables.shapes import Record, Records
 from cardgen.spec.tables.sheet import spare_key
-from cardgen.spec.tables.vocabulary import LIKE_COUNT, MEANINGS
+from cardgen.spec.tables.vocabulary import MEANINGS, is_like_count
 
 
 def name_columns(records: Records, columns: Mapping[str, Node], report: Report) -> Records:
@@ -59,16 +59,14 @@ def _two_counts(records: Records, found: list[str], report: Report) -> None:
 
 
 def _check_like_count(records: Records, free: Mapping[str, str], report: Report) -> None:
-    for key in free:
-        if key.replace(".", "").strip("#:_()*") in (*LIKE_COUNT, *MEANINGS["count"]) and any(
-            parse_whole(row.fields[key]) not in (None, 1) for row in records.rows
-        ):
+    for key in filter(is_like_count, free):
+        if any(parse_whole(row.fields[key]) not in (None, 1) for row in records.rows):
             header = records.headers[key]
-            message = (
-                f"{quoted(header)} looks like the number of copies, but is not read as it: each card is printed once"
+            message = f"{quoted(header)} looks like the number of copies, but is not read as it: each card counts once"
+            hint = (
+                f'call the column "count", or write {{file: FILE, columns: {{count: {quoted(header)}}}}} in game.yaml'
             )
-            hint = f"call the column count, or write in game.yaml: {{file: FILE, columns: {{count: {header}}}}}"
-            report.add(warning("unclear-count", message, hint, _header_span(records, key)))
+            report.add(warning("unclear-column", message, hint, _header_span(records, key)))
             return
 
 

@@ -1,12 +1,15 @@
 """Rows written as a list, in game.yaml or in a YAML or JSON file, to records."""
 
-from cardgen.diagnostics import Fault, error, listed, quoted, suggest
+from collections import Counter
+
+from cardgen.diagnostics import Fault, error, listed, quoted, suggest, warning
 from cardgen.model.cells import column_key
 from cardgen.model.node import Node
-from cardgen.spec.keys import repeated_key
+from cardgen.spec.keys import is_slip, repeated_key
 from cardgen.spec.report import Report
-from cardgen.spec.tables.shapes import Line, Record, Records, check_size, trimmed
+from cardgen.spec.tables.shapes import Line, Record, Records, bounded, check_size
 
+_KEYS_COMPARED = 30
 _ROWS = "write a list with a dash before each row, like - {name: Fireball, count: 2}"
 
 
@@ -41,8 +44,8 @@ def as_lines(rows: Node) -> list[Line] | None:
     """A list of lists as the sheet that it is, or None for any other list."""
     if not rows.items() or not all(isinstance(row.value, tuple) for row in rows.items()):
         return None
-    lines = (Line(row.span.line or 1, trimmed(map(_cell_text, row.items()))) for row in rows.items())
-    return [line for line in lines if line.cells]
+    lines = (Line(row.span.line or 1, list(map(_cell_text, row.items()))) for row in rows.items())
+    return bounded(lines, rows.span.file)
 
 
 def listed_records(rows: Node, report: Report) -> Records:
@@ -54,6 +57,7 @@ def listed_records(rows: Node, report: Report) -> Records:
         elif row.value:
             written.append((row, _cells(row, headers, report)))
     check_size(len(written), len(headers), len(written) * len(headers), rows.span)
+    _check_spelling([cells for _, cells in written], report)
     records = []
     for row, cells in written:
         fields = dict.fromkeys(headers, "") | {key: _cell_text(cell) for key, cell in cells.items()}
@@ -72,6 +76,19 @@ def _cells(row: Node, headers: dict[str, str], report: Report) -> dict[str, Node
             cells[key] = cell
             headers.setdefault(key, header.strip())
     return cells
+
+
+def _check_spelling(rows: list[dict[str, Node]], report: Report) -> None:
+    """Any key makes a column, so a mistyped one would leave a cell blank without a word."""
+    uses = Counter(key for cells in rows for key in cells)
+    common = [key for key, times in uses.most_common(_KEYS_COMPARED) if times > 1]
+    for cells in rows:
+        for key, cell in cells.items():
+            if uses[key] == 1 and not any(map(str.isdigit, key)):
+                meant = next((other for other in common if other not in cells and is_slip(key, other)), None)
+                if meant and uses[meant] * 2 >= len(rows):
+                    message = f"only this row has {quoted(key)}, and it lacks {quoted(meant)}, which others have"
+                    report.add(warning("unclear-column", message, f'did you mean "{meant}"?', cell.key or cell.span))
 
 
 def _cell_text(cell: Node) -> str:

@@ -75,10 +75,14 @@ class TableReader:
         self.budget.spend(at, size=len(data))
         text = decode(data, file, self._report)
         if suffix in _TREE_SUFFIXES:
-            return self._list(find_rows(self._tree(text, file, suffix), choices.sheet, self._report), choices)
+            return self.read_tree(self._tree(text, file, suffix), choices)
         if choices.sheet is not None:
             self._report.add(choices.sheet.bad(f"is given, but {path.name} has no sheets", "remove it").diagnostic)
-        return self._sheet(read_delimited(text, file, suffix, Expected(choices)), file, choices)
+        return self._sheet(read_delimited(text, file, Expected(choices), self._report), file, choices)
+
+    def read_tree(self, top: Node, choices: Choices) -> Table:
+        """The table in a YAML or JSON file that is already parsed."""
+        return self._list(find_rows(top, choices.sheet, self._report), choices)
 
     def _tree(self, text: str, file: str, suffix: str) -> Node:
         from cardgen.spec.json_nodes import parse_json

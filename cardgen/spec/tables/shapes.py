@@ -20,7 +20,7 @@ class Choices:
 
 
 class Line(NamedTuple):
-    """A row of a sheet that is not blank. Its cells have no outer spaces."""
+    """A row of a sheet. Past `bounded`, it is not blank and its cells have no outer spaces."""
 
     number: int
     cells: list[str]
@@ -41,14 +41,15 @@ class Records(NamedTuple):
 
 
 def bounded(lines: Iterable[Line], file: str) -> list[Line]:
-    """The lines, taken one at a time so that a sheet past a limit is refused before it fills the memory."""
+    """The lines that are not blank, trimmed. They are taken one at a time, to refuse a sheet before it fills memory."""
     kept: list[Line] = []
-    cells = 0
-    for line in lines:
-        kept.append(line)
-        cells += len(line.cells)
-        if len(kept) > limits.CARDS or len(line.cells) > limits.TABLE_COLUMNS or cells > limits.TABLE_CELLS:
-            check_size(len(kept) - 1, len(line.cells), cells, Span(file, line.number))
+    total = 0
+    for number, cells in lines:
+        if any(cells) and (cells := _trimmed(cells)):
+            total += len(cells)
+            if len(kept) > limits.CARDS or len(cells) > limits.TABLE_COLUMNS or total > limits.TABLE_CELLS:
+                check_size(len(kept), len(cells), total, Span(file, number))
+            kept.append(Line(number, cells))
     return kept
 
 
@@ -63,9 +64,9 @@ def check_size(rows: int, columns: int, cells: int, at: Span) -> None:
             raise Fault(error("over-limit", f"the table passes the limit of {limit:,} {noun}", hint, at))
 
 
-def trimmed(cells: Iterable[str]) -> list[str]:
+def _trimmed(cells: Iterable[str]) -> list[str]:
     """The cells with no outer spaces, and without the blank ones at the end."""
-    kept = [cell.strip() for cell in cells]
+    kept = list(map(str.strip, cells))
     while kept and not kept[-1]:
         kept.pop()
     return kept

@@ -22,7 +22,7 @@ def without_totals(records: Records, report: Report) -> Records:
     start = 0
     for place, row in enumerate(rows):
         label = _label(row) if kept else None
-        if label is None and (place < len(rows) - 1 or len(kept) < 2 or row.fields.get("name", True)):
+        if label is None and (place < len(rows) - 1 or not _is_bare(row, kept)):
             kept.append(row)
             continue
         if not _is_total(row, label, kept, start, place == len(rows) - 1, report):
@@ -52,10 +52,17 @@ def _label(row: Record) -> str | None:
     return label
 
 
+def _is_bare(row: Record, above: Sequence[Record]) -> bool:
+    """Whether a row has only numbers, below several that all have words."""
+    return len(above) > 2 and not row.fields.get("name") and not _has_words(row) and all(map(_has_words, above))
+
+
+def _has_words(row: Record) -> bool:
+    return any(text and not NUMBER.fullmatch(text) for text in row.fields.values())
+
+
 def _is_total(row: Record, label: str | None, above: list[Record], start: int, last: bool, report: Report) -> bool:
     """`start` is where the rows since the latest such label begin."""
-    if label is None and not all(NUMBER.fullmatch(text) for text in row.fields.values() if text):
-        return False
     adds_up = _adds_up(row, above[start:]) or (last and _adds_up(row, above))
     if label and adds_up:
         report.note(f"skipped {quoted(label)}, which adds up the rows above it", row.span)

@@ -83,8 +83,8 @@ class Archive:
         for chunk in self._chunks(name):
             if not ancestors:
                 prolog.Parse(chunk)
-            if (held := held + len(chunk)) > limits.WORKBOOK_ROW_BYTES:
-                raise self._over(f"{limits.WORKBOOK_ROW_BYTES // limits.MEGABYTE} MB for one row")
+            if (held := held + len(chunk)) > limits.TABLE_ROW_BYTES:
+                raise self._over(f"{limits.TABLE_ROW_BYTES // limits.MEGABYTE} MB for one row")
             parser.feed(chunk)
             for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
                 if event == "start":

@@ -72,9 +72,11 @@ class _Section(NamedTuple):
 
 
 def general(value: float) -> str:
+    """As a column of ordinary width shows a number with no format."""
     if value.is_integer() and abs(value) < 1e15:
         return str(int(value))
-    return f"{Decimal(f'{value:.10g}'):f}" if 1e-9 <= abs(value) < 1e10 else f"{value:.6G}"
+    digits = 10 if abs(value) < 1e6 else 15
+    return f"{Decimal(f'{value:.{digits}g}'):f}" if 1e-9 <= abs(value) < 1e15 else f"{value:.15G}"
 
 
 def show_text(text: str, code: str) -> str:
@@ -97,7 +99,7 @@ def show_number(value: float, code: str, from_1904: bool = False) -> str:
     if any(token[0] == "[" or (token.isalpha() and token != "general") for token in section.tokens):
         raise UnknownFormat
     text = " ".join(_unsigned(abs(value), section.tokens).split())
-    return f"-{text}" if signed and value < 0 and re.search("[1-9]", text) else text
+    return f"-{text}" if signed and value < 0 and re.search("[1-9]", text.partition("/")[0]) else text
 
 
 @lru_cache(maxsize=256)
