@@ -5,12 +5,15 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from cardgen.sheets.printer import Printer
-from cardgen.units import PAPERS
+from cardgen.units import PAPERS, Size
 
 
 def mends(printer: Printer, fits: Callable[[Printer], bool]) -> str:
     """A hint that names only options under which it really `fits`."""
-    papers = sorted(PAPERS.items(), key=lambda item: math.prod(item[1]))
+    # Shops sell either the A sizes or the American ones.
+    papers = sorted(
+        PAPERS.items(), key=lambda item: (_is_metric(item[1]) != _is_metric(printer.paper), min(item[1]), max(item[1]))
+    )
     margins = range(min(math.ceil(printer.margin) - 1, 10), -1, -1)
     bleeds = [bleed for bleed in (1.5, 0) if bleed < printer.bleed]
     kinds: list[list[tuple[str, Printer]]] = [
@@ -23,3 +26,7 @@ def mends(printer: Printer, fits: Callable[[Printer], bool]) -> str:
     if working:
         return f"pass {', or '.join(working)}"
     return 'pass a larger paper, like --paper "600 x 900 mm", and a --margin and --bleed that leave room on it'
+
+
+def _is_metric(paper: Size) -> bool:
+    return all(side == round(side) for side in paper)

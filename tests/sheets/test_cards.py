@@ -139,13 +139,14 @@ def test_cards_without_backs_need_no_fold_and_no_second_page():
 @pytest.mark.parametrize(
     ("card", "printer", "hint"),
     [
-        (Size(250, 300), Printer(), "pass --paper tabloid;"),
-        (Size(198, 280), Printer(), "pass --bleed 0mm, or --margin 4mm, or --paper legal;"),
-        (Size(180, 200), Printer(backs="fold"), "pass --backs separate, or --paper tabloid;"),
+        (Size(250, 300), Printer(), "pass --paper a3;"),
+        (Size(198, 280), Printer(), "pass --bleed 0mm, or --margin 4mm, or --paper a3;"),
+        (Size(180, 200), Printer(backs="fold"), "pass --backs separate, or --paper a3;"),
+        (Size(250, 300), Printer(paper=PAPERS["letter"]), "pass --paper tabloid;"),
         (Size(500, 500), Printer(), "pass a larger paper"),
     ],
 )
 def test_a_card_too_large_names_the_options_that_work(card, printer, hint):
-    with pytest.raises(CardgenError, match=r"the cards of maps are .* too large for .*A4") as raised:
+    with pytest.raises(CardgenError, match=r"the cards of maps are .* too large for .*(A4|Letter)") as raised:
         plan_sheets(card, 1, True, printer, "maps")
     assert raised.value.hint.startswith(hint)

@@ -1,4 +1,4 @@
-"""What a user should know about a deck's sheets before they cost paper."""
+"""What a user should know about the sheets before they cost paper."""
 
 import math
 from collections.abc import Iterator
@@ -6,6 +6,9 @@ from dataclasses import replace
 
 from cardgen.diagnostics import Diagnostic, counted, quoted, warning
 from cardgen.export.home.card_sheets import Batch
+from cardgen.render.kit import Kit
+from cardgen.render.type.style import Piece
+from cardgen.render.wording import missing_glyphs
 from cardgen.sheets.printer import is_landscape
 from cardgen.sheets.slots import best_slots
 
@@ -24,6 +27,16 @@ def warnings_on(batch: Batch) -> Iterator[Diagnostic]:
             None,
             deck=deck.name,
         )
+
+
+def notes_on_names(kit: Kit) -> Iterator[str]:
+    """Labels, the guide and the boxes print names that no template may have checked."""
+    pieces = [*(drawn.deck for drawn in kit.decks), *(drawn.board for drawn in kit.boards)]
+    variants = [variant for drawn in kit.decks for variant in drawn.deck.variants]
+    names = " ".join([kit.game.name, *(piece.name for piece in pieces), *(variant.name for variant in variants)])
+    if missing := kit.typesetter.block([Piece(names)], 1).missing:
+        found = missing_glyphs(names, missing).diagnostic
+        yield f"{found.message}, so names have gaps on labels and covers: {found.hint}"
 
 
 def notes_on(batch: Batch) -> Iterator[str]:

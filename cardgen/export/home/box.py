@@ -5,6 +5,7 @@ from itertools import groupby
 
 from cardgen.diagnostics import counted, quoted
 from cardgen.export.document import Document
+from cardgen.export.home.advice import notes_on_names
 from cardgen.export.home.box_art import LINE_WIDTH, Look, draw_part
 from cardgen.export.home.captions import draw_label, draw_scale, headline, title
 from cardgen.export.home.colors import box_color
@@ -32,13 +33,13 @@ def export(job: Job) -> Exported:
     for drawn, plan in boxes:
         _write(job, drawn, plan)
     notes = [
-        f"the cards of {drawn.deck.name} make too long a stack for one box, so they share {plan.per_stack:,}"
+        f"the cards of {drawn.deck.name} make too long a stack for one box, so they share {plan.per_stack:,} boxes"
         for drawn, plan in boxes
         if plan.per_stack > 1
     ]
-    return Exported(
-        tuple(box_file(*each) for each in boxes), notes=tuple(notes or ["there is no deck to box"] * (not boxes))
-    )
+    if not boxes:
+        notes.append("--to box writes nothing here: there is no deck to put in one")
+    return Exported(tuple(box_file(*each) for each in boxes), notes=(*notes, *notes_on_names(job.kit)))
 
 
 def plan_deck_boxes(job: Job) -> list[tuple[DrawnDeck, BoxPlan]]:

@@ -74,8 +74,6 @@ def _draw_face(pen: Pen, name: str, face: Rect, box: Box, look: Look) -> None:
         heading = Rect(inner.x, face.y + box.notch + 1, inner.width, face.height * 0.17)
         pen.text(look.game, heading, _filling(heading.height * 0.8, ink)._replace(family=DISPLAY), "center")
         art = between(face.x + edge / 2, heading.bottom, face.right - edge / 2, band.y - edge / 2)
-        disc = fitted(Size(1, 1), art.grown(-edge / 4))
-        pen.box(disc, mixed(look.ground, look.color if look.low_ink else WHITE, 0.2), radius=disc.width / 2)
         draw_fan(pen, [design.front for design in samples(look.designs, 3)], art, ink)
     else:
         card = look.designs[0].back or look.designs[0].front
@@ -100,12 +98,13 @@ def _draw_hidden(pen: Pen, panel: Panel) -> None:
     bounds = panel.bounds
     pen.polygon(panel.outline, PALE if panel.onto else WHITE)
     if panel.onto:
-        words = f"**GLUE** inside the {_PLACES.get(panel.onto, panel.onto)}"
+        long, short = f"**GLUE** inside the {_PLACES.get(panel.onto, panel.onto)}", "**GLUE**"
     else:
-        words = f"{panel.parent} side, no\N{NO-BREAK SPACE}glue"
+        long, short = f"{panel.parent} side, no\N{NO-BREAK SPACE}glue", "no glue"
+    type = Type(7, color=GRAY, smallest=4, leading=1.05, markup=True)
     with pen.upright(bounds, 270 if bounds.height > 1.3 * bounds.width else 0) as box:
-        room = centered(Size(box.width * 0.74, max(box.height / 2, box.height - 2 * BOX_BLEED - 0.5)), box)
-        pen.text(words, room, Type(7, color=GRAY, smallest=4, leading=1.05, markup=True), "center")
+        room = centered(Size(box.width * 0.78, max(box.height / 2, box.height - 2 * BOX_BLEED)), box)
+        pen.text(long if pen.measure(long, room.width, type).height <= room.height else short, room, type, "center")
 
 
 def _filling(height: float, color: RGB) -> Type:

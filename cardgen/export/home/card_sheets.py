@@ -109,6 +109,6 @@ def _draw_layout(pen: Pen, layout: Layout, what: str, longest_number: str) -> No
 
 
 def _draw_take_out(pen: Pen, box: Rect, lines: Sequence[str]) -> None:
-    pen.text("Take out of the deck:", box._replace(height=5), Type(9, 700, smallest=5))
+    pen.text("Take out of the deck:", box._replace(height=5), Type(9, 700, smallest=7))
     below = box._replace(y=box.y + 5.5, height=box.height - 5.5)
-    pen.text("\n".join(lines[:200]), below, Type(9, color=GRAY, smallest=6), down=0)
+    pen.text("\n".join(lines[:200]), below, Type(9, color=GRAY, smallest=7), down=0)

@@ -1,6 +1,6 @@
 """`--to pdf`: card sheets, board tiles, and the guide to printing them."""
 
-from cardgen.export.home.advice import notes_on, warnings_on
+from cardgen.export.home.advice import notes_on, notes_on_names, warnings_on
 from cardgen.export.home.board_sheets import plan_board, write_board
 from cardgen.export.home.card_sheets import plan_batches, write_batch
 from cardgen.export.home.guide.booklet import write_guide
@@ -31,5 +31,5 @@ def export(job: Job) -> Exported:
     return Exported(
         tuple(written),
         tuple(found for batch in batches for found in warnings_on(batch)),
-        tuple(note for batch in batches for note in notes_on(batch)),
+        (*(note for batch in batches for note in notes_on(batch)), *notes_on_names(job.kit)),
     )

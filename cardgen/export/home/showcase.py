@@ -12,13 +12,15 @@ from cardgen.sheets.plane import Point, around, center, corners, fitted
 from cardgen.units import Rect, Size
 
 _FAN_DEGREES = 12.0
+_ROW_GAP = 2.0
+_GOLDEN = 0.618
 
 
 def samples(designs: Sequence[Design], most: int) -> list[Design]:
     """Designs from all through a deck, each variant's a different card."""
     count = min(most, len(designs))
     stride = len(designs) / max(count, 1)
-    return [designs[math.floor(stride * (index + index / count))] for index in range(count)]
+    return [designs[math.floor(stride * (index + index * _GOLDEN % 1))] for index in range(count)]
 
 
 def draw_card(pen: Pen, face: Face, at: Rect, edge: RGB = RULE) -> None:
@@ -30,12 +32,13 @@ def draw_card(pen: Pen, face: Face, at: Rect, edge: RGB = RULE) -> None:
 
 
 def draw_row(pen: Pen, faces: Sequence[Face], box: Rect) -> None:
-    """Cards side by side, overlapping if they must."""
-    size = fitted(faces[0].size, box._replace(width=box.width / (1 + 0.4 * (len(faces) - 1))))
-    step = min(size.width + 2, (box.width - size.width) / max(1, len(faces) - 1))
-    left = center(box).x - (size.width + step * (len(faces) - 1)) / 2
-    for index, face in reversed(list(enumerate(faces))):
-        draw_card(pen, face, size._replace(x=left + index * step))
+    """Cards of one size side by side, as large as fits."""
+    share = (box.width + _ROW_GAP) / len(faces) - _ROW_GAP
+    at = fitted(faces[0].size, box._replace(width=share))
+    step = at.width + _ROW_GAP
+    left = center(box).x - (step * len(faces) - _ROW_GAP) / 2
+    for index, face in enumerate(faces):
+        draw_card(pen, face, at._replace(x=left + index * step))
 
 
 def draw_fan(pen: Pen, faces: Sequence[Face], box: Rect, edge: RGB = RULE) -> None:

@@ -208,12 +208,23 @@ def test_a_note_says_when_no_bleed_would_save_sheets(tmp_path):
     assert "--bleed 0" not in Built(numbered_game(tmp_path, 8), "--paper", "letter").said
 
 
+def test_a_note_says_when_a_thinner_margin_would_save_sheets(tmp_path):
+    game = numbered_game(tmp_path, 1, size="40 x 40 mm", count=35)
+    assert "--margin 4mm would put cards.pdf on 1 sheet, not 2" in Built(game, "--bleed", "0").said
+    assert "--margin" not in Built(game).said
+
+
+def test_a_letter_of_the_games_name_that_no_font_has_is_named(tmp_path):
+    assert "U+9F8D" in Built(numbered_game(tmp_path, 1, name="Dragon 龍")).said
+    assert "no font" not in Built(numbered_game(tmp_path, 1, name="Дракон")).said
+
+
 def test_a_card_larger_than_the_paper_is_refused_with_the_mend(tmp_path):
     game = numbered_game(tmp_path, 1, size="250 x 300 mm")
     result = run("build", game, "-o", tmp_path / "output")
-    assert (result.code, "--paper tabloid" in result.out + result.err) == (2, True)
+    assert (result.code, "--paper a3" in result.out + result.err) == (2, True)
     assert not list(tmp_path.rglob("*.pdf"))
-    assert len(Built(game, "--paper", "tabloid")["cards"].pages) == 2
+    assert len(Built(game, "--paper", "a3")["cards"].pages) == 2
 
 
 def test_part_of_a_deck_never_touches_the_whole_decks_files(tmp_path):

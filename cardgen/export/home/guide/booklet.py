@@ -11,7 +11,7 @@ from cardgen.export.home.card_sheets import Batch
 from cardgen.export.home.guide.figures import draw_map, draw_net, draw_sheet
 from cardgen.export.home.guide.files import draw_files
 from cardgen.export.home.guide.flow import BODY, Flow
-from cardgen.export.home.guide.opening import draw_banner, draw_pieces
+from cardgen.export.home.guide.opening import draw_opening
 from cardgen.export.home.guide.steps import board_steps, box_steps, card_steps
 from cardgen.export.home.pen import Pen
 from cardgen.export.home.settings import printer_of
@@ -40,14 +40,13 @@ def write_guide(
     with Document(job.create(_NAME), job.press, title=footer, typesetter=job.kit.typesetter) as doc:
         pen = Pen(doc)
         flow = Flow(pen, *_page(printer), footer)
-        draw_banner(flow, job)
-        draw_pieces(flow, job)
+        draw_opening(flow, job)
         draw_files(flow, printer, files, [file for file in written if file.name in reprints])
         _changes(flow, job)
         if batches:
             # Decks without backs need only the cutting, which every other kind of sheet needs too.
             batch = min(batches, key=lambda batch: batch.plan.printer.backs == "none")
-            size = Size(64, 52) if is_landscape(batch.plan.slots.page) else Size(64, 72)
+            size = Size(64, 46) if is_landscape(batch.plan.slots.page) else Size(64, 72)
             flow.steps("Make the cards", card_steps(batch.plan.printer), partial(draw_sheet, pen, batch), size)
         for drawn, plan in boards:
             heading = "Make the board" + f": {drawn.board.name}" * (len(boards) > 1)
@@ -55,7 +54,7 @@ def write_guide(
             flow.steps(heading, board_steps(plan), partial(draw_map, pen, drawn, plan), size)
         if plans := [plan for _, plan in boxes]:
             flow.steps("Make the boxes", box_steps(plans), partial(draw_net, pen, plans[0].box), Size(64, 54))
-    return Written(_NAME, counted(flow.pages, "page"), None, "read this first")
+    return Written(_NAME, counted(doc.pages, "page"), None, "read this first")
 
 
 def _page(printer: Printer) -> tuple[Size, Rect]:

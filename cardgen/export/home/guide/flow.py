@@ -3,8 +3,9 @@
 import re
 from collections.abc import Callable, Sequence
 
-from cardgen.export.home.pen import ACCENT, DISPLAY, GRAY, INK, RULE, WHITE, Pen, Type
-from cardgen.sheets.plane import between, centered, segment
+from cardgen.export.home.furniture import draw_footer
+from cardgen.export.home.pen import ACCENT, DISPLAY, GRAY, INK, WHITE, Pen, Type
+from cardgen.sheets.plane import centered, segment
 from cardgen.units import Rect, Size
 
 BODY = Type(10.5, leading=1.35, markup=True)
@@ -21,7 +22,6 @@ class Flow:
     def __init__(self, pen: Pen, page: Size, area: Rect, footer: str) -> None:
         self.pen = pen
         self.width = area.width
-        self.pages = 0
         self._page, self._area, self._footer = page, area, footer
         self._y = area.bottom
 
@@ -65,14 +65,9 @@ class Flow:
         self._y = box.bottom + 3
 
     def _turn_page(self) -> None:
-        pen, area = self.pen, self._area
-        pen.doc.page(self._page)
-        self.pages += 1
-        self._y = area.y
-        foot = between(area.x, area.bottom - 4.5, area.right, area.bottom)
-        pen.lines([segment(foot.x, foot.y, foot.right, foot.y)], RULE)
-        pen.text(self._footer, foot._replace(width=foot.width - 15), SMALL, down=1)
-        pen.text(str(self.pages), foot, SMALL._replace(weight=700), "right", down=1)
+        self.pen.doc.page(self._page)
+        self._y = self._area.y
+        draw_footer(self.pen, self._area, self._footer, self.pen.doc.pages)
 
 
 def _unbroken(text: str) -> str:
