@@ -17,7 +17,7 @@ _FENCE = re.compile(r"```\w* *(?=\n)")
 _RESAVE = 'save the file as UTF-8 (in a spreadsheet, choose "CSV UTF-8", or keep it as XLSX)'
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5\xce-\xd1][\x80-\xbf]|[\xe2-\xe9][\x80-\xbf]{2}|\xf0\x9f[\x80-\xbf]{2}")
 # Every byte decodes as something in an old code page, so only the look of the result can tell a wrong one.
-_OTHER_SCRIPT = re.compile(r"[À-ÿ]{4}|[ƒ‚][^\s\d][ƒ‚]|(?=[¡-ÿ]{0,3}[À-ÿ])[¡-ª¬-ÿ]{4}")
+_OTHER_SCRIPT = re.compile(r"[À-ÿ]{4}|(?<![A-Za-z])[À-ÿ]{3}(?![A-Za-z])|[ƒ‚][^\s\d][ƒ‚]|(?=[¡-ÿ]{0,3}[À-ÿ])[¡-ª¬-ÿ]{4}")
 _OTHER_LATIN = re.compile(r"[a-z][ŽŠŸŒƒˆ‡‰‚„¹³£¥¿¯¾][a-z]|[a-z][ŽŠŸˆ]|[A-Z][ŽŸ][a-z]")
 
 

@@ -9,6 +9,7 @@ from cardgen.diagnostics import Fault, Span, error
 from cardgen.model.node import Node
 from cardgen.spec.keys import repeated_key
 from cardgen.spec.report import Report
+from cardgen.spec.yaml_faults import too_deep
 
 # Only run on text that the json module has accepted, so commas and colons need no attention.
 _TOKEN = re.compile(r'"|[\[\]{}\n]|[^\s\[\]{}:,"]+')
@@ -28,7 +29,7 @@ def parse_json(text: str, file: str, report: Report) -> Node:
         message = f"this is not JSON: {problem.msg.removesuffix(' at').lower()}"
         raise Fault(error("bad-table", message, hint, Span(file, problem.lineno, problem.colno))) from None
     except RecursionError:
-        raise _too_deep(Span(file)) from None
+        raise too_deep(Span(file)) from None
     tokens = _tokens(text, file, decoder)
     return _node(next(tokens), tokens, 1, "", None, report)
 
@@ -58,7 +59,7 @@ def _tokens(text: str, file: str, decoder: json.JSONDecoder) -> Iterator[_Token]
 def _node(token: _Token, tokens: Iterator[_Token], depth: int, label: str, key: Span | None, report: Report) -> Node:
     sign, text, span = token
     if depth > limits.YAML_DEPTH:
-        raise _too_deep(span)
+        raise too_deep(span)
     if sign == "[":
         items = []
         while (token := next(tokens))[0] != "]":
@@ -73,8 +74,3 @@ def _node(token: _Token, tokens: Iterator[_Token], depth: int, label: str, key: 
                 report.add(repeated_key(name, entries[name], at))
         return Node(entries, span, label, key)
     return Node(text, span, label, key)
-
-
-def _too_deep(at: Span) -> Fault:
-    message = f"values are nested deeper than the limit of {limits.YAML_DEPTH} levels"
-    return Fault(error("over-limit", message, "nest them less deeply", at))

@@ -4,6 +4,7 @@ import re
 
 import yaml
 
+from cardgen import limits
 from cardgen.diagnostics import Fault, Span, error
 
 QUOTE_IT = "put the whole value in quotes"
@@ -31,6 +32,8 @@ _SLIPS = (
 
 def syntax_fault(problem: yaml.YAMLError, text: str, lines: list[str], file: str) -> Fault:
     if isinstance(problem, yaml.MarkedYAMLError) and problem.problem_mark is not None:
+        if "nesting depth" in (problem.problem or ""):
+            return too_deep(Span(file, problem.problem_mark.line + 1))
         line, message, hint = _explain(problem, lines)
         column = problem.problem_mark.column + 1 if line == problem.problem_mark.line else None
         return Fault(error("bad-yaml", message, hint, Span(file, line + 1, column)))
@@ -75,3 +78,8 @@ def _explain_brackets(lines: list[str], start: int, stop: int, context: str) -> 
             return number, f"{color[1]} has no quotes, so YAML takes it for a comment", f'write "{color[1]}"'
     hint = "close the bracket, put commas between its items, and put text that holds : , [ ] { } or ? in quotes"
     return start, "what is in brackets here cannot be read", hint
+
+
+def too_deep(at: Span) -> Fault:
+    message = f"values are nested deeper than the limit of {limits.YAML_DEPTH} levels"
+    return Fault(error("over-limit", message, "nest them less deeply", at))

@@ -11,7 +11,7 @@ from cardgen.diagnostics import Fault, Span, error, quoted, warning
 from cardgen.model.node import Node
 from cardgen.spec.keys import repeated_key
 from cardgen.spec.report import Report
-from cardgen.spec.yaml_faults import QUOTE_IT, syntax_fault
+from cardgen.spec.yaml_faults import QUOTE_IT, syntax_fault, too_deep
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _COLOR = re.compile(r"\s*(#(?:[0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8}))\s*(?:$|#)")
@@ -28,10 +28,14 @@ class _Anchor(NamedTuple):
 def parse_yaml(text: str, file: str, report: Report) -> Node:
     """Raises Fault for broken YAML. Repeated keys, and text that YAML would swallow, go to the report."""
     lines = re.split("[\n\x85\u2028\u2029]", text)
+    before = len(report.diagnostics)
     try:
         return _Composer(text, lines, file, report).document()
-    except yaml.YAMLError as problem:
-        raise syntax_fault(problem, text, lines, file) from None
+    except (yaml.YAMLError, Fault) as problem:
+        fault = problem if isinstance(problem, Fault) else syntax_fault(problem, text, lines, file)
+        # What was said of the broken line while it was half read follows from the break.
+        report.diagnostics[before:] = [d for d in report.diagnostics[before:] if d.line != fault.diagnostic.line]
+        raise fault from None
 
 
 class _Composer:
@@ -91,8 +95,7 @@ class _Composer:
         self._values += values
         self._deepest = max(self._deepest, depth)
         if depth > limits.YAML_DEPTH:
-            message = f"values are nested deeper than the limit of {limits.YAML_DEPTH} levels"
-            raise Fault(error("over-limit", message, "nest them less deeply", span))
+            raise too_deep(span)
         if self._values > limits.YAML_ALIASED_VALUES:
             message = (
                 f"with its aliases written out, the file passes the limit of {limits.YAML_ALIASED_VALUES:,} values"

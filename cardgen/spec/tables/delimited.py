@@ -37,7 +37,10 @@ def read_delimited(text: str, file: str, expected: Expected, report: Report) -> 
     lines = text.split("\n")
     if declared := _DECLARED.match(text):
         lines[0] = ""
-    separator = declared[1] if declared else _separator(lines, file, expected)
+    top = list(islice((line for line in lines if line.strip(_SEPARATORS + " ")), SAMPLE * 20))
+    if not top:
+        return []
+    separator = declared[1] if declared else _separator(top, file, expected)
     if separator == _NO_SEPARATOR and is_plain_text(file):
         return bounded((Line(number, [line]) for number, line in enumerate(lines, 1)), file)
     return bounded(_split(lines, separator, file, report), file)
@@ -47,8 +50,7 @@ def is_plain_text(file: str) -> bool:
     return file.lower().endswith(".txt")
 
 
-def _separator(lines: list[str], file: str, expected: Expected) -> str:
-    top = list(islice(filter(str.strip, lines), SAMPLE * 20))
+def _separator(top: list[str], file: str, expected: Expected) -> str:
     fits = {}
     for separator in _SEPARATORS:
         sample: list[list[str]] = []

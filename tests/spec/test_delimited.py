@@ -1,0 +1,139 @@
+"""CSV, TSV and .txt: encodings, separators and quotes."""
+
+import pytest
+
+from tests.support.games import codes
+from tests.support.tables import cards, column, counts, read_table
+
+CLEAN = 'name,count,text\nCafé,2,"Deal 3, then ""draw"""\nÑu,,"two\nlines"\n'
+FIELDS = [
+    {"name": "Café", "count": "2", "text": 'Deal 3, then "draw"'},
+    {"name": "Ñu", "count": "", "text": "two\nlines"},
+]
+
+
+def separated(sign):
+    return CLEAN.replace(", ", "\0").replace(",", sign).replace("\0", ", ")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CLEAN,
+        *(CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")),
+        *(separated(sign) for sign in (";", "\t", "|", ", ")),
+        "sep=;\n" + separated(";"),
+        '"sep=:"\r\n' + separated(":"),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.rstrip() + "\x1a",
+        f"```csv\n{CLEAN}```\n",
+        "My deck, version 2\n\n" + separated(";"),
+        "My deck,,\n,,\n" + CLEAN + ",,\n , ,\n\n",
+        CLEAN.replace("name,count,text", " NAME , Count,Text " + "," * 100),
+        CLEAN.replace("Ñu", "name,count,text\nÑu"),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.csv", "a.TSV", "a.txt"])
+def test_an_ordinary_file_reads_like_a_clean_one(tmp_path, name, content):
+    reading = read_table(tmp_path, name, content)
+    assert [card.fields for card in cards(reading)] == FIELDS
+    assert codes(reading) == []
+
+
+def test_a_cell_keeps_its_line_and_column_below_a_cell_of_two_lines(tmp_path):
+    reading = read_table(tmp_path, "a.csv", 'Deck\n\nname,text,count\nA,"x\ny",1\n\nB,z,two\n')
+    (problem,) = reading.diagnostics
+    assert (problem.code, problem.line, problem.column, problem.card) == ("bad-count", 7, 3, "b")
+    assert problem.file == str(tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        ("name;text\nA;1,5\nB;2,5\n", ["1,5", "2,5"]),
+        ("name;text\nA;a, b, c\nB;d, e, f\n", ["a, b, c", "d, e, f"]),
+        ("name,text\nA,a;b;c\nB,d;e;f\n", ["a;b;c", "d;e;f"]),
+        ("text\nWho, me?\nYes, you\n", ["Who, me?", "Yes, you"]),
+        ('text\n"Who, me?"\nYes\n', ["Who, me?", "Yes"]),
+        ('name\ttext\nA\t"Run!" she said\nB\t12" tall\n', ['"Run!" she said', '12" tall']),
+        ('text,name\n"a, b" ,A\nc,B\n', ["a, b", "c"]),
+        ('name,text\n,"Run!" she said\nB,c\n', ['"Run!" she said', "c"]),
+        ("name,text\nA,no\nB,010\nC,1:30\nD,=1+1\nE,🔥 火の玉\n", ["no", "010", "1:30", "=1+1", "🔥 火の玉"]),
+        ('name,text\nA,"Draw 1, then\nheal 2, or pass"\n', ["Draw 1, then\nheal 2, or pass"]),
+    ],
+)
+def test_cells_stay_as_typed(tmp_path, content, texts):
+    reading = read_table(tmp_path, "a.csv", content)
+    assert (column(reading, "text"), codes(reading)) == (texts, [])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [["Apple", "Hello, world", '"Go" now'], ["Yes, sir", "No, madam"], ["Why?", "Name, rank and number", "How?"]],
+)
+def test_a_plain_list_has_a_card_a_line(tmp_path, lines):
+    reading = read_table(tmp_path, "a.txt", "\n".join(lines))
+    assert (column(reading, "name"), codes(reading)) == (lines, [])
+    assert "no header" in reading.notes[0]
+
+
+@pytest.mark.parametrize("rest", ["B,1,fine\n", 'B,1,"fine"\n', ""])
+def test_an_unclosed_quote_is_named_where_it_opens(tmp_path, rest):
+    (problem,) = read_table(tmp_path, "a.csv", f'name,count,text\nZ,1,ok\nA,1,"oops\n{rest}').diagnostics
+    assert (problem.code, problem.line, problem.column) == ("bad-table", 3, 3)
+
+
+def test_ditto_marks_do_not_swallow_a_row_silently(tmp_path):
+    (problem,) = read_table(tmp_path, "a.csv", 'name,count,text\nA,1,hit\nB,1,"\nC,2,"\n').diagnostics
+    assert (problem.code, problem.line) == ("unclear-row", 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "code"),
+    [
+        ("ファイアボール", "shift_jis", "bad-encoding"),
+        ("火の玉", "shift_jis", "bad-encoding"),
+        ("Огненный шар", "cp1251", "bad-encoding"),
+        ("Меч", "cp1251", "bad-encoding"),
+        ("火球", "gbk", "bad-encoding"),
+        ("화염구", "euc_kr", "bad-encoding"),
+        ("Café au lait", "mac_roman", "unclear-encoding"),
+        ("Strzała", "cp1250", "unclear-encoding"),
+    ],
+)
+def test_another_code_page_is_not_misread_silently(tmp_path, text, encoding, code):
+    (problem,) = read_table(tmp_path, "a.csv", f"name\n{text}\n".encode(encoding)).diagnostics
+    assert (problem.code, problem.line) == (code, 2)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Größe",
+        "Ação",
+        "créée",
+        "¿Qué? ¡Él!",
+        "“Déjà” – 5 € … l’œuf",
+        "«\xa0Été\xa0»",
+        "Hämähäkki",
+        "THÉ AU CAFÉ’S",
+        "± 2×½",
+    ],
+)
+def test_windows_1252_raises_no_alarm(tmp_path, text):
+    reading = read_table(tmp_path, "a.csv", f"name\n{text}\n".encode("cp1252"))
+    assert (counts(reading), codes(reading)) == ([(text, 1)], [])
+
+
+def test_one_line_in_another_encoding_is_found(tmp_path):
+    (problem,) = read_table(tmp_path, "a.csv", "name\nCafé\n".encode() + "Dragón\n".encode("cp1252")).diagnostics
+    assert (problem.code, problem.line) == ("bad-encoding", 3)
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [("", "empty-table"), (",,\n\n", "empty-table"), ("name,count\n", "empty-table"), (b"a\0b" * 9, "bad-encoding")],
+)
+def test_a_file_with_no_cards_is_an_error(tmp_path, content, code):
+    assert codes(read_table(tmp_path, "a.csv", content)) == [code]
