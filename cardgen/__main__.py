@@ -1,12 +1,25 @@
-"""`python -m cardgen`."""
+"""The process that `cardgen` and `python -m cardgen` start."""
 
+import gc
 import sys
+
+
+def launch() -> int:
+    # A run makes many small objects that live until it ends. Searching them for cycles, again and again and once more
+    # at the exit, would only cost time.
+    gc.set_threshold(50_000, 20, 100)
+    try:
+        from cardgen.cli.main import main
+
+        return main()
+    except KeyboardInterrupt:
+        return 130
+    finally:
+        gc.freeze()
+
 
 if __name__ == "__main__":
     # `-m` puts the current folder first on sys.path. It may be a stranger's game, with a `yaml.py` in it.
     if not sys.flags.safe_path:
         del sys.path[0]
-
-    from cardgen.cli.main import main
-
-    sys.exit(main())
+    sys.exit(launch())

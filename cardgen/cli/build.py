@@ -118,6 +118,6 @@ def _summarize(console: Console, build: Build, draft: bool) -> None:
             for output in build.outputs
         ]
         console.tell(table(rows))
-    for line in build.changes:
-        console.tell(line)
+    if build.changes:
+        console.tell("\n".join(("", *build.changes)))
     console.notes(build.notes)

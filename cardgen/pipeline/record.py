@@ -7,8 +7,9 @@ from datetime import date
 from functools import cache
 from typing import Any, NamedTuple
 
+from cardgen import limits
 from cardgen.render.fingerprint import fingerprint
-from cardgen.render.kit import Kit
+from cardgen.render.kit import Bleeds, Kit
 
 FORMAT = 1
 RECORD_FILE = "printed.json"
@@ -26,11 +27,15 @@ class Item(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Printing:
-    """One deck or board as it was built on `day`. It is `confirmed` if that build had --printed."""
+    """One deck or board as it was built on `day`. It is `confirmed` if that build had --printed.
+
+    A bleed alters a face's fingerprint but not the cut card, so later builds are compared as drawn with `bleeds`.
+    """
 
     day: date
     confirmed: bool
     low_ink: bool
+    bleeds: Bleeds
     items: tuple[Item, ...]
 
 
@@ -65,16 +70,22 @@ def looks(kit: Kit) -> dict[str, tuple[Item, ...]]:
     return pieces | {each.board.name: (Item("", each.board.name, 1, look(each.face), ""),) for each in kit.boards}
 
 
-def with_part(earlier: Printing | None, part: Printing) -> Printing:
+def with_part(earlier: Printing, part: Printing) -> Printing:
     """A deck after some of its cards were printed again."""
     fresh = {item.stem for item in part.items}
-    kept = [item for item in earlier.items if item.stem not in fresh] if earlier else []
+    kept = [item for item in earlier.items if item.stem not in fresh]
     return replace(part, items=(*kept, *part.items))
 
 
 def record_bytes(record: Record) -> bytes:
     pieces = {
-        name: {"date": each.day.isoformat(), "printed": each.confirmed, "low_ink": each.low_ink, "designs": each.items}
+        name: {
+            "date": each.day.isoformat(),
+            "printed": each.confirmed,
+            "low_ink": each.low_ink,
+            "bleeds": each.bleeds,
+            "designs": each.items,
+        }
         for name, each in record.pieces.items()
     }
     return json.dumps({"format": FORMAT, "complete": record.complete, "pieces": pieces}).encode()
@@ -95,4 +106,9 @@ def _printing(stored: Any) -> Printing:
     items = tuple(Item(*design) for design in stored["designs"])
     if not all(tuple(map(type, item)) == (str, str, int, str, str) and item.copies > 0 for item in items):
         raise ValueError("damaged design")
-    return Printing(date.fromisoformat(stored["date"]), stored["printed"] is True, stored["low_ink"] is True, items)
+    # They keep their types: a template may write 0 and 0.0 differently.
+    bleeds = Bleeds(*stored["bleeds"])
+    if not all(0 <= bleed <= limits.BLEED_MM for bleed in bleeds):
+        raise ValueError("damaged bleeds")
+    day = date.fromisoformat(stored["date"])
+    return Printing(day, stored["printed"] is True, stored["low_ink"] is True, bleeds, items)

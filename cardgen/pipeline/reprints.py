@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import cached_property
 
 from cardgen.diagnostics import counted
 from cardgen.export.job import Changes
 from cardgen.pipeline.difference import Difference, difference
 from cardgen.pipeline.record import Item, NewerRecord, Printing, Record, looks, read_record, with_part
 from cardgen.pipeline.request import Request, why_unused
-from cardgen.render.kit import DrawnDeck, Kit
+from cardgen.render.kit import Bleeds, DrawnDeck, Kit
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,17 +22,20 @@ class Reprints:
     record: Record | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Copy:
-    """What a build prints. `standard` gives the same with the default bleeds, so that no option alters a look."""
+    """What a build prints: `kit`, which was drawn with `bleeds`. `redraw` draws the same with others."""
 
     kit: Kit
-    standard: Callable[[], Kit]
+    bleeds: Bleeds
+    redraw: Callable[[Bleeds], Kit]
     entire: bool
+    _looks: dict[Bleeds, Mapping[str, tuple[Item, ...]]] = field(default_factory=dict, init=False)
 
-    @cached_property
-    def looks(self) -> Mapping[str, tuple[Item, ...]]:
-        return looks(self.standard())
+    def looks(self, piece: str, bleeds: Bleeds) -> tuple[Item, ...]:
+        if bleeds not in self._looks:
+            self._looks[bleeds] = looks(self.kit if bleeds == self.bleeds else self.redraw(bleeds))
+        return self._looks[bleeds].get(piece, ())
 
     @property
     def pieces(self) -> dict[str, bool]:
@@ -76,8 +78,10 @@ def _updated(record: Record, copy: Copy, request: Request, today: date) -> Recor
     if not names:
         return None
     for name in names:
-        printing = Printing(today, request.printed, request.options.low_ink, copy.looks[name])
-        pieces[name] = printing if copy.pieces[name] else with_part(pieces.get(name), printing)
+        earlier = None if copy.pieces[name] else pieces.get(name)
+        bleeds = earlier.bleeds if earlier else copy.bleeds
+        printing = Printing(today, request.printed, request.options.low_ink, bleeds, copy.looks(name, bleeds))
+        pieces[name] = with_part(earlier, printing) if earlier else printing
     game = copy.kit.game
     complete = record.complete or copy.entire or all(piece.name in pieces for piece in (*game.decks, *game.boards))
     return Record(pieces, complete)
@@ -96,11 +100,12 @@ def _compared(record: Record, copy: Copy, request: Request) -> Reprints:
         if drawn and drawn.partial:
             chosen = {design.stem for design in drawn.designs}
             printed = tuple(item for item in printed if item.stem in chosen)
-        found = difference(printed, copy.looks[name], backs=request.options.backs != "none")
+        wanted = copy.looks(name, printing.bleeds if printing else copy.bleeds)
+        found = difference(printed, wanted, backs=request.options.backs != "none")
         if drawn and (found.reprint or found.take_out):
             changes[name] = _changes(drawn, found)
         since = f"since {_origin(printing or _latest(record))}"
-        lines.extend(_told(name, since, found, is_deck=drawn is not None))
+        lines.extend(_told(name, since, found, drawn))
         if printing and printing.low_ink != request.options.low_ink:
             how = "with" if printing.low_ink else "without"
             notes.append(f"{name} on the table was built {how} --low-ink; do the same to compare like with like")
@@ -119,14 +124,17 @@ def _changes(drawn: DrawnDeck, found: Difference) -> Changes:
     return Changes(replace(drawn, designs=designs), tuple(map(_line, found.take_out)))
 
 
-def _told(name: str, since: str, found: Difference, *, is_deck: bool) -> Iterator[str]:
+def _told(name: str, since: str, found: Difference, drawn: DrawnDeck | None) -> Iterator[str]:
+    if drawn and drawn.partial:
+        since += ", among the chosen cards"
     if not (found.reprint or found.take_out):
         yield f"{name}: no change {since}"
-    elif not is_deck:
+    elif drawn is None:
         yield f"{name}: changed {since}; print {name}.pdf"
     else:
-        copies = sum(found.reprint.values())
-        yield f"{name}: changed {since}; {counted(copies, 'card') if copies else 'nothing'} to print"
+        cards = counted(sum(found.reprint.values()), "card")
+        what = f"print {name}-changed.pdf ({cards})" if found.reprint else "there is nothing to print"
+        yield f"{name}: changed {since}; {what}"
         yield from (f"{name}: take out {_line(item)}" for item in found.take_out)
 
 

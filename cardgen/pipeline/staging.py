@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 
 from cardgen.diagnostics import Diagnostic
 from cardgen.export.formats import FORMATS
 from cardgen.export.job import Exported, Job
 from cardgen.export.options import Options
 from cardgen.export.press import Press
+from cardgen.model.game import Game
 from cardgen.pipeline.checking import Checked, sifted
 from cardgen.pipeline.disk import writing_to
 from cardgen.pipeline.record import RECORD_FILE, Record, record_bytes
@@ -20,6 +22,7 @@ from cardgen.pipeline.stale import Scope
 from cardgen.pipeline.store import Plan, Store
 from cardgen.render.kit import Bleeds, Kit
 from cardgen.render.studio import draw_game
+from cardgen.rules.engine import Engine
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,7 @@ class Stager:
             return Staged(replace(build, notes=(*build.notes, f"there is nothing of {build.name} to write")), store)
         # What a draft could not read is not known to be gone, so its earlier files stay.
         entire = not self.request.only and checked.ok
-        copy = Copy(kit, lambda: self._part(self._with_default_bleeds(whole, checked), chosen), entire)
+        copy = Copy(kit, bleeds_for(options), partial(self._redrawn, kit.game, checked.engine, chosen), entire)
         reprints = plan_reprints(store.recall(RECORD_FILE), copy, self.request, date.today())
         job = Job(
             kit=kit,
@@ -71,21 +74,17 @@ class Stager:
         )
         with writing_to(store.folder):
             exports = [FORMATS[to].exporter().export(replace(job, stage=store.stage(to))) for to in options.formats]
-        scope = Scope(options.formats, kit, entire)
+        scope = Scope(options.formats, kit, entire, self.request.changed)
         plan = store.plan(scope.supersedes, scope.suspects())
         return Staged(self._summed_up(build, checked, exports, reprints), store, plan, reprints.record)
 
     def _part(self, whole: Kit, chosen: Sequence[Choice]) -> Kit:
         return narrowed(whole, chosen) if self.request.only else whole
 
-    def _with_default_bleeds(self, whole: Kit, checked: Checked) -> Kit:
-        options = self.request.options
-        if bleeds_for(options) == Bleeds():
-            return whole
-        again = draw_game(
-            whole.game, checked.engine, low_ink=options.low_ink, draft=options.draft, progress=self.progress
-        )
-        return again.kit
+    def _redrawn(self, game: Game, engine: Engine | None, chosen: Sequence[Choice], bleeds: Bleeds) -> Kit:
+        low_ink, draft = self.request.options.low_ink, self.request.options.draft
+        drawing = draw_game(game, engine, bleeds=bleeds, low_ink=low_ink, draft=draft, progress=self.progress)
+        return self._part(drawing.kit, chosen)
 
     def _summed_up(self, build: Build, checked: Checked, exports: Sequence[Exported], reprints: Reprints) -> Build:
         found = sifted((*checked.diagnostics, *(each for done in exports for each in done.diagnostics)), checked.game)

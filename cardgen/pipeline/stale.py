@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from cardgen.render.kit import Kit
 
 _PART_ENDINGS = ("-only", "-only-backs")
-_OPTIONAL_ENDINGS = (*_PART_ENDINGS, "-backs", "-changed", "-changed-backs")
+_CHANGED_ENDINGS = ("-changed", "-changed-backs")
+_OPTIONAL_ENDINGS = ("-backs", *_PART_ENDINGS, *_CHANGED_ENDINGS)
 
 
 @dataclass(frozen=True, slots=True)
 class Scope:
-    """What a build covered: these formats of `kit`, which is the whole game if `entire`."""
+    """What a build covered: these formats of `kit`, which is the whole game if `entire`, and its changes."""
 
     formats: tuple[str, ...]
     kit: Kit
     entire: bool
+    changed: bool
 
     def supersedes(self, kind: str, name: str) -> bool:
         if kind not in self.formats:
@@ -32,6 +34,7 @@ class Scope:
 
     def _stems(self) -> Iterator[str]:
         yield from (drawn.board.name for drawn in self.kit.boards)
+        of_a_part = _PART_ENDINGS + _CHANGED_ENDINGS if self.changed else _PART_ENDINGS
         for drawn in self.kit.decks:
-            endings = _PART_ENDINGS if drawn.partial else ("", "-box", *_OPTIONAL_ENDINGS)
+            endings = of_a_part if drawn.partial else ("", "-box", *_OPTIONAL_ENDINGS)
             yield from (drawn.deck.name + ending for ending in endings)

@@ -75,7 +75,9 @@ def test_cards_that_only_leave_need_no_file(table):
 
 
 def test_paper_bleed_row_order_and_ids_are_no_change(table):
+    table.edit("</svg>", '<rect x="{{ -bleed }}" width="{{ 9 + bleed }}" height="2"/></svg>', "card.svg")
     table.build("--paper", "letter", "--bleed", "0")
+    table.build("--only", "main/pear", "--printed", "--bleed", "2mm")
     (table.game / "cards.csv").write_text("id,name,count,rules\n1,Pear,3,Bite\n2,Melon,1,Slice\n3,Apple,2,Crunch\n")
     for flags in ([], ["--bleed", "5mm", "--backs", "fold", "--dpi", "150"]):
         assert table.build("--changed", *flags).count("no change") == 3
@@ -83,7 +85,7 @@ def test_paper_bleed_row_order_and_ids_are_no_change(table):
 
 def test_a_new_back_changes_cards_only_if_backs_are_printed_and_a_board_is_named(table):
     table.build()
-    table.edit("#335588", "#885533", "back.svg")
+    table.edit("Harvest", "Orchard", "back.svg")
     said = table.build("--changed", "--backs", "none")
     assert "main: no change" in said and re.search(r"mat: changed .*print mat\.pdf", said)
     table.build("--changed")
@@ -116,6 +118,8 @@ def test_only_records_and_compares_just_what_it_chose(table):
     table.edit("count: 2", "count: 1", "game.yaml")
     assert taken_out(table.build("--only", "main/pear", "--changed", "--printed")) == ["3 x Pear"]
     assert taken_out(table.build("--changed")) == ["1 x Melon", "1 x Coin (gold)", "1 x Coin (Old Silver)"]
+    assert "among the chosen cards" in table.build("--only", "main/pear", "--changed")
+    assert table.reprinted() == []
 
 
 def test_comparing_low_ink_with_full_ink_earns_a_note(table):
@@ -123,7 +127,11 @@ def test_comparing_low_ink_with_full_ink_earns_a_note(table):
     assert "built with --low-ink" in table.build("--changed")
 
 
-@pytest.mark.parametrize("stored", [None, b"", b"[]", VERSION_1.read_bytes().replace(b", 2,", b', "2",')], ids=range(4))
+@pytest.mark.parametrize(
+    "stored",
+    [None, b"", b"[]", *(VERSION_1.read_bytes().replace(*each) for each in [(b", 2,", b', "2",'), (b"3.0", b"NaN")])],
+    ids=range(5),
+)
 def test_a_missing_or_damaged_record_means_a_full_build_and_a_note(table, stored):
     table.build()
     table.record.unlink() if stored is None else table.record.write_bytes(stored)
@@ -152,14 +160,15 @@ def test_a_version_1_record_is_still_read(table):
     assert "main: changed since the copy printed on 2026-03-14" in said and taken_out(said) == ["2 x Quince"]
 
 
-@pytest.mark.parametrize(("flags", "drawings"), [((), 0), (("--changed",), 1)])
-def test_other_bleeds_are_drawn_again_only_to_compare(table, monkeypatch, flags, drawings):
-    table.build()
+def test_a_game_is_drawn_twice_only_to_compare_it_with_a_copy_of_another_bleed(table, monkeypatch):
     calls, draw = [], staging.draw_game
     monkeypatch.setattr(staging, "draw_game", lambda *game, **named: calls.append(1) or draw(*game, **named))
-    table.build("--bleed", "4mm", *flags)
-    table.build(*flags)
-    assert len(calls) == drawings
+    table.build("--bleed", "4mm")
+    table.build("--bleed", "4mm", "--changed", "--printed")
+    table.build()
+    assert not calls
+    table.build("--changed")
+    assert len(calls) == 1
 
 
 decks = st.dictionaries(st.sampled_from("abcde"), st.tuples(st.integers(1, 4), st.sampled_from("xyz"))).map(

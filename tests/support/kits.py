@@ -21,22 +21,16 @@ def svg(body):
     return f'<svg xmlns="http://www.w3.org/2000/svg">{body}</svg>'
 
 
-def ground(color):
-    return f'<rect x="{{{{ -bleed }}}}" y="{{{{ -bleed }}}}" width="120" height="120" fill="{color}"/>'
-
-
+# The faces hold only text, because art takes a build several times as long to convert.
 FILES = {
     "game.yaml": GAME,
     "cards.csv": CARDS,
     "card.svg": svg(
-        ground("#ffeecc")
-        + "{{ text(card.name, x=5, y=5, width=50, height=10, size=12) }}"
-        + "{{ text(card.rules, x=5, y=30, width=50, height=20, size=9) }}"
+        "{{ text(card.name, x=5, y=5, width=50, height=10, size=12) }}"
+        "{{ text(card.rules, x=5, y=30, width=50, height=20, size=9) }}"
     ),
-    "token.svg": svg(
-        ground("#cceeff") + '{{ text(card.name ~ " " ~ variant.name, x=4, y=4, width=22, height=20, size=8) }}'
-    ),
-    "back.svg": svg(ground("#335588")),
+    "token.svg": svg('{{ text(card.name ~ " " ~ variant.name, x=4, y=4, width=22, height=20, size=8) }}'),
+    "back.svg": svg('{{ text("Harvest", x=5, y=30, width=50, height=20, size=14) }}'),
 }
 
 
