@@ -3,6 +3,7 @@
 format: 1
 name: Line
 rules: line
+rulebook: rules.md
 
 decks:
   tricks:

@@ -3,28 +3,32 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from cardgen.diagnostics import CardgenError, Fault, Span, error, listed, quoted, suggest
+from cardgen.diagnostics import CardgenError, Fault, Span, counted, error, listed, quoted, suggest
 from cardgen.games.line.components import Components
 from cardgen.games.line.layout import Layout
 from cardgen.games.line.names import find_line, find_obstacle, find_trick
 from cardgen.games.line.pieces import REPLACING_AT, SLOTS, Obstacle, Slot
 from cardgen.games.line.placement import suits
 from cardgen.games.line.scorecard import check_line, scorecard
+from cardgen.games.line.scoring import face_value
+from cardgen.games.line.stand_ins import Step, with_stand_ins
 from cardgen.games.line.table import IllegalMove, Seat, Table
 from cardgen.model.cells import parse_list, parse_whole
 from cardgen.rules.engine import Example
 
 
 def replay(box: Components, lines: Sequence[str], at: Span) -> Example:
-    script = _Script(box)
+    steps = []
     for offset, text in enumerate(lines):
-        script.at = replace(at, line=at.line and at.line + offset)
-        try:
-            script.read(text)
-        except CardgenError as problem:
-            raise script.fault(problem.message, problem.hint) from None
-    script.at = at
-    return script.finish()
+        name, _, rest = (part.strip() for part in text.partition(":"))
+        if text.strip() and not name.startswith("#"):
+            steps.append(Step(name.lower(), parse_list(rest), replace(at, line=at.line and at.line + offset)))
+    try:
+        return _Script(box).run(steps, at)
+    except Fault:
+        if not any(step.name == "adapt" for step in steps):
+            raise
+    return _Script(box).run(with_stand_ins(box, steps), at)
 
 
 class _Script:
@@ -39,22 +43,28 @@ class _Script:
     def fault(self, message: str, hint: str) -> Fault:
         return Fault(error("bad-line-example", message, hint, self.at))
 
-    def read(self, text: str) -> None:
-        steps: dict[str, Callable[[Sequence[str]], None]] = {
+    def run(self, steps: Sequence[Step], at: Span) -> Example:
+        readers: dict[str, Callable[[Sequence[str]], None]] = {
             "course": self._read_course,
             "line": self._read_line,
             "replace": self._read_replace,
             "score": self._read_score,
             "draft": self._read_draft,
             "picks": self._read_picks,
+            "adapt": lambda words: None,
         }
-        step, _, rest = (part.strip() for part in text.partition(":"))
-        if step.lower() in steps:
-            steps[step.lower()](parse_list(rest))
-        elif text.strip() and not step.startswith("#"):
-            raise self.fault(f"there is no step {quoted(step)}", suggest(step, steps))
+        for step in steps:
+            self.at = step.at
+            if step.name not in readers:
+                raise self.fault(f"there is no step {quoted(step.name)}", suggest(step.name, readers))
+            try:
+                readers[step.name](step.words)
+            except CardgenError as problem:
+                raise self.fault(problem.message, problem.hint) from None
+        self.at = at
+        return self._finish()
 
-    def finish(self) -> Example:
+    def _finish(self) -> Example:
         if bool(self._draft) == bool(self._course or self._lines) or not self._box.tricks:
             raise self.fault("a play block shows either a draft or a table", "write draft:, or course: and line:")
         layout, notes = Layout.of(self._box), tuple(self._notes)
@@ -105,10 +115,9 @@ class _Script:
             raise self.fault(f"there is no scoring {quoted(', '.join(words))}", "write score, or score: easy")
         score = scorecard(self._box, self._last_line("score"), easy)
         if easy:
-            boards = sum(int(str(chain["links"])) for chain in score.chains)
-            self._notes.append(
-                f"Easy scoring: {score.total - boards} on the cards + {boards} completed = {score.total}."
-            )
+            points = face_value(self._lines[-1])
+            boards = counted(score.total - points, "skateboard")
+            self._notes.append(f"Easy scoring: {counted(points, 'point')} + {boards} = {score.total}.")
         else:
             self._notes += [f"{line[0].upper()}{line[1:]}." for line in score.lines] + [f"Total: {score.total}."]
 

@@ -14,20 +14,23 @@ class Unsettled(Exception):
     """The search ran out of steps."""
 
 
-def full_line(tricks: Sequence[Trick], obstacles: Sequence[Obstacle], steps: int = MOST_STEPS) -> Witness | None:
+def full_line(
+    tricks: Sequence[Trick], obstacles: Sequence[Obstacle], length: int = SLOTS, steps: int = MOST_STEPS
+) -> Witness | None:
     """None if there is no such line. Raises Unsettled if `steps` do not decide it."""
-    search = _Search(tricks, obstacles, steps)
+    search = _Search(tricks, obstacles, length, steps)
     if not search.has_room() or not search.extend():
         return None
     course = {slot: obstacle for obstacle, slot in search.seating(search.line).items()}
-    witness = Witness(tuple(search.line), tuple(search.obstacles[course[slot]] for slot in range(SLOTS)))
+    witness = Witness(tuple(search.line), tuple(search.obstacles[course[slot]] for slot in range(length)))
     return witness if witness.holds() else None
 
 
 class _Search:
     """Depth first, over groups of tricks with equal connectors."""
 
-    def __init__(self, tricks: Sequence[Trick], obstacles: Sequence[Obstacle], steps: int) -> None:
+    def __init__(self, tricks: Sequence[Trick], obstacles: Sequence[Obstacle], length: int, steps: int) -> None:
+        self._length = length
         self.obstacles = [obstacle for group in copies(obstacles, environment_of, SLOTS) for obstacle in group]
         self.line: list[Trick] = []
         samples = [group[0] for group in copies(tricks, environment_of, 1)]
@@ -43,10 +46,11 @@ class _Search:
         self._steps = steps
 
     def has_room(self) -> bool:
-        """Whether nine tricks have an obstacle each, whatever their skateboards."""
+        """Whether enough tricks have an obstacle each, whatever their skateboards."""
         designs = dict.fromkeys(trick for group in self._groups for trick in group)
         return (
-            len(self.seating([trick for group in copies(designs, environment_of, SLOTS) for trick in group])) >= SLOTS
+            len(self.seating([trick for group in copies(designs, environment_of, SLOTS) for trick in group]))
+            >= self._length
         )
 
     def seating(self, tricks: Sequence[Trick]) -> dict[int, int]:
@@ -63,7 +67,7 @@ class _Search:
             return False
 
         for trick in range(len(tricks)):
-            if len(seated) < SLOTS:
+            if len(seated) < self._length:
                 seat(trick, set())
         return seated
 
@@ -76,11 +80,11 @@ class _Search:
         if self._steps < 0:
             raise Unsettled
         if len(self.seating(line)) == len(line):
-            if len(line) == SLOTS:
+            if len(line) == self._length:
                 return True
             for index, group in enumerate(self._groups):
                 taken, sample = used.count(index), group[0]
-                long_enough = len(line) + 1 + self._reach[sample.end] >= SLOTS
+                long_enough = len(line) + 1 + self._reach[sample.end] >= self._length
                 if taken < len(group) and long_enough and (not line or links(line[-1], sample)):
                     line.append(group[taken])
                     used.append(index)

@@ -44,10 +44,8 @@ class Layout:
         cards = [Laid(TRICKS, card, *self._center(slot, 0)) for slot, card in enumerate(column)]
         for slot, player in markers.items():
             cards += self._identity(player, slot, 1)
-        size = self.cell.width / 6
-        return self._scene(
-            cards, [Label("top", *self._center(-1, 0), size), Label("bottom", *self._center(len(column), 0), size)]
-        )
+        ends = (("top", 0), ("bottom", len(column) - 1))
+        return self._scene(cards, [Label(end, *self._center(slot, -0.6), self.cell.height / 8) for end, slot in ends])
 
     def _identity(self, player: int, column: int, row: int) -> list[Laid]:
         own = self.skaters[player : player + 1]
@@ -57,8 +55,9 @@ class Layout:
         return column * self.cell.width, row * self.cell.height
 
     def _scene(self, cards: Sequence[Laid], labels: Sequence[Label]) -> Scene:
-        xs = [card.x for card in cards] + [label.x for label in labels]
-        ys = [card.y for card in cards]
         width, height = self.cell
-        view = Rect(min(xs) - width / 2, min(ys) - height / 2, max(xs) - min(xs) + width, max(ys) - min(ys) + height)
+        boxes = [Rect(card.x - width / 2, card.y - height / 2, width, height) for card in cards]
+        boxes += [Rect(label.x - width / 2, label.y - label.size, width, 2 * label.size) for label in labels]
+        left, top = min(box.x for box in boxes), min(box.y for box in boxes)
+        view = Rect(left, top, max(box.right for box in boxes) - left, max(box.bottom for box in boxes) - top)
         return Scene(view, tuple(cards), labels=tuple(labels))
