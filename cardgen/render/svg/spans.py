@@ -64,6 +64,8 @@ class Spans:
         for name, plain in _PLAIN.items():
             if name in given and given[name] not in plain:
                 self.problems.append(unsupported(f"{name} on text", "remove it, or turn the text into a path"))
+        if self._flowed and setting.inherited.get("text-align") == "justify":
+            self.problems.append(unsupported("justified text", "align it left, right or center"))
         shift = given.get("baseline-shift", "")
         rise += _SHIFTS.get(shift, 0) * setting.font_size or setting.length(shift, setting.font_size)
         self._moves.append({} if self._flowed else _positions(dict(given), setting))

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple, TypeVar
 from jinja2 import Undefined
 from markupsafe import Markup
 
+from cardgen import limits
 from cardgen.diagnostics import quoted, suggest
 from cardgen.model.cells import parse_flag
 from cardgen.render.svg.walk import SLOT
+from cardgen.render.template.meter import Exhausted
 from cardgen.render.template.sandbox import as_text
 from cardgen.render.type.lines import MIN_POINTS, Align
 from cardgen.units import Rect
@@ -30,7 +32,6 @@ WEIGHTS = {
 }
 _ALIGNS: tuple[Align, ...] = ("left", "center", "right")
 _LARGEST = 1e6
-_MOST_MARKS = 10_000
 
 
 class TextMark(NamedTuple):
@@ -126,8 +127,8 @@ class Marks:
 
     def _slot(self, mark: Mark) -> Markup:
         number = self._note(mark)
-        if number >= _MOST_MARKS:
-            raise BadArgument(f"more than the limit of {_MOST_MARKS:,} texts and pictures on one face", "draw fewer")
+        if number >= limits.TEMPLATE_MARKS:
+            raise Exhausted(f"draws more than the limit of {limits.TEMPLATE_MARKS:,} texts and pictures a card")
         return Markup(f'<{SLOT} n="{number}"/>')
 
 
