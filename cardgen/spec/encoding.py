@@ -14,6 +14,7 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _FENCE = re.compile(r"```\w* *(?=\n)")
+_SAMPLE_BYTES = 100_000
 _RESAVE = 'save the file as UTF-8 (in a spreadsheet, choose "CSV UTF-8", or keep it as XLSX)'
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5\xce-\xd1][\x80-\xbf]|[\xe2-\xe9][\x80-\xbf]{2}|\xf0\x9f[\x80-\xbf]{2}")
 # Every byte decodes as something in an old code page, so only the look of the result can tell a wrong one.
@@ -50,9 +51,8 @@ def _unmarked_utf16(data: bytes) -> str | None:
 
 
 def _mostly_utf8(data: bytes) -> bool:
-    text = data.decode("utf-8", "replace")
-    broken = text.count("\ufffd")
-    return len(text) - len(text.encode("ascii", "ignore")) - broken >= broken
+    start = data[:_SAMPLE_BYTES]
+    return len(_UTF8_LETTER.findall(start)) >= max(1, start.decode("utf-8", "replace").count("\ufffd"))
 
 
 def _windows_1252(data: bytes, file: str, report: Report) -> str:
