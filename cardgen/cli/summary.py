@@ -15,11 +15,10 @@ _MOST_ROWS = 8
 
 def summarize(console: Console, figures: Figures, comparison: Comparison | None) -> None:
     console.tell(f"{figures.game.name}: {wording.run(figures.plan)}", bold=True)
-    mixed = len(set(figures.plan.bots)) > 1
     seats = [
         [
             seat.name,
-            seat.bot if mixed else "",
+            seat.bot if figures.plan.mixed else "",
             *_share(seat.share),
             f"average score {seat.score.value:.1f}" if seat.score else "",
         ]

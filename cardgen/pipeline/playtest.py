@@ -71,7 +71,7 @@ def playtest(checked: Checked, against: Checked | None, request: Request, progre
         comparison = compare(figures, _played(old, plan, request, "Playing the other", progress)) if old else None
         progress("Writing the report", 0, 1)
         page = report_page(Version(figures, new.kit, new.simulator), comparison, old.kit if old else None)
-        return Playtest(figures, comparison, save(request.output, new.game.slug, REPORT, page.encode()))
+        return Playtest(figures, comparison, save(request.output, new.game.slug, REPORT, page.encode(errors="replace")))
 
 
 def scorer(checked: Checked) -> Scorer:

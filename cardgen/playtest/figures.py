@@ -8,7 +8,7 @@ from statistics import fmean
 from cardgen.model.game import Game
 from cardgen.model.table import Card
 from cardgen.playtest.effects import effect_of_drawing, effect_of_picking
-from cardgen.playtest.estimates import Estimate, ratio, share
+from cardgen.playtest.estimates import ENOUGH, Estimate, ratio, share
 from cardgen.playtest.plan import Plan
 from cardgen.playtest.tally import Tally, win_units
 from cardgen.rules.simulation import Profile, Simulator
@@ -90,6 +90,11 @@ class Figures:
     @property
     def drafted(self) -> bool:
         return "picked" in self.profile.events
+
+    @property
+    def judged(self) -> bool:
+        """Whether there are games enough to tell anything from noise."""
+        return self.plan.games >= ENOUGH
 
 
 def cards_of(game: Game, profile: Profile) -> tuple[Card, ...]:

@@ -34,6 +34,10 @@ class Plan:
         return len(self.bots)
 
     @property
+    def mixed(self) -> bool:
+        return len(set(self.bots)) > 1
+
+    @property
     def batches(self) -> int:
         """Games are summed in batches, and how much the batches differ measures the noise."""
         return min(self.games, _BATCHES)

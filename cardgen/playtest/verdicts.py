@@ -27,8 +27,7 @@ class Callout:
 
 def callouts(figures: Figures) -> list[Callout]:
     """The most striking first, within each verdict."""
-    risk = RISK / max(len(figures.cards), 1)
-    found = [callout for card in figures.cards for callout in _judged(card, SWING / figures.plan.players, risk)]
+    found = [callout for card in figures.cards for callout in _judged(card, figures)]
     order = ("dominant", "rarely_picked", "rarely_played", "weak")
     return sorted(
         found, key=lambda it: (order.index(it.verdict), it.figure.value * (-1 if it.verdict == "dominant" else 1))
@@ -44,17 +43,28 @@ def uneven_seats(figures: Figures) -> list[SeatFigures]:
     return [seat for seat, sure in bounds if sure and not sure.low <= 1 / players <= sure.high]
 
 
-def _judged(card: CardFigures, swing: float, risk: float) -> Iterator[Callout]:
+def sways(card: CardFigures, figures: Figures) -> bool:
+    """Whether its effect on winning is more than noise, however small."""
+    return _beyond(0, card, figures)
+
+
+def _judged(card: CardFigures, figures: Figures) -> Iterator[Callout]:
     uses: dict[Verdict, Estimate | None] = {
         "rarely_picked": card.shares.get("picked"),
         "rarely_played": card.shares["played"],
     }
     for verdict, use in uses.items():
-        if use and (sure := _sure(use, risk)) and sure.high < DEAD_SHARE:
+        if use and (sure := _sure(use, RISK / len(figures.cards))) and sure.high < DEAD_SHARE:
             yield Callout(card, verdict, use)
-    effect = card.effect
-    if effect and (sure := _sure(effect, risk)) and abs(effect.value) >= swing and not sure.low <= 0 <= sure.high:
-        yield Callout(card, "dominant" if effect.value > 0 else "weak", effect)
+    swing = SWING / figures.plan.players
+    # A small effect is now and then measured as a large one, so even its widened interval must clear half the swing.
+    if card.effect and abs(card.effect.value) >= swing and _beyond(swing / 2, card, figures):
+        yield Callout(card, "dominant" if card.effect.value > 0 else "weak", card.effect)
+
+
+def _beyond(size: float, card: CardFigures, figures: Figures) -> bool:
+    sure = _sure(card.effect, RISK / len(figures.cards))
+    return sure is not None and (sure.low > size or sure.high < -size)
 
 
 def _sure(estimate: Estimate | None, risk: float) -> Interval | None:

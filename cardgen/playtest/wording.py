@@ -1,6 +1,7 @@
 """Figures in plain words, for the terminal and the report alike."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from cardgen.diagnostics import counted, listed
 from cardgen.model.table import Card
@@ -24,6 +25,19 @@ def shown(value: float | None, unit: Unit = "share") -> str:
     return f"{value:.1%}" if unit == "share" else signed(value, unit) if unit == "effect" else f"{value:,.2f}"
 
 
+def roughly(share: float) -> str:
+    """In whole percents, without passing off "seldom" as "never"."""
+    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def event(name: str) -> str:
+    return name.replace("_", " ")
+
+
+def copies(card: Card) -> str:
+    return counted(card.count, "copy", "copies")
+
+
 def signed(change: float, unit: Unit) -> str:
     """A change in a share or a chance is in percentage points."""
     return f"{round(change, 2) + 0.0:+,.2f}" if unit == "number" else f"{round(100 * change, 1) + 0.0:+.1f}"
@@ -44,7 +58,7 @@ def change_bounds(interval: Interval | None, unit: Unit) -> str:
 
 
 def run(plan: Plan) -> str:
-    bots = f"{plan.players} {plan.bots[0]} bots" if len(set(plan.bots)) == 1 else f"{listed(plan.bots)} bots"
+    bots = f"{listed(plan.bots)} bots" if plan.mixed else f"{plan.players} {plan.bots[0]} bots"
     return f"{counted(plan.games, 'simulated game')} between {bots}, seed {plan.seed}"
 
 
@@ -54,17 +68,9 @@ def fairness(figures: Figures) -> str:
         return "Too few games were won to compare the seats."
     if not uneven:
         return "No seat wins more or less than luck explains."
-    fair = 1 / plan.players
-    more = [seat.name for seat in uneven if seat.share and seat.share.value > fair]
-    fewer = [seat.name for seat in uneven if seat.name not in more]
-    gap = max(abs(seat.share.value - fair) for seat in uneven if seat.share)
-    parts = [
-        f"{listed(names)} {'wins' if len(names) == 1 else 'win'} {how}"
-        for names, how in ((more, "more"), (fewer, "less"))
-        if names
-    ]
-    cause = " The seats have different bots." if len(set(plan.bots)) > 1 else ""
-    return f"Against a fair {shown(fair)}, {' and '.join(parts)}, by up to {100 * gap:.1f} points.{cause}"
+    shares = listed([f"{seat.name} takes {value(seat.share)}" for seat in uneven])
+    cause = "The seats have different bots." if plan.mixed else "The gap is more than luck."
+    return f"A fair share of the wins is {shown(1 / plan.players)}, but {shares}. {cause}"
 
 
 def length(figures: Figures) -> str:
@@ -89,15 +95,20 @@ def reason(callout: Callout, drafted: bool) -> str:
     return f"Drawing it in place of another card {'raises' if figure > 0 else 'lowers'} the chance to win by {points}."
 
 
+def called_out(callouts: Sequence[Callout]) -> str:
+    titles = Counter(title for title, _ in dict.fromkeys((TITLES[it.verdict], it.card.card.id) for it in callouts))
+    return listed([f"{cards} {'is' if cards == 1 else 'are'} {title}" for title, cards in titles.items()]) + "."
+
+
 def no_callouts(figures: Figures) -> str:
-    if figures.plan.games < ENOUGH:
+    if not figures.judged:
         return "Too few games were played to judge the cards."
     return "No card is clearly dominant, weak or nearly dead."
 
 
 def verdict_on(comparison: Comparison) -> str:
     found, compared = len(comparison.significant), len(comparison.differences)
-    if comparison.old.plan.games < ENOUGH:
+    if not comparison.old.judged:
         return f"Too few games to tell a difference from noise: play at least {ENOUGH}."
     if not found:
         return f"No difference is more than noise, in {counted(compared, 'figure')}."
