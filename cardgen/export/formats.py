@@ -9,10 +9,14 @@ if TYPE_CHECKING:
 
 
 class Format(NamedTuple):
-    """`reads` names the options that matter to it, besides `low_ink` and `draft`, which matter to all."""
+    """`reads` names the options that matter to it, besides `low_ink` and `draft`, which matter to all.
+
+    It is `by_piece` if each of its files is named after the one deck or board that it holds.
+    """
 
     module: str
     reads: tuple[str, ...]
+    by_piece: bool = True
 
     def exporter(self) -> "Exporter":
         return cast("Exporter", import_module(f"cardgen.export.{self.module}"))
@@ -21,4 +25,10 @@ class Format(NamedTuple):
 FORMATS: Mapping[str, Format] = {
     "pdf": Format("home.pdf", ("paper", "margin", "bleed", "backs", "flip", "back_offset", "dpi", "changed")),
     "box": Format("home.box", ("paper", "margin", "dpi")),
+    "svg": Format("away.svg", ("bleed", "dpi")),
+    "png": Format("away.png", ("bleed", "dpi")),
+    "gamecrafter": Format("away.gamecrafter", ()),
+    "makeplayingcards": Format("away.makeplayingcards", ()),
+    "press": Format("away.press_pdf", ("bleed", "dpi")),
+    "tts": Format("away.tabletop.saved", ("dpi", "base_url"), by_piece=False),
 }

@@ -1,0 +1,1 @@
+"""`--to tts`: the whole game as a saved object for Tabletop Simulator."""
