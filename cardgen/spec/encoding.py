@@ -18,7 +18,10 @@ _SAMPLE_BYTES = 100_000
 _RESAVE = 'save the file as UTF-8 (in a spreadsheet, choose "CSV UTF-8", or keep it as XLSX)'
 _UTF8_LETTER = re.compile(rb"[\xc2-\xc5\xce-\xd1][\x80-\xbf]|[\xe2-\xe9][\x80-\xbf]{2}|\xf0\x9f[\x80-\xbf]{2}")
 # Every byte decodes as something in an old code page, so only the look of the result can tell a wrong one.
-_OTHER_SCRIPT = re.compile(r"[À-ÿ]{4}|(?<![A-Za-z])[À-ÿ]{3}(?![A-Za-z])|[ƒ‚][^\s\d][ƒ‚]|(?=[¡-ÿ]{0,3}[À-ÿ])[¡-ª¬-ÿ]{4}")
+_OTHER_SCRIPT = re.compile(
+    r"[À-ÿ]{4}|(?<![A-Za-z])[À-ÿ]{3}(?![A-Za-z])|[ƒ‚][^\s\d][ƒ‚]|(?=.{0,3}[À-ÿ])[¡-ª¬-º¼-ÿ‚ƒ†‡ˆ‰‹ŠŒŽšœžŸ]{4}"
+)
+_GARBLED = re.compile("\ufffd|â€|(?<=[a-z])Ã[¡-¼]")
 _OTHER_LATIN = re.compile(r"[a-z][ŽŠŸŒƒˆ‡‰‚„¹³£¥¿¯¾][a-z]|[a-z][ŽŠŸˆ]|[A-Z][ŽŸ][a-z]")
 
 
@@ -34,7 +37,12 @@ def decode(data: bytes, file: str, report: Report) -> str:
             raise Fault(error("bad-encoding", message, f"retype it, and {_RESAVE}", Span(file, line))) from None
         text = _windows_1252(data, file, report)
     if "\0" in text:
-        raise Fault(error("bad-encoding", "this is not a text file", _RESAVE, Span(file)))
+        line = text.count("\n", 0, text.index("\0")) + 1
+        message = "this line holds a NUL character, as no text file does"
+        raise Fault(error("bad-encoding", message, f"remove it, and {_RESAVE}", Span(file, line)))
+    if not text.isascii() and (odd := _GARBLED.search(text)):
+        message = f"{_around(odd)} looks like text that was once opened in the wrong encoding"
+        report.add(warning("unclear-encoding", message, "retype it, or export the original again", _line_of(odd, file)))
     # Joined files carry a byte order mark in the middle, and old tools end a file with Ctrl-Z.
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
     # Text copied from a chat or a README comes in a Markdown fence.

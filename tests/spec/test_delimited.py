@@ -84,6 +84,15 @@ def test_an_unclosed_quote_is_named_where_it_opens(tmp_path, rest):
     assert (problem.code, problem.line, problem.column) == ("bad-table", 3, 3)
 
 
+def test_an_unclosed_quote_in_the_header(tmp_path):
+    assert codes(read_table(tmp_path, "a.csv", 'name,"text\nA,b\n')) == ["bad-table"]
+
+
+def test_sentences_under_an_unknown_header_are_not_split(tmp_path):
+    reading = read_table(tmp_path, "a.csv", "Fråga\nVem, jag?\nJa, du\n")
+    assert (column(reading, "fråga"), codes(reading)) == (["Vem, jag?", "Ja, du"], ["unclear-header"])
+
+
 def test_ditto_marks_do_not_swallow_a_row_silently(tmp_path):
     (problem,) = read_table(tmp_path, "a.csv", 'name,count,text\nA,1,hit\nB,1,"\nC,2,"\n').diagnostics
     assert (problem.code, problem.line) == ("unclear-row", 3)
@@ -99,6 +108,8 @@ def test_ditto_marks_do_not_swallow_a_row_silently(tmp_path):
         ("火球", "gbk", "bad-encoding"),
         ("화염구", "euc_kr", "bad-encoding"),
         ("Café au lait", "mac_roman", "unclear-encoding"),
+        ("CafÃ©", "utf-8", "unclear-encoding"),
+        ("Caf\ufffd", "utf-8", "unclear-encoding"),
         ("Strzała", "cp1250", "unclear-encoding"),
     ],
 )

@@ -1,5 +1,7 @@
 """game.yaml as a whole."""
 
+from pathlib import Path
+
 import pytest
 
 from cardgen import bundled
@@ -171,6 +173,18 @@ def test_one_run_reports_every_problem_and_keeps_what_is_sound(tmp_path):
         {"lost", "a", "b"},
     )
     assert tmp_path / "my game/gone.csv" in reading.files
+
+
+def test_a_table_that_another_program_holds(tmp_path, monkeypatch):
+    def held(path):
+        if path.suffix == ".csv":
+            raise PermissionError(13, "Permission denied")
+        return read_bytes(path)
+
+    read_bytes = Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", held)
+    reading = deck(tmp_path, "total: 3")
+    assert (codes(reading), reading.game.damaged) == (["unreadable-file"], {"d"})
 
 
 def test_root_admits_a_table_outside_the_folder(tmp_path):

@@ -45,6 +45,7 @@ def test_a_header_in_another_language_is_found(tmp_path, title):
         "name,role\nDracula,Vampire\nCount,Title\nIgor,Servant\n",
         "word,a,b,c\nDog,Bark,Pet,Cat\nBook,Title,Name,Text\nSun,Hot,Sky,Day\n",
         "Wer,Was\n\nDracula,Vampir\n\nDuke,Title\n\nIgor,Diener\n",
+        "name,type\nTitle,Card,a stray remark\nB,x\nC,y\n",
         "word\nApple\nName\nPear\n",
     ],
 )
@@ -80,6 +81,10 @@ def test_columns_are_found_by_name(tmp_path, name, count):
     assert counts(reading) == [("A", 3), ("B", 1), ("C", 0), ("D", 2)]
     assert dict(reading.game.decks[0].table.headers) == {"id": "id", "count": count, "name": name.strip()}
     assert cards(reading)[0].at("count").column == 2
+
+
+def test_fields_keep_the_order_of_the_columns(tmp_path):
+    assert list(cards(table(tmp_path, "Name,Qty,Text\nA,1,x\n"))[0].fields) == ["name", "qty", "text", "count"]
 
 
 def test_a_number_column_is_never_the_count(tmp_path):
@@ -172,7 +177,8 @@ def test_subtotals_are_no_cards(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("foot", "expected"), [("Total,2,9", ["unclear-row"]), ("Total War,6,7", []), ("Sum,6,Add two", []), (",2,", [])]
+    ("foot", "expected"),
+    [("Total,2,9", ["unclear-row"]), ("Total War,6,7", []), ("Sum,,", []), ("Sum,6,Add two", []), (",2,", [])],
 )
 def test_a_card_near_to_a_totals_row_is_kept(tmp_path, foot, expected):
     reading = table(tmp_path, BODY + foot)

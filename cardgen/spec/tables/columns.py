@@ -76,7 +76,7 @@ def _renamed(records: Records, sources: dict[str, str]) -> Records:
             sources[spare_key(key, {*records.headers, *sources})] = key
     new_keys = {source: key for key, source in reversed(sources.items())}
     # A column called Count that `columns` gives to another key must no longer pass for the count.
-    kept = {key: key for key in records.headers if key not in MEANINGS or key not in new_keys}
+    kept = {key: key for key in records.headers if key not in MEANINGS or new_keys.get(key, key) == key}
     origins = kept | sources
     places: dict[int, dict[str, tuple[int, int]]] = {}
     rows = []

@@ -26,6 +26,7 @@ class _Fit(NamedTuple):
     is_tab: bool
     steadiness: float
     is_tight: bool
+    """Whether it ever stands with no space after it, as it would not in a sentence."""
     width: int
 
 
@@ -52,17 +53,20 @@ def is_plain_text(file: str) -> bool:
 
 def _separator(top: list[str], file: str, expected: Expected) -> str:
     fits = {}
+    fallback = _NO_SEPARATOR
     for separator in _SEPARATORS:
         sample: list[list[str]] = []
         if any(separator in line for line in top):
             with suppress(Fault):
                 rows = (line.cells for line in _split(top, separator, file, Report()) if any(line.cells))
                 sample.extend(islice(rows, SAMPLE))
+            if not sample and not is_plain_text(file):
+                fallback = separator  # The first line is broken, and reading it with this says how.
         is_tight = any(re.search(rf"{re.escape(separator)}[^ ]", line) for line in top[:SAMPLE])
         fit = _fit(sample, separator, is_tight, expected)
         if fit and not (is_plain_text(file) and _is_prose(fit, expected)):
             fits[separator] = fit
-    return max(fits, key=lambda separator: fits[separator], default=_NO_SEPARATOR)
+    return max(fits, key=lambda separator: fits[separator], default=fallback)
 
 
 def _is_prose(fit: _Fit, expected: Expected) -> bool:
@@ -78,8 +82,8 @@ def _fit(sample: Sequence[list[str]], separator: str, is_tight: bool, expected: 
         return None
     hits = max(map(expected.hits, split))
     most = len(split) * 2 > len(sample)
-    # Below a header of one known word, or in only a few lines, separators are just text.
-    if len(sample[0]) == 1 and hits < 3 and (not most or (expected.hits(sample[0]) and not is_tight)):
+    # Below a first line of one cell, separators that are rare or have spaces after them are just text.
+    if len(sample[0]) == 1 and hits < 2 + bool(expected.hits(sample[0])) and not (most and is_tight):
         return None
     width, rows = Counter(map(len, split)).most_common(1)[0]
     return _Fit(hits, separator == "\t" and most, rows / len(sample), is_tight, width)

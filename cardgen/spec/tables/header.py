@@ -70,6 +70,8 @@ def _outranks(looks: Sequence[_Look], later: int, place: int) -> bool:
     if gain < 0 or look.filled < widest or (look.has_number and gain < 2 * _SURE):
         return False
     if look.filled > widest:
+        if gain == 0 and all(other.filled < look.filled for other in below):
+            return False
         return look.hits >= _SURE or (
             (apart or heads_numbers) and look.filled >= after.filled and not looks[place].hits
         )

@@ -39,6 +39,7 @@ def _given_header(lines: Sequence[Line], file: str, expected: Expected, report: 
     if wider := next((line for line in lines if len(line.cells) > len(header.cells)), None):
         text = f"read only the {counted(len(header.cells), 'column')} that `header` names"
         report.note(text, Span(file, wider.number))
+    _note_headings(Line(-1, header.cells), lines, file, report)
     return header, lines
 
 

@@ -69,7 +69,7 @@ def _is_total(row: Record, label: str | None, above: list[Record], start: int, l
     elif adds_up:
         message = "this row has no name and adds up the rows above it, so it is skipped"
         report.add(warning("unclear-row", message, "write Total in it, or give it a name if it is a card", row.span))
-    elif label and last:
+    elif label and last and any(map(NUMBER.fullmatch, row.fields.values())):
         message = f"{quoted(label)} does not add up the rows above it, so it is read as a card"
         report.add(warning("unclear-row", message, "remove the row, or move it up if it is a card", row.span))
     return adds_up
