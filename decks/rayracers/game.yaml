@@ -3,6 +3,7 @@
 format: 1
 name: RayRacers
 rules: rayracers
+rulebook: rules.md
 
 decks:
   racer:

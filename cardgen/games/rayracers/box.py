@@ -64,10 +64,6 @@ def is_square(size: Size) -> bool:
     return abs(size.width - size.height) <= _SLACK
 
 
-def holds_grid(board: Board) -> bool:
-    return board.grid is not None and min(board.grid.origin(board.size)) >= -_SLACK
-
-
 def _missing_pieces(game: Game) -> Iterator[Diagnostic]:
     for noun, name, pieces in (("deck", DECK, game.decks), ("board", BOARD, game.boards)):
         names = [piece.name for piece in pieces]
@@ -93,12 +89,6 @@ def _misfits(game: Game) -> Iterator[Diagnostic]:
     if board and grid is None:
         hint = "add grid: {columns: 10, rows: 10, cell: 42mm}"
         yield error("missing-key", f"the board {quoted(BOARD)} has no grid", hint, board.span, deck=BOARD)
-    elif board and grid and not holds_grid(board):
-        needed = Size(grid.columns * grid.cell, grid.rows * grid.cell)
-        message = f"the grid is {needed}, larger than the {board.size} board"
-        roomy = needed.grown(round(grid.cell / 2))
-        hint = f"make the board {roomy}, which leaves a border for the arrows, or the grid smaller"
-        yield error("grid-exceeds-board", message, hint, board.at("grid"), deck=BOARD)
 
 
 def _no_breakthru(deck: Deck) -> Diagnostic:

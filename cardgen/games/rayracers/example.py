@@ -25,6 +25,8 @@ from cardgen.rules.engine import Example
 _RUN = re.compile(r"(?P<color>[^:]+?)(?: at (?P<arrow>[0-9]{1,9}))? ?:(?P<cards>.+)")
 _VIEW = re.compile(r"view ([0-9]{1,9}), ?([0-9]{1,9}) to ([0-9]{1,9}), ?([0-9]{1,9})")
 _SYNTAX = 'write a line like "blue at 4: forward, cover left-turn-reverse", or "view 2,0 to 6,3"'
+_ASKEW = 9
+"""Degrees. A cover, or a card in a collision, is turned a little, so that the one under it shows."""
 
 
 class _Refusal(Exception):
@@ -137,7 +139,9 @@ class _Table:
                 self._stocks[seat].remove(piece)
                 self._places.append(self._setup.arena.place(cell))
                 color = self._setup.seats[seat].color
-                self.cards.append(self._layout.laid(color, piece.id, self._places[-1], move.heading))
+                laid = self._layout.laid(color, piece.id, self._places[-1], move.heading)
+                hides = self._places[-1] in self._places[:-1] and piece is move.piece
+                self.cards.append(replace(laid, turn=laid.turn + _ASKEW) if hides else laid)
             if move.crossed:
                 crossed = counted(len(move.crossed), "Breakthru")
                 self._notes.append(f"{self._names[seat]} crosses with {crossed}, and lays a card beyond.")

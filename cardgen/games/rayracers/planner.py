@@ -54,6 +54,12 @@ class Planner:
         self._third = spread(self._second, free, stride, 1)
         self._attack = _ATTACK / len(rivals)
         self._first = view.acts_left == ACTS
+        # Two racers who face one cell collide if both rush for it, and next round if both wait. So each tosses a coin.
+        self._nerve = _CLASH_LATER if not self._first and whim() * (view.acts_left + 1) < 1 else _CLASH_IN_FIRST_ACT
+
+    def rival_beside(self, cells: int) -> bool:
+        """Whether a rival's next card could land on or beside the next one from `cells`."""
+        return bool(spread(cells, self._second, self._steps[SOUTH], 1) & self._second)
 
     def choose(self, legal: Sequence[Move]) -> tuple[Move, Plan]:
         """The move to make now, and the plan for the acts after it."""
@@ -72,7 +78,7 @@ class Planner:
                 free & ~(1 << cell), cell, heading, exit, action == PLAY, pile - len(crossed), rest
             )
             if self._next >> cell & 1:
-                worth *= _CLASH_IN_FIRST_ACT if self._first else _CLASH_LATER
+                worth *= self._nerve
             if worth - _CARD > top:
                 top, choice = worth - _CARD, (move, plan)
         return choice

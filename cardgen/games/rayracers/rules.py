@@ -7,7 +7,7 @@ from functools import cached_property
 from cardgen.connectors.verdict import Join, Verdict
 from cardgen.diagnostics import CardgenError, Fault, Span, error
 from cardgen.games.rayracers.arena import HEADINGS
-from cardgen.games.rayracers.box import holds_grid, is_square, open_box
+from cardgen.games.rayracers.box import is_square, open_box
 from cardgen.games.rayracers.example import replay_example
 from cardgen.games.rayracers.fairness import unfairness
 from cardgen.games.rayracers.layout import Layout
@@ -37,7 +37,8 @@ class RayRacers:
 
     def card_facts(self, deck: Deck, card: Card, variant: Card | None) -> Facts | None:
         if deck.name != DECK:
-            return {}
+            # With no racer deck, this one is likely it under another name, and its template wants facts.
+            return {} if self._box.deck else None
         piece = self._box.cards.designs.get(card.id)
         livery = self._box.liveries.get(variant.id) if variant else None
         if piece is None or livery is None or card.id in self._box.cards.misread or not is_square(deck.size):
@@ -47,8 +48,8 @@ class RayRacers:
 
     def board_facts(self, board: Board) -> Facts | None:
         if board.name != BOARD:
-            return {}
-        if not holds_grid(board):
+            return {} if self._box.board else None
+        if board.grid is None:
             return None
         box = self._box
         seats = (

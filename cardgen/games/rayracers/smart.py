@@ -22,17 +22,20 @@ class SmartBot:
         self._outlook = self._theirs = Outlook(view.track.arena, view.to_come)
         self._plan: Plan = ()
         self._watched = 0
+        self._contested = False
 
     def choose(self, legal: Sequence[Move]) -> Move:
         view = self._view
         if view.acts_left == ACTS:
             to_come = view.to_come if len(view.to_come) > HAND else [*view.to_come, *view.discards]
             self._outlook = Outlook(view.track.arena, to_come)
-        elif not self._watched & ~view.track.free and (move := self._next_planned(legal)):
+        elif not (self._contested or self._watched & ~view.track.free) and (move := self._next_planned(legal)):
             return move
-        move, self._plan = Planner(view, self._outlook, self._theirs, self._whim).choose(legal)
+        planner = Planner(view, self._outlook, self._theirs, self._whim)
+        move, self._plan = planner.choose(legal)
         here = 1 << (move.cell or view.track.heads[view.seat][0].cell)
         self._watched = spread(here, view.track.free, view.track.arena.steps[SOUTH], _NEARBY) & ~here
+        self._contested = planner.rival_beside(here)
         return move
 
     def _next_planned(self, legal: Sequence[Move]) -> Move | None:
