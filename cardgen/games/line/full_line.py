@@ -6,7 +6,7 @@ from cardgen.games.line.pieces import SLOTS, Kinds, Obstacle, Trick
 from cardgen.games.line.placement import links, suits
 from cardgen.games.line.witnesses import Witness, copies, environment_of
 
-# Real decks take a few dozen steps. The cap keeps a contrived one from stalling `validate`.
+# Real decks take a few hundred steps at most. The cap keeps a contrived one from stalling `validate`.
 MOST_STEPS = 300_000
 
 
@@ -40,7 +40,7 @@ class _Search:
         }
         placeable = (trick for trick in tricks if self._homes[trick.environment])
         self._groups = copies(placeable, lambda trick: (trick.start, trick.end, trick.environment), SLOTS)
-        self._reach = _reach([group[0] for group in self._groups])
+        self._reach = _reach(list({(trick.start, trick.end): trick for trick, *_ in self._groups}.values()))
         self._used: list[int] = []
         self._failed: set[tuple[Kinds, tuple[int, ...]]] = set()
         self._steps = steps
@@ -76,13 +76,13 @@ class _Search:
         state = (line[-1].end if line else 0, tuple(sorted(used)))
         if state in self._failed:
             return False
-        self._steps -= len(self._groups)
-        if self._steps < 0:
-            raise Unsettled
         if len(self.seating(line)) == len(line):
             if len(line) == self._length:
                 return True
             for index, group in enumerate(self._groups):
+                self._steps -= 1
+                if self._steps < 0:
+                    raise Unsettled
                 taken, sample = used.count(index), group[0]
                 long_enough = len(line) + 1 + self._reach[sample.end] >= self._length
                 if taken < len(group) and long_enough and (not line or links(line[-1], sample)):

@@ -48,7 +48,8 @@ class Family:
         return [self.names[place] for place in places(kinds)]
 
     def place(self, word: str) -> int | None:
-        return next((place for place, name in enumerate(self.names) if kind_key(name) == kind_key(word)), None)
+        names, word = (self.names, word) if word in self.names else (tuple(map(kind_key, self.names)), kind_key(word))
+        return names.index(word) if word in names else None
 
 
 @dataclass(frozen=True, slots=True)
