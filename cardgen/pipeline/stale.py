@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from cardgen.export.formats import FORMATS
 from cardgen.render.kit import Kit
 
 _PART_ENDINGS = ("-only", "-only-backs")
@@ -22,8 +23,8 @@ class Scope:
     def supersedes(self, kind: str, name: str) -> bool:
         if kind not in self.formats:
             return False
-        if self.entire:
-            return True
+        if self.entire or not FORMATS[kind].by_piece:
+            return self.entire
         first, slash, _ = name.removeprefix(f"{kind}/").partition("/")
         return (first if slash else first.rpartition(".")[0]) in self._stems()
 

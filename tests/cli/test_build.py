@@ -2,6 +2,9 @@ import re
 
 import pytest
 
+from cardgen.export.formats import FORMATS
+from cardgen.pipeline.ownership import signed
+from cardgen.render import studio
 from tests.support.cli import run
 from tests.support.kits import CARDS, GAME, edit, tiny_game, written
 from tests.support.pdf import Pdf
@@ -142,3 +145,39 @@ def test_a_draft_of_nothing_is_a_failure(game, out):
     (game / "game.yaml").write_text("decks: [")
     result = run("build", game, "--draft")
     assert result.code == 1 and "error[" in result.out and not out.exists()
+
+
+def test_several_formats_share_one_drawing_with_the_most_bleed_that_any_needs(game, monkeypatch):
+    calls, draw = [], studio.draw_game
+    monkeypatch.setattr(
+        studio, "draw_game", lambda *game, **named: calls.append(named["bleeds"]) or draw(*game, **named)
+    )
+    assert run("build", game, "--to", "svg,press", "--to", "pdf").code == 0
+    assert [bleeds.front for bleeds in calls] == [pytest.approx(3.175)]
+
+
+def test_a_renamed_cards_pictures_go_but_not_other_formats_or_what_only_skipped(game, out):
+    run("build", game, "--to", "pdf,svg,png", "--dpi", "20")
+    before = written(out).keys()
+    edit(game / "cards.csv", "Melon", "Mango")
+    edit(game / "game.yaml", "Gem", "Ruby")
+    run("build", game, "--to", "svg", "--only", "main/mango")
+    assert written(out).keys() == {*before, "svg/main/mango-front.svg", "svg/main/mango-back.svg"}
+    run("build", game, "--to", "svg", "--only", "main")
+    assert before - written(out).keys() == {"svg/main/melon-front.svg", "svg/main/melon-back.svg"}
+
+
+@pytest.mark.parametrize("to", FORMATS)
+def test_every_file_of_every_format_says_that_it_is_ours(game, out, to):
+    edit(game / "game.yaml", "30 x 30 mm", "poker")
+    edit(game / "cards.csv", "Melon,1,Slice\nPear,3,Bite\n", "")
+    assert run("build", game, "--to", to, "--dpi", "30").code == 0
+    assert {name: signed(out / name) for name in written(out)} == dict.fromkeys(written(out) or ["a file"], True)
+
+
+def test_only_keeps_a_whole_games_file_that_has_the_chosen_decks_name(game, out):
+    edit(game / "game.yaml", "main:", "tiny:")
+    run("build", game, "--to", "tts", "--dpi", "20")
+    before = written(out)
+    run("build", game, "--to", "tts", "--dpi", "20", "--only", "tiny")
+    assert "tts/tiny.json" in before and before.items() <= written(out).items()
