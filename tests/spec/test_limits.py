@@ -38,7 +38,7 @@ CASES = {
     "rows": ("a.csv", lambda: "name\n" + "A\n" * 1_000_000, "100,000 rows"),
     "columns": ("a.csv", lambda: "a," * 5000 + "\nb,c", "1,000 columns"),
     "blank lines": ("a.csv", lambda: "\n" * 20_000_000, "2,000,000 lines"),
-    "a long row": ("a.csv", lambda: "," * 40_000_000, "2 MB"),
+    "a long row": ("a.csv", lambda: "name,text\nA" + "," * 40_000_000, "2 MB"),
     "a long cell": ("a.csv", lambda: "name\n" + "x" * 200_000, "characters"),
     "a big file": ("a.yaml", lambda: "#" * (limits.YAML_FILE_BYTES + 1), "10 MB"),
     "errors": ("a.csv", lambda: "name,count\n" + "A,x\n" * 5000, "1,000 errors"),
