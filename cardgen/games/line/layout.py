@@ -51,7 +51,7 @@ class Layout:
         own = self.skaters[player : player + 1]
         return [Laid(IDENTITY, skater.card, *self._center(column, row), skater.variant) for skater in own]
 
-    def _center(self, column: int, row: int) -> tuple[float, float]:
+    def _center(self, column: float, row: float) -> tuple[float, float]:
         return column * self.cell.width, row * self.cell.height
 
     def _scene(self, cards: Sequence[Laid], labels: Sequence[Label]) -> Scene:
