@@ -11,6 +11,8 @@ from cardgen.units import Rect, Size
 
 _FOLD_GAP = 4.0
 """From the fold to the nearest trim, where there is room: a crease is too round to be part of a card."""
+_LAP = 0.1
+"""Backs lap this far in their gutters, or a viewer that smooths edges would print a pale hairline between them."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +39,8 @@ class Slots:
         """A slot's share of the sheet when `filled` are in use: its bleed beside a card, and `reach` elsewhere."""
         row, column = divmod(slot, self.columns)
         neighbors = column > 0, row > 0, column + 1 < self.columns and slot + 1 < filled, slot + self.columns < filled
-        left, top, right, bottom = (self.bleed if neighbor else reach for neighbor in neighbors)
+        shared = min(self.bleed + min(_LAP, self.bleed), reach)
+        left, top, right, bottom = (shared if neighbor else reach for neighbor in neighbors)
         trim = self.trim(slot)
         return between(trim.x - left, trim.y - top, trim.right + right, trim.bottom + bottom)
 

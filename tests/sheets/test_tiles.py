@@ -42,6 +42,11 @@ def test_tiles_cover_the_board_once_and_fit_their_sheets(board, printer):
         assert not printer.margin or not unmarked_cuts([tile.piece], [box_of(mark) for mark in tile.marks])
         assert tile.label or len(named) == 1
         assert not any(overlap(strip.box, tile.clip) for strip in (tile.label, tile.scale) if strip)
+        assert not any(
+            overlap(lap.box, box)
+            for lap in tile.laps
+            for box in [tile.clip, *(s.box for s in (tile.label, tile.scale) if s)]
+        )
         for flap in tile.flaps:
             on_board = flap.box._replace(x=flap.box.x - tile.board.x, y=flap.box.y - tile.board.y)
             assert inside(flap.box, tile.piece)

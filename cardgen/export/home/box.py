@@ -10,10 +10,12 @@ from cardgen.export.home.box_art import LINE_WIDTH, Look, draw_part
 from cardgen.export.home.captions import draw_label, draw_scale, headline, title
 from cardgen.export.home.colors import box_color
 from cardgen.export.home.pen import BLACK, FOLD, GRAY, Pen, Type
+from cardgen.export.home.prepress import prepare
 from cardgen.export.home.settings import how_to_print, printer_of
+from cardgen.export.home.showcase import samples
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
-from cardgen.render.kit import Bleeds, DrawnDeck
+from cardgen.render.kit import Bleeds, Design, DrawnDeck
 from cardgen.sheets.boxes import BoxPlan, plan_boxes
 from cardgen.sheets.captions import STRIP_HEIGHT, Strip
 from cardgen.sheets.plane import segment
@@ -30,6 +32,7 @@ def bleeds(options: Options) -> Bleeds:
 
 def export(job: Job) -> Exported:
     boxes = plan_deck_boxes(job)
+    prepare(job.press, (design for drawn, _ in boxes for shown in _shown(drawn) for design in shown))
     for drawn, plan in boxes:
         _write(job, drawn, plan)
     notes = [
@@ -47,7 +50,7 @@ def plan_deck_boxes(job: Job) -> list[tuple[DrawnDeck, BoxPlan]]:
     printer, chosen = printer_of(job.options), {drawn.deck.name for drawn in job.kit.decks}
     boxes = []
     for drawn in (job.whole or job.kit).decks:
-        deck, stacks = drawn.deck, len({design.variant and design.variant.id for design in drawn.designs})
+        deck, stacks = drawn.deck, len(_shown(drawn))
         if stacks and deck.name in chosen:
             boxes.append((drawn, plan_boxes(deck.size, deck.count, deck.thickness, stacks, printer, quoted(deck.name))))
     return boxes
@@ -80,12 +83,16 @@ def _write(job: Job, drawn: DrawnDeck, plan: BoxPlan) -> None:
             draw_label(pen, label, f"{what} · {fit}", f"sheet {number} of {len(plan.sheets)}")
 
 
+def _shown(drawn: DrawnDeck) -> list[list[Design]]:
+    """For each variant, the cards that its box shows."""
+    return [samples(list(designs), 3) for _, designs in groupby(drawn.designs, key=lambda design: design.variant)]
+
+
 def _looks(job: Job, drawn: DrawnDeck, plan: BoxPlan) -> list[Look]:
     deck, game, looks = drawn.deck, job.kit.game, []
     each = math.ceil(deck.count / plan.per_stack)
-    for variant, group in groupby(drawn.designs, key=lambda design: design.variant):
-        designs = list(group)
-        color = box_color(designs[0], job.press)
+    for designs in _shown(drawn):
+        variant, color = designs[0].variant, box_color(designs[0], job.press)
         name = headline(deck.name) + (f" · {headline(variant.name)}" if variant else "")
         for index in range(plan.per_stack):
             contents = counted(min(each, deck.count - index * each), "card")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from cardgen.export.home.colors import legible_on, mixed
 from cardgen.export.home.pen import BLACK, DISPLAY, FOLD, GRAY, INK, PALE, WHITE, Pen, Type
-from cardgen.export.home.showcase import draw_card, draw_fan, samples
+from cardgen.export.home.showcase import draw_card, draw_fan
 from cardgen.render.kit import Design
 from cardgen.render.type.style import RGB
 from cardgen.sheets.boxes import BOX_BLEED
@@ -74,7 +74,7 @@ def _draw_face(pen: Pen, name: str, face: Rect, box: Box, look: Look) -> None:
         heading = Rect(inner.x, face.y + box.notch + 1, inner.width, face.height * 0.17)
         pen.text(look.game, heading, _filling(heading.height * 0.8, ink)._replace(family=DISPLAY), "center")
         art = between(face.x + edge / 2, heading.bottom, face.right - edge / 2, band.y - edge / 2)
-        draw_fan(pen, [design.front for design in samples(look.designs, 3)], art, ink)
+        draw_fan(pen, [design.front for design in look.designs], art, ink)
     else:
         card = look.designs[0].back or look.designs[0].front
         draw_card(pen, card, fitted(card.size, between(inner.x, inner.y, inner.right, band.y - edge)), ink)

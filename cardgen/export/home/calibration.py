@@ -36,6 +36,9 @@ def _front_words(flip: Flip) -> list[str]:
 def _back_words(flip: Flip, landscape: bool) -> list[str]:
     other = "short" if flip == "long" else "long"
     command = "cardgen build --back-offset X,Y" if landscape else f"cardgen defaults --flip {flip} --back-offset X,Y"
+    orientation = "These numbers are for " + (
+        "landscape pages only." if landscape else "portrait pages. For landscape ones, run this again with --landscape."
+    )
     return [
         "**1.** Hold the sheet against a window or a lamp, with this side toward you and these words upright. The "
         "front's two lines show through.",
@@ -46,7 +49,7 @@ def _back_words(flip: Flip, landscape: bool) -> list[str]:
         f"**{command}**\nFor example, an X of +1.5 and a Y of -0.5 are typed **1.5mm,-0.5mm**.",
         f"If a line misses its scale altogether, the sheet was flipped on the {other} edge: change that in the print "
         f"dialog, or run this again with --flip {other}.",
-        "A printer drifts a little differently on each sheet. If you print two, take the middle.",
+        orientation,
     ]
 
 

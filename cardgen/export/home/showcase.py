@@ -13,7 +13,7 @@ from cardgen.units import Rect, Size
 
 _FAN_DEGREES = 12.0
 _ROW_GAP = 2.0
-_GOLDEN = 0.618
+_GOLDEN = 0.382
 
 
 def samples(designs: Sequence[Design], most: int) -> list[Design]:

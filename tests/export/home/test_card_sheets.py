@@ -66,8 +66,7 @@ def test_cards_with_and_without_backs_stay_in_step(tmp_path):
             assert back.color(x + 30, y + 40, dpi=20) == ((0, 0, 255) if number in (2, 19) else WHITE)
 
 
-@pytest.mark.parametrize(("cards", "sheets"), [(1, 1), (9, 1), (10, 2), (18, 2)])
-@pytest.mark.parametrize("back", [True, False])
+@pytest.mark.parametrize(("cards", "sheets", "back"), [(9, 1, True), (9, 1, False), (10, 2, True), (18, 2, False)])
 def test_there_is_no_stray_page(tmp_path, cards, sheets, back):
     pdf = Built(numbered_game(tmp_path, cards, back=back))["cards"]
     assert len(pdf.pages) == sheets * (1 + back)

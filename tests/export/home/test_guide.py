@@ -34,8 +34,12 @@ def test_it_shows_real_cards_and_a_true_ruler(tmp_path):
 @pytest.mark.parametrize(
     ("options", "said", "unsaid"),
     [
-        ((), ["A4", "long edge", "3 mm strip"], ["short edge", "dashed", "flap", "moved"]),
-        (("--paper", "letter", "--flip", "short"), ["Letter", "short edge, landscape"], ["A4", "long edge"]),
+        ((), ["A4", "long edge", "3 mm strip"], ["short edge", "landscape", "dashed", "flap", "moved"]),
+        (
+            ("--paper", "letter", "--flip", "short"),
+            ["Letter", "short edge, landscape", "--landscape"],
+            ["A4", "long edge"],
+        ),
         (("--backs", "fold"), ["Score the dashed line"], ["two-sided", "calibrate"]),
         (("--backs", "separate"), ["cards-backs.pdf 9 backs", "their own marks"], ["two-sided"]),
         (("--backs", "none", "--bleed", "0"), ["no backs", "one cut parts two"], ["two-sided", "strip"]),

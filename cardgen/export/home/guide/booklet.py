@@ -47,7 +47,7 @@ def write_guide(
             # Decks without backs need only the cutting, which every other kind of sheet needs too.
             batch = min(batches, key=lambda batch: batch.plan.printer.backs == "none")
             size = Size(64, 46) if is_landscape(batch.plan.slots.page) else Size(64, 72)
-            flow.steps("Make the cards", card_steps(batch.plan.printer), partial(draw_sheet, pen, batch), size)
+            flow.steps("Make the cards", card_steps(batch.plan), partial(draw_sheet, pen, batch), size)
         for drawn, plan in boards:
             heading = "Make the board" + f": {drawn.board.name}" * (len(boards) > 1)
             size = Size(64, min(80, max(25, 64 * drawn.board.size.height / drawn.board.size.width)))

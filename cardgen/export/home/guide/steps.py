@@ -2,16 +2,18 @@
 
 from cardgen.diagnostics import counted
 from cardgen.sheets.boxes import BoxPlan
-from cardgen.sheets.printer import Printer
+from cardgen.sheets.cards import SheetPlan
+from cardgen.sheets.printer import Printer, is_landscape
 from cardgen.sheets.tiles import TilePlan
 
 
-def card_steps(printer: Printer) -> list[str]:
-    return [*_backing(printer), *_cutting(printer.bleed)]
+def card_steps(plan: SheetPlan) -> list[str]:
+    return [*_backing(plan.printer, is_landscape(plan.slots.page)), *_cutting(plan.printer.bleed)]
 
 
-def _backing(printer: Printer) -> list[str]:
-    drift = "If the backs are over 1 mm off, run **cardgen calibrate** and build again with the offset that it gives."
+def _backing(printer: Printer, landscape: bool) -> list[str]:
+    command = "cardgen calibrate" + " --landscape" * landscape
+    drift = f"If the backs are over 1 mm off, run **{command}** and build again with the offset that it gives."
     match printer.backs:
         case "duplex":
             return [
