@@ -35,12 +35,18 @@ class Easel:
         self._remembered = 0
         self._faces: dict[tuple[Layer, ...], Face] = {}
         self._lines: dict[Problem, Span] = {}
+        self._last: tuple[Rendered, tuple[Face | None, list[Problem]]] | None = None
         self.given_up = False
         """Once the template has passed a limit, it is not run for more cards."""
 
     def draw(self, variables: Mapping[str, Any]) -> tuple[Face | None, list[Problem]]:
         """No face and no problem if the template gives nothing at all for this card."""
         rendered = self._workshop.runner.run(self._template, variables)
+        if self._last is None or self._last[0] is not rendered:
+            self._last = rendered, self._drawn(rendered, variables)
+        return self._last[1]
+
+    def _drawn(self, rendered: Rendered, variables: Mapping[str, Any]) -> tuple[Face | None, list[Problem]]:
         face: Face | None = None
         problems: list[Problem] = []
         try:

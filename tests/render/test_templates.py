@@ -167,3 +167,15 @@ def test_a_fingerprint_follows_the_look(tmp_path):
 
     assert of() == of(note="not drawn") == of(color="#f00")
     assert len({of(), of(name="Apples"), of(color="blue"), of(size=10)}) == 4
+
+
+def test_a_template_is_run_again_when_anything_that_it_reads_changes(tmp_path):
+    files = {
+        "back.svg": '{% from "parts.jinja" import word %}' + svg("{{ word() }}"),
+        "parts.jinja": """{% import "inner.jinja" as inner %}
+            {% macro word() %}{{ text(inner.name ~ inner.next(), x=5, y=5, width=50, height=9) }}{% endmacro %}""",
+        "inner.jinja": """{% set name, counter = variant.name, namespace(n=0) %}
+            {% macro next() %}{% set counter.n = counter.n + number %}{{ counter.n }}{% endmacro %}""",
+    }
+    drawn = Drawn(tmp_path, "", TWO, files, "back: back.svg, variants: [red, blue]")
+    assert [design.back.layers[0].runs[0].text for design in drawn.designs] == ["red1", "red2", "blue1", "blue2"]

@@ -29,8 +29,8 @@ def test_text_wraps_at_its_size(tmp_path):
 def test_a_typed_line_break_is_kept(tmp_path, break_):
     assert boxed(tmp_path, f"One{break_}Two").lines == ["One", "Two"]
     template = '<text x="5" y="9" font-size="3">{{ card.name }}</text>'
-    assert Drawn(tmp_path, template, [{"name": "a"}, {"name": "b"}]).lines == ["a"]
-    assert Drawn(tmp_path, template.replace("name", "rules"), [{"rules": f"One{break_}Two"}]).lines == ["One", "Two"]
+    for value in ("rules", "rules | e"):
+        assert Drawn(tmp_path, template.replace("name", value), [{"rules": f"One{break_}Two"}]).lines == ["One", "Two"]
 
 
 def test_long_text_shrinks_and_loses_nothing(tmp_path):

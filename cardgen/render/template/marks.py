@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from jinja2 import Undefined
@@ -129,7 +130,12 @@ class Marks:
         number = self._note(mark)
         if number >= limits.TEMPLATE_MARKS:
             raise Exhausted(f"draws more than the limit of {limits.TEMPLATE_MARKS:,} texts and pictures a card")
-        return Markup(f'<{SLOT} n="{number}"/>')
+        return _slot_markup(number)
+
+
+@cache
+def _slot_markup(number: int) -> Markup:
+    return Markup(f'<{SLOT} n="{number}"/>')
 
 
 def _plain(value: Any) -> str:

@@ -3,18 +3,21 @@
 import functools
 import re
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from types import MethodType
 from typing import Any, NoReturn
 
-from jinja2 import Undefined, nodes, pass_context
+from jinja2 import Template, Undefined, nodes, pass_context
+from jinja2.environment import TemplateModule
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 from jinja2.visitor import NodeTransformer
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from cardgen.render.template.meter import Meter
 from cardgen.render.template.records import Record
+from cardgen.render.template.reuse import ReadingContext, Reads
 
 LINE_BREAK = "\u2028"
 """What a cell's line break becomes in the SVG, where an ordinary one would be white space."""
@@ -43,14 +46,21 @@ _RECORD_METHODS = ("get", "items", "keys", "values")
 
 class Sandbox(ImmutableSandboxedEnvironment):
     intercepted_binops = frozenset(("+", "*", "**", "%"))
+    context_class = ReadingContext
+    find_template: Callable[[str, str], Template]
+    """From a name, and the file of the template that uses it."""
 
-    def __init__(self, undefined: type[Undefined]) -> None:
+    def __init__(self, undefined: type[Undefined], trusted: tuple[type, ...]) -> None:
+        """Methods of the `trusted` types are ours, and keep their own bounds."""
         super().__init__(autoescape=True, undefined=undefined, finalize=self._printed, optimized=False)
+        self.trusted = trusted
         self.meter = Meter()
+        self.reads: Reads = {}
         self.concat = self._joined  # type: ignore[method-assign]
         # The same input gives the same cards, so nothing is random.
         del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
         self.globals["namespace"] = _Namespace
+        self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printed(value))
         self.filters = {name: self._metered(name, function) for name, function in self.filters.items()}
         self.filters["<charged>"] = pass_context(lambda _, value: self.meter.charged(value))
         self.filters["<paced>"] = pass_context(lambda _, items: self.meter.paced(items))
@@ -61,14 +71,25 @@ class Sandbox(ImmutableSandboxedEnvironment):
         tree.set_environment(self)
         return tree
 
+    def get_template(self, name: str | Template, parent: str | None = None, globals: Any = None) -> Template:
+        self.meter.tick()
+        return self.find_template(str(name), parent or "")
+
+    def select_template(self, names: Iterable[str | Template], parent: str | None = None, globals: Any = None) -> Any:
+        raise SecurityError("a template may include one file at a time, and not a list")
+
     def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
         return self.globals
 
     def getattr(self, obj: Any, attribute: str) -> Any:
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
+        if type(obj) is TemplateModule and type(macro := obj.__dict__.get(attribute)) is Macro:
+            return macro
         if type(obj) is not Record:
             return super().getattr(obj, attribute)
+        if attribute in obj.fields:
+            return obj.fields[attribute]
         try:
             return obj[attribute]
         except KeyError:
@@ -83,10 +104,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
         meter = __self.meter
         meter.tick()
-        if type(__obj) is Macro:
-            if __obj.catch_varargs or __obj.catch_kwargs:
+        if type(__obj) is Macro or (type(__obj) is MethodType and type(__obj.__self__) in __self.trusted):
+            # The most usual calls skip Jinja's search for what else to pass.
+            kwargs.pop("_loop_vars", None)
+            kwargs.pop("_block_vars", None)
+            if type(__obj) is Macro and (__obj.catch_varargs or __obj.catch_kwargs):
                 meter.charged((args, kwargs))
-            return __context.call(__obj, *args, **kwargs)
+            return __obj(*args, **kwargs)
         if not isinstance(__obj, Undefined) and (name := getattr(__obj, "__name__", "")) in _GROWING:
             args = tuple(list(it) if isinstance(it, Iterator) else it for it in args)
             subject = getattr(getattr(__obj, "__wrapped__", __obj), "__self__", "")
@@ -95,6 +119,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
         if type(left) is float or type(right) is float:
+            return self.binop_table[operator](left, right)
+        if type(left) is int and type(right) is int and operator != "**" and abs(left) + abs(right) < 1e18:
             return self.binop_table[operator](left, right)
         if operator == "*" and any(isinstance(side, str) and _NUMBER.fullmatch(side) for side in (left, right)):
             raise TypeError("multiplying the text of a number would repeat it, as 'str' * 'int'")
@@ -106,7 +132,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
         if kind is float or kind is int:
             return value
         if kind is Markup:
-            return self.meter.charged(value if value.isprintable() else Markup(_NOT_XML.sub("", value)))
+            self.meter.spend(len(value))
+            return value
         text = self.meter.charged(as_text(value))
         return text if text.isprintable() else _NOT_XML.sub("", re.sub("\r\n?|[\n\v\f]", LINE_BREAK, text))
 

@@ -1,0 +1,58 @@
+"""A game's templates, each read and compiled once."""
+
+from pathlib import Path
+
+from jinja2 import Template, TemplateSyntaxError, nodes
+
+from cardgen.diagnostics import Fault, Span, error
+from cardgen.files import GameFiles, shown
+from cardgen.render.svg.embedded import Embedded
+from cardgen.render.svg.parsing import decode_svg
+from cardgen.render.template.failures import syntax_failure
+from cardgen.render.template.inkscape import restore_jinja
+from cardgen.render.template.places import caller, trace_mark
+from cardgen.render.template.reuse import ReusedTemplate
+from cardgen.render.template.sandbox import Sandbox
+
+
+class Shelf:
+    """Its methods raise Fault. If `tracing`, each line that a template writes says where it came from."""
+
+    def __init__(self, sandbox: Sandbox, files: GameFiles, embedded: Embedded, tracing: bool) -> None:
+        self._sandbox, self._files, self._embedded, self._tracing = sandbox, files, embedded, tracing
+        self.supplied: dict[Path, str] = {}
+        self._templates: dict[Path, Template | Fault] = {}
+        self._imports: dict[tuple[str, str], Path] = {}
+        sandbox.find_template = self._imported
+
+    def template(self, path: Path) -> Template:
+        if path not in self._templates:
+            try:
+                self._templates[path] = self._compile(path)
+            except Fault as fault:
+                self._templates[path] = fault
+        if isinstance(found := self._templates[path], Fault):
+            raise Fault(found.diagnostic)
+        return found
+
+    def _imported(self, name: str, importer: str) -> Template:
+        if (name, importer) not in self._imports:
+            place = caller()
+            self._imports[name, importer] = self._files.find(name, place and place.span(), Path(importer).parent)
+        return self.template(self._imports[name, importer])
+
+    def _compile(self, path: Path) -> Template:
+        sandbox = self._sandbox
+        written = self.supplied.get(path) or decode_svg(self._files.read(path, None))
+        try:
+            tree = sandbox.metered(sandbox.parse(restore_jinja(self._embedded.lift(written))))
+            for data in tree.find_all(nodes.TemplateData) if self._tracing else ():
+                lines = enumerate(data.data.split("\n"), data.lineno)
+                data.data = "\n".join(trace_mark(shown(path), number) + line for number, line in lines)
+            return ReusedTemplate.from_code(sandbox, sandbox.compile(tree, str(path), str(path)), sandbox.globals)
+        except TemplateSyntaxError as failure:
+            raise Fault(syntax_failure(failure, shown(path), sandbox.filters)) from None
+        except SyntaxError as failure:
+            message = f"Jinja cannot compile this template: {failure.msg}"
+            hint = "give each argument once, and nest fewer blocks"
+            raise Fault(error("template-syntax", message, hint, Span(shown(path)))) from None
