@@ -9,7 +9,7 @@ from cardgen.export.home.card_sheets import Batch
 from cardgen.render.kit import Kit
 from cardgen.render.type.style import Piece
 from cardgen.render.wording import missing_glyphs
-from cardgen.sheets.printer import is_landscape
+from cardgen.sheets.printer import Backs, is_landscape
 from cardgen.sheets.slots import best_slots
 
 _THINNEST_MARGIN = 3
@@ -39,8 +39,10 @@ def notes_on_names(kit: Kit) -> Iterator[str]:
         yield f"{found.message}, so names have gaps on labels and covers: {found.hint}"
 
 
-def notes_on(batch: Batch) -> Iterator[str]:
+def notes_on(batch: Batch, asked: Backs) -> Iterator[str]:
     plan, printer = batch.plan, batch.plan.printer
+    if asked in ("fold", "separate") and printer.backs == "none":
+        yield f"--backs {asked} has no effect on {batch.stem}.pdf: its cards have no backs"
     savings = [("--bleed 0", replace(printer, bleed=0), "but each cut must then be exact")]
     if (margin := math.ceil(printer.margin) - 1) >= _THINNEST_MARGIN:
         savings.append((f"--margin {margin}mm", replace(printer, margin=margin), "if your printer reaches that far"))

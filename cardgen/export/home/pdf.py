@@ -35,5 +35,5 @@ def export(job: Job) -> Exported:
     return Exported(
         tuple(written),
         tuple(found for batch in batches for found in warnings_on(batch)),
-        (*(note for batch in batches for note in notes_on(batch)), *notes_on_names(job.kit)),
+        (*(note for batch in batches for note in notes_on(batch, job.options.backs)), *notes_on_names(job.kit)),
     )

@@ -185,6 +185,11 @@ def test_a_fold_brings_each_back_behind_its_front(tmp_path, size, vertical):
         assert not unmarked_cuts([trim for _, trim in fronts(page)], marks(page))
 
 
+def test_asking_for_backs_that_a_deck_lacks_earns_a_note(tmp_path):
+    built = Built(numbered_game(tmp_path, back=False), "--backs", "separate")
+    assert (built.files, "its cards have no backs" in built.said) == (["cards", "print-guide"], True)
+
+
 def test_sheets_say_what_they_are_and_carry_a_true_scale(tmp_path):
     pages = Built(numbered_game(tmp_path, 10, name="Salt & Iron <3"))["cards"].pages
     for page, which in zip(pages, ["1 of 2 · front", "1 of 2 · back", "2 of 2 · front", "2 of 2 · back"], strict=True):
