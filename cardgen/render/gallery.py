@@ -17,7 +17,6 @@ from cardgen.render.svg.embedded import Embedded
 from cardgen.render.svg.parsing import decode_svg
 from cardgen.units import Rect
 
-BUILT_IN_ICONS = bundled.TEMPLATES / "icons"
 _ICON_KINDS = (".svg", ".png", ".jpg", ".jpeg", ".webp")
 _MOST_NESTED = 8
 
@@ -85,7 +84,7 @@ class Gallery:
         return self._files.find(name, None, base)
 
     def _icon_file(self, name: str) -> Path:
-        own, built_in = _icon_files(self._icons), _icon_files(BUILT_IN_ICONS)
+        own, built_in = _icon_files(self._icons), _icon_files(bundled.ICONS)
         self._files.seen.add(self._icons or self._files.folder / "icons")
         key = _icon_key(name)
         if self._icons and (key in own or "/" in name or "\\" in name):
@@ -135,6 +134,11 @@ class Gallery:
             self._reading -= 1
         digest = hashlib.sha256(drawing.body.encode()).hexdigest()[:12]
         return drawing._replace(digest=digest, problems=tuple(map(located, drawing.problems)))
+
+
+def icon_names(folder: Path | None) -> set[str]:
+    """The names of a game's icons and the built-in ones."""
+    return {*_icon_files(folder), *_icon_files(bundled.ICONS)}
 
 
 def _icon_key(name: str) -> str:

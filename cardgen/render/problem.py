@@ -13,6 +13,8 @@ class Problem(NamedTuple):
     line: int | None = None
     character: str = ""
     """The one in `text` that is at fault, if one is."""
+    lost: str = ""
+    """The end of `text` that was left out, if any was."""
 
     @staticmethod
     def of_picture(fault: Fault, name: str) -> "Problem":

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cardgen import bundled
 from cardgen.diagnostics import Diagnostic, Span, error, quoted
 from cardgen.files import shown
 from cardgen.model.game import Board, Deck, Game, Pictures, Template
 from cardgen.model.table import Card
 from cardgen.render.blame import Blame
+from cardgen.render.default.side import DefaultSide
 from cardgen.render.easel import Easel
 from cardgen.render.face import Face
 from cardgen.render.finished import finished_face, stand_in
@@ -21,7 +21,6 @@ from cardgen.render.workshop import Workshop
 from cardgen.rules.engine import Engine, Facts
 from cardgen.units import Size
 
-DEFAULT_FACE = bundled.TEMPLATES / "default" / "face.svg"
 Progress = Callable[[str, int, int], None]
 _STANDARD = Bleeds()
 
@@ -64,7 +63,11 @@ class _Studio:
 
     def deck(self, deck: Deck) -> DrawnDeck:
         blame = Blame(deck)
-        front = _Side(self.workshop, deck, deck.front or Template(DEFAULT_FACE, deck.span), self._bleeds.front)
+        front = (
+            _Side(self.workshop, deck, deck.front, self._bleeds.front)
+            if deck.front
+            else DefaultSide(self.workshop, self._game, deck, self._bleeds.front)
+        )
         back = deck.back and _Side(self.workshop, deck, deck.back, self._bleeds.back)
         cards, variants = deck.in_play, deck.variants or (None,)
         columns = Record("deck.columns", deck.table.headers)

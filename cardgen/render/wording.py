@@ -19,7 +19,7 @@ def off_the_card(text: str) -> Problem:
 
 def left_out(text: str, lost: str) -> Problem:
     message = f"the text is too long for its box, so {quoted(lost, 40)} is left out"
-    return Problem(warning("text-cut", message, "shorten the text, or give it more room", None), text)
+    return Problem(warning("text-cut", message, "shorten the text, or give it more room", None), text, lost=lost)
 
 
 def outside_safe_zone(text: str, safe: float) -> Problem:

@@ -15,7 +15,9 @@ from cardgen.pipeline.new import game_file
 from cardgen.pipeline.new.belongings import files_in, used_files, with_neighbors
 from cardgen.pipeline.new.folder import Contents, make_folder, require_empty
 from cardgen.pipeline.results import GameError, Report
+from cardgen.render.default.source import default_face
 from cardgen.spec.encoding import decode
+from cardgen.spec.keys import SCHEMA
 from cardgen.spec.locate import GAME_FILE, Source, locate
 from cardgen.spec.report import Report as ReadingReport
 
@@ -61,7 +63,9 @@ def _description(game: Game, used: Collection[Path], own: Contents, name: str | 
     added: dict[Path, Path | bytes] = {}
     if _is_table(game):
         text = game_file.for_table(game)
-        added[Path(game_file.FRONT_FILE)] = bundled.TEMPLATES / "default" / "face.svg"
+        added[Path(game_file.FRONT_FILE)] = default_face(
+            game, game.decks[0], GameFiles(game.folder, game.root)
+        ).source.encode()
     else:
         data = GameFiles(game.folder).read(game.source, None)
         taken = {place.parts[0].lower() for place in own}
@@ -70,7 +74,9 @@ def _description(game: Game, used: Collection[Path], own: Contents, name: str | 
         added.update({folder / place: file for place, file in ours.items()})
         text = game_file.with_own_templates(decode(data, game.span.file, ReadingReport()), game, folder)
     text = game_file.renamed(text, name) if name else text
-    return {**added, Path(GAME_FILE): text.encode()}
+    if game_file.SCHEMA_MARK not in text or f"={SCHEMA.name}" in text:
+        added[Path(SCHEMA.name)] = SCHEMA
+    return {**added, Path(GAME_FILE): game_file.with_schema(text).encode()}
 
 
 def _is_table(game: Game) -> bool:

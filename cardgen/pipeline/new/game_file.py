@@ -6,11 +6,10 @@ from collections.abc import Iterator
 
 from cardgen import bundled
 from cardgen.model.game import Game, Template
+from cardgen.spec.keys import SCHEMA
 
-SCHEMA_FILE = "game.schema.json"
 FRONT_FILE = "front.svg"
-
-_SCHEMA_MARK = "# yaml-language-server: $schema="
+SCHEMA_MARK = "# yaml-language-server: $schema="
 _PLAIN = re.compile(r"[^\W_]([\w .-]*\w)?")
 _FOR_TABLE = """\
 format: 1
@@ -39,7 +38,7 @@ def renamed(text: str, name: str) -> str:
 
 def with_schema(text: str) -> str:
     """With the line that makes editors complete and check the file, unless it has one."""
-    return text if _SCHEMA_MARK in text else f"{_SCHEMA_MARK}{SCHEMA_FILE}\n{text}"
+    return text if SCHEMA_MARK in text else f"{SCHEMA_MARK}{SCHEMA.name}\n{text}"
 
 
 def with_own_templates(text: str, game: Game, folder: str) -> str:

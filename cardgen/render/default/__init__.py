@@ -1,0 +1,1 @@
+"""The default face: an ordinary template, written to suit a deck's columns."""
