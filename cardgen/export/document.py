@@ -96,7 +96,7 @@ class Document:
 
     def write(self, runs: Iterable[Run]) -> None:
         if runs := list(runs):
-            self._do(self._forms.text(runs))
+            self.canvas.addLiteral(f"q {_FRESH_PEN} {self._forms.text(runs)} Q")
 
     def label(
         self,
@@ -115,7 +115,9 @@ class Document:
         block = self.typesetter.block([Piece(" ".join(text.split()), style)], size * MM_PER_POINT)
         runs, _ = block.place(0, -block.lines[0].baseline * block.size, 0, align)
         if runs:
-            self._do(self._forms.text(runs), f"{translation(x, y) @ rotation(turn)} cm")
+            self.canvas.addLiteral(f"q {translation(x, y) @ rotation(turn)} cm")
+            self.write(runs)
+            self.canvas.addLiteral("Q")
 
     def _do(self, form: str, before: str = "") -> None:
         self.canvas.addLiteral(f"q {before} {_FRESH_PEN}")

@@ -10,7 +10,7 @@ import pypdfium2
 
 from cardgen.export.document import Document
 from cardgen.export.press import Press
-from cardgen.render.face import Face, Stamp
+from cardgen.render.face import Face
 from cardgen.sheets.plane import centered
 from cardgen.units import MM_PER_INCH, Rect, Size
 
@@ -39,7 +39,7 @@ class Shot(NamedTuple):
 
 def exposures(shots: Sequence[Shot], press: Press) -> Iterator[Iterator[bytearray]]:
     """Each shot as strips of whole rows of RGB bytes, from the top. Take all of one's strips before the next shot."""
-    press.convert(layer.art for shot in shots for layer in shot.face.layers if isinstance(layer, Stamp))
+    press.prepare(shot.face for shot in shots)
     for start in range(0, len(shots), _PAGES_AT_ONCE):
         batch = shots[start : start + _PAGES_AT_ONCE]
         with pypdfium2.PdfDocument(_pdf(batch, press)) as pdf:

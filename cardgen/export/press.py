@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed
 from cardgen.export.writer import worker
-from cardgen.render.face import Art
+from cardgen.render.face import Art, Face, Stamp
 from cardgen.units import MM_PER_POINT
 
 _BATCH_ARTS = 250
@@ -28,6 +28,11 @@ class Press:
         self.dpi = dpi
         self.forms: dict[Art, tuple[worker.Parts, bytes]] = {}
         self.objects: worker.Objects = {}
+
+    def prepare(self, faces: Iterable[Face | None]) -> None:
+        """Convert the art of all the faces that several files will need."""
+        layers = (layer for face in dict.fromkeys(faces) if face for layer in face.layers)
+        self.convert(layer.art for layer in layers if isinstance(layer, Stamp))
 
     def convert(self, arts: Iterable[Art]) -> None:
         """Make sure that all of these are in `forms`. One call for many is far cheaper than many calls."""

@@ -67,6 +67,10 @@ class Kit:
     def board(self, name: str) -> DrawnBoard | None:
         return next((drawn for drawn in self.boards if drawn.board.name == name), None)
 
+    def faces(self) -> list[Face]:
+        sides = (face for drawn in self.decks for it in drawn.designs for face in (it.front, it.back) if face)
+        return [*sides, *(drawn.face for drawn in self.boards)]
+
     def design(self, deck: str, card: str, variant: str | None = None) -> Design | None:
         """By ids. With no `variant`, the first."""
         drawn = self.deck(deck)

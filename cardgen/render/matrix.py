@@ -1,6 +1,7 @@
 """Affine transforms, as SVG and PDF write them."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from cardgen.units import Rect
@@ -33,7 +34,12 @@ class Matrix(NamedTuple):
         return math.sqrt(abs(self.a * self.d - self.b * self.c))
 
     def __str__(self) -> str:
-        return " ".join(number(value, 6) for value in self)
+        return _written(self)
+
+
+@lru_cache(maxsize=4096)
+def _written(matrix: Matrix) -> str:
+    return " ".join([number(value, 6) for value in matrix])
 
 
 IDENTITY = Matrix()

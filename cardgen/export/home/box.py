@@ -10,7 +10,6 @@ from cardgen.export.home.box_art import LINE_WIDTH, Look, draw_part
 from cardgen.export.home.captions import draw_label, draw_scale, headline, title
 from cardgen.export.home.colors import box_color
 from cardgen.export.home.pen import BLACK, FOLD, GRAY, Pen, Type
-from cardgen.export.home.prepress import prepare
 from cardgen.export.home.settings import how_to_print, printer_of
 from cardgen.export.home.showcase import samples
 from cardgen.export.job import Exported, Job, Written
@@ -32,7 +31,8 @@ def bleeds(options: Options) -> Bleeds:
 
 def export(job: Job) -> Exported:
     boxes = plan_deck_boxes(job)
-    prepare(job.press, (design for drawn, _ in boxes for shown in _shown(drawn) for design in shown))
+    designs = (design for drawn, _ in boxes for shown in _shown(drawn) for design in shown)
+    job.press.prepare(face for design in designs for face in (design.front, design.back))
     for drawn, plan in boxes:
         _write(job, drawn, plan)
     notes = [

@@ -4,7 +4,6 @@ from cardgen.export.home.advice import notes_on, notes_on_names, warnings_on
 from cardgen.export.home.board_sheets import plan_board, write_board
 from cardgen.export.home.card_sheets import plan_batches, write_batch
 from cardgen.export.home.guide.booklet import write_guide
-from cardgen.export.home.prepress import prepare
 from cardgen.export.home.settings import printer_of
 from cardgen.export.job import Exported, Job
 from cardgen.export.options import Options
@@ -22,9 +21,7 @@ def export(job: Job) -> Exported:
     # All is planned first, so that a piece that cannot fit is refused before any time is spent on the others.
     batches = plan_batches(job)
     boards = [(drawn, plan_board(job, drawn)) for drawn in job.kit.boards]
-    prepare(
-        job.press, (design for drawn in job.kit.decks for design in drawn.designs), (drawn.face for drawn, _ in boards)
-    )
+    job.press.prepare(job.kit.faces())
     written = [file for batch in batches for file in write_batch(job, batch)]
     written += [write_board(job, drawn, plan) for drawn, plan in boards]
     if job.whole is None:

@@ -11,7 +11,6 @@ from cardgen.render.matrix import IDENTITY, Matrix, number
 from cardgen.render.type.lines import Run
 from cardgen.units import MM_PER_POINT, Rect
 
-_EVERYWHERE = Rect(-10_000, -10_000, 20_000, 20_000)
 _FORM = b"/Type/XObject/Subtype/Form"
 
 
@@ -34,19 +33,21 @@ class Forms:
                 else:
                     arts.add(name := self._arts.setdefault(layer.art, f"/A{len(self._arts)}"))
                     drawn = f"{name} Do"
-                operators.append(drawn if layer.matrix == IDENTITY else f"q {_written(layer.matrix)} cm {drawn} Q")
-            self._faces[face] = self._add(Rect(0, 0, *face.size).grown(face.bleed + 1), "\n".join(operators), arts)
+                operators.append(drawn if layer.matrix == IDENTITY else f"q {layer.matrix} cm {drawn} Q")
+            self._faces[face] = f"{len(self._faces):x}"
+            box = Rect(0, 0, *face.size).grown(face.bleed + 1)
+            self._contents.append((self._faces[face], box, "\n".join(operators), frozenset(arts)))
         return self._faces[face]
 
     def text(self, runs: Iterable[Run]) -> str:
-        return self._add(_EVERYWHERE, self._text.operators(runs), ())
+        """Operators for a page's own text."""
+        return self._text.operators(runs)
 
     def finish(self) -> None:
         table = self._table
         self._press.convert(self._arts)
         arts = {name: table.add(self._art(art)) for art, name in self._arts.items()}
-        entries = (b"%b %b" % (it.name.encode(), table.add(it.dictionary(table))) for it in self._text.fonts.values())
-        fonts = table.add(b"<<%b>>" % b"".join(entries))
+        fonts = table.add_fonts({font.name: font.dictionary(table) for font in self._text.fonts.values()})
         resources: dict[frozenset[str], bytes] = {}
         for name, box, operators, own in self._contents:
             if own not in resources:
@@ -55,22 +56,12 @@ class Forms:
             content = operators.encode()
             table.add_form(name, packed(b"%b%b/Resources %b" % (_FORM, _bounds(box), resources[own]), content))
 
-    def _add(self, box: Rect, operators: str, arts: Iterable[str]) -> str:
-        name = f"{len(self._contents):x}"
-        self._contents.append((name, box, operators, frozenset(arts)))
-        return name
-
     def _art(self, art: Art) -> bytes:
         entries, content = self._press.forms[art]
         page = Rect(0, 0, art.box.width / MM_PER_POINT, art.box.height / MM_PER_POINT)
         upright = Matrix(MM_PER_POINT, 0, 0, -MM_PER_POINT, art.box.x, art.box.bottom)
         placing = b"%b%b/Matrix[%b]" % (_FORM, _bounds(page), str(upright).encode())
         return stream(placing + self._table.resolved(entries), content)
-
-
-@lru_cache(maxsize=1024)
-def _written(matrix: Matrix) -> str:
-    return str(matrix)
 
 
 @lru_cache(maxsize=64)

@@ -1,10 +1,10 @@
 """PDF objects that are already written out, added to a ReportLab document."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from reportlab.pdfbase.pdfdoc import PDFObject
+from reportlab.pdfbase.pdfdoc import BasicFonts, PDFObject
 
 from cardgen.export.writer.worker import Objects, Parts
 
@@ -28,12 +28,19 @@ class ObjectTable:
     def add(self, content: bytes | Callable[[], bytes], name: str | None = None) -> bytes:
         """Answers a reference to the object."""
         written = _Written(content if callable(content) else lambda: content)
-        reference = self._document.Reference(written, name)
-        return b"%d 0 R" % self._document.idToObjectNumberAndVersion[reference.name][0]
+        return self._numbered(self._document.Reference(written, name).name)
 
     def add_form(self, name: str, content: bytes | Callable[[], bytes]) -> bytes:
         """A form that the canvas can place by its name."""
         return self.add(content, self._document.getXObjectName(name))
+
+    def add_fonts(self, fonts: Mapping[str, bytes]) -> bytes:
+        """Put fonts, by their resource names, into the dictionary that ReportLab gives each page, and refer to it."""
+        self._document.idToObject[BasicFonts].dict.update({name[1:]: self.add(font) for name, font in fonts.items()})
+        return self._numbered(BasicFonts)
+
+    def _numbered(self, name: str) -> bytes:
+        return b"%d 0 R" % self._document.idToObjectNumberAndVersion[name][0]
 
     def resolved(self, parts: Parts) -> bytes:
         """Converted syntax, with the objects that it refers to brought into this file."""

@@ -12,7 +12,7 @@ from cardgen.export.away.tabletop.objects import Object, Slot, stack, tile
 from cardgen.export.away.tabletop.table import spots, units_per_mm
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
-from cardgen.render.face import Face, Stamp
+from cardgen.render.face import Face
 from cardgen.render.kit import Bleeds, Design, Kit
 from cardgen.units import Size
 
@@ -59,9 +59,7 @@ def _objects(job: Job, atlas: Atlas, piles: list[_Pile]) -> list[Object]:
     boards, sizes = job.kit.boards, [pile.size for pile in piles]
     board_sizes = [drawn.board.size for drawn in boards]
     # Sheet after sheet would each start the converter anew.
-    faces = [face for pile in piles for it in pile.designs for face in (it.front, it.back) if face]
-    faces += [drawn.face for drawn in boards]
-    job.press.convert(layer.art for face in faces for layer in face.layers if isinstance(layer, Stamp))
+    job.press.prepare(job.kit.faces())
     per_mm = units_per_mm(sizes, board_sizes)
     places = iter(spots(board_sizes, sizes, per_mm))
     objects = [tile(it.board, atlas.board(it.board.name, it.face), per_mm, next(places)) for it in boards]
