@@ -101,6 +101,8 @@ def _plan(new: _Entrant, old: _Entrant | None, request: Request) -> Plan:
 
 
 def _check_room(game: Game, request: Request, sources: frozenset[Path]) -> None:
+    if request.record == Path("-"):
+        raise CardgenError("the record cannot go to stdout, where the figures go", "name a file, like games.jsonl")
     with open_store(request.output, game.slug) as store:
         with writing_to(store.folder):
             (store.stage("single") / REPORT).write_bytes(b"a trial")
@@ -116,7 +118,10 @@ def _recording(path: Path | None) -> Iterator[Write | None]:
     if path is None:
         yield None
         return
-    with replacing(path) as part, part.open("wb") as file:
+    # A link to a file is written through, where a rename would take the link's place.
+    with writing_to(path):
+        target = path.resolve() if path.is_file() else path
+    with replacing(target) as part, part.open("wb") as file:
         yield file.write
 
 

@@ -56,7 +56,10 @@ class Comparison:
 
     @property
     def significant(self) -> list[Difference]:
-        return [found for found in self.differences if found.significant]
+        """The game's own, then those of the cards that were edited, then the rest."""
+        edited = {card.id for card, _ in self.changed}
+        found = [found for found in self.differences if found.significant]
+        return sorted(found, key=lambda it: 0 if it.card is None else 1 if it.card.id in edited else 2)
 
 
 def compare(new: Figures, old: Figures) -> Comparison:

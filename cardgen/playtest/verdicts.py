@@ -6,6 +6,7 @@ finding must also be large enough to matter.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from statistics import median
 from typing import Literal
 
 from cardgen.playtest.estimates import RISK, Estimate, Interval
@@ -14,6 +15,7 @@ from cardgen.playtest.figures import CardFigures, Figures, SeatFigures
 Verdict = Literal["dominant", "weak", "rarely_picked", "rarely_played"]
 
 DEAD_SHARE = 0.10
+"""A card is nearly dead if it is used less than this, or less than a third as much as a typical card."""
 SWING = 0.20
 """The part of a fair chance to win that a card must add or take: 5 points among four players, and 10 between two."""
 
@@ -23,11 +25,17 @@ class Callout:
     card: CardFigures
     verdict: Verdict
     figure: Estimate
+    typical: float = 0.0
+    """The same figure for the middle card of the deck."""
 
 
 def callouts(figures: Figures) -> list[Callout]:
     """The most striking first, within each verdict."""
-    found = [callout for card in figures.cards for callout in _judged(card, figures)]
+    found = [
+        *_swinging(figures),
+        *_unused(figures, "picked", "rarely_picked"),
+        *_unused(figures, "played", "rarely_played"),
+    ]
     order = ("dominant", "rarely_picked", "rarely_played", "weak")
     return sorted(
         found, key=lambda it: (order.index(it.verdict), it.figure.value * (-1 if it.verdict == "dominant" else 1))
@@ -48,18 +56,21 @@ def sways(card: CardFigures, figures: Figures) -> bool:
     return _beyond(0, card, figures)
 
 
-def _judged(card: CardFigures, figures: Figures) -> Iterator[Callout]:
-    uses: dict[Verdict, Estimate | None] = {
-        "rarely_picked": card.shares.get("picked"),
-        "rarely_played": card.shares["played"],
-    }
-    for verdict, use in uses.items():
-        if use and (sure := _sure(use, RISK / len(figures.cards))) and sure.high < DEAD_SHARE:
-            yield Callout(card, verdict, use)
+def _unused(figures: Figures, event: str, verdict: Verdict) -> Iterator[Callout]:
+    uses = [(card, use) for card in figures.cards if (use := card.shares.get(event))]
+    typical = median(use.value for _, use in uses) if uses else 0
+    for card, use in uses:
+        sure = _sure(use, RISK / len(figures.cards))
+        if sure and sure.high < max(DEAD_SHARE, typical / 3):
+            yield Callout(card, verdict, use, typical)
+
+
+def _swinging(figures: Figures) -> Iterator[Callout]:
     swing = SWING / figures.plan.players
-    # A small effect is now and then measured as a large one, so even its widened interval must clear half the swing.
-    if card.effect and abs(card.effect.value) >= swing and _beyond(swing / 2, card, figures):
-        yield Callout(card, "dominant" if card.effect.value > 0 else "weak", card.effect)
+    for card in figures.cards:
+        # A small effect is now and then measured as a large one, so its widened interval must clear half the swing.
+        if card.effect and abs(card.effect.value) >= swing and _beyond(swing / 2, card, figures):
+            yield Callout(card, "dominant" if card.effect.value > 0 else "weak", card.effect)
 
 
 def _beyond(size: float, card: CardFigures, figures: Figures) -> bool:

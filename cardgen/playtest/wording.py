@@ -1,6 +1,5 @@
 """Figures in plain words, for the terminal and the report alike."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from cardgen.diagnostics import counted, listed
@@ -83,21 +82,22 @@ def length(figures: Figures) -> str:
 def reason(callout: Callout, drafted: bool) -> str:
     """Why a card is called out, as a sentence."""
     figure = callout.figure.value
+    typical = f"(a typical card: {roughly(callout.typical)})"
     if callout.verdict == "rarely_picked":
-        return f"It is picked in only {shown(figure)} of the drafts that offer it."
+        return f"It is picked in only {roughly(figure)} of the drafts that offer it {typical}."
     if callout.verdict == "rarely_played":
-        return f"It is played only {shown(figure)} of the times that it is {'picked' if drafted else 'drawn'}."
-    points = f"{abs(100 * figure):.1f} points"
+        return f"It is played only {roughly(figure)} of the times it is {'picked' if drafted else 'drawn'} {typical}."
+    games = f"{abs(100 * figure):.0f} {'more' if figure > 0 else 'fewer'} games in 100"
     if drafted:
-        return (
-            f"Players who pick it win {points} {'more' if figure > 0 else 'less'} often than their seat usually does."
-        )
-    return f"Drawing it in place of another card {'raises' if figure > 0 else 'lowers'} the chance to win by {points}."
+        return f"Players who pick it win {games} than their seat usually does."
+    return f"Players who draw it in place of another card win {games}."
 
 
 def called_out(callouts: Sequence[Callout]) -> str:
-    titles = Counter(title for title, _ in dict.fromkeys((TITLES[it.verdict], it.card.card.id) for it in callouts))
-    return listed([f"{cards} {'is' if cards == 1 else 'are'} {title}" for title, cards in titles.items()]) + "."
+    names: dict[str, dict[str, str]] = {}
+    for callout in callouts:
+        names.setdefault(TITLES[callout.verdict], {})[callout.card.card.id] = callout.card.card.name
+    return " ".join(f"{title.capitalize()}: {listed(list(cards.values()), most=3)}." for title, cards in names.items())
 
 
 def no_callouts(figures: Figures) -> str:
@@ -113,6 +113,12 @@ def verdict_on(comparison: Comparison) -> str:
     if not found:
         return f"No difference is more than noise, in {counted(compared, 'figure')}."
     return f"{found:,} of {counted(compared, 'figure')} {'differs' if found == 1 else 'differ'} by more than noise."
+
+
+def other(figures: Figures, comparison: Comparison) -> str:
+    """What to call the other version, without giving away where its folder is."""
+    slug = comparison.old.game.slug
+    return "the other version" if slug == figures.game.slug else slug
 
 
 def edited(new: Card, old: Card) -> str:

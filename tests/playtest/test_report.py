@@ -1,0 +1,100 @@
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from cardgen.pipeline.checking import check_game
+from cardgen.playtest.figures import Spread
+from cardgen.playtest.report.charts import histogram
+from cardgen.playtest.report.pictures import Pictures
+from tests.support.cli import run
+from tests.support.kits import edit, tiny_game
+from tests.support.playtest import plain_copy
+
+MARKUP = "<img src=x onerror=alert(1)> & {{ 7*7 }}"
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.source, self.tags, self._words = path.read_text(encoding="utf-8"), [], []
+        self.feed(self.source)
+        self.text = " ".join(" ".join(self._words).split())
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def handle_data(self, data):
+        self._words.append(data)
+
+    def section(self, name):
+        return re.search(rf'(?s)<(section|figure) [^>]*?id="{name}".*?</\1>', self.source)[0]
+
+
+def report(game, folder, *flags):
+    result = run("playtest", game, "--jobs", 1, "--json", "-o", folder / "out", *flags)
+    assert result.code == 0, result.err
+    (path,) = folder.glob("out/*/playtest.html")
+    return Page(path), result.json
+
+
+@pytest.mark.parametrize("game", ["line", "rayracers"])
+def test_a_bundled_games_report_is_whole_small_and_has_the_figures(game, tmp_path):
+    page, figures = report(game, tmp_path, "--games", 40, "--bots", "random")
+    ids = [attributes["id"] for _, attributes in page.tags if "id" in attributes]
+    links = [value for _, found in page.tags for name, value in found.items() if name in ("href", "xlink:href", "src")]
+    links += re.findall(r"url\(([^)]*)\)", page.source)
+    assert len(ids) == len(set(ids)) and set(links) <= {f"#{name}" for name in ids}
+    assert "script" not in dict(page.tags) and len(page.source) < 3_000_000 and str(tmp_path) not in page.source
+    assert page.section("cards").count('class="face"') == len(figures["cards"])
+    assert all(card["name"] in page.text for card in figures["cards"])
+    for seat in figures["seats"]:
+        assert "{value:.1%} {low:.1%} to {high:.1%}".format(**seat["win_share"]) in page.text
+    assert page.source.count('class="scene"') == 3 + (game == "rayracers")
+
+
+def test_the_heat_map_has_each_cells_figure_in_its_place(tmp_path):
+    game = plain_copy("rayracers", tmp_path / "race")
+    page, figures = report(game, tmp_path, "--games", 100, "--bots", "random", "--players", 3)
+    labels = re.findall(r'<text [^>]*x="([\d.]+)" y="([\d.]+)"[^>]*>(\d+)<', page.section("heat"))
+    shown = [int(label) for _, _, label in sorted(labels, key=lambda it: (float(it[1]), float(it[0])))]
+    assert shown == [games for row in figures["board"]["cells"] for games in row if games]
+
+
+def test_a_sample_is_the_game_on_its_line_of_the_record(tmp_path):
+    record = tmp_path / "games.jsonl"
+    page, figures = report(plain_copy("line", tmp_path / "line"), tmp_path, "--games", 20, "--record", record)
+    number, points = re.search(r"The highest score game (\d+) .*? with (\d+) points", page.text).groups()
+    assert int(points) == figures["winning_score"]["max"]
+    assert points in re.search(r'"scores":\[(.*?)\]', record.read_text().splitlines()[int(number) - 1])[1].split(",")
+
+
+def test_a_dominant_card_is_called_out_beside_its_face_and_its_name_stays_text(tmp_path):
+    old, new = plain_copy("line", tmp_path / "old"), plain_copy("line", tmp_path / "new")
+    edit(new / "game.yaml", "name: Line", f'name: "{MARKUP}"')
+    with (new / "tricks.csv").open("a") as file:
+        file.write(f"{MARKUP},1,40" + ',"red, green, blue"' * 3 + "\n")
+    page, figures = report(new, tmp_path, "--games", 200, "--players", 2, "--against", old)
+    assert figures["cards"][-1]["verdicts"] == ["dominant"]
+    assert re.search(rf"dominant {re.escape(MARKUP)} Players who pick it win \d+ more games in 100", page.text)
+    assert 'class="face"' in page.section("callouts") and f"added {MARKUP}" in page.text
+    assert "img" not in dict(page.tags) and f"{MARKUP}: playtest report" in page.text
+
+
+def test_a_face_is_defined_once_and_a_full_page_takes_no_more(tmp_path):
+    kit = check_game(tiny_game(tmp_path / "tiny")).kit
+    pictures = Pictures()
+    first = pictures.card(kit, "main", "apple")
+    defined = pictures.definitions()
+    assert pictures.card(kit, "main", "apple") == first and pictures.definitions() == defined
+    tight = Pictures(room=len(defined))
+    for card in ("apple", "melon", "pear"):
+        tight.card(kit, "main", card)
+    assert tight.left_out == 2 and "Apple" in tight.definitions() and "Pear" not in tight.definitions()
+
+
+@pytest.mark.parametrize("games", [{11: 5}, {3: 1, 9: 4}, {0: 1, 57: 2, 140: 1}, {2: 1, 900_000: 1}])
+def test_a_histogram_holds_every_game_in_few_bars(games):
+    bars = histogram(Spread(games))
+    assert sum(bar.games for bar in bars) == sum(games.values()) and len(bars) <= 33
+    assert sum(bar.holds_median for bar in bars) == 1 and max(bar.height for bar in bars) == 1
