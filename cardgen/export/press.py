@@ -1,6 +1,5 @@
 """Turns art into PDF drawings, once for all the files of a run."""
 
-import os
 import pickle
 import subprocess
 import sys
@@ -8,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 
 from cardgen import limits
+from cardgen.cores import usable_cores
 from cardgen.diagnostics import CardgenError, listed
 from cardgen.export.writer import worker
 from cardgen.render.face import Art, Face, Stamp
@@ -37,7 +37,7 @@ class Press:
     def convert(self, arts: Iterable[Art]) -> None:
         """Make sure that all of these are in `forms`. One call for many is far cheaper than many calls."""
         wanted = [art for art in dict.fromkeys(arts) if art not in self.forms]
-        workers = min(os.cpu_count() or 1, _MOST_WORKERS)
+        workers = min(usable_cores(), _MOST_WORKERS)
         batches = list(_batches(wanted, workers))
         pool = ThreadPoolExecutor(workers)
         try:

@@ -8,7 +8,7 @@ from typing import Any
 from cardgen.diagnostics import Span
 from cardgen.files import shown
 from cardgen.render import wording
-from cardgen.render.face import Face, Layer
+from cardgen.render.face import Face
 from cardgen.render.layering import Layering, Placed
 from cardgen.render.problem import Problem, Refusal
 from cardgen.render.svg.parsing import parse_svg
@@ -33,11 +33,8 @@ class Easel:
         self._trim = Rect(0, 0, *size)
         self._layerings: dict[str, Layering] = {}
         self._remembered = 0
-        self._faces: dict[tuple[Layer, ...], Face] = {}
         self._lines: dict[Problem, Span] = {}
         self._last: tuple[Rendered, tuple[Face | None, list[Problem]]] | None = None
-        self.given_up = False
-        """Once the template has passed a limit, it is not run for more cards."""
 
     def draw(self, variables: Mapping[str, Any]) -> tuple[Face | None, list[Problem]]:
         """No face and no problem if the template gives nothing at all for this card."""
@@ -58,7 +55,8 @@ class Easel:
             # An unknown name counted as blank, and what follows from that is no news.
             problems = [it for it in problems if it.text and it.diagnostic.code != "bad-svg"]
         problems = [*rendered.problems, *(self._located(problem, variables) for problem in problems)]
-        self.given_up = face is None and any(it.diagnostic.code == "over-limit" for it in problems)
+        if face is None and any(it.diagnostic.code == "over-limit" for it in problems):
+            self._workshop.runaways.add(self._template)
         return face, problems
 
     def _face(self, svg: str, rendered: Rendered) -> tuple[Face, list[Problem]]:
@@ -73,8 +71,7 @@ class Easel:
                     problems.append(problem._replace(diagnostic=problem.diagnostic.at(place.span())))
                 else:
                     problems.append(problem._replace(line=layering.walk.tree.lines[item.site.element]))
-        face = Face(self._size, self._bleed, tuple(layers))
-        return self._faces.setdefault(face.layers, face), problems
+        return Face(self._size, self._bleed, tuple(layers)), problems
 
     def _layering(self, svg: str) -> Layering:
         """Cards that differ only in their marks share one parsing."""

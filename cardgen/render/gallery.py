@@ -4,6 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -71,7 +72,7 @@ class Gallery:
                 data = self._embedded.content(link)
             except ValueError:
                 data = b""
-            return self._read(lambda: data, None, base)
+            return self._read(partial(bytes, data), None, base)
         name = re.sub(r"^file:(//(localhost)?)?(/(?=[A-Za-z]:))?", "", link)
         candidates = [(folder, it) for folder in (base, self._files.folder) for it in (name, unquote(name))]
         folder, name = next((it for it in candidates if os.path.isfile(it[0] / it[1])), candidates[1])  # noqa: PTH113
@@ -98,9 +99,8 @@ class Gallery:
         raise Fault(error("unknown-icon", f"there is no icon {quoted(name)}", hint, None))
 
     def _file(self, path: Path) -> Picture:
-        return self._once(
-            path, lambda: self._read(lambda: self._files.read(path, None, limits.BINARY_FILE_BYTES), path, path.parent)
-        )
+        read = partial(self._files.read, path, None, limits.BINARY_FILE_BYTES)
+        return self._once(path, lambda: self._read(read, path, path.parent))
 
     def _read(self, read: Callable[[], bytes], path: Path | None, base: Path) -> Picture:
         what = path.name if path else "an embedded picture"

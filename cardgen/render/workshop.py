@@ -24,6 +24,8 @@ class Workshop:
     def __init__(self, game: Game) -> None:
         self.files = GameFiles(game.folder, game.root)
         self.diagnostics: list[Diagnostic] = []
+        self.runaways: set[Path] = set()
+        """Templates that passed a limit, and are not run for more cards."""
         embedded = Embedded()
         self.typesetter = Typesetter(Shaper(self._fonts(game)))
         self.runner = Runner(self.files, embedded)

@@ -53,7 +53,7 @@ def test_the_bytes_do_not_depend_on_the_cores(tmp_path, monkeypatch):
     faces = [it.front for it in Drawn(tmp_path, template, [{"name": n} for n in range(130)]).designs]
     files = []
     for cores in (1, 3):
-        monkeypatch.setattr("os.cpu_count", lambda cores=cores: cores)
+        monkeypatch.setattr(press, "usable_cores", lambda cores=cores: cores)
         files.append(printed(faces).data)
     assert files[0] == files[1]
 

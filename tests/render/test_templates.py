@@ -179,3 +179,12 @@ def test_a_template_is_run_again_when_anything_that_it_reads_changes(tmp_path):
     }
     drawn = Drawn(tmp_path, "", TWO, files, "back: back.svg, variants: [red, blue]")
     assert [design.back.layers[0].runs[0].text for design in drawn.designs] == ["red1", "red2", "blue1", "blue2"]
+
+
+def test_fingerprints_stay_what_released_records_hold(tmp_path):
+    """Records of printed cards hold these. A change here needs a migration, or every card would count as changed."""
+    template = f"""<linearGradient id="g"><stop stop-color="red"/></linearGradient>
+        <g style="fill:url(#g)" transform="rotate(5)"><rect width="50%" height="9"/></g>
+        {{{{ text(card.name, {BOX}) }}}}{{{{ icon("own", x=5, y=5, size=9) }}}}"""
+    drawn = Drawn(tmp_path, template, files={"icons/own.svg": svg('<circle r="9"/>')})
+    assert fingerprint(drawn.face) == "440b69ebf9d2c0b0ec19a830"

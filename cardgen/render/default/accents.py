@@ -53,7 +53,8 @@ def stated_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
 def chosen_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
     """A color for each value of the first column that has few enough."""
     for column in columns:
-        kinds = dict.fromkeys(value.casefold() for value in column.values)
+        # By the alphabet, so that sorting the table changes no card.
+        kinds = sorted({value.casefold() for value in column.values})
         if 1 < len(kinds) <= len(_PALETTE) and not column.says(vocabulary.COLOR):
             named = {kind: _named(kind) for kind in kinds}
             spare = (color for color in _PALETTE if color not in named.values())

@@ -34,12 +34,16 @@ class Word:
     width: float
     missing: str
     """Characters that the font has no glyph for."""
+    right_to_left: bool = False
+    spacing: float = 0
 
 
 class Font:
     """A family with no bold or italic of its own gets a thickened or slanted regular, as in a browser."""
 
     def __init__(self, face: Any, name: str, axes: dict[str, float], fake_bold: bool, fake_italic: bool) -> None:
+        self.request: tuple[object, ...] = ()
+        """What a font book is asked to get this font."""
         self.face = face
         self.name = name
         self.axes = axes
@@ -95,7 +99,7 @@ class Font:
             else:
                 missing = "".join(letter for letter in text if not self.covers(letter))
             pen += place.x_advance / self.units + (spacing if place.x_advance else 0)
-        return Word(text, self, tuple(glyphs), pen, missing)
+        return Word(text, self, tuple(glyphs), pen, missing, right_to_left, spacing)
 
     def outline(self, glyph: int) -> Outline:
         """SVG path commands in font units, y upward."""

@@ -79,6 +79,7 @@ class FontBook:
                 self._cuts[family] = [_measure(hb.Face(hb.Blob.from_file_path(file))) for file in _files(family)]
             cut = min(self._cuts[family], key=lambda cut: cut.distance(weight, italic))
             self._chosen[key] = self._instance(cut, weight, italic)
+            self._chosen[key].request = key
         return self._chosen[key]
 
     def fallbacks(self, weight: int, italic: bool) -> Iterator[Font]:

@@ -258,4 +258,4 @@ def test_one_edited_card_is_one_sheet_that_names_the_card_to_take_out(tmp_path):
 def test_copies_and_marks_are_stored_once(tmp_path):
     pdf = Built(numbered_game(tmp_path, 1, count=900, back=False))["cards"]
     uses = Counter(form.idnum for page in pdf.reader.pages for form in page["/Resources"]["/XObject"].values())
-    assert Counter(uses.values()) == {100: 2, 1: 100}, "only the sheet's number is a page's own"
+    assert Counter(uses.values()) == {100: 2}
