@@ -26,6 +26,14 @@ _OTHER_LATIN = re.compile(r"[a-z][ŽŠŸŒƒˆ‡‰‚„¹³£¥¿¯¾][a-z]|[
 
 
 def decode(data: bytes, file: str, report: Report) -> str:
+    """A table's or game.yaml's text. When it is copied from a chat or a README, it comes in a Markdown fence."""
+    text = decode_text(data, file, report)
+    if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):
+        return text[fence.end() :].rstrip().removesuffix("```")
+    return text
+
+
+def decode_text(data: bytes, file: str, report: Report) -> str:
     """The text, with `\\n` for every line end. Raises Fault if the encoding cannot be told."""
     encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
     try:
@@ -44,11 +52,7 @@ def decode(data: bytes, file: str, report: Report) -> str:
         message = f"{_around(odd)} looks like text that was once opened in the wrong encoding"
         report.add(warning("unclear-encoding", message, "retype it, or export the original again", _line_of(odd, file)))
     # Joined files carry a byte order mark in the middle, and old tools end a file with Ctrl-Z.
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
-    # Text copied from a chat or a README comes in a Markdown fence.
-    if (fence := _FENCE.match(text)) and text.rstrip().endswith("\n```"):
-        return text[fence.end() :].rstrip().removesuffix("```")
-    return text
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
 
 
 def _unmarked_utf16(data: bytes) -> str | None:

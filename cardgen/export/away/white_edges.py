@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cardgen.diagnostics import Diagnostic, counted, listed, quoted, warning
@@ -31,11 +32,10 @@ def white_edges(kit: Kit, bleed: float, press: Press) -> tuple[Diagnostic, ...]:
     """A warning for each side of a deck whose art reaches an edge and does not go on into the bleed."""
     if bleed < _LEAST_BLEED:
         return ()
-    faces = (face for drawn in kit.decks for it in drawn.designs for face in (it.front, it.back) if face)
     # Text is never what reaches the edge, and without it most cards of a deck are one picture.
     grounds: dict[tuple[Size, tuple[Layer, ...]], Face] = {}
     ground_of = {}
-    for face in faces:
+    for face in replace(kit, boards=()).faces():
         art = tuple(layer for layer in face.layers if isinstance(layer, Stamp))
         ground_of[face] = grounds.setdefault((face.size, art), Face(face.size, face.bleed, art))
     reach = min(bleed, _USUAL_DRIFT)

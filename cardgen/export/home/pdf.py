@@ -7,7 +7,6 @@ from cardgen.export.home.guide.booklet import write_guide
 from cardgen.export.home.settings import printer_of
 from cardgen.export.job import Exported, Job
 from cardgen.export.options import Options
-from cardgen.export.rulebook.book import write_rulebook
 from cardgen.render.kit import Bleeds
 from cardgen.sheets.cards import BACK_REACH
 
@@ -27,6 +26,8 @@ def export(job: Job) -> Exported:
     if job.whole is None:
         # These speak for the whole game, so --only leaves them as they are.
         if rulebook := job.kit.game.rulebook:
+            from cardgen.export.rulebook.book import write_rulebook
+
             written.append(write_rulebook(job, rulebook))
         written.append(write_guide(job, written, batches, boards))
     return Exported(

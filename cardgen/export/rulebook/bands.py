@@ -51,6 +51,7 @@ def _wides(parts: Sequence[Part], compositor: Compositor, measure: Measure) -> l
         if end < len(parts) and not isinstance(parts[end], Heading):
             heading = next((at for at in reversed(range(start, end)) if isinstance(parts[at], Heading)), end)
             stop = heading if short(heading, end, _LEAD_IN) else end
+            stop -= stop == end and isinstance(last := parts[end - 1], Paragraph) and last.introduces
         while start < stop < len(parts) and isinstance(parts[stop - 1], Heading):
             stop -= 1
         if short(start, stop, _TOO_SHORT_TO_SPLIT):

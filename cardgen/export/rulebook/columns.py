@@ -1,12 +1,14 @@
 """Deals slugs out over pages and columns."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-from cardgen.export.rulebook.slugs import Slug, height_of
+from cardgen.export.rulebook.slugs import Slug, blank, height_of
 
 _BAND_GAP = 5.0
 _SHORTEST_BAND = 24.0
+_UNEVEN = 18.0
 _PRECISION = 0.5
 
 
@@ -38,8 +40,9 @@ def paginate(bands: Sequence[Band], height: float) -> list[list[Placed]]:
     """At least one page. Columns are of even length where a band ends."""
     pages: list[list[Placed]] = [[]]
     y = 0.0
-    for band in bands:
-        units, start = list(_units(band.slugs, height)), 0
+    for band, following in zip_longest(bands, bands[1:]):
+        held = _room_for(following, band, height)
+        units, start = list(_units([*band.slugs, *held], height)), 0
         turn = band.new_page
         while start < len(units):
             if turn and pages[-1]:
@@ -48,12 +51,22 @@ def paginate(bands: Sequence[Band], height: float) -> list[list[Placed]]:
             filled = _fill(units, start, band.columns, height - y, tight=True, force=not pages[-1])
             turn = True
             if filled.end == len(units):
-                filled = _balanced(units, start, band.columns, filled)
+                filled = _evened(units[start:], band.columns, height - y) or filled
+                filled = _Filled(filled.placed[: len(filled.placed) - len(held)], len(units))
             elif height - y < _SHORTEST_BAND and pages[-1]:
                 continue
             pages[-1] += [each._replace(y=y + each.y) for each in filled.placed]
             y, start = y + filled.bottom, filled.end
-    return pages
+    return [page for page in pages if page] or [[]]
+
+
+def _room_for(following: Band | None, band: Band, height: float) -> list[Slug]:
+    """A band that ends in a heading holds room under it for the start of the next."""
+    if following is None or following.new_page or band.columns > 1 or not (band.slugs and band.slugs[-1].keep):
+        return []
+    first = next(_units(following.slugs, height), [])
+    gap = max([_BAND_GAP, *(slug.gap for slug in first[:1])])
+    return [blank(gap + max(_SHORTEST_BAND, height_of(first)))]
 
 
 def _units(slugs: Sequence[Slug], height: float) -> Iterator[list[Slug]]:
@@ -91,12 +104,24 @@ def _fill(
     return _Filled(placed, start)
 
 
-def _balanced(units: Sequence[list[Slug]], start: int, columns: int, best: _Filled) -> _Filled:
-    too_short, enough = 0.0, best.bottom
-    while columns > 1 and enough - too_short > _PRECISION:
-        room = (too_short + enough) / 2
-        if (filled := _fill(units, start, columns, room)).end == len(units):
-            best, enough = filled, room
+def _evened(units: Sequence[list[Slug]], columns: int, room: float) -> _Filled | None:
+    """Columns of one length. They are left a little uneven if that starts each at a heading."""
+    even = _shortest(units, columns, room) if columns > 1 else None
+    sections: list[list[Slug]] = []
+    for unit in units if even else ():
+        if unit[0].starts_section or not sections:
+            sections.append([])
+        sections[-1] += unit
+    return even and (_shortest(sections, columns, min(room, even.bottom + _UNEVEN)) or even)
+
+
+def _shortest(units: Sequence[list[Slug]], columns: int, room: float) -> _Filled | None:
+    best, too_short = None, 0.0
+    trial = room
+    while room - too_short > _PRECISION:
+        if (filled := _fill(units, 0, columns, trial)).end == len(units):
+            best, room = filled, trial
         else:
-            too_short = room
+            too_short = trial
+        trial = (too_short + room) / 2
     return best

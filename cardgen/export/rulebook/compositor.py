@@ -34,9 +34,9 @@ _TEXTUAL = (parts.Paragraph, parts.Listing)
 
 class Compositor:
     def __init__(self, pen: Pen, tallest: float, low_ink: bool) -> None:
-        self.prose = Prose(pen)
+        self._prose = Prose(pen)
         self._pen, self._low_ink = pen, low_ink
-        self._figures = figures.Figures(self.prose, tallest)
+        self._figures = figures.Figures(self._prose, tallest)
 
     def is_wide(self, part: Part, column: float) -> bool:
         """Whether it lies across the page."""
@@ -44,7 +44,7 @@ class Compositor:
             case parts.Heading():
                 return part.level == 1
             case parts.Table():
-                return TableSetter(self.prose, part, self._low_ink).is_wide(column)
+                return TableSetter(self._prose, part, self._low_ink).is_wide(column)
             case parts.Illustration() | parts.Cards() | parts.Play():
                 return figures.is_wide(part, column)
         return False
@@ -58,7 +58,7 @@ class Compositor:
             before = part
         return slugs
 
-    def display(self, text: str, type: Type) -> Type:
+    def _display(self, text: str, type: Type) -> Type:
         """The display face has few alphabets, and a heading should not change its face in the middle of a word."""
         covered = self._pen.doc.typesetter.shaper.font(Style(type.family)).covers(text)
         return type if covered else type._replace(family=BODY.family, weight=800)
@@ -68,18 +68,18 @@ class Compositor:
             case parts.Heading():
                 return self._heading(part, width)
             case parts.Paragraph():
-                lines = self.prose.lines(part.words, width, BODY)
-                return leading_in(lines) if plain(part.words).rstrip().endswith(":") else lines
+                lines = self._prose.lines(part.words, width, BODY)
+                return leading_in(lines) if part.introduces else lines
             case parts.Listing():
                 return self._listing(part, width, depth)
             case parts.Quote():
                 side = _PANEL_SIDE if width > _NARROWEST else 0
                 return self._panel(self.slugs(part.parts, width - 2 * side, depth), side, width, _CREAM, ACCENT)
             case parts.Code():
-                lines = self.prose.lines(part.text, width - 2 * _PANEL_SIDE, _CODE, "left")
+                lines = self._prose.lines(part.text, width - 2 * _PANEL_SIDE, _CODE, "left")
                 return self._panel(lines, _PANEL_SIDE, width, PALE, RULE)
             case parts.Table():
-                return TableSetter(self.prose, part, self._low_ink).slugs(width)
+                return TableSetter(self._prose, part, self._low_ink).slugs(width)
             case parts.Illustration():
                 return self._figures.illustration(part, width)
             case parts.Cards():
@@ -92,11 +92,11 @@ class Compositor:
                 return [Slug(0.2, lambda x, y: self._pen.lines([segment(x, y, x + width, y)], RULE))]
 
     def _heading(self, heading: parts.Heading, width: float) -> list[Slug]:
-        type = self.display(plain(heading.words), _HEADINGS[min(heading.level, len(_HEADINGS)) - 1][0])
-        lines = self.prose.lines(heading.words, width, type)
+        type = self._display(plain(heading.words), _HEADINGS[min(heading.level, len(_HEADINGS)) - 1][0])
+        lines = self._prose.lines(heading.words, width, type)
         if heading.level <= 2:
             lines.append(Slug(1.2, partial(self._draw_underline, width), 0.7))
-        return [line._replace(keep=True) for line in lines]
+        return [line._replace(keep=True, starts_section=index == 0) for index, line in enumerate(lines)]
 
     def _draw_underline(self, width: float, x: float, y: float) -> None:
         self._pen.lines([segment(x, y + 0.4, x + width, y + 0.4)], RULE, 0.25)
@@ -122,7 +122,7 @@ class Compositor:
             pen.box(dot, None if depth % 2 else ACCENT, ACCENT, radius=0.7)
         else:
             type = BODY._replace(weight=700, color=ACCENT)
-            self.prose.put(self.prose.block(f"{number}.", 100, type), indent - 1.8, "right", x + left, y)
+            self._prose.put(self._prose.block(f"{number}.", 100, type), indent - 1.8, "right", x + left, y)
 
     def _panel(self, inside: list[Slug], side: float, width: float, ground: RGB, bar: RGB) -> list[Slug]:
         """Each slug paints its own share of the ground, so that a panel can go on in the next column."""

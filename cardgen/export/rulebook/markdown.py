@@ -14,7 +14,7 @@ from cardgen.export.rulebook.diagrams import read_diagram
 from cardgen.export.rulebook.inline import read_html, read_paragraph, read_words
 from cardgen.export.rulebook.parts import Break, Code, Heading, Listing, Paragraph, Part, Phrase, Quote, Table, Words
 from cardgen.render.type.lines import Align
-from cardgen.spec.encoding import decode
+from cardgen.spec.encoding import decode_text
 from cardgen.spec.report import Report
 
 
@@ -43,7 +43,7 @@ def read_rulebook(desk: Desk) -> tuple[Part, ...]:
 
 def _text(desk: Desk) -> str:
     report = Report()
-    text = desk.without_embedded(decode(desk.files.read(desk.path, desk.at()), desk.at().file, report))
+    text = desk.without_embedded(decode_text(desk.files.read(desk.path, desk.at()), desk.at().file, report))
     desk.diagnostics += report.diagnostics
     if len(text) > limits.RULEBOOK_CHARACTERS:
         message = f"the rulebook is longer than the limit of {limits.RULEBOOK_CHARACTERS:,} characters"

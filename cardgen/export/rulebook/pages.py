@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from cardgen.diagnostics import counted
 from cardgen.export.document import Document
 from cardgen.export.home.captions import title
+from cardgen.export.home.furniture import BANNER_HEIGHT, draw_banner, draw_footer
 from cardgen.export.home.pen import Pen
 from cardgen.export.home.settings import how_to_print, printer_of
 from cardgen.export.job import Job, Written
 from cardgen.export.rulebook.bands import GUTTER, Measure, banded
 from cardgen.export.rulebook.columns import Band, paginate
 from cardgen.export.rulebook.compositor import Compositor
-from cardgen.export.rulebook.furniture import draw_banner, draw_footer
 from cardgen.export.rulebook.parts import Heading, Paragraph, Part, plain
 from cardgen.export.rulebook.slugs import Slug
 from cardgen.sheets.printer import Printer
@@ -20,8 +20,8 @@ from cardgen.units import Rect, Size
 _NAME = "rules.pdf"
 _MARGIN = 15.0
 _SMALLEST_AREA = Size(110, 150)
+_A4_MEASURE = 180.0
 _FOOT = 9.0
-_BANNER_HEIGHT = 58.0
 _LONGEST_TITLE = 60
 _LONGEST_TAGLINE = 110
 
@@ -33,7 +33,7 @@ def write_pages(job: Job, parts: Sequence[Part]) -> Written:
     with Document(job.create(_NAME), job.press, title=footer, typesetter=job.kit.typesetter) as doc:
         pen = Pen(doc)
         name, tagline, parts = _opening(job, parts)
-        tall = _BANNER_HEIGHT * min(1.3, area.width / 180) ** 0.5
+        tall = BANNER_HEIGHT * min(1.15, (area.width / _A4_MEASURE) ** 0.5)
         banner = Slug(tall, lambda x, y: draw_banner(pen, Rect(x, y, area.width, tall), job, "RULES", name, tagline))
         bands = [Band([banner], 1), *banded(parts, Compositor(pen, height * 0.6, job.options.low_ink), measure)]
         for number, placed in enumerate(paginate(bands, height), 1):

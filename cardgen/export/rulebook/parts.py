@@ -40,6 +40,11 @@ class Heading:
 class Paragraph:
     words: Words
 
+    @property
+    def introduces(self) -> bool:
+        """Whether it leads up to what follows, and so must stay with that."""
+        return plain(self.words).rstrip().endswith((":", "："))
+
 
 @dataclass(frozen=True, slots=True)
 class Code:

@@ -19,6 +19,7 @@ class Slug(NamedTuple):
     keep: bool = False
     header: "Slug | None" = None
     smaller: "Slug | None" = None
+    starts_section: bool = False
 
     def reduced(self) -> "Slug":
         return self._replace(height=self.smaller.height, draw=self.smaller.draw) if self.smaller else self

@@ -15,6 +15,7 @@ from cardgen.units import Rect
 _CELL = Type(9, leading=1.28)
 _SIDE, _TOP = 1.8, 1.3
 _WRITING_WIDTH, _WRITING_HEIGHT = 18.0, 8.5
+_LABEL_SHARE = 0.24
 _SLICE_LINES = 20
 _KEPT_ROWS = 14
 _MOST_WRAPPING = 1.7
@@ -55,7 +56,7 @@ class TableSetter:
             ]
             words = (atom.last_width * it.size for it in blocks for line in it.lines for atom in line.atoms)
             least.append(min(40, max(words, default=1)) + 2 * _SIDE + 0.01)
-            room = _WRITING_WIDTH if written_in or self._sheet else 0
+            room = _WRITING_WIDTH if written_in else 0
             most.append(max(least[-1], room, *(block.width + 2 * _SIDE + 0.01 for block in blocks)))
         return least, most
 
@@ -66,6 +67,13 @@ class TableSetter:
         if sum(most) > width:
             share = (width - sum(least)) / (sum(most) - sum(least))
             return [low + (high - low) * share for low, high in zip(least, most, strict=True)]
+        if self._sheet:
+            # Sheets that stand under one another then have their columns in line.
+            roomy = [
+                high if blank else max(high, width * _LABEL_SHARE)
+                for high, blank in zip(most, self._written_in, strict=True)
+            ]
+            most = roomy if sum(roomy) <= width else most
         weights = [float(it) for it in self._written_in] if self._sheet else most
         return [high + (width - sum(most)) * weight / sum(weights) for high, weight in zip(most, weights, strict=True)]
 
