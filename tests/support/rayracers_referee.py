@@ -52,6 +52,10 @@ def ahead(cell, heading):
     return cell[0] + STEPS[heading][0], cell[1] + STEPS[heading][1]
 
 
+def laying(action, card, cell, heading, crossed):
+    return {"action": action, "card": card, "cell": list(cell), "heading": heading, "breakthrus": crossed}
+
+
 def allowed(cards, grid, board, player, first):
     """Every entry that the record may have for this player in this act; [None] if it must have none."""
     entries = []
@@ -64,11 +68,9 @@ def allowed(cards, grid, board, player, first):
                 cell = ahead(cell, heading)
             inside = 0 <= cell[0] < grid[0] and 0 <= cell[1] < grid[1]
             if inside and cell not in board and len(crossed) <= player.breakthrus:
-                entries.append(dict(action="play", card=card, cell=list(cell), heading=heading, breakthrus=crossed))
+                entries.append(laying("play", card, cell, heading, crossed))
         if cards[card][1] and player.lead and player.lead[3]:
-            entries.append(
-                dict(action="cover", card=card, cell=list(player.lead[0]), heading=player.lead[1], breakthrus=[])
-            )
+            entries.append(laying("cover", card, *player.lead[:2], []))
         if not first:
             entries.append({"action": "discard", "card": card})
     return entries or [{"action": "crash"} if first else None]

@@ -1,14 +1,14 @@
 """Line's `settings`: how many play, and the skateboard colors and environments with their looks."""
 
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from cardgen.connectors.matching import kind_key
-from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, nearest, quoted, suggest, warning
+from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, quoted, suggest, warning
 from cardgen.games.line.pieces import Kinds, places
 from cardgen.model.node import Node
+from cardgen.rules.settings import known_entries, noting
 
 PATTERNS = ("stripes", "dots", "checks", "zigzag", "plain", "crosses", "bars", "stars")
 TERRAINS = ("flat", "ramp", "rail", "bowl", "stairs", "ledge", "bank", "gap")
@@ -61,7 +61,7 @@ class Settings:
 
 def read_settings(node: Node, found: list[Diagnostic]) -> Settings:
     """A faulty value is added to `found`, and a default stands in for it so that the other checks still run."""
-    entries = _entries(node, ("players", *_MARKS), found)
+    entries = known_entries(node, ("players", *_MARKS), found)
     return Settings(
         _players(entries.get("players"), found),
         _family("skateboards", entries.get("skateboards"), node.span, found),
@@ -69,25 +69,9 @@ def read_settings(node: Node, found: list[Diagnostic]) -> Settings:
     )
 
 
-@contextmanager
-def _noting(found: list[Diagnostic]) -> Iterator[None]:
-    try:
-        yield
-    except Fault as fault:
-        found.append(fault.diagnostic)
-
-
-def _entries(node: Node, keys: tuple[str, ...], found: list[Diagnostic]) -> Mapping[str, Node]:
-    """A mistyped key is reported, then read as the one that was meant, so that it causes no further errors."""
-    with _noting(found):
-        found += node.unknown_keys(keys)
-        return {nearest(key, keys) or key: value for key, value in node.entries().items()} | dict(node.entries())
-    return {}
-
-
 def _players(node: Node | None, found: list[Diagnostic]) -> range:
-    entries = _entries(node, ("min", "max"), found) if node else {}
-    with _noting(found):
+    entries = known_entries(node, ("min", "max"), found) if node else {}
+    with noting(found):
         fewest = entries["min"].whole(_RULEBOOK_PLAYERS[0]) if "min" in entries else _RULEBOOK_PLAYERS[0]
         most = entries["max"].whole(fewest) if "max" in entries else max(fewest, _RULEBOOK_PLAYERS[-1])
         return range(fewest, most + 1)
@@ -98,7 +82,7 @@ def _family(key: str, node: Node | None, at: Span, found: list[Diagnostic]) -> F
     kinds = {name: Node("", at, name) for name in RULEBOOK_KINDS}
     sound = node is None
     if node is not None:
-        with _noting(found):
+        with noting(found):
             kinds, sound = _declared(node), True
     mark, marks = _MARKS[key]
     looks = [_look(name, kind, mark, marks, found) for name, kind in kinds.items()]
@@ -138,8 +122,8 @@ def _look(name: str, node: Node, mark: str, marks: tuple[str, ...], found: list[
     if name.lower() in marks:
         look[mark] = name.lower()
     short = isinstance(node.value, str) and node.value
-    for key, value in ({"color": node} if short else _entries(node, ("color", mark), found)).items():
-        with _noting(found):
+    for key, value in ({"color": node} if short else known_entries(node, ("color", mark), found)).items():
+        with noting(found):
             if key == "color":
                 look[key] = _color(value)
             elif key == mark:

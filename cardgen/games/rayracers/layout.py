@@ -12,6 +12,8 @@ from cardgen.units import Rect, Size
 class Layout:
     board: Size
     grid: Grid
+    card: float
+    """The side of a card."""
 
     def laid(self, color: str, card: str, place: tuple[int, int], heading: int) -> Laid:
         """A card is drawn with its ray entering northward, so its heading is also how far it is turned."""

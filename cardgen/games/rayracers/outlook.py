@@ -46,8 +46,7 @@ class Outlook:
                     useful += share
                     onward |= 1 << beyond
         if not onward:
-            # A last play still outlives a rival who has none.
-            return (0.03 if target else 0.0), target
+            return 0.0, target
         if pile:
             free |= crossable[0] | crossable[1]
         room = spread(onward, free, steps[SOUTH], _SIGHT).bit_count()

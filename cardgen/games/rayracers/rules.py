@@ -93,5 +93,5 @@ class RayRacers:
 
     @cached_property
     def _layout(self) -> Layout | None:
-        board = self._box.board
-        return Layout(board.size, board.grid) if board and board.grid else None
+        deck, board = self._box.deck, self._box.board
+        return Layout(board.size, board.grid, deck.size.width) if deck and board and board.grid else None

@@ -1,7 +1,6 @@
 """RayRacers' `settings`: how many play, and where each color's start arrows are."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 
 from cardgen.diagnostics import Diagnostic, Fault, Span, counted, error, nearest, quoted, suggest, warning
@@ -10,6 +9,7 @@ from cardgen.games.rayracers.setup import Seat
 from cardgen.model.cells import parse_whole
 from cardgen.model.node import Node
 from cardgen.model.table import Card
+from cardgen.rules.settings import known_entries, noting
 
 FEWEST_PLAYERS = 2
 _SEATING = (NORTH, SOUTH, EAST, WEST)
@@ -28,12 +28,12 @@ class Settings:
 
 def read_settings(node: Node, colors: Sequence[Card], arena: Arena | None, found: list[Diagnostic]) -> Settings:
     """With no `colors` or no `arena`, which are faults of their own, what depends on them is not judged."""
-    entries = _entries(node, ("players", "arrows"), found)
+    entries = known_entries(node, ("players", "arrows"), found)
     players = _players(entries.get("players"), len(colors), found)
     seats, spans = [], {}
     if colors and (isinstance(node.value, Mapping) or not node.value):
         for color, arrows in _by_color(entries.get("arrows"), node.key or node.span, colors, found):
-            with _noting(found):
+            with noting(found):
                 seats.append(_seat(color, arrows, arena, found))
                 spans[color.id] = arrows.key or arrows.span
     whole = players is not None and arena is not None and len(seats) == len(colors) > 0
@@ -43,25 +43,9 @@ def read_settings(node: Node, colors: Sequence[Card], arena: Arena | None, found
     return settings
 
 
-@contextmanager
-def _noting(found: list[Diagnostic]) -> Iterator[None]:
-    try:
-        yield
-    except Fault as fault:
-        found.append(fault.diagnostic)
-
-
-def _entries(node: Node, keys: tuple[str, ...], found: list[Diagnostic]) -> Mapping[str, Node]:
-    """A mistyped key is reported, then read as the one that was meant, so that it causes no further errors."""
-    with _noting(found):
-        found += node.unknown_keys(keys)
-        return {nearest(key, keys) or key: value for key, value in node.entries().items()} | dict(node.entries())
-    return {}
-
-
 def _players(node: Node | None, colors: int, found: list[Diagnostic]) -> range | None:
-    entries = _entries(node, ("min", "max"), found) if node else {}
-    with _noting(found):
+    entries = known_entries(node, ("min", "max"), found) if node else {}
+    with noting(found):
         fewest = entries["min"].whole(FEWEST_PLAYERS) if "min" in entries else FEWEST_PLAYERS
         most = entries["max"].whole(fewest) if "max" in entries else max(fewest, colors)
         if 0 < colors < most:
@@ -107,7 +91,7 @@ def _no_arrow(color: Card, at: Span) -> Diagnostic:
 
 def _seat(color: Card, node: Node, arena: Arena | None, found: list[Diagnostic]) -> Seat:
     node.entries()
-    entries = _entries(node, ("edge", "at"), found)
+    entries = known_entries(node, ("edge", "at"), found)
     if "at" not in entries or not entries["at"].items():
         raise Fault(_no_arrow(color, node.key or node.span))
     if "edge" not in entries:
@@ -120,7 +104,7 @@ def _seat(color: Card, node: Node, arena: Arena | None, found: list[Diagnostic])
     places: list[int] = []
     faults: list[Diagnostic] = []
     for item in entries["at"].items():
-        with _noting(faults):
+        with noting(faults):
             places.append(_place(color, item, edge, arena))
             if places.count(places[-1]) > 1:
                 raise item.bad(f"lists {places[-1]} twice", "remove one, or move that arrow")

@@ -33,9 +33,10 @@ class SmartBot:
             return move
         planner = Planner(view, self._outlook, self._theirs, self._whim)
         move, self._plan = planner.choose(legal)
-        here = 1 << (move.cell or view.track.heads[view.seat][0].cell)
+        cell = move.cell or view.track.heads[view.seat][0].cell
+        here = 1 << cell
         self._watched = spread(here, view.track.free, view.track.arena.steps[SOUTH], _NEARBY) & ~here
-        self._contested = planner.rival_beside(here)
+        self._contested = planner.rival_beside(cell)
         return move
 
     def _next_planned(self, legal: Sequence[Move]) -> Move | None:

@@ -1,9 +1,16 @@
+import re
+import shutil
+
 import pytest
 
+from cardgen import bundled
 from cardgen.diagnostics import Fault, Span
 from cardgen.model.scene import Laid
 from cardgen.units import Rect
-from tests.support.rayracers import edited, opened
+from tests.support.cli import run
+from tests.support.rayracers import CARDS, edited, opened, table
+
+THREE = "forward, forward, forward"
 
 
 @pytest.fixture(scope="module")
@@ -67,9 +74,56 @@ def test_a_bad_line_is_reported_where_it_stands(play, line, words):
     ("text", "words"),
     [
         ("", "lays no card"),
-        ("blue at 2: forward, forward, forward, forward & red at 2: forward, forward, forward", "crashed"),
+        (f"blue at 2: {THREE}, forward & red at 2: {THREE}", "crashed"),
     ],
 )
 def test_an_impossible_example_is_refused(play, text, words):
     with pytest.raises(Fault, match=words):
         play(text)
+
+
+def test_deck_shows_one_of_each_kind_with_its_count(play):
+    scene = play("deck").scene
+    assert [label.text for label in scene.labels] == ["× 14", "× 8", "× 8", "× 2", "× 2", "× 2", "× 4", "Back"]
+    assert [card.face_up for card in scene.cards] == [True] * 7 + [False]
+    assert all(20 <= card.x <= scene.view.right - 20 for card in scene.cards)
+
+
+def test_adapt_finds_the_nearest_color_arrow_and_card_and_says_where_it_stops(tmp_path):
+    _, engine = opened(edited(tmp_path, {"blue": "teal"}, table(forward=5, left_shift=1, breakthru=1)))
+    example = engine.example(
+        ["view 0,0 to 30,30", "blue at 5: forward, left-turn, right-turn", "adapt"], Span("r.md", 1)
+    )
+    assert [(card.variant, card.card, card.x) for card in example.scene.cards] == [
+        ("teal", "forward", 207),
+        ("teal", engine.simulator().setup.pieces[5].id, 207),
+    ]
+    assert "cannot show all" in example.notes[-1]
+
+
+def test_adapt_does_not_excuse_a_line_that_cannot_be_read(play):
+    with pytest.raises(Fault, match="cannot read"):
+        play("adapt\nblue forward")
+
+
+def test_the_bundled_examples_need_no_adapting():
+    text = (bundled.DECKS / "rayracers" / "rules.md").read_text(encoding="utf-8")
+    engine = opened()[1]
+    blocks = [block.replace("adapt", "").splitlines() for block in re.findall(r"```play.*\n([^`]*)```", text)]
+    notes = " ".join(note for lines in blocks for note in engine.example(lines, Span("rules.md", 1)).notes)
+    assert all(word in notes for word in ("collide", "crosses", "blocked", "covers"))
+
+
+@pytest.mark.parametrize(
+    ("changes", "cards"),
+    [
+        ({}, table(forward=36, breakthru=4)),
+        ({"columns: 10, rows: 10": "columns: 3, rows: 3", "[2, 4, 7]": "[1]", "[2, 5, 7]": "[1]"}, CARDS),
+        ({"blue": "teal", " red": " pink"}, table(forward=1, left=3, right=3, breakthru=1)),
+    ],
+)
+def test_the_bundled_rulebook_does_not_stand_in_the_way_of_a_changed_game(tmp_path, changes, cards):
+    folder = edited(tmp_path, changes | {"format: 1": "format: 1\nrulebook: rules.md"}, cards)
+    shutil.copy(bundled.DECKS / "rayracers" / "rules.md", folder)
+    result = run("validate", folder, "--strict", "--json")
+    assert (result.code, result.json["diagnostics"]) == (0, [])
