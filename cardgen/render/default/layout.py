@@ -19,6 +19,7 @@ _POKER = CARD_SIZES["poker"]
 _SMALL_POINTS = 6.5
 _FAIR_POINTS = 8.5
 _PICTURE_SHARES = (0.65, 0.55, 0.45, 0.35, 0.25)
+_TAB_MM = 5
 _LEAST_HEADED_MM = 25
 _MOST = 0.85
 """The share of a deck that its layout suits. The other cards shrink their text further."""
@@ -49,11 +50,18 @@ class Layout:
     stats: Sequence[Rect] = ()
     footer: Rect | None = None
 
+    @property
+    def tab(self) -> float:
+        """How far an edge's tab reaches into the safe zone."""
+        return _TAB_MM * self.scale
+
 
 def lay_out(roles: Roles, size: Size, safe: float, footer_ems: float) -> Layout:
     """The first arrangement that leaves the text enough room. The last is little but a text box, and suits any card."""
     scale = max(0.66, min(math.sqrt(size.width * size.height / (_POKER.width * _POKER.height)), min(size) / 58))
     inner = Rect(0, 0, *size).grown(-max(safe, min(max(safe + scale, 3 * scale), min(size) / 8)))
+    if roles.edges:
+        inner = roles.edges.within(inner, _TAB_MM * scale + 1)
     for arranged, listed in _arrangements(roles):
         if layout := _Sheet(arranged, scale, inner).filled(listed, footer_ems):
             return layout
@@ -120,7 +128,7 @@ class _Sheet:
         )
         if roles.pictures:
             self._pictures(0)
-        layout.body = self._free
+        layout.body = self._free if layout.flow.paragraphs or roles.variant else None
         return layout
 
     def _head(self, title: Column | None, kinds: Sequence[Column] = (), badge: Column | None = None) -> None:
@@ -175,7 +183,8 @@ class _Sheet:
         """False if they do not fit beside the text."""
         flow, free, scale = self._layout.flow, self._free, self._scale
         room = free.height - (flow.height(_FAIR_POINTS, free.width, _MOST) + 2 * scale if flow.paragraphs else 0)
-        tallest = (4.6 if flow.paragraphs else 11) * scale
+        beside_text = max(4.6 * scale, min(7 * scale, room * 0.5 / len(self._roles.facts)))
+        tallest = beside_text if flow.paragraphs else 11 * scale
         self._layout.facts = facts = list_facts(self._roles.facts, free._replace(height=room), tallest, scale)
         if facts:
             self._top(max(box.bottom for box in facts.boxes) - free.y, gap=2)

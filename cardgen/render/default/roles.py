@@ -12,6 +12,7 @@ from cardgen.model.game import Deck, Game, Pictures
 from cardgen.render.default import vocabulary
 from cardgen.render.default.accents import Accent, chosen_accent, holds_codes, stated_accent
 from cardgen.render.default.columns import Column, ems
+from cardgen.render.default.edges import Edges, find_edges
 from cardgen.render.gallery import icon_names
 
 _PICTURE = re.compile(r".+\.(png|jpe?g|svg|webp|gif)", re.IGNORECASE)
@@ -43,6 +44,7 @@ class Roles:
     kinds: tuple[Column, ...] = ()
     pictures: tuple[Column, ...] = ()
     emblem: Emblem | None = None
+    edges: Edges | None = None
     stats: tuple[Column, ...] = ()
     facts: tuple[Column, ...] = ()
     prose: tuple[Column, ...] = ()
@@ -79,6 +81,8 @@ def find_roles(game: Game, deck: Deck, files: GameFiles) -> Roles:
     pictures = pool.take(lambda it: _names_pictures(it, files), _MOST_PICTURES)
     credits = pool.take(lambda it: (it.key == "id" or it.says(vocabulary.CREDIT)) and it.widest <= _LINE_EMS)
     pool.take(holds_codes)
+    edges = find_edges(pool.left, deck.size, deck.safe)
+    pool.take(lambda it: edges and it in edges.columns.values())
     title = title or pool.one(lambda it: it.says(vocabulary.TITLE) and it.widest <= _LINE_EMS)
     flavor = pool.one(lambda it: it.says(vocabulary.FLAVOR) and it.widest > _FACT_EMS)
     kinds = pool.take(lambda it: _is_kind(it) and len(columns) > 1, _MOST_KINDS)
@@ -90,7 +94,7 @@ def find_roles(game: Game, deck: Deck, files: GameFiles) -> Roles:
     )
     stats = pool.take(_is_stat)
     prose = pool.take(_is_prose)
-    if not (title or badge or kinds or pictures or stats or prose or flavor or pool.left):
+    if not (title or badge or kinds or pictures or stats or prose or flavor or edges or pool.left):
         title = Column("name", "name", tuple(row.name for row in rows))
     variant = _variant_columns(deck)
     return Roles(
@@ -100,6 +104,7 @@ def find_roles(game: Game, deck: Deck, files: GameFiles) -> Roles:
         kinds=kinds,
         pictures=pictures,
         emblem=None if pictures else _emblem(kinds, game),
+        edges=edges,
         stats=stats,
         facts=tuple(pool.left),
         prose=prose,

@@ -10,6 +10,7 @@ from cardgen.files import GameFiles
 from cardgen.model.game import Deck, Game
 from cardgen.render.default import accents
 from cardgen.render.default.columns import Column, ems
+from cardgen.render.default.edges import TAB_SHARE
 from cardgen.render.default.flow import Flow
 from cardgen.render.default.layout import lay_out
 from cardgen.render.default.roles import Roles, find_roles
@@ -41,7 +42,7 @@ def default_face(game: Game, deck: Deck, files: GameFiles) -> DefaultFace:
         roles=layout.roles,
         footer=list(footer),
         plain=accents.PLAIN,
-        size=deck.size,
+        tab_width=min(deck.size) * TAB_SHARE,
         points=lambda points, least=MIN_POINTS: max(round(points * layout.scale * 2) / 2, least),
     )
     return DefaultFace(source, layout.flow)

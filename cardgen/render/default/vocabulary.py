@@ -33,16 +33,17 @@ CREDIT = _words("artist illustrator credit credits copyright version edition exp
 
 _COLORS = {
     "#cf3b30": "red rojo roja rouge rot rosso vermelho rood красный 赤 fire flame fuego feu feuer hearts diamonds",
-    "#2470bf": "blue azul bleu blau blu blauw синий 青 water agua eau wasser sea",
-    "#2e8b4c": "green verde vert grün groen зелёный 緑 nature forest grass leaf",
+    "#2470bf": "blue azul bleu blau blu blauw синий 青 water agua eau wasser sea river",
+    "#2e8b4c": "green verde vert grün groen зелёный 緑 nature forest wood grass leaf",
     "#e6b400": "yellow amarillo amarilla jaune gelb giallo amarelo geel жёлтый 黄 gold light lightning electric",
     "#e5791a": "orange naranja arancione laranja oranje оранжевый",
     "#7f4bb3": "purple violet morado violeta lila viola roxo paars фиолетовый 紫",
     "#db5c9a": "pink rosa rose roze розовый",
-    "#8a5a33": "brown marrón marron braun marrone bruin коричневый earth tierra terre erde",
+    "#8a5a33": "brown marrón marron braun marrone bruin коричневый earth land tierra terre erde",
     "#24272e": "black negro negra noir schwarz nero preto zwart чёрный 黒 dark shadow spades clubs",
     "#858b94": "gray grey gris grau grigio cinza grijs серый neutral colorless",
     "#cfc8b4": "white blanco blanca blanc weiß bianco branco wit белый 白",
+    "#93b53a": "meadow field plain plains",
     "#4aaec9": "air wind ice aire luft",
 }
 NAMED_COLORS: Mapping[str, str] = {word: color for color, words in _COLORS.items() for word in words_of(words)}

@@ -216,6 +216,16 @@ def test_variants_can_be_told_apart(tmp_path, size):
     assert ("Ann" in first, "Bo" in second) == (True, True)
 
 
+def test_columns_named_for_edges_print_there_in_matching_colors(tmp_path):
+    rows = [["name", "left", "right"], ["One", "road", "river"], ["Two", "river", "town"]]
+    checked = check_game(deck(tmp_path, rows, "size: 40 x 40 mm"))
+    assert codes(checked) == []
+    one, two = (picture(face, dpi=25.4) for face in fronts(checked))
+    assert one.getpixel((38, 20)) == two.getpixel((1, 20))
+    assert len({one.getpixel((1, 20)), one.getpixel((38, 20)), two.getpixel((38, 20)), one.getpixel((20, 1))}) == 4
+    assert roles_of(tmp_path, [["name", "right"], ["One", "yes"]]).edges is None
+
+
 def test_an_edit_to_one_cell_changes_one_card(tmp_path):
     rows = [CREATURES[0], *([f"{n}", f"Card {n}", *CREATURES[1 + n % 3][2:]] for n in range(12))]
     before = [*map(fingerprint, fronts(check_game(deck(tmp_path, rows))))]
@@ -239,7 +249,7 @@ def test_a_bare_table_builds(tmp_path):
     assert (tmp_path / "out" / "deck" / "cards.pdf").is_file()
 
 
-_HEADERS = ["name", "cost", "type", "suit", "text", "flavor", "artist", "color", "Top speed (km/h)", "Größe", "x", "y"]
+_HEADERS = ["name", "cost", "type", "suit", "text", "flavor", "artist", "color", "Top speed (km/h)", "left", "right"]
 _CELLS = st.sampled_from(
     [
         st.integers(0, 999).map(str),
