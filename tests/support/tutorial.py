@@ -1,0 +1,39 @@
+"""The tutorial as steps to run.
+
+A `console` block holds commands after `$ `, each followed by lines that it must print. Any other block is the file that
+the paragraph before it names last, or more for that file if the paragraph says "end of".
+"""
+
+import re
+import shlex
+from pathlib import Path
+from typing import NamedTuple
+
+DOCUMENT = Path(__file__).parents[2] / "docs" / "tutorial.md"
+
+
+class Command(NamedTuple):
+    words: list[str]
+    output: list[str]
+
+
+class Edit(NamedTuple):
+    name: str
+    text: str
+    append: bool
+
+    def apply(self):
+        assert Path(self.name).exists() or not self.append
+        with Path(self.name).open("a" if self.append else "w", encoding="utf-8") as file:
+            file.write(self.text)
+
+
+def steps():
+    for before, language, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)```", DOCUMENT.read_text("utf-8")):
+        if language == "console":
+            for command, *output in (part.splitlines() for part in re.split(r"(?m)^\$ ", block)[1:]):
+                yield Command(shlex.split(command), output)
+        else:
+            said = " ".join(before.split())
+            append, name = re.search(r"(end of )?`([\w.]+)`(?: with)?:$", said).groups()
+            yield Edit(name, block, bool(append))
