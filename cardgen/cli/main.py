@@ -16,6 +16,7 @@ COMMANDS: Mapping[str, str] = {
     "build": "Check games, and write them out to print.",
     "validate": "Check that games can be drawn and played.",
     "list": "Show a game's cards, or name the bundled games.",
+    "preview": "Show a game's cards in your browser, and redraw them at each save.",
     "playtest": "Have bots play a game, and report on its seats and cards.",
     "score": "Score a line of cards, chain by chain.",
     "new": "Start a game of your own, or copy one to change.",

@@ -21,21 +21,27 @@ def plan_board(job: Job, drawn: DrawnBoard) -> TilePlan:
 def write_board(job: Job, drawn: DrawnBoard, plan: TilePlan) -> Written:
     name, what, count = f"{drawn.board.name}.pdf", title(job, drawn.board.name), len(plan.tiles)
     with Document(job.create(name), job.press, title=what, typesetter=job.kit.typesetter) as doc:
-        pen = Pen(doc)
-        for number, tile in enumerate(plan.tiles, 1):
+        for number in range(1, count + 1):
             job.progress(f"Writing {name}", number - 1, count)
-            doc.page(plan.page)
-            doc.place(drawn.face, tile.board, clip=tile.clip)
-            for flap in tile.flaps:
-                _draw_flap(pen, tile, flap)
-            for lap in tile.laps:
-                _draw_lap(pen, lap)
-            pen.marks(tile.marks)
-            draw_label(pen, tile.label, what, f"tile {tile.name} · " * (count > 1) + f"sheet {number} of {count}")
-            draw_scale(pen, tile.scale)
+            draw_tile(job, Pen(doc), drawn, plan, number)
     if count == 1:
         return Written(name, "a board", count, how_to_print(plan.page))
     return Written(name, f"a board in {counted(count, 'tile')}", count, how_to_print(plan.page, then="cut and glue"))
+
+
+def draw_tile(job: Job, pen: Pen, drawn: DrawnBoard, plan: TilePlan, number: int) -> None:
+    """One page. `number` counts from 1."""
+    tile, count = plan.tiles[number - 1], len(plan.tiles)
+    pen.doc.page(plan.page)
+    pen.doc.place(drawn.face, tile.board, clip=tile.clip)
+    for flap in tile.flaps:
+        _draw_flap(pen, tile, flap)
+    for lap in tile.laps:
+        _draw_lap(pen, lap)
+    pen.marks(tile.marks)
+    which = f"tile {tile.name} · " * (count > 1) + f"sheet {number} of {count}"
+    draw_label(pen, tile.label, title(job, drawn.board.name), which)
+    draw_scale(pen, tile.scale)
 
 
 def _draw_flap(pen: Pen, tile: Tile, flap: Join) -> None:

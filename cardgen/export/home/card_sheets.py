@@ -14,7 +14,7 @@ from cardgen.sheets.cards import Layout, Page, SheetPlan, plan_sheets
 from cardgen.sheets.printer import Printer
 from cardgen.units import Rect
 
-_SIDES = {"front": "front", "back": "back", "fold": "front and back, to fold"}
+SIDES = {"front": "front", "back": "back", "fold": "front and back, to fold"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ def write_batch(job: Job, batch: Batch) -> list[Written]:
     for name, pages in zip(batch.files, (plan.pages, plan.back_pages), strict=False):
         what = title(job, name.removesuffix(".pdf"))
         with Document(job.create(name), job.press, title=what, typesetter=job.kit.typesetter, duplex=flip) as doc:
-            _draw_pages(job, Pen(doc), batch, pages, name)
+            draw_pages(job, Pen(doc), batch, pages, name)
     fronts, *backs = batch.files
     behind = how_to_print(page, then=f"page for page behind {fronts}")
     return [
@@ -76,7 +76,7 @@ def draw_cards(pen: Pen, page: Page, copies: Sequence[Design]) -> None:
             pen.doc.place(face, at.trim, at.turn, at.clip)
 
 
-def _draw_pages(job: Job, pen: Pen, batch: Batch, pages: Sequence[Page], name: str) -> None:
+def draw_pages(job: Job, pen: Pen, batch: Batch, pages: Sequence[Page], name: str) -> None:
     plan, canvas = batch.plan, pen.doc.canvas
     what = title(job, batch.drawn.deck.name + batch.ending.replace("-", " · "))
     forms: dict[Layout, str] = {}
@@ -97,7 +97,7 @@ def _draw_pages(job: Job, pen: Pen, batch: Batch, pages: Sequence[Page], name: s
 
 
 def _which(sheet: int, plan: SheetPlan, layout: Layout) -> str:
-    return f"sheet {sheet} of {plan.sheets} · {_SIDES[layout.side]}"
+    return f"sheet {sheet} of {plan.sheets} · {SIDES[layout.side]}"
 
 
 def _draw_layout(pen: Pen, layout: Layout, what: str, longest_number: str) -> None:

@@ -1,0 +1,45 @@
+// A game's cards as a flat list of designs: a card in one variant, with its faces and its problems.
+
+/** Letter case and accents do not count in a search. */
+const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+
+export function listDesigns(game) {
+  const problems = new Map();
+  for (const problem of game.problems.filter(({ card }) => card)) {
+    const key = `${problem.deck}/${problem.card}`;
+    if (!problems.has(key)) problems.set(key, []);
+    problems.get(key).push(problem);
+  }
+  return game.decks.flatMap((deck) =>
+    (deck.variants.length ? deck.variants : [null]).flatMap((variant, turn) =>
+      deck.cards.map((card, row) => ({
+        key: [deck.name, variant?.id, card.id].filter(Boolean).join("/"),
+        deck,
+        variant,
+        card,
+        row,
+        problems: problems.get(`${deck.name}/${card.id}`) ?? [],
+        ...card.sides[turn],
+      })),
+    ),
+  );
+}
+
+/** Those that hold every word of the search, in any cell. */
+export function matching(designs, { search, variant }) {
+  const words = folded(search).split(/\s+/).filter(Boolean);
+  const isKnown = designs.some((design) => design.variant?.name === variant);
+  return designs.filter((design) => {
+    if (isKnown && design.variant && design.variant.name !== variant) return false;
+    return words.every((word) => textOf(design).includes(word));
+  });
+}
+
+function textOf(design) {
+  return (design.text ??= folded([design.card.name, ...design.card.cells, design.variant?.name ?? ""].join("\n")));
+}
+
+export function faceOf(design, side, kind = "face") {
+  const label = side === "front" ? design.card.name : `Back of ${design.card.name}`;
+  return { key: side, address: `${kind}/${design[side]}`, label, size: design.deck.size, safe: design.deck.safe };
+}

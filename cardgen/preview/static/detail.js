@@ -1,0 +1,113 @@
+// One card, large, with its cells and the cards that each of its connectors can join.
+
+import { faceOf } from "./designs.js";
+import { button, byId, counted, createSection, make, refill, setText, sync, updateSection } from "./dom.js";
+import { createFace, showFace } from "./pictures.js";
+import { problemNote, staleTag } from "./problems.js";
+import { choose, settings } from "./settings.js";
+
+const MOST_PARTNERS = 120;
+const dialog = byId("detail");
+const unfolded = new Set();
+let shown;
+let neighbors = [];
+let asked;
+
+export function showDetail(game, designs, found) {
+  const design = designs.find(({ key }) => key === settings.card) ?? renamed(designs);
+  if (design && design.key !== settings.card) return choose({ card: design.key });
+  // A card that a half-written table lacks will be back, so its view stays up meanwhile.
+  if (!design && settings.card && shown?.key === settings.card) {
+    return setText(byId("detail-about"), "This card is no longer in the table.");
+  }
+  if (design?.key !== shown?.key) unfolded.clear();
+  shown = design;
+  if (!design) return dialog.close();
+  if (!dialog.open) dialog.showModal();
+  const { card, deck, variant } = design;
+  neighbors = [-1, 1].map((step) => found.includes(design) && found[found.indexOf(design) + step]);
+  ["previous", "next"].forEach((id, index) => (byId(id).ariaDisabled = !neighbors[index]));
+  setText(byId("detail-name"), card.name);
+  const place = `${card.file.split(/[\\/]/).pop()}${card.line ? `:${card.line}` : ""}`;
+  setText(byId("detail-about"), [`×${card.count}`, deck.name, variant?.name, place].filter(Boolean).join(" · "));
+  const faces = ["front", "back"].filter((side) => design[side]).map((side) => faceOf(design, side, "large"));
+  sync(byId("detail-faces"), faces, createFace, showFace);
+  // The panel is out of sight, so it is here that a last good card says what broke.
+  const general = design.stale || !design.front ? game.problems.filter((it) => it.severity === "error" && !it.card) : [];
+  const problems = [...design.problems, ...general.slice(0, 3)];
+  refill(byId("detail-problems"), [problems, design.stale], () => [design.stale && staleTag(), ...problems.map((it) => problemNote(it))]);
+  refill(byId("cells"), [deck.columns, card.cells], () =>
+    deck.columns.flatMap((column, index) => [make("dt", column), Object.assign(make("dd", card.cells[index]), { dir: "auto" })]),
+  );
+  fetchJoins(game, design, designs);
+}
+
+/** A card's id follows its name, so after a new name it is known by its row. */
+function renamed(designs) {
+  if (!shown || shown.key !== settings.card) return undefined;
+  const { deck, variant, row } = shown;
+  const heir = designs.find((it) => it.deck.name === deck.name && it.variant?.id === variant?.id && it.row === row);
+  return heir && !deck.cards.some(({ id }) => id === heir.card.id) ? heir : undefined;
+}
+
+async function fetchJoins(game, design, designs) {
+  const question = `${game.version}/${design.key}`;
+  if (asked === question) return;
+  asked = question;
+  const reply = await fetch(`joins?${new URLSearchParams({ deck: design.deck.name, card: design.card.id })}`).catch(() => null);
+  const joins = reply?.ok ? await reply.json() : [];
+  if (asked !== question) return;
+  // Partners are shown in this card's variant, where they have it.
+  const byCard = new Map();
+  for (const other of designs) {
+    const key = `${other.deck.name}/${other.card.id}`;
+    if (!byCard.has(key) || other.variant?.id === design.variant?.id) byCard.set(key, other);
+  }
+  const items = joins.map(({ side, kind, partners }, index) => ({
+    key: `${index}/${side}/${kind}`,
+    title: `${side}: ${kind}`,
+    partners: partners.map((partner) => byCard.get(partner.join("/"))).filter(Boolean),
+  }));
+  sync(byId("joins"), items, createSection, showJoin);
+}
+
+function showJoin(section, join) {
+  const { key, title, partners } = join;
+  const { notes, grid } = updateSection(section, title, partners.length ? `joins ${counted(partners.length, "design")}` : "joins no card");
+  section.classList.toggle("dead", !partners.length);
+  const listed = unfolded.has(key) ? partners : partners.slice(0, MOST_PARTNERS);
+  const unfold = () => unfolded.add(key) && showJoin(section, join);
+  notes.replaceChildren(listed.length < partners.length ? button(".link", unfold, "Show them all") : "");
+  sync(grid, listed, createPartner, (partner, design) => {
+    setText(partner.lastChild, design.card.name);
+    sync(partner.firstChild, design.front ? [faceOf(design, "front")] : [], createFace, showFace);
+  });
+}
+
+function createPartner({ key }) {
+  const open = () => {
+    choose({ card: key });
+    dialog.querySelector(".spread").scrollTop = 0;
+    byId("close").focus();
+  };
+  return button(".partner", open, make("span"), make("span.name"));
+}
+
+function step(index) {
+  if (neighbors[index]) choose({ card: neighbors[index].key });
+}
+
+byId("previous").onclick = () => step(0);
+byId("next").onclick = () => step(1);
+byId("close").onclick = () => dialog.close();
+dialog.onclick = ({ target }) => {
+  if (target === dialog) dialog.close();
+};
+dialog.onkeydown = ({ key, altKey, metaKey }) => {
+  if (!altKey && !metaKey) step(["ArrowLeft", "ArrowRight"].indexOf(key));
+};
+dialog.onclose = () => {
+  if (dialog.open) return;
+  [...document.querySelectorAll(".tile")].find(({ key }) => key === settings.card)?.firstChild.focus({ preventScroll: true });
+  choose({ card: "" });
+};

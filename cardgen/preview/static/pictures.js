@@ -1,0 +1,53 @@
+// Faces and sheets. A picture is fetched when it nears the window, and only if its address has changed.
+
+import { make } from "./dom.js";
+
+const waiting = new Set();
+let flushing = false;
+
+export function createFace() {
+  const image = Object.assign(make("img"), { loading: "lazy", draggable: false });
+  const face = make("span.face", image, make("span.guide.bleed"), make("span.guide.cut"), make("span.guide.safe"));
+  image.onload = () => delete face.dataset.failure;
+  image.onerror = async () => {
+    const address = image.wanted;
+    const reply = await fetch(address).catch(() => null);
+    const reason = reply?.status === 500 ? await reply.text() : "This picture could not be drawn.";
+    if (image.wanted === address) face.dataset.failure = reason;
+  };
+  return face;
+}
+
+/** `size` and `safe` are in mm. */
+export function showFace(face, { address, label, size, safe }) {
+  const image = face.firstChild;
+  const shape = `--width:${size[0]};--height:${size[1]};--safe:${safe ?? 0}`;
+  if (face.shape !== shape) face.style.cssText = face.shape = shape;
+  face.classList.toggle("no-safe-zone", safe === undefined);
+  if (image.alt !== label) image.alt = label;
+  if (image.wanted === address && !face.dataset.failure) return;
+  image.wanted = address;
+  waiting.add(image);
+  if (!flushing) queueMicrotask(flush);
+  flushing = true;
+}
+
+/** Pictures in the window go first, or they would queue behind those that are merely near it. */
+async function flush() {
+  flushing = false;
+  const images = [...waiting];
+  waiting.clear();
+  const seen = images.filter(isInWindow);
+  await Promise.allSettled(seen.map((image) => (load(image, "eager"), image.decode())));
+  for (const image of images) if (image.getAttribute("src") !== image.wanted || image.parentNode.dataset.failure) load(image, "lazy");
+}
+
+function load(image, loading) {
+  image.loading = loading;
+  image.src = image.wanted;
+}
+
+function isInWindow(image) {
+  const box = image.getBoundingClientRect();
+  return box.width > 0 && box.bottom > 0 && box.top < innerHeight;
+}

@@ -1,0 +1,51 @@
+// Diagnostics: on a card, in the panel beside the cards, and as the page's status.
+
+import { button, byId, counted, make, refill, setText } from "./dom.js";
+import { choose } from "./settings.js";
+
+const MOST_LISTED = 200;
+
+export const staleTag = () => make("span.tag", "Last good version");
+
+export function problemNote({ severity = "error", code, message, hint, file, line }, ...more) {
+  // The end of a long path says the most.
+  const place = file && make("code", `${file.split(/[\\/]/).slice(-2).join("/")}${line ? `:${line}` : ""}`);
+  if (place) place.title = file;
+  return make(
+    `div.problem.${severity}`,
+    make("p.where", make("b", code ? `${severity}[${code}]` : severity), " ", place),
+    make("p", message),
+    hint && make("p.soft", `Hint: ${hint}`),
+    ...more,
+  );
+}
+
+export function showPanel(game, designs) {
+  const isStale = [...designs, ...game.boards].some((piece) => piece.stale);
+  const owners = new Map(designs.toReversed().flatMap((design) => design.problems.map((problem) => [problem, design.key])));
+  const listed = game.problems.slice(0, MOST_LISTED).map((problem) => ({ problem, card: owners.get(problem) }));
+  const unlisted = game.problems.length - listed.length;
+  refill(byId("panel"), [listed, unlisted, isStale, game.proved, game.notes], () => [
+    isStale && make("p.stale", "The last save could not be drawn. What it broke is shown as its last good version."),
+    listed.length && make("h2", "Problems"),
+    ...listed.map(({ problem, card }) => problemNote(problem, card && button(".link", () => choose({ card }), "Show the card"))),
+    unlisted && make("p.soft", `and ${counted(unlisted, "more problem")}, which cardgen validate --json lists`),
+    ...sentences("Proved", "ul.proved", game.proved),
+    ...sentences("Notes", "ul", game.notes),
+  ]);
+}
+
+function sentences(title, list, lines) {
+  return lines.length ? [make("h2", title), make(list, ...lines.map((line) => make("li", line)))] : [];
+}
+
+export function tally(problems) {
+  const counts = ["error", "warning"].map((severity) => [severity, problems.filter((it) => it.severity === severity).length]);
+  return counts.filter(([, number]) => number).map(([severity, number]) => counted(number, severity)).join(", ");
+}
+
+/** `state` is ok, warning, error, busy or offline. */
+export function showStatus(state, words) {
+  byId("status").dataset.state = state;
+  setText(byId("status").firstChild, words);
+}
