@@ -12,13 +12,13 @@ from functools import cache
 from itertools import chain
 from typing import Any, NamedTuple
 
+from cardgen.cores import usable_cores
 from cardgen.pipeline.checking import check_game
 from cardgen.playtest.comparison import compare
 from cardgen.playtest.estimates import RISK, Estimate
 from cardgen.playtest.figures import Figures, cards_of, measure
 from cardgen.playtest.plan import Plan
 from cardgen.playtest.runner import Match, play_all
-from cardgen.playtest.workers import cores
 
 GAMES = {"rayracers": "RayRacers", "line": "Line"}
 PLAYERS = (2, 3, 4)
@@ -49,7 +49,7 @@ def judged(text: str, met: bool) -> str:
 
 
 def speed(games: int) -> Iterator[Row]:
-    yield "Game", "Bots", f"Target for {games:,} games", f"Time on {cores()} cores", "CPU time"
+    yield "Game", "Bots", f"Target for {games:,} games", f"Time on {usable_cores()} cores", "CPU time"
     for game, name in GAMES.items():
         for bot, seconds in (("smart", 60), ("random", 15)):
             run, target = playtest(game, games, (bot,) * 4), seconds * games / 10_000

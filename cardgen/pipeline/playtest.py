@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from cardgen.cores import usable_cores
 from cardgen.diagnostics import CardgenError, quoted
 from cardgen.files import shown
 from cardgen.games.registry import NAMES
@@ -20,7 +21,6 @@ from cardgen.playtest.figures import Figures, cards_of, measure
 from cardgen.playtest.plan import Plan, check_players, seat_bots
 from cardgen.playtest.report.page import Version, report_page
 from cardgen.playtest.runner import Match, play_all
-from cardgen.playtest.workers import cores
 from cardgen.render.kit import Kit
 from cardgen.rules.engine import Scorer
 from cardgen.rules.simulation import Simulator
@@ -65,7 +65,7 @@ def playtest(checked: Checked, against: Checked | None, request: Request, progre
     """For games that were drawn and have no errors. Whatever can be refused is, before a game is played."""
     new, old = _entrant(checked), _entrant(against) if against else None
     plan = _plan(new, old, request)
-    _check_room(new.game, request, checked.files | (against.files if against else frozenset()))
+    _check_room(new.game, request, checked.files | (against.files if against else frozenset()), progress)
     with _recording(request.record) as write:
         figures = _played(new, plan, request, "Playing", progress, write)
         comparison = compare(figures, _played(old, plan, request, "Playing the other", progress)) if old else None
@@ -100,10 +100,10 @@ def _plan(new: _Entrant, old: _Entrant | None, request: Request) -> Plan:
     return Plan(request.games, bots, request.seed)
 
 
-def _check_room(game: Game, request: Request, sources: frozenset[Path]) -> None:
+def _check_room(game: Game, request: Request, sources: frozenset[Path], progress: Progress) -> None:
     if request.record == Path("-"):
         raise CardgenError("the record cannot go to stdout, where the figures go", "name a file, like games.jsonl")
-    with open_store(request.output, game.slug) as store:
+    with open_store(request.output, game.slug, progress) as store:
         with writing_to(store.folder):
             (store.stage("single") / REPORT).write_bytes(b"a trial")
         store.plan(lambda kind, name: False)
@@ -132,5 +132,5 @@ def _played(
     deck = {card.id: card.count for card in cards_of(game, simulator.profile)}
     progress(step, 0, plan.games)
     match = Match(simulator, deck, plan, recorded=write is not None)
-    batches = play_all(match, request.jobs or cores(), lambda done: progress(step, done, plan.games), write)
+    batches = play_all(match, request.jobs or usable_cores(), lambda done: progress(step, done, plan.games), write)
     return measure(game, simulator, plan, batches)

@@ -10,10 +10,16 @@ from cardgen.playtest.tally import LUCK_UNITS, Tally, win_units
 
 def effect_of_drawing(card: str, batches: Sequence[Tally], players: int) -> Estimate | None:
     """Of drawing it in place of another card from the deck: the slope of wins on luck (see `luck`)."""
-    wins = [batch["luck x wins"][card] / LUCK_UNITS / win_units(players) for batch in batches]
+    units = LUCK_UNITS * win_units(players)
+    wins = [batch["luck x wins"][card] / units for batch in batches]
     # Taking out the table's mean leaves (players - 1) / players of the luck's variance.
     spread = [batch["luck squared"][card] / LUCK_UNITS * players / (players - 1) for batch in batches]
-    return ratio(wins, spread)
+    estimate = ratio(wins, spread)
+    if estimate is None:
+        return None
+    # A slope that luck made steep also looks too steady, so the error is at least what it would be with no effect.
+    idle = sqrt(sum(batch["luck x wins, squared"][card] for batch in batches)) / units
+    return replace(estimate, least_error=idle / estimate.cases)
 
 
 def effect_of_picking(card: str, batches: Sequence[Tally], total: Tally, players: int) -> Estimate | None:

@@ -96,6 +96,10 @@ class Figures:
         """Whether there are games enough to tell anything from noise."""
         return self.plan.games >= ENOUGH
 
+    @property
+    def seats_judged(self) -> bool:
+        return any(seat.share and seat.share.trusted for seat in self.seats)
+
 
 def cards_of(game: Game, profile: Profile) -> tuple[Card, ...]:
     deck = game.deck(profile.deck)

@@ -72,5 +72,7 @@ class Tally:
         for card in seats[0]:
             mean = sum(seat[card] for seat in seats) / len(seats)
             edges = [seat[card] - mean for seat in seats]
-            self["luck x wins"][card] += round(LUCK_UNITS * sum(map(mul, edges, wins)))
+            product = round(LUCK_UNITS * sum(map(mul, edges, wins)))
+            self["luck x wins"][card] += product
+            self["luck x wins, squared"][card] += product * product
             self["luck squared"][card] += round(LUCK_UNITS * sum(edge * edge for edge in edges))

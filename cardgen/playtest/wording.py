@@ -63,7 +63,7 @@ def run(plan: Plan) -> str:
 
 def fairness(figures: Figures) -> str:
     plan, uneven = figures.plan, uneven_seats(figures)
-    if not any(seat.share and seat.share.trusted for seat in figures.seats):
+    if not figures.seats_judged:
         return "Too few games were won to compare the seats."
     if not uneven:
         return "No seat wins more or less than luck explains."
@@ -83,6 +83,8 @@ def reason(callout: Callout, drafted: bool) -> str:
     """Why a card is called out, as a sentence."""
     figure = callout.figure.value
     typical = f"(a typical card: {roughly(callout.typical)})"
+    if not figure:
+        return f"It is never {callout.verdict.removeprefix('rarely_')} {typical}."
     if callout.verdict == "rarely_picked":
         return f"It is picked in only {roughly(figure)} of the drafts that offer it {typical}."
     if callout.verdict == "rarely_played":

@@ -1,7 +1,6 @@
 """Work shared among processes, and handed back in order."""
 
 import multiprocessing
-import os
 import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -20,13 +19,6 @@ class _Pipe(Protocol):
     def send(self, obj: Any) -> None: ...
 
     def recv(self) -> Any: ...
-
-
-def cores() -> int:
-    """Those that this process may use."""
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 @contextmanager

@@ -81,6 +81,16 @@ def test_a_dominant_card_is_called_out_beside_its_face_and_its_name_stays_text(t
     assert "img" not in dict(page.tags) and f"{MARKUP}: playtest report" in page.text
 
 
+def test_a_game_that_nobody_ever_wins_has_no_shares_and_a_dead_card(tmp_path):
+    game = plain_copy("rayracers", tmp_path / "race")
+    text = re.sub(r"columns: \d+, rows: \d+", "columns: 4, rows: 4", (game / "game.yaml").read_text(encoding="utf-8"))
+    (game / "game.yaml").write_text(re.sub(r"at: \[.*?\]", "at: [1, 2]", text).replace("total: 40", "total: 4"))
+    (game / "cards.csv").write_text("name,count,move,reverse\nForward,3,forward,\nBreakthru,1,breakthru,\n")
+    page, figures = report(game, tmp_path, "--games", 100, "--players", 2)
+    assert [seat["win_share"] for seat in figures["seats"]] == [None, None]
+    assert "Too few wins" in page.text and "nearly dead Breakthru It is never played" in page.text
+
+
 def test_a_face_is_defined_once_and_a_full_page_takes_no_more(tmp_path):
     kit = check_game(tiny_game(tmp_path / "tiny")).kit
     pictures = Pictures()

@@ -1,5 +1,7 @@
 """The most and least used cards, to show when none is called out."""
 
+from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from cardgen.playtest.figures import CardFigures, Figures
@@ -13,23 +15,18 @@ class Extreme(NamedTuple):
 
 
 def extremes(figures: Figures) -> list[Extreme]:
-    held = f"of the times that it is {'picked' if figures.drafted else 'drawn'}"
-    if figures.drafted:
-        first = ("most picked", "picked", max, "It is picked in {} of the drafts that offer it.")
-        second = ("least picked", "picked", min, first[-1])
-    else:
-        first = ("most played", "played", max, f"It is played {{}} {held}.")
-        second = ("least played", "played", min, first[-1])
-    found = []
-    for title, event, end, sentence in (
-        first,
-        second,
-        ("most stuck", "stuck", max, f"It is still in hand at the end {{}} {held}."),
-    ):
-        shares = {
-            place: it.value for place, card in enumerate(figures.cards) if (it := card.shares[event]) and it.trusted
-        }
-        if shares:
-            place = end(shares, key=shares.__getitem__)
-            found.append(Extreme(title, figures.cards[place], sentence.format(roughly(shares[place]))))
-    return found
+    held = "picked" if figures.drafted else "drawn"
+    use, chances = ("picked", "offered") if figures.drafted else ("played", held)
+    return [
+        *_extreme(figures, "most", use, chances),
+        *_extreme(figures, "least", use, chances),
+        *_extreme(figures, "most", "stuck", held),
+    ]
+
+
+def _extreme(figures: Figures, end: str, event: str, chances: str) -> Iterator[Extreme]:
+    shares = [(share.value, card) for card in figures.cards if (share := card.shares[event]) and share.trusted]
+    if shares:
+        share, card = (max if end == "most" else min)(shares, key=itemgetter(0))
+        what = "ends the game in hand" if event == "stuck" else f"is {event}"
+        yield Extreme(f"{end} {event}", card, f"It {what} {roughly(share)} of the times it is {chances}.")
