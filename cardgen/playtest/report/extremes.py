@@ -27,6 +27,6 @@ def extremes(figures: Figures) -> list[Extreme]:
 def _extreme(figures: Figures, end: str, event: str, chances: str) -> Iterator[Extreme]:
     shares = [(share.value, card) for card in figures.cards if (share := card.shares[event]) and share.trusted]
     if shares:
-        share, card = (max if end == "most" else min)(shares, key=itemgetter(0))
+        value, card = (max if end == "most" else min)(shares, key=itemgetter(0))
         what = "ends the game in hand" if event == "stuck" else f"is {event}"
-        yield Extreme(f"{end} {event}", card, f"It {what} {roughly(share)} of the times it is {chances}.")
+        yield Extreme(f"{end} {event}", card, f"It {what} {roughly(value)} of the times it is {chances}.")
