@@ -1,17 +1,20 @@
 """`--to svg`: each side of each design, and each board, as a drawing that needs no font and no other file."""
 
 import shutil
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from cardgen.export.away.sides import every_side, listing, reaching
 from cardgen.export.job import Exported, Job
 from cardgen.export.options import Options
-from cardgen.render.face import Face, svg_document
+from cardgen.render.face import Face, Layer, svg_document
 from cardgen.render.kit import Bleeds
 from cardgen.render.matrix import number
 from cardgen.render.standalone import face_markup
-from cardgen.units import Rect
+from cardgen.units import Rect, Size
 
+_REMEMBERED_LAYERS = 32
 _HEAD = '<?xml version="1.0" encoding="UTF-8"?>\n<!-- Made by cardgen -->\n'
 
 
@@ -22,19 +25,27 @@ def bleeds(options: Options) -> Bleeds:
 def export(job: Job) -> Exported:
     bleed, files = job.options.bleed or 0, list(every_side(job.kit, "svg"))
     first: dict[Face, Path] = {}
+
+    @lru_cache(maxsize=_REMEMBERED_LAYERS)
+    def markup(layer: Layer, index: int) -> str:
+        """A photograph that all cards share is scaled and encoded once."""
+        return face_markup(Face(Size(0, 0), 0, (layer,)), f"f{index}-", job.options.dpi)
+
     for done, (name, face) in enumerate(files, 1):
         path = job.create(name)
         if first.setdefault(face, path) == path:
-            path.write_bytes(_document(face, bleed, job.options.dpi).encode())
+            path.write_bytes(_document(face, bleed, markup).encode())
         else:
             shutil.copyfile(first[face], path)
         job.progress("Writing drawings", done, len(files))
     return Exported(listing(job.kit, "svg", lambda face: str(face.size.grown(bleed))))
 
 
-def _document(face: Face, bleed: float, dpi: float) -> str:
+def _document(face: Face, bleed: float, markup: Callable[[Layer, int], str]) -> str:
     """It lies on white, as on paper, and is cut to its page: an editor would show what runs past that."""
     page = Rect(0, 0, *face.size).grown(bleed)
     frame = 'x="{}" y="{}" width="{}" height="{}"'.format(*(number(value, 4) for value in page))
-    body = f'<g clip-path="url(#page)"><rect {frame} fill="#ffffff"/>\n{face_markup(face, "f", dpi)}</g>'
-    return _HEAD + svg_document(f'<clipPath id="page"><rect {frame}/></clipPath>{body}', page) + "\n"
+    paper = f'<clipPath id="page"><rect {frame}/></clipPath><rect {frame} fill="#ffffff"/>'
+    layers = "".join(markup(layer, index) for index, layer in enumerate(face.layers))
+    body = f'{paper}<g clip-path="url(#page)" style="isolation:isolate">\n{layers}</g>'
+    return f"{_HEAD}{svg_document(body, page)}\n"

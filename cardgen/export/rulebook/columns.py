@@ -8,7 +8,7 @@ from cardgen.export.rulebook.slugs import Slug, blank, height_of
 
 _BAND_GAP = 5.0
 _SHORTEST_BAND = 24.0
-_UNEVEN = 18.0
+_UNEVEN = 25.0
 _PRECISION = 0.5
 
 
