@@ -52,9 +52,10 @@ def command(console: Console, folder: Path, original: str | None) -> None:
     console.tell(f"Made {made.report.name} in {folder}{os.sep}", bold=True)
     for entry in _entries(made.files):
         console.tell(f"  {entry}")
-    console.notes(made.notes)
+    console.notes((*made.notes, *made.report.notes))
     if made.report.diagnostics:
-        console.notes([f"the new game has {tally(made.report.diagnostics)}; cardgen validate says more"])
+        console.diagnostics(made.report.diagnostics)
+        console.notes([f"the new game has {tally(made.report.diagnostics)} to mend"])
     console.tell("Next:", bold=True)
     console.tell(table([(f"cardgen {name}{_argument(folder)}", why) for name, why in _NEXT_STEPS.items()]))
 

@@ -18,6 +18,8 @@ name: {name}
 decks:
   cards:
     cards: {table}
+    # To choose a sheet, or the columns that hold the name and the number of copies:
+    # cards: {{file: {table}, sheet: SHEET, columns: {{name: HEADER, count: HEADER}}}}
     size: poker
     front: {front}
     # back: back.svg

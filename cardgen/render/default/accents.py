@@ -22,7 +22,7 @@ _PALETTE = (
     "#858b94",
 )
 _CODE = re.compile(r"#[0-9a-f]{6}|(rgb|hsl)a?\(.*\)", re.IGNORECASE)
-_BARE_CODE = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})", re.IGNORECASE)
+_BARE_CODE = re.compile(r"#[0-9a-f]{3}|#?[0-9a-f]{6}", re.IGNORECASE)
 _PALEST = 215
 
 
@@ -32,6 +32,16 @@ class Accent(NamedTuple):
     owner: str
     column: Column
     colors: Mapping[str, str]
+
+    @property
+    def in_hex(self) -> bool:
+        """Whether the cells can be used as they are, which also serves for colors that are typed later."""
+        return all(_BARE_CODE.fullmatch(value) for value in self.column.values) and holds_codes(self.column)
+
+    @property
+    def adjusted(self) -> Mapping[str, str]:
+        """The colors that differ from their code."""
+        return {code: color for code, color in self.colors.items() if color[1:] != code.lstrip("#").lower()}
 
 
 def holds_codes(column: Column) -> bool:

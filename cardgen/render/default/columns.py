@@ -11,6 +11,7 @@ from cardgen.render.default.vocabulary import words_of
 from cardgen.units import MM_PER_POINT
 
 LEADING = 1.2
+_LINE_BREAK_EMS = 20
 _FILLED = 0.9
 """How much of a line wrapped text fills."""
 
@@ -38,7 +39,8 @@ class Column:
 
     @cached_property
     def widest(self) -> float:
-        return max(map(ems, self.values), default=0)
+        """In ems. A cell of several lines counts as long, since only running text has room for them."""
+        return max((ems(value) + _LINE_BREAK_EMS * value.count("\n") for value in self.values), default=0)
 
     @property
     def is_mark(self) -> bool:

@@ -21,7 +21,7 @@ _MOST_PICTURES = 4
 _MOST_KINDS = 3
 # The widest that a cell or header may be for a role, in ems.
 _STAT_EMS = 3.2
-_STAT_LABEL_EMS = 7
+_STAT_LABEL_EMS = 8.5
 _FACT_EMS = 13
 _LINE_EMS = 26
 
@@ -78,7 +78,7 @@ def find_roles(game: Game, deck: Deck, files: GameFiles) -> Roles:
     columns = [column for column in every if column.values]
     pool = _Pool(columns)
     title = pool.one(lambda it: it.key == "name")
-    pictures = pool.take(lambda it: _names_pictures(it, files), _MOST_PICTURES)
+    pictures = pool.take(lambda it: it.key != "id" and _names_pictures(it, files), _MOST_PICTURES)
     credits = pool.take(lambda it: (it.key == "id" or it.says(vocabulary.CREDIT)) and it.widest <= _LINE_EMS)
     pool.take(holds_codes)
     edges = find_edges(pool.left, deck.size, deck.safe)
@@ -141,7 +141,7 @@ def _is_figure(column: Column) -> bool:
 
 
 def _is_stat(column: Column) -> bool:
-    return _is_figure(column) and max(map(ems, column.header.split()), default=0) <= _STAT_LABEL_EMS
+    return _is_figure(column) and ems(column.header) <= _STAT_LABEL_EMS
 
 
 def _is_kind(column: Column) -> bool:
@@ -159,7 +159,7 @@ def _is_title(column: Column) -> bool:
 
 def _is_prose(column: Column) -> bool:
     is_rules = column.says(vocabulary.RULES) and column.says_only(vocabulary.RULES) and not _is_figure(column)
-    return is_rules or column.widest > _FACT_EMS or any("\n" in value for value in column.values)
+    return is_rules or column.widest > _FACT_EMS
 
 
 def _repeats(column: Column) -> bool:

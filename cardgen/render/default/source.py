@@ -42,6 +42,7 @@ def default_face(game: Game, deck: Deck, files: GameFiles) -> DefaultFace:
         roles=layout.roles,
         footer=list(footer),
         plain=accents.PLAIN,
+        size=deck.size,
         tab_width=min(deck.size) * TAB_SHARE,
         points=lambda points, least=MIN_POINTS: max(round(points * layout.scale * 2) / 2, least),
     )

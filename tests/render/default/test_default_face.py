@@ -6,7 +6,7 @@ import io
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageColor
 
 from cardgen.export.pixels import picture
 from cardgen.files import GameFiles
@@ -127,6 +127,11 @@ def test_thirty_columns_fit_a_poker_card(tmp_path):
     assert all(f"S{n}{100 + n}" in printed(fronts(checked)[0]) for n in range(28))
 
 
+def test_long_headers_and_cells_of_several_lines_get_room(tmp_path):
+    rows = [["name", "type", "How far it can walk in the course of one day"], ["Mule", "a\nb\nc\nd", "7"]]
+    assert codes(check_game(deck(tmp_path, rows))) == []
+
+
 def test_one_column_is_set_large(tmp_path):
     (face,) = fronts(check_game(deck(tmp_path, [["word"], ["Penguin"]])))
     assert printed(face) == "Penguin"
@@ -191,12 +196,14 @@ def test_the_column_of_backs_stays_off_the_front(tmp_path):
 def test_a_color_column_tints_the_card(tmp_path, header, cell, color, is_printed):
     rows = [["name", header], ["One", cell]]
     assert roles_of(tmp_path, rows).accent.colors == {cell: color}
-    assert (cell in printed(fronts(check_game(tmp_path))[0])) == is_printed
+    (face,) = fronts(check_game(tmp_path))
+    assert (cell in printed(face)) == is_printed
+    assert ImageColor.getrgb(color) in {it[:3] for _, it in picture(face, dpi=100).getcolors(10_000)}
 
 
-@pytest.mark.parametrize("cell", ["#001", "100", "#hashtag"])
-def test_what_only_looks_like_a_color_is_printed(tmp_path, cell):
-    assert cell in printed(fronts(check_game(deck(tmp_path, [["name", "no"], ["One", cell]])))[0])
+@pytest.mark.parametrize(("header", "cell"), [("no", "#001"), ("color", "100"), ("color", "#hashtag")])
+def test_what_only_looks_like_a_color_is_printed(tmp_path, header, cell):
+    assert cell in printed(fronts(check_game(deck(tmp_path, [["name", header], ["One", cell]])))[0])
 
 
 def test_types_get_colors_of_their_own_and_suits_their_icons(tmp_path):
