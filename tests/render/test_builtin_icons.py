@@ -1,7 +1,7 @@
 """The built-in icons."""
 
 from cardgen import bundled
-from cardgen.export.pixels import picture
+from cardgen.export.pixels import pictures
 from cardgen.pipeline.checking import check_game
 from tests.support.games import codes, write_game
 
@@ -15,7 +15,7 @@ def test_each_is_distinct_takes_its_fill_and_fills_its_square(tmp_path):
     }
     checked = check_game(write_game(tmp_path, files))
     assert codes(checked) == []
-    images = [picture(design.front, dpi=100).convert("RGB") for design in checked.kit.decks[0].designs]
+    images = [it.convert("RGB") for it in pictures([design.front for design in checked.kit.decks[0].designs], 100)]
     assert len({image.tobytes() for image in images}) == len(NAMES) >= 30
     for name, image in zip(NAMES, images, strict=True):
         red, _, blue = image.split()

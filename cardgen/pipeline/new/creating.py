@@ -46,9 +46,9 @@ def new_game(folder: Path, original: str | None = None, root: Path | None = None
     notes = [*filter(None, [source.note]), *_shared(game, used, folder)]
     own = {} if beside_table else _own_files(game, used)
     contents = {**own, **_description(game, used, own, folder.name if original is None else None)}
-    make_folder(folder, contents)
-    if game.source.name == GAME_FILE and (left := _left_behind(game, contents)):
+    if game.source.name == GAME_FILE and (left := _left_behind(game, contents, folder)):
         notes.append(f"not copied, since the game does not use them: {listed(left, most=6)}")
+    make_folder(folder, contents)
     return NewGame(tuple(sorted(contents)), tuple(notes), check_game(folder, root).report())
 
 
@@ -93,6 +93,7 @@ def _shared(game: Game, used: Collection[Path], folder: Path) -> list[str]:
     return [f"the copy shares {listed(outside, most=3)} with the original, and needs --root too"] if outside else []
 
 
-def _left_behind(game: Game, contents: Contents) -> list[str]:
+def _left_behind(game: Game, contents: Contents, folder: Path) -> list[str]:
     copied = {place.parts[0] for place in contents} | {"output"}
-    return sorted(it.name for it in game.folder.iterdir() if it.name not in copied and not it.name.startswith("."))
+    names = (entry.name for entry in game.folder.iterdir() if entry != folder)
+    return sorted(name for name in names if name not in copied and not name.startswith("."))

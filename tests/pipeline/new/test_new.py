@@ -50,6 +50,12 @@ def test_the_starter_takes_its_folders_name(tmp_path, name):
     assert (reading.game.name, codes(reading)) == (name, [])
 
 
+def test_the_starter_takes_other_cards(tmp_path):
+    run("new", tmp_path)
+    write_game(tmp_path, {"cards.csv": "name,count,points,left,right,picture,text\nMine,2,,Leaf,leaf,,\n"})
+    assert run("validate", tmp_path).code == 0
+
+
 def test_editors_find_a_schema_that_accepts_the_game(tmp_path):
     assert run("new", tmp_path).code == 0
     text = (tmp_path / "game.yaml").read_text("utf-8")
