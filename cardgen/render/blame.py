@@ -9,7 +9,7 @@ from cardgen.model.game import Deck
 from cardgen.model.table import Card
 from cardgen.render.problem import Problem
 
-_LEAST_SHARE = 5
+_LEAST_SHARE, _LEAST_LETTERS = 5, 3
 # These would be the same for any text in their place, when all the cards have them.
 _OF_THE_PLACE = frozenset(("unsafe-text",))
 
@@ -65,7 +65,8 @@ def _cell(problem: Problem, card: Card, variant: Card | None) -> tuple[Card, str
     for row in (card, variant) if variant else (card,):
         for column, cell in row.fields.items() if whole else ():
             own = _letters(cell)
-            guilty = _letters(problem.character) in own if problem.character else len(own) >= len(whole) / _LEAST_SHARE
+            good_part = own == whole or len(own) >= max(len(whole) / _LEAST_SHARE, _LEAST_LETTERS)
+            guilty = _letters(problem.character) in own if problem.character else good_part
             length = len(own) + (0.5 if cell is problem.text else 0)
             if guilty and own and own in whole and length > longest:
                 best, longest = (row, column), length

@@ -51,7 +51,7 @@ class Easel:
                 face, problems = self._face(rendered.svg, rendered)
         except Refusal as refusal:
             problems = [refusal.problem]
-        if rendered.problems:
+        if rendered.failed:
             # An unknown name counted as blank, and what follows from that is no news.
             problems = [it for it in problems if it.text and it.diagnostic.code != "bad-svg"]
         problems = [*rendered.problems, *(self._located(problem, variables) for problem in problems)]

@@ -39,10 +39,16 @@ class Gallery:
     """Its methods raise Fault. `flatten` makes a Drawing of an SVG's text and the folder where its links start."""
 
     def __init__(
-        self, files: GameFiles, icons: Path | None, embedded: Embedded, flatten: Callable[[str, Path], Drawing]
+        self,
+        files: GameFiles,
+        icons: Path | None,
+        embedded: Embedded,
+        flatten: Callable[[str, Path], Drawing],
+        rasters: dict[Path, Raster],
     ) -> None:
         self._files, self._icons, self._embedded, self._flatten = files, icons, embedded, flatten
         self._known: dict[object, Picture | Fault] = {}
+        self._rasters = rasters
         self._reading = 0
 
     def picture(self, name: str) -> Picture:
@@ -100,7 +106,10 @@ class Gallery:
 
     def _file(self, path: Path) -> Picture:
         read = partial(self._files.read, path, None, limits.BINARY_FILE_BYTES)
-        return self._once(path, lambda: self._read(read, path, path.parent))
+        picture = self._rasters.get(path) or self._once(path, lambda: self._read(read, path, path.parent))
+        if isinstance(picture, Raster):
+            self._rasters[path] = picture
+        return picture
 
     def _read(self, read: Callable[[], bytes], path: Path | None, base: Path) -> Picture:
         what = path.name if path else "an embedded picture"

@@ -42,6 +42,11 @@ def hang(picture: Picture, name: str, box: Rect, aspect: str, scale: float, colo
     return Figure(stamps=(Stamp(art, place),), problems=problems)
 
 
+def forget_hung() -> None:
+    """Art that is kept reads its pictures from the files where they were first found, which may since have moved."""
+    _art.cache_clear()
+
+
 @lru_cache(maxsize=1024)
 def _art(picture: Picture, width: float, height: float, aspect: str, color: str) -> tuple[Art, float]:
     """The art, and the lowest resolution in it."""

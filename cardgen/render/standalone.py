@@ -9,16 +9,17 @@ from cardgen.render.type.outlines import outlined
 from cardgen.units import Rect
 
 
-def face_svg(face: Face, bleed: float = 0, dpi: float = 300) -> str:
-    return svg_document(face_markup(face, "f", dpi), Rect(0, 0, *face.size).grown(bleed))
+def face_svg(face: Face, bleed: float = 0, dpi: float = 300, searchable: bool = True) -> str:
+    return svg_document(face_markup(face, "f", dpi, searchable), Rect(0, 0, *face.size).grown(bleed))
 
 
-def face_markup(face: Face, prefix: str, dpi: float = 300) -> str:
+def face_markup(face: Face, prefix: str, dpi: float = 300, searchable: bool = True) -> str:
     """A face's elements, in mm and not clipped. All its ids start with `prefix`."""
     elements = []
     for index, layer in enumerate(face.layers):
         if isinstance(layer, Lettering):
-            body = "".join((outlined(run) if layer.visible else "") + _searchable(run) for run in layer.runs)
+            body = "".join(map(outlined, layer.runs)) if layer.visible else ""
+            body += "".join(map(_searchable, layer.runs)) if searchable else ""
         else:
             body = layer.art.markup(f"{prefix}{index}-", dpi)
         elements.append(f'<g transform="matrix({layer.matrix})">{body}</g>\n')

@@ -7,15 +7,14 @@ from pathlib import Path
 
 from cardgen.diagnostics import Diagnostic
 from cardgen.model.game import Board, Deck, Game
-from cardgen.render.apprentices import paint_all
 from cardgen.render.blame import Blame
 from cardgen.render.easel import Easel
 from cardgen.render.face import Face
 from cardgen.render.finished import stand_in
 from cardgen.render.kit import Bleeds, Design, DrawnBoard, DrawnDeck, Kit
 from cardgen.render.painter import Commission, Painter, Task, nothing_drawn
+from cardgen.render.sketchbook import Sketchbook
 from cardgen.render.template.records import Record
-from cardgen.render.workshop import Workshop
 from cardgen.rules.engine import Engine
 
 Progress = Callable[[str, int, int], None]
@@ -39,19 +38,30 @@ def draw_game(
     low_ink: bool = False,
     draft: bool = False,
     progress: Progress | None = None,
+    sketchbook: Sketchbook | None = None,
 ) -> Drawing:
     """What cannot be drawn is left out of the kit; in a `draft` it gets a plain face with its name."""
-    studio = _Studio(Commission(game, bleeds, low_ink), engine, draft, progress)
+    studio = _Studio(Commission(game, bleeds, low_ink), engine, draft, progress, sketchbook or Sketchbook())
     decks = tuple(studio.deck(deck) for deck in game.decks)
     boards = tuple(drawn for board in game.boards if (drawn := studio.board(board)))
     workshop = studio.workshop
     kit = Kit(game, decks, boards, workshop.typesetter)
-    return Drawing(kit, tuple(dict.fromkeys(workshop.diagnostics)), frozenset(workshop.files.seen))
+    # A template that several decks or boards share has each of its faults once.
+    once = {found if found.card else replace(found, deck=None): found for found in studio.diagnostics}
+    return Drawing(kit, tuple(once.values()), frozenset(workshop.files.seen))
 
 
 class _Studio:
-    def __init__(self, commission: Commission, engine: Engine | None, draft: bool, progress: Progress | None) -> None:
-        self.workshop = Workshop(commission.game)
+    def __init__(
+        self,
+        commission: Commission,
+        engine: Engine | None,
+        draft: bool,
+        progress: Progress | None,
+        sketchbook: Sketchbook,
+    ) -> None:
+        self.workshop, self._sketchbook = sketchbook.workshop(commission.game), sketchbook
+        self.diagnostics = list(self.workshop.diagnostics)
         self._commission, self._engine, self._draft, self._progress = commission, engine, draft, progress
         self._faces: dict[object, Face] = {}
 
@@ -63,7 +73,7 @@ class _Studio:
             for place, card in enumerate(painter.cards)
         ]
         designs = []
-        with closing(paint_all(painter, tasks)) as results:
+        with closing(self._sketchbook.paint(painter, tasks)) as results:
             for done, (task, painted) in enumerate(zip(tasks, results, strict=True), 1):
                 card, variant, front = painter.cards[task.card], variants[task.variant], painted.front
                 blame.add(painted.front_problems, card, variant, lenient=deck.front is None)
@@ -74,7 +84,7 @@ class _Studio:
                     designs.append(Design(card, variant, self._one(front), painted.back and self._one(painted.back)))
                 if self._progress:
                     self._progress(f"Drawing {deck.name}", done, len(tasks))
-        self.workshop.diagnostics += blame.diagnostics()
+        self.diagnostics += blame.diagnostics()
         return DrawnDeck(deck, tuple(designs))
 
     def board(self, board: Board) -> DrawnBoard | None:
@@ -86,7 +96,7 @@ class _Studio:
         easel = Easel(self.workshop, board.front.path, board.size, bleed, None)
         face, problems = easel.draw({**self._commission.variables(board.size), **own})
         problems = problems if face or problems else [nothing_drawn(board.front.path)]
-        self.workshop.diagnostics += [replace(problem.diagnostic, deck=board.name) for problem in problems]
+        self.diagnostics += [replace(problem.diagnostic, deck=board.name) for problem in problems]
         return DrawnBoard(board, face) if face else None
 
     def _one(self, face: Face) -> Face:

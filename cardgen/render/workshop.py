@@ -9,8 +9,10 @@ from cardgen.model.game import Game
 from cardgen.render.face import Stamp
 from cardgen.render.figures import Figures
 from cardgen.render.gallery import Drawing, Gallery
+from cardgen.render.hanging import forget_hung
 from cardgen.render.layering import Layering
 from cardgen.render.matrix import IDENTITY
+from cardgen.render.raster import Raster
 from cardgen.render.svg.embedded import Embedded
 from cardgen.render.svg.parsing import parse_svg
 from cardgen.render.svg.viewport import picture_viewport
@@ -21,7 +23,10 @@ from cardgen.render.type.shaping import Shaper
 
 
 class Workshop:
-    def __init__(self, game: Game) -> None:
+    """`rasters` are pictures that are known to be whole, by file. It adds those that it opens."""
+
+    def __init__(self, game: Game, rasters: dict[Path, Raster] | None = None) -> None:
+        forget_hung()
         self.files = GameFiles(game.folder, game.root)
         self.diagnostics: list[Diagnostic] = []
         self.runaways: set[Path] = set()
@@ -29,7 +34,7 @@ class Workshop:
         embedded = Embedded()
         self.typesetter = Typesetter(Shaper(self._fonts(game)))
         self.runner = Runner(self.files, embedded)
-        self.gallery = Gallery(self.files, game.icons, embedded, self._flatten)
+        self.gallery = Gallery(self.files, game.icons, embedded, self._flatten, {} if rasters is None else rasters)
         self.figures = Figures(self.typesetter, self.gallery)
 
     def _fonts(self, game: Game) -> FontBook:

@@ -26,6 +26,8 @@ def shown(tmp_path, expression, rows=TWO, **options):
         ('game.name ~ " " ~ deck.name', "Test main"),
         ('width ~ " " ~ height ~ " " ~ bleed', "60.0 90.0 1.5"),
         ("card.cost | int * 2", "4"),
+        ("card.name | int(7) ~ '' | int", "70"),
+        ("'No' | flag ~ 'x' | flag", "FalseTrue"),
         ('card.flavor | default("plain")', "plain"),
         ('"yes" if card.flavor is defined else "no"', "no"),
         ('"a" ~ ("b" if low_ink)', "a"),
@@ -87,6 +89,8 @@ def test_every_mistyped_column_is_named_once_with_its_line(tmp_path):
         ("{{ text('a', x=1, y=1, width=0, height=5) }}", "template-error", "above 0"),
         ("{{ text('a', x=1, y=1) }}", "template-error", "width"),
         ('{% include "nothing.svg" %}', "missing-file", "nothing.svg"),
+        ("{{ 'maybe' | flag }}", "template-error", "yes or no"),
+        ("{{ '2 min' | int }}", "not-a-number", "counts as 0"),
         ("<g>", "bad-svg", "close each"),
         ("<text>&nbsp;</text>", "bad-svg", "entity"),
         ('<rect width="1,5"/>', "bad-svg", "decimal point"),
@@ -188,3 +192,11 @@ def test_fingerprints_stay_what_released_records_hold(tmp_path):
         {{{{ text(card.name, {BOX}) }}}}{{{{ icon("own", x=5, y=5, size=9) }}}}"""
     drawn = Drawn(tmp_path, template, files={"icons/own.svg": svg('<circle r="9"/>')})
     assert fingerprint(drawn.face) == "440b69ebf9d2c0b0ec19a830"
+
+
+def test_a_column_that_is_no_plain_word_is_suggested_as_it_must_be_written(tmp_path):
+    assert Drawn(tmp_path, "{{ card.price }}", [{"name": "a", "Price ($)": "1"}]).only.hint == 'did you mean card["price_($)"]?'
+
+
+def test_a_fault_in_a_shared_template_is_listed_once(tmp_path):
+    assert Drawn(tmp_path, "<g>", top="boards: {mat: {size: 60 x 90 mm, front: card.svg}}").codes == ["bad-svg"]

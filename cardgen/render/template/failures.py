@@ -8,9 +8,10 @@ from jinja2 import TemplateSyntaxError
 from jinja2.exceptions import SecurityError
 from jinja2.utils import missing
 
-from cardgen.diagnostics import Diagnostic, Span, error, listed, nearest, quoted, suggest
+from cardgen.diagnostics import Diagnostic, Span, error, listed, nearest, quoted, suggest, warning
 from cardgen.render.problem import Problem
-from cardgen.render.template.marks import BadArgument, Marks
+from cardgen.render.template.filters import BadArgument
+from cardgen.render.template.marks import Marks
 from cardgen.render.template.meter import Exhausted
 from cardgen.render.template.records import Record
 
@@ -25,7 +26,8 @@ def unknown_name(owner: Any, name: Any, hint: str | None, variables: Iterable[st
         return error("unknown-variable", f"there is no variable {quoted(word)}", suggest(word, variables), at)
     if isinstance(owner, Record) and owner.label in ("card", "variant"):
         match = nearest(word, owner)
-        mend = f'did you mean "{match}"?' if match else f"add the column, or use {listed(list(owner), 'or')}"
+        written = f'"{match}"' if str(match).isidentifier() else f'{owner.label}["{match}"]'
+        mend = f"did you mean {written}?" if match else f"add the column, or use {listed(list(owner), 'or')}"
         return error("unknown-column", f"the {owner.label}s have no column {quoted(word)}", mend, at)
     if isinstance(owner, Mapping):
         label = owner.label if isinstance(owner, Record) else "this value"
@@ -36,9 +38,14 @@ def unknown_name(owner: Any, name: Any, hint: str | None, variables: Iterable[st
     return error("unknown-variable", f"{quoted(str(owner))} has no {quoted(word)}", "remove it, or correct it", at)
 
 
+def not_a_number(value: str, at: Span | None) -> Problem:
+    hint = "write a plain number, with a point for decimals; or give the template a default, as in | int(0)"
+    return Problem(warning("not-a-number", f"{quoted(value)} is not a number, and counts as 0", hint, at), value)
+
+
 def syntax_failure(failure: TemplateSyntaxError, file: str, filters: Iterable[str]) -> Diagnostic:
-    message = (failure.message or "").rstrip(".")
-    hint = 'close each {{ and {% on this line; a column with spaces is card.main_text or card["Main Text"]'
+    message = re.sub(r"( at \d+|\.)$", "", failure.message or "")
+    hint = 'close each {{ and {% on this line; write a column as card.main_text or card["Price ($)"]'
     if unknown := re.fullmatch(r"No filter named '(.*)'", message):
         hint = suggest(unknown[1], (name for name in filters if name.isidentifier()))
     elif "end of template" in message:

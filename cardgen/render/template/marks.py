@@ -10,8 +10,8 @@ from markupsafe import Markup
 
 from cardgen import limits
 from cardgen.diagnostics import quoted, suggest
-from cardgen.model.cells import parse_flag
 from cardgen.render.svg.walk import SLOT
+from cardgen.render.template.filters import BadArgument, as_flag
 from cardgen.render.template.meter import Exhausted
 from cardgen.render.template.sandbox import as_text
 from cardgen.render.type.lines import MIN_POINTS, Align
@@ -65,13 +65,6 @@ class PictureMark(NamedTuple):
 Mark = TextMark | PictureMark
 
 
-class BadArgument(ValueError):
-    def __init__(self, message: str, hint: str, value: object = "") -> None:
-        super().__init__(message)
-        self.hint = hint
-        self.value = value if isinstance(value, str) else ""
-
-
 class Marks:
     """`note` takes each mark and answers its slot's number."""
 
@@ -107,12 +100,12 @@ class Marks:
             min(points, MIN_POINTS if min_size is None else _positive("min_size", min_size)),
             _plain(font),
             _weight(weight),
-            _flag("italic", italic),
+            as_flag("italic", italic),
             _plain(fill).strip(),
             "start" if align is None else _choice("align", align, _ALIGNS),
             _choice("valign", valign, ("top", "middle", "bottom")),
             _positive("line_height", line_height),
-            _flag("markup", markup),
+            as_flag("markup", markup),
             _number("letter_spacing", letter_spacing),
             _choice("overflow", overflow, ("error", "cut")) == "cut",
         )
@@ -170,13 +163,6 @@ def _choice(name: str, value: Any, choices: Sequence[Word]) -> Word:
     if word not in choices:
         raise BadArgument(f"{name} cannot be {quoted(word)}", suggest(word, choices), value)
     return next(choice for choice in choices if choice == word)
-
-
-def _flag(name: str, value: Any) -> bool:
-    flag = parse_flag(value) if isinstance(value, str) else bool(value)
-    if flag is None:
-        raise BadArgument(f"{name} cannot be {quoted(value)}", "give true or false", value)
-    return flag
 
 
 def _weight(value: Any) -> int:

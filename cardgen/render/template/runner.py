@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from jinja2 import UndefinedError
 
-from cardgen.diagnostics import Fault, Span
+from cardgen.diagnostics import Fault, Span, has_errors
 from cardgen.files import GameFiles, shown
 from cardgen.render.geometry import Draw
 from cardgen.render.problem import Problem
 from cardgen.render.svg.embedded import Embedded
-from cardgen.render.template.failures import run_failure, unknown_name
+from cardgen.render.template.failures import not_a_number, run_failure, unknown_name
+from cardgen.render.template.filters import cell_filters
 from cardgen.render.template.marks import Mark, Marks
 from cardgen.render.template.places import Place, caller, raiser, traced_lines
 from cardgen.render.template.records import unknown_type
@@ -19,7 +20,7 @@ from cardgen.render.template.reuse import Reads, unchanged
 from cardgen.render.template.sandbox import Sandbox
 from cardgen.render.template.shelf import Shelf
 
-_MOST_UNKNOWN_NAMES = 50
+_MOST_PROBLEMS = 50
 
 
 class Rendered(NamedTuple):
@@ -30,12 +31,16 @@ class Rendered(NamedTuple):
     places: list[Place | None]
     problems: list[Problem]
 
+    @property
+    def failed(self) -> bool:
+        return has_errors(problem.diagnostic for problem in self.problems)
+
 
 class Runner:
     def __init__(self, files: GameFiles, embedded: Embedded, tracing: bool = False) -> None:
         self._files, self._embedded = files, embedded
         self._tracer: Runner | None = None
-        self._sandbox = Sandbox(unknown_type(self._unknown), trusted=(Marks,))
+        self._sandbox = Sandbox(unknown_type(self._unknown), (Marks,), cell_filters(self._not_a_number))
         self._shelf = Shelf(self._sandbox, files, embedded, tracing)
         self._current = Rendered(None, [], [], [])
         self._last: dict[Path, tuple[Reads, Rendered]] = {}
@@ -44,7 +49,14 @@ class Runner:
 
     def supply(self, path: Path, source: str) -> None:
         """A template that is in no file, to be run under this name."""
-        self._shelf.supplied[path] = source
+        if self.supplied.get(path) != source:
+            self._shelf.supply(path, source)
+            self._last.pop(path, None)
+            self._tracer = None
+
+    @property
+    def supplied(self) -> Mapping[Path, str]:
+        return self._shelf.supplied
 
     def run(self, path: Path, variables: Mapping[str, Any]) -> Rendered:
         """The very same answer as last time, if the template reads nothing that differs."""
@@ -75,7 +87,7 @@ class Runner:
         except Fault as fault:
             current.problems.append(Problem(fault.diagnostic))
         except Exception as failure:  # A template's own expressions can raise anything.
-            if not (isinstance(failure, UndefinedError) and current.problems):
+            if not (isinstance(failure, UndefinedError) and current.failed):
                 place = raiser(failure)
                 current.problems.append(run_failure(failure, place.span() if place else Span(shown(path))))
         return current
@@ -85,10 +97,15 @@ class Runner:
         self._current.places.append(caller())
         return len(self._current.marks) - 1
 
+    def _not_a_number(self, value: str) -> None:
+        if len(self._current.problems) < _MOST_PROBLEMS:
+            place = caller()
+            self._current.problems.append(not_a_number(value, place.span() if place else None))
+
     def _unknown(self, owner: Any, name: Any, hint: str | None) -> None:
         if hint and "inline if-expression" in hint:
             return  # `{{ "x" if flag }}` is blank on purpose.
-        if len(self._current.problems) < _MOST_UNKNOWN_NAMES:
+        if len(self._current.problems) < _MOST_PROBLEMS:
             place = caller()
             found = unknown_name(owner, name, hint, self._sandbox.globals, place.span() if place else None)
             self._current.problems.append(Problem(found))

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from types import MethodType
 from typing import Any, NoReturn
 
@@ -50,7 +50,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
     find_template: Callable[[str, str], Template]
     """From a name, and the file of the template that uses it."""
 
-    def __init__(self, undefined: type[Undefined], trusted: tuple[type, ...]) -> None:
+    def __init__(self, undefined: type[Undefined], trusted: tuple[type, ...], filters: Mapping[str, Any]) -> None:
         """Methods of the `trusted` types are ours, and keep their own bounds."""
         super().__init__(autoescape=True, undefined=undefined, finalize=self._printed, optimized=False)
         self.trusted = trusted
@@ -61,6 +61,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
         self.globals["namespace"] = _Namespace
         self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printed(value))
+        self.filters.update(filters)
         self.filters = {name: self._metered(name, function) for name, function in self.filters.items()}
         self.filters["<charged>"] = pass_context(lambda _, value: self.meter.charged(value))
         self.filters["<paced>"] = pass_context(lambda _, items: self.meter.paced(items))

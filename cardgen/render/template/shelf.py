@@ -25,6 +25,10 @@ class Shelf:
         self._imports: dict[tuple[str, str], Path] = {}
         sandbox.find_template = self._imported
 
+    def supply(self, path: Path, source: str) -> None:
+        self.supplied[path] = source
+        self._templates.pop(path, None)
+
     def template(self, path: Path) -> Template:
         if path not in self._templates:
             try:

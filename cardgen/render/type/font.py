@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
+from cardgen.render.matrix import number
+
 Point = tuple[float, float]
 Outline = list[tuple[str, tuple[Point, ...]]]
 
@@ -57,6 +59,7 @@ class Font:
         self.descent: float = -extents.descender / self.units
         self._words: dict[tuple[str, bool, float], Word] = {}
         self._outlines: dict[int, Outline] = {}
+        self._paths: dict[tuple[int, float], str] = {}
 
     @cached_property
     def in_color(self) -> bool:
@@ -108,6 +111,24 @@ class Font:
             self.shaper.draw_glyph_with_pen(glyph, pen)
             self._outlines[glyph] = pen.commands
         return self._outlines[glyph]
+
+    def path(self, glyph: int, size: float) -> str:
+        """SVG path data at a size, y downward. It is relative, and so draws the glyph wherever the pen stands."""
+        if (glyph, size) not in self._paths:
+            self._paths[glyph, size] = _relative(self.outline(glyph), size / self.units, self.slant)
+        return self._paths[glyph, size]
+
+
+def _relative(outline: Outline, scale: float, slant: float) -> str:
+    """Points are rounded before they are subtracted, so that no error adds up along the way."""
+    commands = []
+    pen = start = (0.0, 0.0)
+    for command, points in outline:
+        places = [(round((x + y * slant) * scale, 3), round(-y * scale, 3)) for x, y in points]
+        commands.append(command.lower() + " ".join(f"{number(x - pen[0])} {number(y - pen[1])}" for x, y in places))
+        pen = places[-1] if places else start
+        start = pen if command == "M" else start
+    return "".join(commands)
 
 
 def _shares(text: str, clusters: list[int], advancing: list[bool], right_to_left: bool) -> list[str]:

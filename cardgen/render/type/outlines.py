@@ -38,15 +38,14 @@ def ink_box(runs: Sequence[Run]) -> Rect | None:
 
 def outlined(run: Run) -> str:
     """One path in the text's own coordinates, so that a gradient or a stroke spans it as it would the text."""
-    font, scale = run.font, run.size / run.font.units
+    font = run.font
     if font.in_color:
         return "".join(_color_glyph(run, *placed) for placed in placed_glyphs(run))
-    commands = []
-    for glyph, x, y in placed_glyphs(run):
-        left, baseline = run.x + x * run.size, run.y - y * run.size
-        for command, points in font.outline(glyph):
-            pairs = (f"{left + (u + v * font.slant) * scale:.3f} {baseline - v * scale:.3f}" for u, v in points)
-            commands.append(command + " ".join(pairs))
+    commands = [
+        f"M{run.x + x * run.size:.3f} {run.y - y * run.size:.3f}{path}"
+        for glyph, x, y in placed_glyphs(run)
+        if (path := font.path(glyph, run.size))
+    ]
     paint = run.paint.attributes
     if font.fake_bold and run.paint.color:
         color = "#{:02x}{:02x}{:02x}".format(*run.paint.color)

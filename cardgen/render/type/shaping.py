@@ -50,6 +50,7 @@ class Shaper:
     def __init__(self, fonts: FontBook) -> None:
         self.fonts = fonts
         self._atoms: dict[Style, dict[str, Atom]] = {}
+        self._mixed_atoms: dict[tuple[tuple[Piece, int], ...], Atom] = {}
 
     def font(self, style: Style) -> Font:
         return self.fonts.font(style.family, style.weight, style.italic)
@@ -99,7 +100,8 @@ class Shaper:
                 stretches.append(
                     (piece if piece.icon else Piece("".join(text[at] for at in places), piece.style), level)
                 )
-            atoms.append(self._join(stretches))
+            key = tuple(stretches)
+            atoms.append(self._mixed_atoms.get(key) or self._mixed_atoms.setdefault(key, self._join(stretches)))
             start += len(unit)
         return Paragraph(atoms, base == 1, pieces[0].style)
 
