@@ -52,7 +52,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def __init__(self, undefined: type[Undefined], trusted: tuple[type, ...], filters: Mapping[str, Any]) -> None:
         """Methods of the `trusted` types are ours, and keep their own bounds."""
-        super().__init__(autoescape=True, undefined=undefined, finalize=self._printed, optimized=False)
+        super().__init__(autoescape=True, undefined=undefined, optimized=False)
+        # With a context to pass, Jinja works nothing out while it compiles, where a fault would have no line.
+        self.finalize = pass_context(lambda _, value: self._printed(value))
         self.trusted = trusted
         self.meter = Meter()
         self.reads: Reads = {}
