@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardgen.connectors.check import check_connectors
 from cardgen.connectors.verdict import Verdict
@@ -16,6 +17,9 @@ from cardgen.render.kit import Bleeds, Kit
 from cardgen.rules.engine import Engine
 from cardgen.spec.locate import Source, locate
 from cardgen.spec.reader import read_game
+
+if TYPE_CHECKING:
+    from cardgen.render.sketchbook import Sketchbook
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -40,6 +44,7 @@ def check_game(
     low_ink: bool = False,
     draft: bool = False,
     progress: Progress | None = None,
+    sketchbook: "Sketchbook | None" = None,
 ) -> Checked:
     """Every problem of a game, root causes first. Raises CardgenError for no such game, or a newer format."""
     source = game if isinstance(game, Source) else locate(game)
@@ -47,7 +52,8 @@ def check_game(
     if draw:
         # An example of play on faulty cards would only repeat their faults.
         referee = None if has_errors(checked.diagnostics) else checked.engine
-        checked = _proofread(_drawn(checked, bleeds or Bleeds(), low_ink, draft, progress or unwatched), referee)
+        checked = _drawn(checked, bleeds or Bleeds(), low_ink, draft, progress or unwatched, sketchbook)
+        checked = _proofread(checked, referee)
     return replace(checked, diagnostics=sifted(checked.diagnostics, checked.game))
 
 
@@ -87,13 +93,23 @@ def _judged(checked: Checked) -> Checked:
     return _with(replace(checked, engine=engine), engine.check()) if engine else checked
 
 
-def _drawn(checked: Checked, bleeds: Bleeds, low_ink: bool, draft: bool, progress: Progress) -> Checked:
+def _drawn(
+    checked: Checked, bleeds: Bleeds, low_ink: bool, draft: bool, progress: Progress, sketchbook: "Sketchbook | None"
+) -> Checked:
     if checked.game is None or (checked.game.rules is not None and checked.engine is None):
         # Templates draw from the engine's facts, so under unknown rules each would only raise a false alarm.
         return checked
     from cardgen.render.studio import draw_game
 
-    drawing = draw_game(checked.game, checked.engine, bleeds=bleeds, low_ink=low_ink, draft=draft, progress=progress)
+    drawing = draw_game(
+        checked.game,
+        checked.engine,
+        bleeds=bleeds,
+        low_ink=low_ink,
+        draft=draft,
+        progress=progress,
+        sketchbook=sketchbook,
+    )
     checked = replace(checked, kit=drawing.kit, files=checked.files.union(drawing.files))
     complete = not has_errors((*checked.diagnostics, *drawing.diagnostics))
     return _with(checked, Verdict(tuple(drawing.diagnostics), (_drew(drawing.kit),) if complete else ()))

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from cardgen.diagnostics import CardgenError
@@ -54,6 +54,7 @@ def next_edition(before: Edition | None, checked: Checked, failure: CardgenError
     known = before.keys if before else {}
     # A font file can be edited and keep its name, which is all that a fingerprint knows of it.
     fonts = [stamp_of(path) for path in checked.game.fonts] if checked.game else []
+    faces = dict.fromkeys(kit.faces() if kit else ())
     salt = key_of(run, fonts)
     return Edition(
         run=run,
@@ -63,7 +64,7 @@ def next_edition(before: Edition | None, checked: Checked, failure: CardgenError
         failure=failure,
         decks=decks,
         boards=boards,
-        keys={face: known.get(face) or key_of(salt, fingerprint(face)) for face in dict.fromkeys(_faces(kit))},
+        keys={face: known.get(face) or key_of(salt, fingerprint(face)) for face in faces},
         kit=kit,
         game=judge.game,
         engine=judge.engine,
@@ -72,10 +73,3 @@ def next_edition(before: Edition | None, checked: Checked, failure: CardgenError
 
 def key_of(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
-
-
-def _faces(kit: Kit | None) -> Iterator[Face]:
-    if kit:
-        sides = (face for drawn in kit.decks for design in drawn.designs for face in (design.front, design.back))
-        yield from filter(None, sides)
-        yield from (drawn.face for drawn in kit.boards)

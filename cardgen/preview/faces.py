@@ -27,7 +27,7 @@ class Faces:
 
     def svg(self, face: Face, bleed: float, dpi: float) -> bytes:
         layers = (it._replace(art=self._embedded(it.art, dpi)) if isinstance(it, Stamp) else it for it in face.layers)
-        return face_svg(replace(face, layers=tuple(layers)), bleed).encode(errors="replace")
+        return face_svg(replace(face, layers=tuple(layers)), bleed, searchable=False).encode(errors="replace")
 
     def _embedded(self, art: Art, dpi: float) -> Art:
         body = art.body

@@ -12,6 +12,7 @@ from cardgen.export.options import Options
 from cardgen.pipeline.checking import Checked, check_game
 from cardgen.preview.edition import Edition, next_edition
 from cardgen.preview.watch import Watch
+from cardgen.render.sketchbook import Sketchbook
 from cardgen.spec.locate import Source
 
 _LONGEST_SAVE = 1.0
@@ -21,7 +22,7 @@ _SAVES_PER_SWEEP = 10
 
 def follow(source: Source, root: Path | None, options: Options) -> Iterator[Edition]:
     """It never ends."""
-    here, watch = Path.cwd(), Watch([source.path])
+    here, watch, sketchbook = Path.cwd(), Watch([source.path]), Sketchbook()
     edition: Edition | None = None
     needed: frozenset[Path] = frozenset()
     unswept, skipped = 0, False
@@ -29,11 +30,13 @@ def follow(source: Source, root: Path | None, options: Options) -> Iterator[Edit
         # If the current folder was deleted and made again, this process is still in the deleted one.
         with suppress(OSError):
             os.chdir(here)
-        checked, failure = _check(source, root, options)
+        checked, failure = _check(source, root, options, sketchbook)
         sound = checked.ok and not failure
         # A check that stops early has not asked for all the files that could mend it.
         needed = checked.files if sound else needed
-        watch.follow({source.path, *needed, *checked.files})
+        watch.follow({source.path, *needed, *checked.files, *sketchbook.files})
+        # An exception may have left the tools in any state.
+        sketchbook = Sketchbook() if failure else sketchbook
         # Errors in files that have changed since are likely those of a save that was still under way.
         skipped = not sound and not skipped and watch.changed()
         if not skipped:
@@ -46,12 +49,14 @@ def follow(source: Source, root: Path | None, options: Options) -> Iterator[Edit
             gc.collect()
             unswept = 0
         watch.wait(float("inf"))
-        watch.settle(_LONGEST_SAVE)
+        sketchbook.forget(watch.settle(_LONGEST_SAVE))
 
 
-def _check(source: Source, root: Path | None, options: Options) -> tuple[Checked, CardgenError | None]:
+def _check(
+    source: Source, root: Path | None, options: Options, sketchbook: Sketchbook
+) -> tuple[Checked, CardgenError | None]:
     try:
-        return check_game(source, root, bleeds=bleeds(options)), None
+        return check_game(source, root, bleeds=bleeds(options), sketchbook=sketchbook), None
     except CardgenError as problem:
         failure = CardgenError(problem.message, problem.hint)
     except (KeyboardInterrupt, SystemExit):

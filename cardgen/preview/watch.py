@@ -45,13 +45,15 @@ class Watch:
             time.sleep(self._pause)
         return True
 
-    def settle(self, seconds: float) -> None:
-        """Wait until the writing stops, or at most that long. What is there then counts as seen."""
+    def settle(self, seconds: float) -> set[Path]:
+        """Wait until the writing stops, or at most that long, and answer what has changed. It then counts as seen."""
         deadline, before = time.monotonic() + seconds, None
         while (now := self._look()) != before and time.monotonic() < deadline:
             before = now
             time.sleep(_PAUSE)
+        changed = {path for path in now if now[path] != self._stamps[path]}
         self._stamps, self._since = now, time.time_ns()
+        return changed
 
     def _look(self) -> dict[Path, Stamp]:
         start = time.thread_time()

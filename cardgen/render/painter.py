@@ -66,6 +66,11 @@ class Painter:
         about = Record("deck", {"name": deck.name, "safe": deck.safe, "count": deck.count, "columns": columns})
         self._common = {**commission.variables(deck.size), "deck": about, "total": len(self.cards)}
 
+    @property
+    def default_source(self) -> str | None:
+        """The default face's template, if the deck has that face. All of its rows have a say in it."""
+        return self._front.source if isinstance(self._front, DefaultSide) else None
+
     def paint(self, task: Task) -> Painted:
         if task.facts is None:
             return Painted(None, [], None, [])

@@ -1,4 +1,4 @@
-"""What one drawing of a game leaves for the next, so that the preview draws again only the cards that a save touched."""
+"""What one drawing of a game leaves for the next, so that a save redraws only the cards that it touched."""
 
 from collections.abc import Generator, Sequence, Set
 from contextlib import closing
@@ -64,5 +64,4 @@ def _terms(painter: Painter) -> object:
     bare = replace(deck, table=replace(deck.table, rows=()))
     # Equal mappings may differ in their order, which a template's loop would show.
     shared = repr((commission.game.name, commission.game.values.plain(), deck.table.headers))
-    supplied = dict(painter.workshop.runner.supplied)
-    return bare, deck.count, len(painter.cards), shared, supplied, commission.bleeds, commission.low_ink
+    return bare, deck.count, len(painter.cards), shared, painter.default_source, commission.bleeds, commission.low_ink

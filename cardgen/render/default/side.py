@@ -22,6 +22,7 @@ _MORE_ROOM = "shorten the text, or choose a larger card or your own layout: card
 class DefaultSide:
     def __init__(self, workshop: Workshop, game: Game, deck: Deck, bleed: float) -> None:
         face, path = default_face(game, deck, workshop.files), bundled.TEMPLATES / "default" / f"{deck.name}.svg"
+        self.source = face.source
         workshop.runner.supply(path, face.source)
         self._easel = Easel(workshop, path, deck.size, bleed, deck.safe)
         self._deck, self._bleed, self._passages, self._file = deck, bleed, face.flow.passages, shown(path)

@@ -49,14 +49,10 @@ class Runner:
 
     def supply(self, path: Path, source: str) -> None:
         """A template that is in no file, to be run under this name."""
-        if self.supplied.get(path) != source:
+        if self._shelf.supplied.get(path) != source:
             self._shelf.supply(path, source)
             self._last.pop(path, None)
             self._tracer = None
-
-    @property
-    def supplied(self) -> Mapping[Path, str]:
-        return self._shelf.supplied
 
     def run(self, path: Path, variables: Mapping[str, Any]) -> Rendered:
         """The very same answer as last time, if the template reads nothing that differs."""
