@@ -89,7 +89,7 @@ def command(console: Console, /, game: str, against: str | None, bots: str | Non
     if as_json:
         console.json(playtest_json(result.figures, result.comparison))
     else:
-        summarize(console, result.figures, result.comparison)
+        summarize(console, result.figures, result.comparison, against)
     console.tell(f"Report: {shown(result.report)}")
     if request.record:
         console.tell(f"Record: {shown(request.record)}")

@@ -3,7 +3,6 @@
 from cardgen.cli.console import Console
 from cardgen.cli.reports import table
 from cardgen.diagnostics import listed
-from cardgen.files import shown
 from cardgen.playtest import wording
 from cardgen.playtest.comparison import Comparison
 from cardgen.playtest.estimates import Estimate
@@ -13,7 +12,7 @@ from cardgen.playtest.verdicts import callouts
 _MOST_ROWS = 8
 
 
-def summarize(console: Console, figures: Figures, comparison: Comparison | None) -> None:
+def summarize(console: Console, figures: Figures, comparison: Comparison | None, against: str | None) -> None:
     console.tell(f"{figures.game.name}: {wording.run(figures.plan)}", bold=True)
     seats = [
         [
@@ -34,11 +33,11 @@ def summarize(console: Console, figures: Figures, comparison: Comparison | None)
     ]
     _section(console, "Cards", called, "" if called else wording.no_callouts(figures))
     if comparison:
-        _compare(console, comparison)
+        _compare(console, comparison, f"Against {against}")
     console.tell()
 
 
-def _compare(console: Console, comparison: Comparison) -> None:
+def _compare(console: Console, comparison: Comparison, title: str) -> None:
     rows = [
         [
             found.label,
@@ -53,7 +52,7 @@ def _compare(console: Console, comparison: Comparison) -> None:
         "Changed": [new for new, _ in comparison.changed],
     }
     lines = [f"{how}: {listed([card.name for card in which])}" for how, which in cards.items() if which]
-    _section(console, f"Against {shown(comparison.old.game.folder)}", rows, wording.verdict_on(comparison), *lines)
+    _section(console, title, rows, wording.verdict_on(comparison), *lines)
 
 
 def _section(console: Console, title: str, rows: list[list[str]], *sentences: str) -> None:
