@@ -27,6 +27,7 @@ _TEXT_GAP, _ITEM_GAP, _FIGURE_GAP, _HEADING_GAP = 2.2, 1.3, 3.6, 1.6
 _LINE = BODY.size * BODY.leading * MM_PER_POINT
 _SHORT = 3 * _LINE + 0.01
 _PANEL_SIDE, _PANEL_TOP = 3.5, 2.2
+_LEAD_IN_LINES = 5
 _KEPT_PANEL = 50.0
 _NARROWEST = 30.0
 _TEXTUAL = (parts.Paragraph, parts.Listing)
@@ -69,7 +70,7 @@ class Compositor:
                 return self._heading(part, width)
             case parts.Paragraph():
                 lines = self._prose.lines(part.words, width, BODY)
-                return leading_in(lines) if part.introduces else lines
+                return leading_in(kept(lines, 2, _LEAD_IN_LINES)) if part.introduces else lines
             case parts.Listing():
                 return self._listing(part, width, depth)
             case parts.Quote():

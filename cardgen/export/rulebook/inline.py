@@ -11,9 +11,9 @@ from cardgen.export.rulebook.desk import Desk
 from cardgen.export.rulebook.parts import Gap, Illustration, Paragraph, Part, Phrase, Words
 from cardgen.units import parse_length
 
-_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
-_WIDTH = re.compile(r"\{\s*width\s*=\s*([^}]*)\}")
+_WIDTH = re.compile(r"\{ ?width ?=([^{}]{0,40})\}")
 _BREAKS = ("softbreak", "hardbreak")
 
 
@@ -36,7 +36,7 @@ def read_paragraph(desk: Desk, inline: Token, line: int) -> Iterator[Part]:
 
 def read_html(desk: Desk, html: str, line: int) -> str:
     """Comments are for the author, and `<br>` is a line break. Any other HTML is printed as it was typed."""
-    uncommented = _COMMENT.sub("", html) if "-->" in html else html
+    uncommented = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], html)
     if typed := _LINE_BREAK.sub("", uncommented).strip():
         message = f"{quoted(typed, 40)} is HTML, and is printed as it was typed"
         hint = "write it in Markdown, or put a backslash before the < to say that it is meant as text"

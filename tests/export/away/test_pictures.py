@@ -11,6 +11,7 @@ from cardgen.export import pixels
 from cardgen.export.away.png_stream import PngStream
 from cardgen.pipeline.checking import check_game
 from cardgen.pipeline.ownership import signed
+from cardgen.render.easel import Easel
 from cardgen.render.face import Art, Face, Stamp
 from cardgen.render.matrix import IDENTITY
 from cardgen.units import CARD_SIZES, Rect
@@ -148,9 +149,16 @@ def test_a_failed_export_leaves_the_last_one_whole_and_a_good_one_clears_it(tmp_
     assert ("png/cards/3-front.png" in after, "png/cards/4-front.png" in after) == (False, True)
 
 
+def test_all_the_formats_of_a_run_share_one_drawing(tmp_path, monkeypatch):
+    drawn, draw = [], Easel.draw
+    monkeypatch.setattr(Easel, "draw", lambda easel, variables: drawn.append(easel) or draw(easel, variables))
+    Built(numbered_game(tmp_path, 2, files=FACES), "--to", f"pdf,{EVERY_FORMAT}", "--dpi", "30")
+    assert len(drawn) == 4
+
+
 def test_the_bytes_are_the_same_in_another_process_on_one_core(tmp_path, monkeypatch):
     game = numbered_game(tmp_path, 3, files=FACES)
     options = ("--to", EVERY_FORMAT, "--base-url", "https://example.com/")
     assert spawn("build", game, "-o", tmp_path / "other", *options, env={"PYTHONHASHSEED": "7"}).code == 0
-    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    monkeypatch.setattr("cardgen.export.press.usable_cores", lambda: 1)
     assert written(Built(game, *options).folder) == written(tmp_path / "other/trial")

@@ -12,6 +12,7 @@ from PIL import Image
 from cardgen.pipeline.ownership import signed
 from tests.support.exports import FACES, difference, face, opened
 from tests.support.games import write_game
+from tests.support.kits import written
 from tests.support.sheets import Built, numbered_game
 
 GAME = """
@@ -157,6 +158,14 @@ def test_base_url_names_the_files_where_they_will_be_hosted(tmp_path):
     assert sheet["FaceURL"].startswith("https://example.com/g/my%20cards-1-")
     hosted = {f"https://example.com/g/{file.name.replace(' ', '%20')}" for file in built.folder.glob("tts/*.png")}
     assert {sheet["FaceURL"], sheet["BackURL"]} == hosted
+
+
+def test_a_part_of_the_game_leaves_the_whole_one_working(tmp_path):
+    game = numbered_game(tmp_path, 3, files=FACES)
+    whole = written(Built(game, "--to", "tts", "--dpi", "30").folder)
+    both = written(Built(game, "--to", "tts", "--dpi", "30", "--only", "cards/2").folder)
+    assert whole.items() < both.items()
+    assert [each["Nickname"] for each in json.loads(both["tts/trial-only.json"])["ObjectStates"]] == ["2"]
 
 
 def test_a_sheet_of_photographs_is_a_jpeg_within_4096_pixels(tmp_path):

@@ -42,6 +42,8 @@ def cards(*lines):
         ("> a | b\n> ---|---\n> 1 | 2 | 3", "extra-cells", 5, "2 columns"),
         ("Some\n<b>bold", "raw-html", 4, "<b>"),
         ("<script>alert(1)</script>", "raw-html", 3, "<script>"),
+        ("<!-- never closed", "raw-html", 3, "never closed"),
+        ("<div>--> " + "<!--" * 40_000, "raw-html", 3, "<div>"),
         (">" * 60 + " deep", "over-limit", 3, "nest deeper"),
         ("- " * 60 + "deep", "over-limit", 3, "nest deeper"),
         ("a" * limits.RULEBOOK_CHARACTERS, "over-limit", None, "200,000"),
@@ -68,8 +70,10 @@ def test_a_fault_is_reported_once_at_its_line(tmp_path, rules, code, line, words
         "One<br>two <!-- a note --> \\<b>\n\n<!--\nmore\n-->",
         "Привет, Ελλάδα → 2 × 3 < 7",
         "",
+        "![](art/my%20picture.png)" + "{width=" * 20_000,
         "# Tïtle\r\n\r\nText\r\n".encode("utf-16"),
     ],
+    ids=lambda value: ascii(value[:24]),
 )
 def test_a_sound_rulebook_has_no_fault(tmp_path, rules):
     assert faults(tmp_path, rules, {"art/my picture.png": png()}) == ()

@@ -140,6 +140,16 @@ def test_a_long_book_keeps_every_word_in_order_and_on_the_page(tmp_path, paper, 
         assert min(box.x, box.y, size.width - box.right, size.height - box.bottom) > 5
 
 
+def test_a_few_lines_too_many_do_not_cost_a_sheet(tmp_path):
+    def heights(lines):
+        pages = printed(tmp_path, "".join(f"Rule {line}\n\n" for line in range(lines))).pages
+        return [next(word.box.height for word in page.words if word.text == "Rule") for page in pages]
+
+    (full,), (reduced,) = heights(50), heights(58)
+    assert 0.9 < reduced / full < 0.98
+    assert len(heights(90)) == 2
+
+
 def test_a_draft_leaves_a_labeled_gap_and_a_final_build_is_refused(tmp_path):
     game = ruled_game(tmp_path, "Before\n\n![](lost.png)\n\n```cards\nmain/nothing\n```\n\nAfter")
     assert run("build", game, "-o", tmp_path / "output").code == 1
