@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from cardgen.diagnostics import Diagnostic, error, listed, quoted, suggest, warning
 from cardgen.model.table import Card
 
-EMBLEMS = ("circle", "square", "star", "bolt", "hexagon", "triangle", "hourglass", "ring")
+EMBLEMS = ("circle", "square", "star", "bolt", "hexagon", "diamond", "hourglass", "ring")
 NEONS: Mapping[str, str] = {
     "blue": "#1e9bff",
     "green": "#19d66b",
@@ -17,7 +17,7 @@ NEONS: Mapping[str, str] = {
     "orange": "#ff8324",
     "pink": "#ff6ad5",
     "cyan": "#22e0e0",
-    "white": "#dfe6f5",
+    "white": "#b9c3dc",
 }
 _HEX = re.compile(r"#(?:[0-9a-f]{3}){1,2}")
 

@@ -18,19 +18,19 @@ _Course = tuple[int, _Head, int, list[Piece], float, Move, Plan]
 """After some cards: the free cells, the line's end, the pile, the hand, how safe it was, and how it was reached."""
 
 # A position is worth from 0 (a crash next round) to 1 (open road). These weights were set by trial.
-_THRIFT = 0.92
+_THRIFT = 0.85
 """What is left of it after laying a card, which uses up the deck and the board."""
-_LAST_PLAY = 0.15
+_LAST_PLAY = 0.3
 _WINNING_PLAY = 0.8
 """What it is worth to be sure of one more play: as a rule, and when every rival is blocked."""
 _BREAKTHRU = 0.01
 """What one in the pile is worth, beyond the ways that it opens."""
-_COMFORT = 0.6
+_COMFORT = 0.55
 """With a position this good and no rival near, laying more cards is not considered."""
-_ATTACK = 0.3
-"""How much the rivals' loss counts against one's own."""
-_EXPOSED = (0.1, 0.5, 0.85)
-"""What is left of a position if a rival can take its next cell with one, two or three cards."""
+_DUEL = 2.5, (0.1, 0.5, 0.85)
+_CROWD = 1.3, (0.7, 1.0, 1.0)
+"""How much a rival's loss counts against one's own, and what is left of a position if a rival can take its next cell
+with one, two or three cards. The bot is bold among several rivals and wary of the last, when a collision is a draw."""
 _CLASH = 0.02
 _RUSH = 0.6
 """What is left of a play on a rival's next cell: if the rival is expected there, and if it is expected to wait."""
@@ -59,8 +59,8 @@ class Planner:
                     self._rivals.append((head, pile, spread(1 << target, free, stride, 1)))
         self._second = spread(self._next, free, stride, 1)
         self._third = spread(self._second, free, stride, 1)
-        self._attack = _ATTACK / len(view.rivals)
         self._last_play = _LAST_PLAY if self._next else _WINNING_PLAY
+        self._attack, self._exposed = _DUEL if len(view.rivals) == 1 else _CROWD
         self._first = view.acts_left == ACTS
         # Two racers who face one cell collide if both rush for it, and next round if both wait. So each tosses a coin.
         self._nerve = _RUSH if not self._first and whim() * (view.acts_left + 1) < 1 else _CLASH
@@ -122,7 +122,7 @@ class Planner:
         worth, target = self._judge(free, self._crossable, *head, pile)
         worth += (bool(target) - worth) * self._last_play
         if self._third >> target & 1:
-            worth *= _EXPOSED[0 if self._next >> target & 1 else 1 if self._second >> target & 1 else 2]
+            worth *= self._exposed[0 if self._next >> target & 1 else 1 if self._second >> target & 1 else 2]
         if self._second & ~free:
             # An attack is of use only to a racer who outlives it.
             worth += self._attack * min(1, 2 * worth) * self._harm(free)

@@ -10,7 +10,7 @@ from cardgen.games.rayracers.track import DISCARD, Move, Track
 
 HAND = 3
 ACTS = 3
-BLOCKED, COLLIDED, NO_CARD = "blocked", "collided", "no-card"
+BLOCKED, COLLIDED, NO_CARD = "blocked", "collided", "no_card"
 
 Dealer = Callable[[int, Sequence[Piece]], int]
 """Given a seat and its deck, the place of the card that comes off next. It stands for the shuffle."""
