@@ -4,7 +4,7 @@ Timing and bystanders can only hinder, so they are left out. That is what keeps 
 """
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from cardgen.games.rayracers.pieces import FORWARD, LEFT, RIGHT
@@ -33,9 +33,10 @@ def may_cross(setup: Setup, players: int) -> set[int]:
     A game's first crossing is made by lines with none in them. Only a seat that can cross may use that to help another.
     """
     stock, seats = stock_of(setup.pieces), setup.seats[:players]
-    plain = [_lines(setup, seat, stock, 0) for seat in seats]
+    listed = (_lines(setup, seat, stock, 0) for seat in seats)
+    plain = list(takewhile(lambda lines: len(lines) < _MOST_LINES, listed))
     helping, crossers = plain.copy(), set[int]()
-    while all(len(lines) < _MOST_LINES for lines in helping):
+    while len(plain) == players and all(len(lines) < _MOST_LINES for lines in helping):
         fresh = {
             seat
             for seat in set(range(players)) - crossers
