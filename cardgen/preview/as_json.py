@@ -1,6 +1,8 @@
 """An edition as the page's scripts read it. Only they do, so none of this is promised to users."""
 
+from contextlib import suppress
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from cardgen.connectors.check import joins
@@ -15,7 +17,7 @@ Json = dict[str, Any]
 
 def game_json(edition: Edition) -> Json:
     report, failure = edition.report, edition.failure
-    problems = [asdict(found) for found in report.diagnostics]
+    problems = [asdict(found) | {"file": _short(edition, found.file)} for found in report.diagnostics]
     if failure:
         problems.insert(0, {"severity": "error", "message": failure.message, "hint": failure.hint})
     return {
@@ -49,6 +51,8 @@ def _deck(edition: Edition, shown: ShownDeck) -> Json:
     designs = {(design.variant and design.variant.id, design.card.id): design for design in shown.drawn.designs}
     variants: list[str | None] = [variant.id for variant in deck.variants] or [None]
 
+    files = {file: _short(edition, file) for file in {card.span.file for card in deck.cards}}
+
     def sides(design: Design | None) -> Json:
         if design is None:
             return {}
@@ -60,7 +64,7 @@ def _deck(edition: Edition, shown: ShownDeck) -> Json:
             "id": card.id,
             "name": card.name,
             "count": card.count,
-            "file": card.span.file,
+            "file": files[card.span.file],
             "line": card.span.line,
             "cells": [card.fields.get(column, "") for column in deck.table.headers],
             "sides": [sides(designs.get((variant, card.id))) for variant in variants],
@@ -74,6 +78,14 @@ def _deck(edition: Edition, shown: ShownDeck) -> Json:
         "variants": [{"id": variant.id, "name": variant.name} for variant in deck.variants],
         "cards": [row(card) for card in deck.cards],
     }
+
+
+def _short(edition: Edition, file: str | None) -> str | None:
+    """From the game's folder, as the page does not show where the command was typed."""
+    # With the current folder deleted, nothing can be made absolute.
+    with suppress(OSError, ValueError):
+        return file and Path(file).absolute().relative_to(edition.folder).as_posix()
+    return file
 
 
 def _board(edition: Edition, shown: ShownBoard) -> Json:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from cardgen.diagnostics import CardgenError
 from cardgen.export.options import Options
@@ -23,6 +24,7 @@ class Edition:
     run: str
     """Tells this process from earlier ones, whose pictures a browser may still hold."""
     number: int
+    folder: Path
     options: Options
     report: Report
     failure: CardgenError | None
@@ -42,7 +44,9 @@ class Edition:
         return f"{self.run}-{self.number}"
 
 
-def next_edition(before: Edition | None, checked: Checked, failure: CardgenError | None, options: Options) -> Edition:
+def next_edition(
+    before: Edition | None, checked: Checked, failure: CardgenError | None, folder: Path, options: Options
+) -> Edition:
     run = before.run if before else secrets.token_hex(4)
     decks = decks_to_show(before.decks if before else {}, checked)
     boards = boards_to_show(before.boards if before else {}, checked)
@@ -59,6 +63,7 @@ def next_edition(before: Edition | None, checked: Checked, failure: CardgenError
     return Edition(
         run=run,
         number=before.number + 1 if before else 1,
+        folder=folder,
         options=options,
         report=replace(checked.report(), name=before.report.name if before and not checked.game else checked.name),
         failure=failure,

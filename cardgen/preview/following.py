@@ -40,7 +40,7 @@ def follow(source: Source, root: Path | None, options: Options) -> Iterator[Edit
         # Errors in files that have changed since are likely those of a save that was still under way.
         skipped = not sound and not skipped and watch.changed()
         if not skipped:
-            edition = next_edition(edition, checked, failure, options)
+            edition = next_edition(edition, checked, failure, source.path.parent, options)
             yield edition
         del checked
         # The renderer's objects refer to each other. Sweeping them up takes a moment, so it waits for a lull.

@@ -79,7 +79,10 @@ def _names(before: list[str], now: list[str], checked: Checked) -> list[str]:
 def _is_spoiled(piece: str, checked: Checked, faults: Sequence[Diagnostic]) -> bool:
     if checked.kit is None or piece in checked.kit.game.damaged:
         return True
-    return any(found.card is None and found.deck in (None, piece) for found in faults)
+    # A fault outside the table may lie on many cards, and names only the first.
+    deck = checked.kit.game.deck(piece)
+    table = deck and deck.table.span.file
+    return any(found.deck in (None, piece) and (found.card is None or found.file != table) for found in faults)
 
 
 def _mended(drawn: DrawnDeck, faulty: set[str | None], old: ShownDeck | None) -> ShownDeck:
@@ -92,10 +95,11 @@ def _mended(drawn: DrawnDeck, faulty: set[str | None], old: ShownDeck | None) ->
 
 
 def _keepable(old: ShownDeck | None, deck: Deck) -> Iterator[Design]:
-    cards = {card.id: card for card in deck.in_play}
-    stems = set(_stems(deck))
-    for design in old.drawn.designs if old and old.drawn.deck.size == deck.size else ():
-        if old and design.stem in old.good and design.stem in stems and design.card.id in cards:
+    if old is None or old.drawn.deck.size != deck.size:
+        return
+    cards, stems = {card.id: card for card in deck.in_play}, old.good.intersection(_stems(deck))
+    for design in old.drawn.designs:
+        if design.stem in stems and design.card.id in cards:
             yield replace(design, card=cards[design.card.id])
 
 

@@ -3,14 +3,16 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import pypdfium2
 
-from cardgen.diagnostics import CardgenError, counted
+from cardgen.diagnostics import CardgenError, Diagnostic, counted
 from cardgen.export.document import Document
+from cardgen.export.home.advice import warnings_on
 from cardgen.export.home.board_sheets import draw_tile, plan_board
 from cardgen.export.home.card_sheets import SIDES, draw_pages, plan_batch
 from cardgen.export.home.pen import Pen
@@ -24,7 +26,7 @@ from cardgen.render.face import Face, Stamp
 from cardgen.render.kit import DrawnBoard, DrawnDeck
 from cardgen.units import Size
 
-DPI = 130
+_DPI = 130
 _POINTS_PER_INCH = 72
 _MOST_PIXELS_A_SIDE = 3000
 
@@ -35,6 +37,13 @@ class _Page:
     caption: str
     faces: tuple[Face, ...]
     draw: Callable[[Pen], None]
+
+
+class _Planned(NamedTuple):
+    about: str
+    size: Size
+    pages: list[_Page]
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 class Sheets:
@@ -60,20 +69,21 @@ class Sheets:
         with Document(pdf, self._job.press, typesetter=self._job.kit.typesetter) as document:
             page.draw(Pen(document))
         with pypdfium2.PdfDocument(pdf.getvalue()) as opened, closing(opened[0]) as first:
-            scale = min(DPI / _POINTS_PER_INCH, _MOST_PIXELS_A_SIDE / max(first.get_size()))
+            scale = min(_DPI / _POINTS_PER_INCH, _MOST_PIXELS_A_SIDE / max(first.get_size()))
             with closing(first.render(scale)) as bitmap:
                 bitmap.to_pil().save(png, "PNG", compress_level=1)
         return png.getvalue()
 
-    def _file(self, name: str, plan: Callable[[], tuple[str, Size, list[_Page]]]) -> Json:
+    def _file(self, name: str, plan: Callable[[], _Planned]) -> Json:
         try:
-            about, size, pages = plan()
+            about, size, pages, warnings = plan()
         except CardgenError as problem:
-            return {"name": name, "pages": [], "problem": {"message": problem.message, "hint": problem.hint}}
+            return {"name": name, "pages": [], "problems": [{"message": problem.message, "hint": problem.hint}]}
         self._pages.update((page.key, page) for page in pages)
-        return {"name": name, "about": about, "size": size, "pages": [(page.key, page.caption) for page in pages]}
+        listed = [(page.key, page.caption) for page in pages]
+        return {"name": name, "about": about, "size": size, "pages": listed, "problems": list(map(asdict, warnings))}
 
-    def _deck(self, drawn: DrawnDeck) -> tuple[str, Size, list[_Page]]:
+    def _deck(self, drawn: DrawnDeck) -> _Planned:
         batch = plan_batch(drawn, printer_of(self._job.options))
         plan, deck = batch.plan, drawn.deck
 
@@ -86,14 +96,15 @@ class Sheets:
                 yield self._page(caption, faces, draw, deck.name, plan.sheets, plan.printer.backs)
 
         how = how_to_print(plan.slots.page, plan.printer.flip if plan.printer.backs == "duplex" else None)
-        return self._about(counted(plan.cards, "card"), plan.sheets, how), plan.slots.page, list(pages())
+        about = self._about(counted(plan.cards, "card"), plan.sheets, how)
+        return _Planned(about, plan.slots.page, list(pages()), tuple(warnings_on(batch)))
 
-    def _board(self, drawn: DrawnBoard) -> tuple[str, Size, list[_Page]]:
+    def _board(self, drawn: DrawnBoard) -> _Planned:
         plan, pages = plan_board(self._job, drawn), []
         for number, tile in enumerate(plan.tiles, 1):
             draw = partial(draw_tile, self._job, drawn=drawn, plan=plan, number=number)
             pages.append(self._page(f"Tile {tile.name}", [drawn.face], draw, drawn.board.name, drawn.board.grid))
-        return self._about("a board", len(pages), how_to_print(plan.page)), plan.page, pages
+        return _Planned(self._about("a board", len(pages), how_to_print(plan.page)), plan.page, pages)
 
     def _page(self, caption: str, faces: list[Face | None], draw: Callable[[Pen], None], *more: object) -> _Page:
         """`more` is whatever else decides the page's look."""

@@ -34,6 +34,9 @@ export function showCards(designs, found) {
 
 const groupKey = ({ deck, variant }) => `${deck.name}/${variant?.id ?? ""}`;
 
+/** Photographs are sent coarse, unless the zoom would show it. */
+const isLarge = () => settings.zoom * devicePixelRatio > 190;
+
 function whyEmpty(designs, found) {
   if (!designs.length) return "There are no cards to show yet.";
   return found.length ? "These cards have no backs." : `No card has “${settings.search.trim()}” in any cell.`;
@@ -58,14 +61,14 @@ function showGroup(section, members, all, matches) {
 
 function cardTile(design, sides) {
   const { key, card, problems, stale, deck } = design;
-  const faces = sides.filter((side) => design[side]).map((side) => faceOf(design, side));
+  const faces = sides.filter((side) => design[side]).map((side) => faceOf(design, side, isLarge()));
   const blank = faces.length ? null : card.count ? "Not drawn" : "Shelved";
   return { key, opens: key, name: card.name, count: `×${card.count}`, faces, blank, size: deck.size, problems, stale };
 }
 
 function backTile(design, copies) {
   const name = `Back of all ${copies.toLocaleString("en")}`;
-  const faces = [{ ...faceOf(design, "back"), label: name }];
+  const faces = [{ ...faceOf(design, "back", isLarge()), label: name }];
   return { key: "", opens: design.key, name, count: "", faces, size: design.deck.size, problems: [], stale: design.stale };
 }
 

@@ -39,7 +39,7 @@ function textOf(design) {
   return (design.text ??= folded([design.card.name, ...design.card.cells, design.variant?.name ?? ""].join("\n")));
 }
 
-export function faceOf(design, side, kind = "face") {
+export function faceOf(design, side, isLarge = false) {
   const label = side === "front" ? design.card.name : `Back of ${design.card.name}`;
-  return { key: side, address: `${kind}/${design[side]}`, label, size: design.deck.size, safe: design.deck.safe };
+  return { key: side, address: `${isLarge ? "large" : "face"}/${design[side]}`, label, size: design.deck.size, safe: design.deck.safe };
 }

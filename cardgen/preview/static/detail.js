@@ -3,7 +3,7 @@
 import { faceOf } from "./designs.js";
 import { button, byId, counted, createSection, make, refill, setText, sync, updateSection } from "./dom.js";
 import { createFace, showFace } from "./pictures.js";
-import { problemNote, staleTag } from "./problems.js";
+import { place, problemNote, staleTag } from "./problems.js";
 import { choose, settings } from "./settings.js";
 
 const MOST_PARTNERS = 120;
@@ -20,17 +20,23 @@ export function showDetail(game, designs, found) {
   if (!design && settings.card && shown?.key === settings.card) {
     return setText(byId("detail-about"), "This card is no longer in the table.");
   }
-  if (design?.key !== shown?.key) unfolded.clear();
+  if (design?.key !== shown?.key) {
+    unfolded.clear();
+    for (const pane of dialog.querySelectorAll(".spread, .spread > div")) pane.scrollTop = 0;
+  }
   shown = design;
   if (!design) return dialog.close();
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    byId("detail-faces").classList.toggle("turned", settings.sides === "back");
+    dialog.showModal();
+  }
   const { card, deck, variant } = design;
   neighbors = [-1, 1].map((step) => found.includes(design) && found[found.indexOf(design) + step]);
   ["previous", "next"].forEach((id, index) => (byId(id).ariaDisabled = !neighbors[index]));
   setText(byId("detail-name"), card.name);
-  const place = `${card.file.split(/[\\/]/).pop()}${card.line ? `:${card.line}` : ""}`;
-  setText(byId("detail-about"), [`×${card.count}`, deck.name, variant?.name, place].filter(Boolean).join(" · "));
-  const faces = ["front", "back"].filter((side) => design[side]).map((side) => faceOf(design, side, "large"));
+  setText(byId("detail-about"), [`×${card.count}`, deck.name, variant?.name, place(card)].filter(Boolean).join(" · "));
+  const faces = ["front", "back"].filter((side) => design[side]).map((side) => faceOf(design, side, true));
+  byId("turn").hidden = faces.length < 2;
   sync(byId("detail-faces"), faces, createFace, showFace);
   // The panel is out of sight, so it is here that a last good card says what broke.
   const general = design.stale || !design.front ? game.problems.filter((it) => it.severity === "error" && !it.card) : [];
@@ -56,6 +62,7 @@ async function fetchJoins(game, design, designs) {
   asked = question;
   const reply = await fetch(`joins?${new URLSearchParams({ deck: design.deck.name, card: design.card.id })}`).catch(() => null);
   const joins = reply?.ok ? await reply.json() : [];
+  const failure = reply?.status === 500 ? await reply.text() : !reply && "the preview is not running";
   if (asked !== question) return;
   // Partners are shown in this card's variant, where they have it.
   const byCard = new Map();
@@ -69,6 +76,14 @@ async function fetchJoins(game, design, designs) {
     partners: partners.map((partner) => byCard.get(partner.join("/"))).filter(Boolean),
   }));
   sync(byId("joins"), items, createSection, showJoin);
+  const chips = items.map(({ title, partners }) => [title, partners.length]);
+  refill(byId("connectors"), chips, () => (chips.length > 1 ? chips.map(createChip) : []));
+  if (failure) refill(byId("connectors"), failure, () => [problemNote({ message: `Joins are unknown: ${failure}` })]);
+}
+
+function createChip([title, partners], index) {
+  const jump = () => byId("joins").children[index].scrollIntoView();
+  return button(partners ? ".chip" : ".chip.dead", jump, title, make("b", ` ${partners}`));
 }
 
 function showJoin(section, join) {
@@ -87,7 +102,6 @@ function showJoin(section, join) {
 function createPartner({ key }) {
   const open = () => {
     choose({ card: key });
-    dialog.querySelector(".spread").scrollTop = 0;
     byId("close").focus();
   };
   return button(".partner", open, make("span"), make("span.name"));
@@ -99,6 +113,7 @@ function step(index) {
 
 byId("previous").onclick = () => step(0);
 byId("next").onclick = () => step(1);
+byId("turn").onclick = () => byId("detail-faces").classList.toggle("turned");
 byId("close").onclick = () => dialog.close();
 dialog.onclick = ({ target }) => {
   if (target === dialog) dialog.close();

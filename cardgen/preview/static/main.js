@@ -44,6 +44,7 @@ function receive(edition) {
   showPanel(game, designs);
   if (isFirst && !designs.length && game.boards.length && settings.view === "cards") choose({ view: "boards" });
   show();
+  if (isFirst) scrollTo(0, history.state?.scroll ?? 0);
   root.dataset.version = game.version;
 }
 
@@ -101,6 +102,8 @@ onChange((changes) => {
   show();
 });
 
+// The cards arrive too late for the browser to find its own place again after a reload.
+addEventListener("beforeunload", () => history.replaceState({ scroll: scrollY }, ""));
 byId("status").onclick = () => root.classList.toggle("panel-toggled");
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("search") || byId("detail").open) return;

@@ -21,13 +21,13 @@ export async function showSheets(game) {
   const version = (asked = game.version);
   const reply = await fetch("sheets").catch(() => null);
   const failure = reply?.ok ? null : { message: (await reply?.text()) ?? "the preview is not running" };
-  const files = failure ? [{ name: "sheets", pages: [], problem: failure }] : await reply.json();
+  const files = failure ? [{ name: "sheets", pages: [], problems: [failure] }] : await reply.json();
   if (asked !== version) return;
   const isRefused = game.problems.some(({ severity }) => severity === "error");
   sync(byId("sheets"), files.map((file) => ({ key: file.name, ...file })), createSection, (section, file) => {
     const { notes, grid } = updateSection(section, `${file.name}.pdf`, file.about ?? "");
-    refill(notes, [file.problem, isRefused], () => [
-      file.problem && problemNote(file.problem),
+    refill(notes, [file.problems, isRefused], () => [
+      ...file.problems.map((problem) => problemNote(problem)),
       isRefused && make("span.tag", "Not built until the errors are mended"),
     ]);
     const pages = file.pages.map(([key, label]) => ({ key: label, address: `sheet/${key}`, label, size: file.size }));

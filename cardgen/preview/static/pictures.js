@@ -2,6 +2,7 @@
 
 import { make } from "./dom.js";
 
+const TIME_TO_PAINT_MS = 120;
 const waiting = new Set();
 let flushing = false;
 
@@ -38,8 +39,12 @@ async function flush() {
   const images = [...waiting];
   waiting.clear();
   const seen = images.filter(isInWindow);
-  await Promise.allSettled(seen.map((image) => (load(image, "eager"), image.decode())));
-  for (const image of images) if (image.getAttribute("src") !== image.wanted || image.parentNode.dataset.failure) load(image, "lazy");
+  for (const image of seen) load(image, "eager");
+  await Promise.allSettled(seen.map((image) => image.decode()));
+  await new Promise((wake) => setTimeout(wake, TIME_TO_PAINT_MS));
+  for (const image of images) {
+    if (image.getAttribute("src") !== image.wanted || image.parentNode.dataset.failure) load(image, "lazy");
+  }
 }
 
 function load(image, loading) {

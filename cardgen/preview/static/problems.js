@@ -5,15 +5,13 @@ import { choose } from "./settings.js";
 
 const MOST_LISTED = 200;
 
+export const place = ({ file, line }) => (line ? `${file}:${line}` : file);
 export const staleTag = () => make("span.tag", "Last good version");
 
 export function problemNote({ severity = "error", code, message, hint, file, line }, ...more) {
-  // The end of a long path says the most.
-  const place = file && make("code", `${file.split(/[\\/]/).slice(-2).join("/")}${line ? `:${line}` : ""}`);
-  if (place) place.title = file;
   return make(
     `div.problem.${severity}`,
-    make("p.where", make("b", code ? `${severity}[${code}]` : severity), " ", place),
+    make("p.where", make("b", code ? `${severity}[${code}]` : severity), " ", file && make("code", place({ file, line }))),
     make("p", message),
     hint && make("p.soft", `Hint: ${hint}`),
     ...more,
@@ -26,7 +24,7 @@ export function showPanel(game, designs) {
   const listed = game.problems.slice(0, MOST_LISTED).map((problem) => ({ problem, card: owners.get(problem) }));
   const unlisted = game.problems.length - listed.length;
   refill(byId("panel"), [listed, unlisted, isStale, game.proved, game.notes], () => [
-    isStale && make("p.stale", "The last save could not be drawn. What it broke is shown as its last good version."),
+    isStale && make("p.stale", "The last save broke something. You see its last good version until that is mended."),
     listed.length && make("h2", "Problems"),
     ...listed.map(({ problem, card }) => problemNote(problem, card && button(".link", () => choose({ card }), "Show the card"))),
     unlisted && make("p.soft", `and ${counted(unlisted, "more problem")}, which cardgen validate --json lists`),

@@ -21,7 +21,7 @@ export function choose(changes) {
 
 function save() {
   const unusual = Object.entries(settings).filter(([name, value]) => value !== USUAL[name]);
-  history.replaceState(null, "", unusual.length ? `#${new URLSearchParams(unusual)}` : location.pathname);
+  history.replaceState(history.state, "", unusual.length ? `#${new URLSearchParams(unusual)}` : location.pathname);
 }
 
 function showInControls() {
@@ -33,16 +33,22 @@ function showInControls() {
   }
 }
 
+function readControl({ target }) {
+  const value = target.type === "checkbox" && !target.checked ? "" : target.value;
+  if (value !== settings[target.name]) choose({ [target.name]: value });
+}
+
 export function restore() {
   const given = new URLSearchParams(location.hash.slice(1));
-  const usable = (name, value) => {
-    const choices = [...document.querySelectorAll(`[type=radio][name=${name}]`)].map((radio) => radio.value);
-    return value !== null && (choices.length ? choices.includes(value) : name !== "zoom" || value > 0);
-  };
-  choose(Object.fromEntries(Object.keys(USUAL).map((name) => [name, usable(name, given.get(name)) ? given.get(name) : USUAL[name]])));
+  choose({ ...USUAL, ...Object.fromEntries([...given].filter(isUsable)) });
+}
+
+function isUsable([name, value]) {
+  if (!Object.hasOwn(USUAL, name)) return false;
+  const choices = [...document.querySelectorAll(`[type=radio][name=${name}]`)].map((radio) => radio.value);
+  return choices.length ? choices.includes(value) : name !== "zoom" || value > 0;
 }
 
 addEventListener("hashchange", restore);
-addEventListener("input", ({ target }) => {
-  choose({ [target.name]: target.type === "checkbox" && !target.checked ? "" : target.value });
-});
+addEventListener("input", readControl);
+addEventListener("change", readControl);

@@ -1,0 +1,104 @@
+#!/usr/bin/env python3
+"""Time `cardgen preview` from a save to the changed cards on show in Chromium. It needs the test extra.
+
+python benchmarks/preview.py [--cards 200] [--saves 10]
+"""
+
+import argparse
+import io
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from PIL import Image
+
+HERE = Path(__file__).resolve().parent
+sys.path.insert(0, str(HERE.parent))
+
+from benchmarks.workload.make_cards import write_table  # noqa: E402
+from tests.support.browser import installed, start_browser  # noqa: E402
+from tests.support.preview import Preview  # noqa: E402
+
+PAUSE = 1.5
+"""Seconds between saves."""
+
+# Resolves to the time of the first painted frame in which a card in the window has a new picture and none is loading.
+WATCH = """
+const all = document.getElementById("cards").getElementsByTagName("img");
+const count = [...all].filter((image) => image.getBoundingClientRect().top < innerHeight).length;
+const inWindow = () => Array.from({ length: count }, (_, index) => all[index]);
+const before = inWindow().map((image) => image.src).join();
+window.shown = new Promise(function look(resolve) {
+  const images = inWindow();
+  const isLoaded = images.every((image) => image.complete && image.naturalWidth);
+  if (isLoaded && images.map((image) => image.src).join() !== before) {
+    requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
+  } else setTimeout(look, 10, resolve);
+});
+"""
+
+
+def photograph(seed: int) -> bytes:
+    """About 3 MB."""
+    bands = [Image.effect_noise((1500, 1000), 30 + seed + band) for band in range(3)]
+    file = io.BytesIO()
+    Image.merge("RGB", bands).resize((3000, 2000)).save(file, "JPEG", quality=90)
+    return file.getvalue()
+
+
+def original(game: Path, name: str) -> str:
+    return (game / name).read_text(encoding="utf-8")
+
+
+def edits(game: Path) -> Iterator[tuple[str, str, Callable[[int], str | bytes]]]:
+    """What is saved, its file, and that file's content at each turn. The game is made ready for each in turn."""
+    table, template, settings = (original(game, name) for name in ("cards.csv", "card.svg", "game.yaml"))
+    icon = original(game, "icons/bolt.svg")
+    yield "a cell", "cards.csv", lambda turn: table.replace("0001", f"no. {turn}", 1)
+    yield "the template", "card.svg", lambda turn: template.replace('rx="3"', f'rx="{turn / 7}"')
+    yield "an icon", "icons/bolt.svg", lambda turn: icon.replace("</svg>", f'<circle r="{turn}"/></svg>')
+    (game / "game.yaml").write_text(settings + "values: {corner: 0}")
+    (game / "card.svg").write_text(template.replace('rx="3"', 'rx="{{ values.corner }}"'))
+    yield "game.yaml", "game.yaml", lambda turn: settings + f"values: {{corner: {turn / 7}}}"
+    (game / "photo.jpg").write_bytes(photograph(0))
+    (game / "card.svg").write_text(template.replace("</svg>", '{{ image("photo.jpg", 6, 65, 27, 18) }}</svg>'))
+    yield "a 3 MB photograph on every card", "photo.jpg", photograph
+    (game / "game.yaml").write_text(settings.replace(", front: card.svg", ""))
+    yield "a cell, on the default face", "cards.csv", lambda turn: table.replace("0001", f"#{turn}", 1)
+
+
+def seconds_to_show(browser: Any, path: Path, content: str | bytes) -> float:
+    time.sleep(PAUSE)
+    browser.execute_script(WATCH)
+    start = time.time()
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return browser.execute_async_script("window.shown.then(arguments[0])") / 1000 - start
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--cards", type=int, default=200)
+    parser.add_argument("--saves", type=int, default=10)
+    given = parser.parse_args()
+    if not installed():
+        sys.exit("install chromium and chromedriver first")
+    with tempfile.TemporaryDirectory() as scratch:
+        game = shutil.copytree(HERE / "workload", Path(scratch, "game"))
+        write_table(given.cards, str(game / "cards.csv"))
+        with Preview(game) as preview, start_browser() as browser:
+            preview.game()
+            browser.get(preview.address)
+            print(f"| Saved, in {given.cards:,} cards | Median | Slowest |\n|---|---|---|")
+            for what, name, content in edits(game):
+                time.sleep(PAUSE + given.cards / 400)
+                times = [seconds_to_show(browser, game / name, content(turn + 1)) for turn in range(given.saves)]
+                print(f"| {what} | {statistics.median(times):.2f} s | {max(times):.2f} s |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
