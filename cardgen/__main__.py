@@ -8,6 +8,10 @@ def launch() -> int:
     # A run makes many small objects that live until it ends. Searching them for cycles, again and again and once more
     # at the exit, would only cost time.
     gc.set_threshold(50_000, 20, 100)
+    import signal  # Not before the current folder is off the path.
+
+    # Leaving by an exception ends the workers, and clears the files that were being written.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         from cardgen.cli.main import main
 

@@ -1,10 +1,14 @@
 """Turns art into PDF drawings, once for all the files of a run."""
 
 import pickle
+import signal
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import closing, contextmanager, nullcontext, suppress
+from subprocess import PIPE
+from threading import Lock
 
 from cardgen import limits
 from cardgen.cores import usable_cores
@@ -17,6 +21,10 @@ _BATCH_ARTS = 250
 _BATCH_CHARACTERS = 30_000_000
 _PICTURE_CHARACTERS_PER_PIXEL = 2
 _MOST_WORKERS = 4
+_PATIENCE = 1 if sys.platform == "win32" else 5
+"""Where a worker can limit its own CPU time, the clock is only a backstop: a busy machine must not refuse sound art."""
+_HUGE_PIXELS = 25_000_000
+"""Pictures larger than this are unpacked one at a time, to spare memory."""
 
 _Converted = tuple[list[tuple[worker.Parts, bytes]], worker.Objects]
 
@@ -39,29 +47,74 @@ class Press:
         wanted = [art for art in dict.fromkeys(arts) if art not in self.forms]
         workers = min(usable_cores(), _MOST_WORKERS)
         batches = list(_batches(wanted, workers))
-        pool = ThreadPoolExecutor(workers)
-        try:
-            for batch, (forms, objects) in zip(batches, pool.map(self._converted, batches), strict=True):
+        with ThreadPoolExecutor(workers) as pool, closing(_Crew(self.dpi)) as crew:
+            for batch, (forms, objects) in zip(batches, pool.map(crew.convert, batches), strict=True):
                 self.forms.update(zip(batch, forms, strict=True))
                 self.objects.update(objects)
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
 
-    def _converted(self, batch: list[Art]) -> _Converted:
-        job = [(art.document(self.dpi), art.box.width / MM_PER_POINT, art.box.height / MM_PER_POINT) for art in batch]
+
+class _Crew:
+    """A process for each batch. Closing it ends them all, so that Ctrl-C or a failure waits for none."""
+
+    def __init__(self, dpi: float) -> None:
+        self._dpi, self._closed = dpi, False
+        self._processes: set[subprocess.Popen[bytes]] = set()
+        self._starting, self._unpacking = Lock(), Lock()
+
+    def close(self) -> None:
+        with self._starting:
+            self._closed = True
+            for process in self._processes:
+                process.kill()
+
+    def convert(self, batch: list[Art]) -> _Converted:
+        job = pickle.dumps([self._order(art) for art in batch])
         seconds = limits.CONVERSION_SECONDS + len(batch)
-        try:
-            # -P keeps the worker's own folder, and the game's, from being searched for Python.
-            command = [sys.executable, "-P", worker.__file__]
-            done = subprocess.run(command, input=pickle.dumps(job), capture_output=True, timeout=seconds, check=False)
-        except subprocess.TimeoutExpired:
+        answer = complaint = None
+        with self._started(seconds) as process, suppress(subprocess.TimeoutExpired):
+            answer, complaint = process.communicate(job, timeout=seconds * _PATIENCE)
+        if answer is None or complaint is None or (sys.platform != "win32" and process.returncode == -signal.SIGXCPU):
             message = f"the art{_origin(batch)} takes longer to convert than the limit of {seconds} seconds"
-            raise CardgenError(message, "use fewer or smaller SVG filters, or simpler shapes") from None
-        if done.returncode == 0:
-            converted: _Converted = pickle.loads(done.stdout)
+            raise CardgenError(message, "use fewer or smaller SVG filters, or simpler shapes")
+        if process.returncode == 0:
+            converted: _Converted = pickle.loads(answer)
             return converted
-        reason = (done.stderr.decode(errors="replace").strip().splitlines() or ["the converter stopped"])[-1]
+        if b"memory allocation of" in complaint or b"MemoryError" in complaint:
+            limit = f"{limits.CONVERSION_BYTES // limits.MEGABYTE} MB"
+            message = (
+                f"the art{_origin(batch)} takes more memory to convert than there is, or than the limit of {limit}"
+            )
+            raise CardgenError(message, "use fewer or smaller SVG filters and pictures, or simpler shapes")
+        reason = (complaint.decode(errors="replace").strip().splitlines() or ["the converter stopped"])[-1]
         raise CardgenError(f"the art{_origin(batch)} cannot be converted to PDF: {reason[:200]}", "simplify it")
+
+    def _order(self, art: Art) -> tuple[str, float, float]:
+        huge = any(raster.width * raster.height > _HUGE_PIXELS for raster, _ in art.rasters)
+        with self._unpacking if huge else nullcontext():
+            if self._closed:
+                raise CancelledError
+            return art.document(self._dpi), art.box.width / MM_PER_POINT, art.box.height / MM_PER_POINT
+
+    @contextmanager
+    def _started(self, seconds: int) -> Iterator[subprocess.Popen[bytes]]:
+        # -P keeps the worker's own folder, and the game's, from being searched for Python.
+        command = [sys.executable, "-P", worker.__file__, str(seconds), str(limits.CONVERSION_BYTES)]
+        with self._starting:
+            if self._closed:
+                raise CancelledError
+            try:
+                process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
+            except OSError as problem:
+                message = f"cannot start the process that converts art to PDF: {problem.strerror}"
+                raise CardgenError(message, "close other programs, and try again") from None
+            self._processes.add(process)
+        with process:
+            try:
+                yield process
+            finally:
+                process.kill()
+                with self._starting:
+                    self._processes.remove(process)
 
 
 def _batches(arts: list[Art], workers: int) -> Iterator[list[Art]]:

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from cardgen import limits
-from cardgen.diagnostics import Span
+from cardgen.diagnostics import Span, error
 from cardgen.render.face import Art, Layer, Lettering, Stamp
 from cardgen.render.figure import Figure
 from cardgen.render.figures import Figures
 from cardgen.render.matrix import IDENTITY, Matrix, number
+from cardgen.render.problem import Refusal
 from cardgen.render.raster import Raster
 from cardgen.render.svg.attributes import REFERENCE
 from cardgen.render.svg.parsing import Tree, refuse_size
@@ -34,6 +35,25 @@ class Placed(NamedTuple):
     apart: bool
 
 
+class _Load:
+    """What one face has drawn so far. Art that is used again is stored once, and counts once."""
+
+    def __init__(self) -> None:
+        self._letters = self._characters = 0
+        self._bodies: set[str] = set()
+
+    def add(self, figure: Figure) -> None:
+        self._letters += len(figure.text)
+        if self._letters > limits.FACE_TEXT_CHARACTERS:
+            _refuse(f"{limits.FACE_TEXT_CHARACTERS:,} characters of text")
+        for art, _ in figure.stamps:
+            if art.body not in self._bodies:
+                self._bodies.add(art.body)
+                self._characters += len(art.body)
+                if self._characters > limits.TEMPLATE_OUTPUT_CHARACTERS:
+                    _refuse(f"{limits.TEMPLATE_OUTPUT_CHARACTERS:,} characters of SVG")
+
+
 class Layering:
     """`matrix` goes from the SVG's units to mm, and `box` is all that will show. Raises Refusal past a limit."""
 
@@ -46,10 +66,12 @@ class Layering:
         self._base, self._origin = source.parent, Span(source.name)
         self._constant: dict[str, Stamp] = {}
         self._known: dict[tuple[int, Mark | None], Figure] = {}
+        self._load = _Load()
 
     def layers(self, marks: Sequence[Mark]) -> tuple[list[Layer], list[Placed]]:
         layers: list[Layer] = []
         placed: list[Placed] = []
+        self._load = _Load()
         for step in self.walk.steps:
             if isinstance(step, int):
                 placed.append(self._place(step, marks, True))
@@ -59,6 +81,7 @@ class Layering:
             else:
                 inside: list[Placed] = []
                 layers.append(stamp := self._stamp(step, marks, inside))
+                self._load.add(Figure(stamps=(stamp,)))
                 if not inside:
                     self._constant[step] = stamp
                 shown = (it for it in inside if it.site.shown and it.figure.runs)
@@ -79,6 +102,7 @@ class Layering:
             else:
                 figure = self._figures.written(site, self.walk, self._base)
             self._known[key] = figure
+        self._load.add(figure)
         return Placed(figure, site, number, apart)
 
     def _add_apart(self, placed: Placed, layers: list[Layer]) -> None:
@@ -128,6 +152,10 @@ class Layering:
                     wanted.add(token)
                     pieces.append(self.walk.definition(token)[0])
         return f"<defs>{''.join(pieces[1:])}</defs>{pieces[0]}" if wanted else pieces[0]
+
+
+def _refuse(limit: str) -> NoReturn:
+    raise Refusal(error("over-limit", f"one face has more than the limit of {limit}", "draw less on it", None))
 
 
 def _is_plain(run: Run) -> bool:

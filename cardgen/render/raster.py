@@ -71,7 +71,8 @@ class Raster:
         from PIL.Image import Resampling
 
         image.draft(None, (int(image.width * shrink) + 1, int(image.height * shrink) + 1))
-        image = _in_srgb(ImageOps.exif_transpose(image))
+        ImageOps.exif_transpose(image, in_place=True)
+        image = _in_srgb(image)
         across, down = self.margin
         inner = (max(1, int((self.width - 2 * across) * shrink)), max(1, int((self.height - 2 * down) * shrink)))
         return _with_margin(image.resize(inner, Resampling.BICUBIC), round(across * shrink), round(down * shrink))
@@ -101,7 +102,7 @@ def _in_srgb(image: "Image") -> "Image":
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")
             image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode) or image
-    return image.convert(mode)
+    return image if image.mode == mode else image.convert(mode)
 
 
 def _with_margin(image: "Image", across: int, down: int) -> "Image":

@@ -7,6 +7,8 @@ import sys
 import pytest
 
 from tests.support.cli import COMMAND, run, spawn
+from tests.support.faces import svg
+from tests.support.games import write_game
 from tests.support.kits import edit, tiny_game, written
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
@@ -67,3 +69,26 @@ def test_two_builds_at_once_leave_the_whole_of_one(game, out, tmp_path):
     for number, flags in enumerate(choices):
         run("build", game, "-o", f"alone{number}", *flags)
     assert written(out) in [written(tmp_path / f"alone{number}/tiny") for number in range(2)]
+
+
+@pytest.mark.parametrize(("name", "code"), [("SIGINT", 130), ("SIGTERM", 143)])
+def test_a_signal_to_the_build_alone_ends_its_workers_at_once(tmp_path, name, code):
+    slow = '<filter id="f"><feMorphology radius="500"/></filter><rect width="60" height="90" filter="url(#f)"/>'
+    write_game(tmp_path, {"game.yaml": "decks: {d: {cards: [A], front: a.svg}}", "a.svg": svg(slow, "")})
+    script = f"""
+import atexit, os, signal, subprocess, sys
+from cardgen import limits
+from cardgen.__main__ import launch
+limits.CONVERSION_SECONDS = 120
+signal.signal(signal.SIGINT, signal.default_int_handler)
+communicate = subprocess.Popen.communicate
+def interrupted(worker, job, timeout):
+    atexit.register(lambda: print(worker.returncode))
+    os.kill(os.getpid(), signal.{name})
+    return communicate(worker, job, timeout=timeout)
+subprocess.Popen.communicate = interrupted
+sys.exit(launch())
+"""
+    done = subprocess.run([sys.executable, "-c", script, "build"], cwd=tmp_path, capture_output=True, timeout=100)
+    assert done.returncode == code and b"Traceback" not in done.stderr
+    assert set(done.stdout.split()) == {b"-9"} and not (tmp_path / "output").exists()

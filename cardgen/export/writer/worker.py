@@ -8,7 +8,7 @@ import io
 import json
 import pickle
 import sys
-import tempfile
+from pathlib import Path
 from typing import Any
 
 Parts = tuple[bytes | str, ...]
@@ -31,10 +31,10 @@ def convert(arts: list[tuple[str, float, float]]) -> tuple[list[tuple[Parts, byt
     """For each SVG and its size in points: the entries and content of a form that draws it."""
     import typst
 
-    with tempfile.TemporaryDirectory() as nothing:
-        inputs = {"arts": json.dumps(arts)}
-        compile_pdf: Any = typst.compile  # Its own annotations allow no bytes with a root.
-        pdf = compile_pdf(_SOURCE, root=nothing, ignore_system_fonts=True, sys_inputs=inputs, pdf_tags=False)
+    # typst could read files under its root, which is otherwise the current folder.
+    root, inputs = str(Path(__file__).parent), {"arts": json.dumps(arts)}
+    compile_pdf: Any = typst.compile  # Its own annotations allow no bytes with a root.
+    pdf = compile_pdf(_SOURCE, root=root, ignore_system_fonts=True, sys_inputs=inputs, pdf_tags=False)
     from pypdf import PdfReader
 
     copier = _Copier()
@@ -77,5 +77,20 @@ class _Copier:
         return self._keys[reference.idnum]
 
 
+def _confine(seconds: int, memory: int) -> None:
+    """The system keeps these limits, so they hold even if the parent is killed."""
+    if sys.platform != "win32":
+        import resource
+
+        wanted = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: seconds}
+        if sys.platform == "linux":
+            wanted[resource.RLIMIT_DATA] = memory
+        for kind, most in wanted.items():
+            soft, hard = resource.getrlimit(kind)
+            if not 0 <= soft <= most:
+                resource.setrlimit(kind, (most, hard))
+
+
 if __name__ == "__main__":
+    _confine(*map(int, sys.argv[1:]))
     pickle.dump(convert(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -10,7 +10,7 @@ from cardgen import limits
 T = TypeVar("T")
 
 _MOST_BITS = 256
-_HUGE_FIELD = re.compile(r"%[-+ #0]*(?:\([^)]*\))?[-+ #.\d]*(?:\d{5}|\*)|\{[^{}]*:[^{}]*(?:\d{5}|\{)")
+_HUGE_FIELD = re.compile(r"%(?:\([^()]*\))?[-+ #.\d]*(?:\d{5}|\*)|%\([^()]*\(|\{[^{}:]*:[^{}]*(?:\d{5}|\{)")
 
 
 class Exhausted(Exception):
@@ -19,19 +19,38 @@ class Exhausted(Exception):
 
 class Meter:
     def __init__(self) -> None:
-        self.restart()
+        self._reserve: float = limits.ALL_TEMPLATES_SECONDS
+        self.start()
 
-    def restart(self) -> None:
+    def start(self) -> None:
         # CPU time, so that a busy machine does not refuse a sound template.
-        self._deadline = time.thread_time() + limits.TEMPLATE_SECONDS
+        self._started = time.thread_time()
         self._left = limits.TEMPLATE_OUTPUT_CHARACTERS
         self._next_look = 0.0
+
+    def stop(self) -> None:
+        """Slow drawings use the reserve up, and quick ones fill it again."""
+        owed = time.thread_time() - self._started - 1 / limits.TEMPLATE_CARDS_A_SECOND
+        self._reserve = max(0.0, min(self._reserve - owed, limits.ALL_TEMPLATES_SECONDS))
 
     def tick(self) -> None:
         if (now := time.monotonic()) > self._next_look:
             self._next_look = now + 0.05
-            if time.thread_time() > self._deadline:
+            used = time.thread_time() - self._started
+            if used > limits.TEMPLATE_SECONDS:
                 raise Exhausted(f"runs for longer than the limit of {limits.TEMPLATE_SECONDS} seconds a card")
+            if used > self._reserve + 1 / limits.TEMPLATE_CARDS_A_SECOND:
+                allowed = f"{limits.ALL_TEMPLATES_SECONDS} seconds, and 1 for each {limits.TEMPLATE_CARDS_A_SECOND}"
+                raise Exhausted(f"is too slow for so many cards: the limit for them all is {allowed} faces")
+
+    def timed(self, value: T) -> T:
+        self.tick()
+        return value
+
+    def before_reading(self, subject: Any) -> None:
+        """A filter or method cannot be stopped half way, and some make an object of each character."""
+        if isinstance(subject, str) and len(subject) > (most := limits.TEMPLATE_FILTERED_CHARACTERS):
+            raise Exhausted(f"takes apart a text that is longer than the limit of {most:,} characters")
 
     def afford(self, characters: int) -> None:
         if characters > self._left:
@@ -63,7 +82,7 @@ class Meter:
 
     def before_growth(self, name: str, subject: Any, arguments: Iterable[Any]) -> None:
         """Refuse a filter or method that would pad, repeat or multiply its subject past the limit."""
-        if name in ("format", "format_map") and _HUGE_FIELD.search(str(subject)):
+        if name in ("format", "format_map") and _overfills(str(subject)):
             self.afford(limits.TEMPLATE_OUTPUT_CHARACTERS + 1)
         sizes = [abs(it) if isinstance(it, int) else len(it) if isinstance(it, Sized) else 1 for it in arguments]
         if name == "round" and max(sizes, default=0) > _MOST_BITS:
@@ -85,3 +104,8 @@ class Meter:
             for repeated, times in ((left, right), (right, left)):
                 if isinstance(repeated, Sized) and isinstance(times, int):
                     self.afford(len(repeated) * times * (1 if isinstance(repeated, str) else 8))
+
+
+def _overfills(form: str) -> bool:
+    """Whether a format may ask for a huge field. One that is too long to search quickly is taken to."""
+    return len(form) > limits.TEXT_CHARACTERS or _HUGE_FIELD.search(form) is not None

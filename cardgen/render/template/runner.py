@@ -75,7 +75,7 @@ class Runner:
     def _rendered(self, path: Path) -> Rendered:
         sandbox, current = self._sandbox, Rendered(None, [], [], [])
         self._current = current
-        sandbox.meter.restart()
+        sandbox.meter.start()
         try:
             template = self._shelf.template(path)
             svg = sandbox.concat(template.root_render_func(template.new_context(sandbox.globals, shared=True)))
@@ -86,6 +86,8 @@ class Runner:
             if not (isinstance(failure, UndefinedError) and current.failed):
                 place = raiser(failure)
                 current.problems.append(run_failure(failure, place.span() if place else Span(shown(path))))
+        finally:
+            sandbox.meter.stop()
         return current
 
     def _note(self, mark: Mark) -> int:

@@ -24,22 +24,12 @@ LINE_BREAK = "\u2028"
 
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
+# The size of their answer, or the time that they take, is a product of their subject and an argument.
 _GROWING = frozenset(
-    (
-        "batch",
-        "center",
-        "format",
-        "format_map",
-        "indent",
-        "join",
-        "ljust",
-        "replace",
-        "rjust",
-        "round",
-        "slice",
-        "zfill",
-    )
-) | {"wordwrap", "tojson"}
+    ("batch", "center", "format", "format_map", "indent", "join", "ljust", "replace", "rjust", "round", "slice")
+) | {"zfill", "wordwrap", "tojson", "trim", "strip", "lstrip", "rstrip", "rfind", "rindex", "rsplit", "rpartition"}
+# These are quick on a text of any length, such as a whole drawing.
+_SWEEPING = frozenset(("safe", "string", "length", "count", "default", "d", "e", "escape", "trim", "strip", "replace"))
 _BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "fromkeys", "maketrans"))
 _RECORD_METHODS = ("get", "items", "keys", "values")
 
@@ -67,6 +57,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.filters = {name: self._metered(name, function) for name, function in self.filters.items()}
         self.filters["<charged>"] = pass_context(lambda _, value: self.meter.charged(value))
         self.filters["<paced>"] = pass_context(lambda _, items: self.meter.paced(items))
+        self.filters["<timed>"] = pass_context(lambda _, value: self.meter.timed(value))
 
     def metered(self, tree: nodes.Template) -> nodes.Template:
         """A parsed template whose loops and joins report to the meter."""
@@ -114,10 +105,15 @@ class Sandbox(ImmutableSandboxedEnvironment):
             if type(__obj) is Macro and (__obj.catch_varargs or __obj.catch_kwargs):
                 meter.charged((args, kwargs))
             return __obj(*args, **kwargs)
-        if not isinstance(__obj, Undefined) and (name := getattr(__obj, "__name__", "")) in _GROWING:
-            args = tuple(list(it) if isinstance(it, Iterator) else it for it in args)
+        if not isinstance(__obj, Undefined):
+            name = getattr(__obj, "__name__", "")
             subject = getattr(getattr(__obj, "__wrapped__", __obj), "__self__", "")
-            meter.before_growth(name, subject, (*args, *kwargs.values()))
+            if name not in _SWEEPING:
+                meter.before_reading(subject)
+            if name in _GROWING:
+                args = tuple(list(it) if isinstance(it, Iterator) else it for it in args)
+                given = (value for key, value in kwargs.items() if key not in ("_loop_vars", "_block_vars"))
+                meter.before_growth(name, subject, (*args, *given))
         return meter.charged(super().call(__context, __obj, *args, **kwargs))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
@@ -157,6 +153,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
         @functools.wraps(function)
         def metered(*args: Any, **kwargs: Any) -> Any:
             meter.tick()
+            if name not in _SWEEPING:
+                meter.before_reading(args[subject])
+            if name == "sum":  # Of lists, it copies them all at each step.
+                args = (args[0], meter.paced(args[1]), *args[2:])
             if name in _GROWING and type(args[subject]) is not float:
                 args = tuple(list(meter.paced(it)) if isinstance(it, Iterator) else it for it in args)
             if name in _GROWING:
@@ -190,6 +190,16 @@ class _Metering(NodeTransformer):
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         self.generic_visit(node)
         node.nodes = [it if isinstance(it, nodes.Const) else _through("<charged>", it) for it in node.nodes]
+        return node
+
+    def visit_Getitem(self, node: nodes.Getitem) -> nodes.Node:
+        self.generic_visit(node)
+        return _through("<charged>", node) if isinstance(node.arg, nodes.Slice) else node
+
+    def visit_Operand(self, node: nodes.Operand) -> nodes.Node:
+        self.generic_visit(node)
+        if node.op in ("in", "notin"):
+            node.expr = _through("<timed>", node.expr)
         return node
 
     def visit_List(self, node: nodes.Expr) -> nodes.Node:

@@ -1,9 +1,11 @@
 """A game's templates, each read and compiled once."""
 
+from itertools import islice
 from pathlib import Path
 
 from jinja2 import Template, TemplateSyntaxError, nodes
 
+from cardgen import limits
 from cardgen.diagnostics import Fault, Span, error
 from cardgen.files import GameFiles, shown
 from cardgen.render.svg.embedded import Embedded
@@ -49,7 +51,12 @@ class Shelf:
         sandbox = self._sandbox
         written = self.supplied.get(path) or decode_svg(self._files.read(path, None))
         try:
-            tree = sandbox.metered(sandbox.parse(restore_jinja(self._embedded.lift(written))))
+            source, most = restore_jinja(self._embedded.lift(written)), limits.TEMPLATE_TOKENS
+            # Compiling cannot be stopped half way.
+            if len(source) > most and any(islice(sandbox.lex(source), most, None)):
+                message = f"the template has more than the limit of {most:,} words and signs of Jinja"
+                raise Fault(error("over-limit", message, "write what repeats as a loop or a macro", Span(shown(path))))
+            tree = sandbox.metered(sandbox.parse(source))
             for data in tree.find_all(nodes.TemplateData) if self._tracing else ():
                 lines = enumerate(data.data.split("\n"), data.lineno)
                 data.data = "\n".join(trace_mark(shown(path), number) + line for number, line in lines)

@@ -1,0 +1,105 @@
+"""Templates, drawings and pictures past a limit are refused by name, in a process with little memory and time."""
+
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+from PIL import Image
+
+from cardgen import limits
+from cardgen.diagnostics import CardgenError
+from tests.support.faces import Drawn, svg
+from tests.support.games import write_game
+
+CAPPED = """
+import resource, sys
+resource.setrlimit(resource.RLIMIT_AS, (700 << 20, 700 << 20))
+resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
+from cardgen import limits
+from cardgen.cli.main import main
+limits.TEMPLATE_SECONDS = 0.5
+sys.exit(main(["validate", "--json", sys.argv[1]]))
+"""
+BOX = "x=5, y=5, width=50, height=70"
+LONG_PATH = '<path id="a" d="M0 0' + "l1 1l-1 -1" * 50_000 + '"/>'
+SLOW_FILTER = '<filter id="f"><feMorphology radius="500"/></filter><rect width="60" height="90" filter="url(#f)"/>'
+
+CASES = {
+    "a long text": ("{{ 'x' * 10 ** 10 }}", "30,000,000 characters"),
+    "an object a letter": ("{{ ('Ж€' * 7000000) | sort | length }}", "200,000 characters"),
+    "a method that backtracks": ("{{ ('a' * 5000000).strip('b' * 5000000 + 'a') }}", "30,000,000 characters"),
+    "a long format": ("{{ ('%' + '0 ' * 200000) % 1 }}", "30,000,000 characters"),
+    "a huge field behind a key": ("{{ '%((a))9999999999d' % {'(a)': 1} }}", "30,000,000 characters"),
+    "copies in slices": (
+        "{% macro m(a) %}{{ m(a[1:]) }}{% endmacro %}{{ m('€' * 9000000) }}",
+        "30,000,000 characters",
+    ),
+    "a sum of lists": ("{{ ([(1,) * 8] * 200000) | sum(start=()) | length }}", "seconds a card"),
+    "searches": ("{% set s = 'a' * 9000000 %}" + "{{ 'aab' in s }}" * 300, "seconds a card"),
+    "much Jinja": ("{{ 1 }}" * 1_000_000, "200,000 words and signs"),
+    "much text": (
+        "{% for i in range(999) %}{{ text(i ~ ' a' * 5000, " + BOX + ") }}{% endfor %}",
+        "200,000 characters",
+    ),
+    "an icon in many sizes": (
+        "{% for i in range(9000) %}{{ icon('big', x=5, y=5, size=5 + i / 100) }}{% endfor %}",
+        "30,000,000 characters of SVG",
+    ),
+    "uses of a long path": (LONG_PATH + '<use href="#a"/>' * 1000, "200,000 elements"),
+    "a selector that backtracks": (
+        "<style>x" + " g" * 12 + "{fill:red}</style>" + "<g>" * 60 + "</g>" * 60,
+        "style sheets take longer",
+    ),
+    "pixels": (f"{{{{ image('huge.png', {BOX}) }}}}", "100,000,000 pixels"),
+}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+@pytest.mark.parametrize("case", CASES)
+def test_a_limit_is_named_before_time_or_memory_runs_out(tmp_path, case):
+    template, limit = CASES[case]
+    files = {"game.yaml": "decks: {d: {cards: [A], front: a.svg, size: 60 x 90 mm}}", "a.svg": svg(template).encode()}
+    files["icons/big.svg"] = svg(LONG_PATH)
+    if case == "pixels":
+        Image.new("1", (11_000, 11_000)).save(file := io.BytesIO(), "PNG", compress_level=1)
+        files["huge.png"] = file.getvalue()
+    done = subprocess.run([sys.executable, "-c", CAPPED, write_game(tmp_path, files)], capture_output=True, text=True)
+    assert done.returncode == 1, done.stderr
+    found = json.loads(done.stdout)["diagnostics"][0]
+    assert found["code"] == "over-limit" and limit in found["message"]
+
+
+def test_a_slow_template_is_allowed_a_few_cards_but_not_many(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "ALL_TEMPLATES_SECONDS", 1)
+    monkeypatch.setattr(limits, "TEMPLATE_CARDS_A_SECOND", 1000)
+    template = "{% for i in range(99999) %}{% endfor %}<!-- {{ card.name }} -->"
+    rows = [{"name": number} for number in range(5000)]
+    assert not Drawn(tmp_path / "few", template, rows[:2]).codes
+    assert "too slow for so many cards" in Drawn(tmp_path / "many", template, rows).only.message
+
+
+def test_only_art_that_differs_counts_toward_a_games_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "GAME_ART_CHARACTERS", 2_000_000)
+    rows, name = [{"name": number} for number in range(9)], f"{{{{ text(card.name, {BOX}) }}}}"
+    assert not Drawn(tmp_path / "shared", LONG_PATH + name, rows).codes
+    own = Drawn(tmp_path / "own", LONG_PATH.replace("M0", "M{{ number }}"), rows)
+    assert own.codes == ["over-limit"] and "2,000,000" in own.only.message and len(own.designs) == 4
+
+
+def test_a_whole_drawing_may_pass_through_the_plain_filters(tmp_path):
+    template = "{% set art %}" + LONG_PATH + "{% endset %}{{ art | trim | replace('M0', 'M1') | safe }}"
+    assert "M1 0" in Drawn(tmp_path, template).face.layers[0].art.body
+
+
+def test_noise_of_countless_octaves_is_drawn(tmp_path):
+    noise = '<filter id="f"><feTurbulence baseFrequency="0.1" numOctaves="1000000"/></filter>'
+    page = Drawn(tmp_path, noise + '<rect width="9" height="9" filter="url(#f)"/>').page
+    assert len({page.color(x, 4) for x in range(1, 9)}) > 1
+
+
+def test_art_that_takes_too_long_to_convert_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CONVERSION_SECONDS", 0)
+    with pytest.raises(CardgenError, match=r"card\.svg takes longer to convert than the limit"):
+        _ = Drawn(tmp_path, SLOW_FILTER).pdf
