@@ -12,10 +12,9 @@ from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from cardgen.diagnostics import CardgenError
 from cardgen.preview.address import is_own_host
 from cardgen.preview.faces import Outdated
-from cardgen.preview.following import unexpected
+from cardgen.preview.following import explained
 from cardgen.preview.stand import Stand
 
 _STATIC = Path(__file__).with_name("static")
@@ -112,8 +111,7 @@ class _Handler(BaseHTTPRequestHandler):
         except Outdated:
             found = None
         except Exception as problem:
-            failure = problem if isinstance(problem, CardgenError) else unexpected(problem)
-            return _Answer(str(failure).encode(errors="replace"), status=HTTPStatus.INTERNAL_SERVER_ERROR)
+            return _Answer(str(explained(problem)).encode(errors="replace"), status=HTTPStatus.INTERNAL_SERVER_ERROR)
         return found or _Answer(b"There is nothing here.\n", status=HTTPStatus.NOT_FOUND)
 
     def _is_for_us(self) -> bool:

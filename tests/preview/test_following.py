@@ -243,9 +243,10 @@ def test_a_folder_that_is_deleted_and_put_back(tmp_path, monkeypatch, inside):
     assert (desk.save(FILES).fronts, desk.stale, desk.codes) == (before, [False, False], [])
 
 
-def test_an_unexpected_exception_is_shown_and_outlived(desk, monkeypatch):
+@pytest.mark.parametrize("step", ["following.check_game", "edition.fingerprint"])
+def test_an_unexpected_exception_is_shown_and_outlived(desk, monkeypatch, step):
     with monkeypatch.context() as patch:
-        patch.setattr(following, "check_game", lambda *_, **__: 1 / 0)
+        patch.setattr(f"cardgen.preview.{step}", lambda *_, **__: 1 / 0)
         desk.save(changed("parts.jinja", "!", "?"))
     assert desk.json["problems"][0]["message"] == "unexpected ZeroDivisionError: division by zero"
     assert desk.stale == [True, True]

@@ -244,6 +244,15 @@ def test_problems_show_on_their_cards_and_the_last_good_cards_stay(live):
     assert live.texts(".tag") == []
 
 
+def test_a_table_that_is_short_for_a_moment_keeps_the_place(live):
+    live.run("scrollTo(0, 4000)")
+    live.save("cards.csv", FILLERS, "Plum,1,gray,,\n")
+    live.expect('[data-design="main/plum"] .name', ["Plum"])
+    live.save("cards.csv", "Plum,1,gray,,\n", FILLERS)
+    live.expect('[data-design="main/plum"]', [])
+    assert live.run("return scrollY") == 4000
+
+
 def test_the_page_outlives_its_server(live):
     live.expect_color(f"{APPLE} .face", RED)
     live.preview.stop()

@@ -9,11 +9,9 @@ import { showPanel, showStatus, tally } from "./problems.js";
 import { choose, onChange, restore, settings } from "./settings.js";
 
 const RETRY_MS = 400;
-const HOLD_SCROLL_MS = 5000;
 const root = document.documentElement;
 let game;
 let designs = [];
-let holding;
 
 function show() {
   for (const name of ["view", "cut", "bleed", "safe"]) root.dataset[name] = settings[name];
@@ -56,11 +54,9 @@ function showVariants() {
   menu.hidden = names.length < 2;
 }
 
-/** A half-written table makes the page shorter for a moment, which would lose the place. */
+/** A half-written table makes the page shorter for a moment, which would lose the place. The user lets it go. */
 function holdScroll() {
   document.body.style.minHeight = `${scrollY + innerHeight}px`;
-  clearTimeout(holding);
-  holding = setTimeout(releaseScroll, HOLD_SCROLL_MS);
 }
 
 function releaseScroll() {
@@ -87,8 +83,13 @@ async function follow() {
     }
     if (!edition) continue;
     isLost = false;
-    receive(edition);
-    showStatus(edition.problems[0]?.severity ?? "ok", tally(edition.problems) || "No problems");
+    try {
+      receive(edition);
+      showStatus(edition.problems[0]?.severity ?? "ok", tally(edition.problems) || "No problems");
+    } catch (problem) {
+      reportError(problem);
+      showStatus("offline", "This page is out of date: reload it");
+    }
   }
 }
 
@@ -104,6 +105,7 @@ onChange((changes) => {
 
 // The cards arrive too late for the browser to find its own place again after a reload.
 addEventListener("beforeunload", () => history.replaceState({ scroll: scrollY }, ""));
+for (const gesture of ["wheel", "touchmove", "pointerdown", "keydown"]) addEventListener(gesture, releaseScroll);
 byId("status").onclick = () => root.classList.toggle("panel-toggled");
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("search") || byId("detail").open) return;

@@ -42,7 +42,7 @@ export function tally(problems) {
   return counts.filter(([, number]) => number).map(([severity, number]) => counted(number, severity)).join(", ");
 }
 
-/** `state` is ok, warning, error, busy or offline. */
+/** `state` is ok, warning, error or offline. */
 export function showStatus(state, words) {
   byId("status").dataset.state = state;
   setText(byId("status").firstChild, words);
