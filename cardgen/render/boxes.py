@@ -15,6 +15,7 @@ from cardgen.render.template.marks import PictureMark, TextMark
 from cardgen.render.type.lines import Block, Typesetter
 from cardgen.render.type.markup import parse_markup
 from cardgen.render.type.style import Piece, Style
+from cardgen.render.type.symbols import with_symbol_icons
 from cardgen.units import MM_PER_POINT, Size
 
 _SHRINK_POINTS = 0.25
@@ -31,6 +32,7 @@ def boxed_text(
         return Figure()
     problems = [wording.too_long(text)] if len(text) > limits.TEXT_CHARACTERS else []
     pieces = _pieces(mark, _style(mark, setting, typesetter, problems), problems)
+    pieces = list(with_symbol_icons(pieces, typesetter.shaper.fonts))
     point = MM_PER_POINT / unit
     sizes = _sizes(mark.size, mark.min_size, point)
     block = typesetter.fit(pieces, sizes, box.width, box.height, mark.line_height)

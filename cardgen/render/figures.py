@@ -9,12 +9,13 @@ from cardgen.render.figure import Figure
 from cardgen.render.gallery import Gallery, Picture
 from cardgen.render.hanging import ASPECTS, hang, placeholder, view_of
 from cardgen.render.problem import Problem
-from cardgen.render.svg.attributes import bad_color, checked_paint
+from cardgen.render.svg.attributes import bad_color, checked_paint, unsupported
 from cardgen.render.svg.objects import text_figure
 from cardgen.render.svg.setting import Setting
 from cardgen.render.svg.walk import Site, Walk
 from cardgen.render.template.marks import Mark, PictureMark, TextMark
 from cardgen.render.type.lines import Typesetter
+from cardgen.render.type.outlines import outlined
 from cardgen.units import Rect
 
 
@@ -26,13 +27,18 @@ class Figures:
     def marked(self, mark: Mark, setting: Setting, unit: float) -> Figure:
         """What `text`, `icon` or `image` asked for. `unit` is the template's unit in mm."""
         if isinstance(mark, TextMark):
-            return boxed_text(mark, setting, unit, self.typesetter, lambda icon: self._picture(icon, setting))
-        return self._picture(mark, setting)
+            figure = boxed_text(mark, setting, unit, self.typesetter, lambda icon: self._picture(icon, setting))
+        else:
+            figure = self._picture(mark, setting)
+        return _as_clip(figure, setting)
 
     def written(self, site: Site, walk: Walk, base: Path) -> Figure:
         """A text or image element. Its links start from the folder `base`."""
-        if site.element.tag != "image":
-            return text_figure(site, walk, self.typesetter)
+        is_image = site.element.tag == "image"
+        figure = self._image(site, walk, base) if is_image else text_figure(site, walk, self.typesetter)
+        return _as_clip(figure, site.setting)
+
+    def _image(self, site: Site, walk: Walk, base: Path) -> Figure:
         given, setting = walk.attributes(site.element).values, site.setting
         link = given.get("href", "")
         if not link or setting.hidden:
@@ -67,4 +73,18 @@ class Figures:
             _, _, width, height = view_of(picture)
             zoom = box.width / width or box.height / height or 1
             box = box._replace(width=width * zoom, height=height * zoom)
-        return hang(picture, name, box, aspect, scale, color)
+        if not setting.reach:
+            return hang(picture, name, box, aspect, scale, color)
+        # It may be drawn as large as the page, so it keeps pixels enough for that, and is not blamed for too few.
+        figure = hang(picture, name, box, aspect, setting.reach / (max(box.width, box.height) or 1), color)
+        return figure._replace(problems=tuple(it for it in figure.problems if it.diagnostic.code != "low-resolution"))
+
+
+def _as_clip(figure: Figure, setting: Setting) -> Figure:
+    """A clip path can hold no group, so each outline in one carries its own transform."""
+    if setting.clip is None:
+        return figure
+    if figure.stamps or figure.shapes:
+        return Figure(problems=(unsupported("a picture or text on a path in a clip path", "use a mask"),))
+    outlines = "".join(map(outlined, figure.runs))
+    return figure._replace(shapes=outlines.replace("<path", f'<path transform="matrix({setting.clip})"'))

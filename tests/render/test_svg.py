@@ -4,7 +4,7 @@
 
 import pytest
 
-from tests.support.faces import Drawn, near, printed, svg
+from tests.support.faces import Drawn, flat_picture, near, printed, svg
 
 RED, WHITE = (255, 0, 0), (255, 255, 255)
 LEFT_HALF = '<rect width="30" height="90" fill="red"/>'
@@ -24,6 +24,18 @@ LEFT_HALVES = {
     "blend": f'<rect width="30" height="90" fill="yellow"/>{WORD}<rect width="30" height="90" fill="magenta" style="mix-blend-mode:multiply"/>',
     "hidden": f'{LEFT_HALF}<g display="none"><rect width="60" height="90"/></g>',
     "switch": f"<switch><foreignObject/>{LEFT_HALF}<rect width='60' height='90'/></switch>",
+    "switch past an extension": f"<switch><rect requiredExtensions='x' width='60' height='90'/>{LEFT_HALF}</switch>",
+    "pattern inherits": '<g fill="red"><pattern id="p" width="60" height="90" patternUnits="userSpaceOnUse"><rect width="30" height="90"/></pattern></g><rect width="60" height="90" fill="url(#p)"/>',
+    "marker inherits": '<defs fill="red"><marker id="m" overflow="visible"><rect width="30" height="90"/></marker></defs><path d="M0 0h1" marker-start="url(#m)"/>',
+    "stop inherits": '<g color="red" fill="url(#g)"><linearGradient id="g"><stop stop-color="currentColor"/></linearGradient><rect width="30" height="90"/></g>',
+    "clip inherits": '<g clip-rule="evenodd"><clipPath id="c"><path d="M0 0H60V90H0ZM30 0H60V90H30Z"/></clipPath></g><rect width="60" height="90" fill="red" clip-path="url(#c)"/>',
+    "use does not inherit": '<defs fill="blue"><rect id="r" width="30" height="90"/></defs><use href="#r" fill="red"/>',
+    "group in a clip": f'<g id="g" transform="translate(-9)">{LEFT_HALF}</g><clipPath id="c"><use href="#g" x="9"/></clipPath><rect width="60" height="90" fill="red" clip-path="url(#c)"/>',
+    "sized symbol": '<symbol id="s" viewBox="0 0 1 3" width="30" height="90"><rect width="1" height="3" fill="red"/></symbol><use href="#s"/>',
+    "used svg": '<defs><svg id="s" viewBox="0 0 1 3"><rect width="1" height="3" fill="red"/></svg></defs><use href="#s" width="30" height="90"/>',
+    "em": '<rect width="3em" height="9em" font-size="10" fill="red"/>',
+    "css transform": '<rect x="9" width="30" height="90" fill="red" style="transform:translateX(-9px)"/>',
+    "wide gamut": '<rect width="30" height="90" style="fill:#f00;fill:color(display-p3 0.92 0.2 0.14)"/>',
 }  # fmt: skip
 
 
@@ -91,3 +103,63 @@ def test_text_near_the_edge_is_one_warning_for_the_deck(tmp_path):
 
 def test_an_unsupported_text_feature_is_a_warning(tmp_path):
     assert Drawn(tmp_path, '<text x="9" y="20" font-size="5" writing-mode="tb">a</text>').codes == ["unsupported-svg"]
+
+
+@pytest.mark.parametrize("letter", ['<text y="40" font-size="30" font-weight="900">I</text>', "{{ text('I', x=0, y=10, width=20, height=40, size=85, weight=900) }}"])  # fmt: skip
+def test_text_can_be_a_clip_path(tmp_path, letter):
+    clip = f'<clipPath id="c"><g transform="translate(20)">{letter}</g></clipPath>'
+    page = Drawn(tmp_path, clip + '<rect width="60" height="90" fill="red" clip-path="url(#c)"/>').page
+    assert [page.color(x, 30) for x in (4.5, 24.5, 35)] == [WHITE, RED, WHITE]
+
+
+def test_a_picture_in_a_pattern_keeps_its_pixels(tmp_path):
+    """Figma fills a shape with a picture in this way."""
+    pattern = '<pattern id="p" patternContentUnits="objectBoundingBox" width="1" height="1"><use href="#i" transform="scale(0.0025)"/></pattern>'
+    body = f'<defs>{pattern}<image id="i" width="400" height="400" href="a.png"/></defs><rect width="60" height="60" fill="url(#p)"/>'
+    drawn = Drawn(tmp_path, body, files={"a.png": flat_picture("red")})
+    ((_, printed_mm),) = drawn.face.layers[0].art.rasters
+    assert printed_mm >= 60
+    assert near(drawn.page.color(30, 30), RED)
+
+
+@pytest.mark.parametrize(
+    ("style", "weight", "italic"),
+    [("font-family:FiraSans-SemiBoldItalic", 600, True), ("font-variation-settings:'wght' 700", 700, False)],
+)
+def test_a_weight_as_drawing_programs_write_it(tmp_path, style, weight, italic):
+    drawn = Drawn(tmp_path, f'<text x="9" y="20" font-size="5" style="{style}">a</text>')
+    assert (drawn.codes, drawn.runs[0].font.request) == ([], ("Fira Sans", weight, italic))
+
+
+def test_a_tspan_has_its_own_size_case_and_opacity(tmp_path):
+    spans = '<tspan font-size="larger" style="text-transform:capitalize">it\'s McX</tspan><tspan opacity=".5">b</tspan>'
+    first, second = Drawn(tmp_path, f'<text x="9" y="20" font-size="5">{spans}</text>').runs
+    assert (first.text, first.size) == ("It's McX", 6)
+    assert 'fill-opacity="0.5"' in second.paint.attributes
+
+
+@pytest.mark.parametrize("name", ["dominant-baseline", "alignment-baseline"])
+def test_text_can_be_centered_on_its_y(tmp_path, name):
+    ink = Drawn(tmp_path, f'<text x="9" y="40" font-size="10" {name}="middle">x</text>').ink
+    assert ink.y + ink.height / 2 == pytest.approx(40, abs=0.2)
+
+
+def test_direction_puts_the_end_of_a_line_on_the_left(tmp_path):
+    runs = Drawn(tmp_path, '<text x="50" y="40" font-size="5" direction="rtl">ab!</text>').runs
+    assert "".join(run.text for run in runs).startswith("!")
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "neutral"),
+    [("text-shadow", "1px 1px red", "none"), ("rotate", "9deg", "none"), ("background", "red", "transparent"),
+     ("transform-box", "fill-box", "view-box"), ("font-feature-settings", "'smcp'", "normal"),
+     ("text-decoration", "underline", "none")],
+)  # fmt: skip
+def test_a_style_that_is_ignored_is_a_warning_unless_it_changes_nothing(tmp_path, name, value, neutral):
+    template = '<g style="{}:{}"><text x="9" y="20" font-size="5">a</text></g>'
+    assert Drawn(tmp_path, template.format(name, value)).codes == ["unsupported-svg"]
+    assert Drawn(tmp_path, template.format(name, neutral)).codes == []
+
+
+def test_a_font_size_that_is_no_size_is_an_error(tmp_path):
+    assert "bad-svg" in Drawn(tmp_path, '<text x="9" y="20" font-size="4,5">a</text>').codes

@@ -138,3 +138,10 @@ def test_the_templates_own_words_are_not_blamed_on_a_cell(tmp_path):
 def test_a_missing_character_is_blamed_on_the_cell_that_has_it(tmp_path):
     template = "{{ text(card.rules ~ card.sign, x=5, y=5, width=50, height=50) }}"
     assert Drawn(tmp_path, template, [{"rules": SENTENCE, "sign": "猫"}]).only.column == 2
+
+
+def test_suits_that_no_font_has_are_drawn_as_icons(tmp_path):
+    box = "x=5, y=5, width=50, height=20, fill='red'"
+    signs = Drawn(tmp_path, f"{{{{ text('2♥\ufe0f or ♠', {box}) }}}}")
+    icons = Drawn(tmp_path, f"{{{{ text('2{{heart}} or {{spade}}', {box}, markup=true) }}}}")
+    assert signs.page.image(100).tobytes() == icons.page.image(100).tobytes()

@@ -14,6 +14,7 @@ from cardgen.render.default.accents import Accent, chosen_accent, holds_codes, s
 from cardgen.render.default.columns import Column, ems
 from cardgen.render.default.edges import Edges, find_edges
 from cardgen.render.gallery import icon_names
+from cardgen.render.type.symbols import SYMBOL_ICONS
 
 _PICTURE = re.compile(r".+\.(png|jpe?g|svg|webp|gif)", re.IGNORECASE)
 _FIGURE = re.compile(r".*\d.*|[A-Z]|\W+")
@@ -169,7 +170,10 @@ def _repeats(column: Column) -> bool:
 def _emblem(kinds: tuple[Column, ...], game: Game) -> Emblem | None:
     known = icon_names(game.icons) if kinds else ()
     for column in kinds:
-        words = {value: "-".join(value.lower().split()) for value in column.values}
+        words = {
+            value: SYMBOL_ICONS.get(value.rstrip("\ufe0f")) or "-".join(value.lower().split())
+            for value in column.values
+        }
         icons = {value: word if word in known else word.removesuffix("s") for value, word in words.items()}
         if all(name in known for name in icons.values()):
             return Emblem(column, icons)

@@ -20,6 +20,10 @@ _FUNCTION = re.compile(r"([\w-]*)\(")
 _SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
 _PATH_DATA = re.compile(r"\s*(?:[Mm][-+.,\deE\sMmZzLlHhVvCcSsQqTtAa]*|none)?", re.ASCII)
 _PAINT_WORDS = {word.lower(): word for word in ("none", "currentColor", "context-fill", "context-stroke")}
+_NAMED_SIZES = {
+    "xx-small": "9", "x-small": "10", "small": "13", "medium": "16", "large": "18", "x-large": "24",
+    "xx-large": "32", "xxx-large": "48", "initial": "16", "smaller": "83.3%", "larger": "120%",
+}
 _INHERITED = vocabulary.PAINTING | vocabulary.TYPOGRAPHY
 _WITH_LISTS = ("text", "tspan")
 
@@ -53,19 +57,19 @@ def write(attributes: Mapping[str, str], without: Iterable[str] = ()) -> str:
 def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float) -> Attributes:
     merged = {"href" if name.endswith(":href") else name: value for name, value in given}
     style = declarations(merged.pop("style")) if "style" in merged else {}
+    problems = _ignored(merged, style)
     merged.update((name, value) for name, value in style.items() if name in vocabulary.PROPERTIES)
     kept: dict[str, str] = {}
-    problems: list[Problem] = []
     for name, raw in merged.items():
         value = raw.strip() if raw.isascii() else " ".join(raw.split())
         try:
-            if value != "inherit" and (checked := _checked(tag, name, value, per_mm, problems)):
+            if value not in ("inherit", "unset") and (checked := _checked(tag, name, value, per_mm, problems)):
                 kept[name] = checked
         except ValueError:
             problems.append(_bad_value(name, value))
     matrix = _own_matrix(kept, problems) if "transform" in kept else IDENTITY
-    if kept.get("vector-effect", "none") != "none" or (kept.get("pathLength") and kept.get("stroke-dasharray")):
-        problems.append(unsupported("pathLength" if "pathLength" in kept else "vector-effect", "set the stroke itself"))
+    if kept.get("pathLength") and kept.get("stroke-dasharray"):
+        problems.append(unsupported("pathLength", "give the dashes their real lengths"))
     effect = any(kept.get(name, "none") != "none" for name in vocabulary.EFFECTS) or kept.get("opacity", "1") != "1"
     inherited = {name: value for name, value in kept.items() if name in _INHERITED}
     return Attributes(kept, write(kept), inherited, matrix, effect, tuple(problems))
@@ -73,6 +77,15 @@ def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float)
 
 def unsupported(feature: str, mend: str, line: int | None = None) -> Problem:
     return Problem(warning("unsupported-svg", f"{feature} is not supported, and is ignored", mend, None), line=line)
+
+
+def _ignored(given: Mapping[str, str], style: Mapping[str, str]) -> list[Problem]:
+    return [
+        unsupported(name, "remove it, or draw the same with plain shapes and attributes")
+        for name, value in {**given, **style}.items()
+        if name in vocabulary.IGNORED or (name in vocabulary.IGNORED_IN_STYLE and name in style)
+        if value.strip() not in vocabulary.NEUTRAL
+    ]
 
 
 def checked_paint(name: str, value: str) -> str:
@@ -118,6 +131,11 @@ def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Prob
         return "" if value == "auto" else number(length, 5) if values.has_real_unit(value) else value
     if name in vocabulary.TRANSFORMS:
         return f"matrix({values.parse_transform(value)})"
+    if name == "numOctaves":
+        # Each octave costs as much as the first, and those past the tenth are too faint to change a pixel.
+        return number(min(values.parse_measure(value), 10))
+    if name == "font-size":
+        return _font_size(value)
     if name == "points":
         values.parse_numbers(value)
     elif name in vocabulary.ATTRIBUTES and ("\\" in value or not set(_FUNCTION.findall(value)) <= _SAFE_FUNCTIONS):
@@ -130,6 +148,12 @@ def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Prob
             raise ValueError(value)
         return _URL.sub(lambda found: f"url({_local(found[1])})", value)
     return value
+
+
+def _font_size(value: str) -> str:
+    size = _NAMED_SIZES.get(value, value)
+    values.parse_measure(size)
+    return size
 
 
 def _refuse(value: str) -> str:

@@ -1,15 +1,19 @@
 """`style` attributes and `<style>` sheets."""
 
 import re
+import time
+from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from cardgen.diagnostics import quoted, warning
-from cardgen.render.problem import Problem
+from cardgen import limits
+from cardgen.diagnostics import error, quoted, warning
+from cardgen.render.problem import Problem, Refusal
 from cardgen.render.svg.parsing import Tree
 
 _DECLARATION = re.compile(r"""(?:^|;)\s*([-\w]+)\s*:((?:"[^"]*"|'[^']*'|\([^()]*\)|[^;])*)""")
 _COMMENT = re.compile(r"/\*.{0,2000}?\*/", re.DOTALL)
+_WEIGHT_AXIS = re.compile(r"""["']wght["']\s+(\d{3})[.\d]*""")
 _FONT = re.compile(r"((?:[\w-]+\s+){0,4}?)([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\s+(.+)")
 
 
@@ -18,6 +22,8 @@ def declarations(style: str) -> dict[str, str]:
     important: dict[str, str] = {}
     for name, written in _DECLARATION.findall(_COMMENT.sub("", style)):
         value, marked, _ = written.partition("!important")
+        if name in found and value.lstrip().startswith("color("):
+            continue  # Figma gives a wide-gamut color after the same color in sRGB.
         (important if marked else found).update(_longhand(name.lower(), value.strip()))
     return found | important
 
@@ -25,6 +31,8 @@ def declarations(style: str) -> dict[str, str]:
 def _longhand(name: str, value: str) -> dict[str, str]:
     if name == "marker":
         return dict.fromkeys(("marker-start", "marker-mid", "marker-end"), value)
+    if name == "font-variation-settings" and (weight := _WEIGHT_AXIS.fullmatch(value)):
+        return {"font-weight": weight[1]}
     if name != "font" or not (font := _FONT.fullmatch(value)):
         return {name: value}
     words = font[1].split()
@@ -53,11 +61,31 @@ def apply_style_sheets(tree: Tree) -> list[Problem]:
         for sheet in sheets
         for rule in _add_rules(sheet, matcher)
     ]
-    for wrapper in cssselect2.ElementWrapper.from_xml_root(tree.root).iter_subtree():
+    for wrapper in _wrapped(tree.root):
         if matched := [style for _, _, pseudo, style in matcher.match(wrapper) if pseudo is None]:
             element = wrapper.etree_element
             element.set("style", ";".join([*matched, element.get("style", "")]))
     return problems
+
+
+def _wrapped(root: Element) -> Iterator[Any]:
+    """Each element, to be matched. A selector can backtrack for hours, so each look at an element is timed."""
+    from cssselect2 import ElementWrapper
+
+    deadline = time.thread_time() + limits.TEMPLATE_SECONDS
+
+    def timed(name: str) -> property:
+        def look(wrapper: Any) -> Any:
+            if time.thread_time() > deadline:
+                message = f"the style sheets take longer than the limit of {limits.TEMPLATE_SECONDS} seconds"
+                raise Refusal(error("over-limit", message, "use fewer rules, and plainer selectors", None))
+            return getattr(ElementWrapper, name).__get__(wrapper)
+
+        return property(look)
+
+    looks = {name: timed(name) for name in ("ancestors", "previous_siblings", "iter_children", "iter_siblings")}
+    wrapper: Any = type("Timed", (ElementWrapper,), looks)
+    yield from wrapper.from_xml_root(root).iter_subtree()
 
 
 def _add_rules(sheet: Element, matcher: Any) -> list[str]:

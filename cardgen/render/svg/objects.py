@@ -7,7 +7,7 @@ from cardgen.diagnostics import warning
 from cardgen.render import wording
 from cardgen.render.figure import Figure
 from cardgen.render.problem import Problem
-from cardgen.render.svg.attributes import REFERENCE
+from cardgen.render.svg.attributes import REFERENCE, unsupported
 from cardgen.render.svg.contour import Contour
 from cardgen.render.svg.flow import alignment, along_path, flow_inside
 from cardgen.render.svg.spans import Spans
@@ -23,6 +23,8 @@ def text_figure(site: Site, walk: Walk, typesetter: Typesetter) -> Figure:
     given = walk.attributes(element).values
     problems: list[Problem] = []
     path = element.find("textPath")
+    if len(element.findall("textPath")) > 1:
+        problems.append(unsupported("a second path in one text", "give each path its own <text>"))
     link = f"{walk.attributes(path).values.get('href', '')})" if path is not None else given.get("shape-inside", "")
     contour = _contour(site, walk, link, problems)
     line_length = setting.length(given.get("inline-size"), setting.viewport.width)

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from cardgen.diagnostics import listed, nearest, quoted, warning
-from cardgen.render.matrix import IDENTITY, Matrix
+from cardgen.render.matrix import IDENTITY, Matrix, number
 from cardgen.render.problem import Problem
 from cardgen.render.svg import values, vocabulary
-from cardgen.render.svg.attributes import Attributes, write
+from cardgen.render.svg.attributes import Attributes, unsupported, write
 from cardgen.render.type.fontbook import DEFAULT_FAMILY, FontBook
 from cardgen.render.type.style import Paint, Style
 from cardgen.units import Size
 
-_NAMED_SIZES = {"x-small": 10, "small": 13, "medium": 16, "large": 18, "x-large": 24, "xx-large": 32}
 _NAMED_WEIGHTS = {"bold": 700, "bolder": 700, "lighter": 300}
 
 
@@ -27,15 +26,25 @@ class Setting:
     matrix: Matrix = IDENTITY
     inherited: Mapping[str, str] = field(default_factory=dict)
     font_size: float = 16
+    clip: Matrix | None = None
+    """Within a clip path, what goes from here to the clip path's own units."""
+    reach: float = 0
+    """Within a pattern, mask or marker, whose printed size only its users know: the page's longer side in mm."""
 
     def within(self, attributes: Attributes) -> "Setting":
         if not attributes.inherited and attributes.matrix is IDENTITY:
             return self
         size = self.font_size
         if written := attributes.inherited.get("font-size"):
-            size = _NAMED_SIZES.get(written) or max(self.length(written, size, default=size), 0)
+            size = max(self.length(written, size), 0)
         inherited = {**self.inherited, **attributes.inherited}
-        return Setting(self.viewport, self.per_mm, self.matrix @ attributes.matrix, inherited, size)
+        clip = self.clip and self.clip @ attributes.matrix
+        return Setting(self.viewport, self.per_mm, self.matrix @ attributes.matrix, inherited, size, clip, self.reach)
+
+    def faded(self, opacity: float) -> "Setting":
+        names = ("fill-opacity", "stroke-opacity")
+        fainter = {name: number(float(self.inherited.get(name, 1)) * opacity, 4) for name in names}
+        return replace(self, inherited={**self.inherited, **fainter})
 
     def length(self, text: str | None, whole: float = 0, default: float = 0) -> float:
         with suppress(ValueError):
@@ -67,11 +76,15 @@ class Setting:
     def style(self, fonts: FontBook, problems: list[Problem], family: str = "") -> Style:
         wanted = [name.strip(" '\"") for name in (family or self.inherited.get("font-family", "")).split(",")]
         found = fonts.family([name for name in wanted if name])
-        if found is None:
-            problems.append(_unknown_font(wanted[0], fonts.families))
         written = self.inherited.get("font-weight", "")
         weight = int(written) if re.fullmatch("[1-9][0-9]{2}", written) else _NAMED_WEIGHTS.get(written, 400)
         italic = self.inherited.get("font-style", "").startswith(("italic", "oblique"))
+        if found is None and (cut := fonts.by_postscript_name(wanted[0])):
+            found, weight, italic = cut
+        if found is None:
+            problems.append(_unknown_font(wanted[0], fonts.families))
+        elif self.inherited.get("font-stretch", "normal") not in ("normal", "100%") and fonts.has_widths(found):
+            problems.append(unsupported("font-stretch", "list only the narrow or wide font's file under `fonts`"))
         spacing = self.length(self.inherited.get("letter-spacing")) / (self.font_size or 1)
         return Style(found or DEFAULT_FAMILY, weight, italic, self.paint(), spacing=spacing)
 

@@ -1,6 +1,7 @@
 """The content of a text element: its stretches of characters, their styles, and where the pen is moved."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
@@ -15,7 +16,11 @@ from cardgen.render.type.style import Style
 
 _INSIDE = ("a", "flowDiv", "flowPara", "flowSpan", "textPath", "tspan")
 _SHIFTS = {"super": 0.35, "sub": -0.2}
-_CASES = {"uppercase": str.upper, "lowercase": str.lower, "capitalize": str.title}
+_CASES: dict[str, Callable[[str], str]] = {
+    "uppercase": str.upper,
+    "lowercase": str.lower,
+    "capitalize": lambda text: re.sub(r"(?<![\w'’])\w", lambda letter: letter[0].title(), text),
+}
 _PLAIN = {
     "writing-mode": ("lr", "lr-tb", "horizontal-tb"),
     "text-decoration": ("none",),
@@ -60,7 +65,10 @@ class Spans:
     def _read(self, element: Element, setting: Setting, rise: float, depth: int) -> None:
         if depth > limits.SVG_DEPTH:
             refuse_depth(self._walk.tree.lines[element])
-        given = self._walk.attributes(element).values
+        own = self._walk.attributes(element).values
+        given = {**setting.inherited, **own}
+        if depth and "opacity" in own:
+            setting = setting.faded(float(own["opacity"]))
         for name, plain in _PLAIN.items():
             if name in given and given[name] not in plain:
                 self.problems.append(unsupported(f"{name} on text", "remove it, or turn the text into a path"))
@@ -68,15 +76,15 @@ class Spans:
             self.problems.append(unsupported("justified text", "align it left, right or center"))
         shift = given.get("baseline-shift", "")
         rise += _SHIFTS.get(shift, 0) * setting.font_size or setting.length(shift, setting.font_size)
-        self._moves.append({} if self._flowed else _positions(dict(given), setting))
+        self._moves.append({} if self._flowed else _positions(given, setting))
         self._add(element.text, setting, rise)
         for child in element:
-            if child.tag in _INSIDE and (own := self._walk.attributes(child)).values.get("display") != "none":
+            if child.tag in _INSIDE and (inner := self._walk.attributes(child)).values.get("display") != "none":
                 typed_line = child.tag == "flowPara" or (self._flowed and child.get("sodipodi:role") == "line")
                 if typed_line and self.spans:
                     self.spans.append(Span("\u2028", self.spans[-1].style, setting, rise))
                     self._after_space = True
-                self._read(child, setting.within(own), rise, depth + 1)
+                self._read(child, setting.within(inner), rise, depth + 1)
             self._add(child.tail, setting, rise)
         self._moves.pop()
 

@@ -7,6 +7,7 @@ from cardgen.render.type.shaping import Shaper
 from cardgen.render.type.style import Piece
 
 ANCHORS = {"middle": 0.5, "end": 1.0}
+_RIGHT_TO_LEFT_MARK = "\u200f"
 
 
 def set_spans(spans: list[Span], shaper: Shaper) -> tuple[list[Run], tuple[float, float]]:
@@ -24,16 +25,17 @@ def set_spans(spans: list[Span], shaper: Shaper) -> tuple[list[Run], tuple[float
         y = first.moves["y"] + lowered if "y" in first.moves else y
         origin = origin or (x, y)
         placed: list[Run] = []
+        lead = [Piece(_RIGHT_TO_LEFT_MARK, first.style)] if first.setting.inherited.get("direction") == "rtl" else []
         for stretch in _stretches(chunk):
             x, y = x + stretch[0].moves.get("dx", 0), y + stretch[0].moves.get("dy", 0)
-            atoms = shaper.paragraphs([Piece(span.text, span.style) for span in stretch])[0].atoms
+            atoms = shaper.paragraphs(lead + [Piece(span.text, span.style) for span in stretch])[0].atoms
             parts = [part for atom in atoms for part in atom.inside]
             parts = bidi.reorder(parts, [part.level for part in parts])
             if not stretch[0].setting.hidden:
                 set_parts(parts, x, y - stretch[0].rise + _baseline(stretch[0], shaper), 1, placed, [])
             x += sum(part.width for part in parts)
         share = ANCHORS.get(first.setting.inherited.get("text-anchor", ""), 0)
-        share = 1 - share if first.setting.inherited.get("direction") == "rtl" else share
+        share = 1 - share if lead else share
         runs += [run._replace(x=run.x - (x - line_start) * share) for run in placed]
         x -= (x - line_start) * share
     return runs, origin or (0, 0)
@@ -75,4 +77,5 @@ def _baseline(span: Span, shaper: Shaper) -> float:
         "text-bottom": -font.descent,
         "ideographic": -font.descent,
     }
-    return drops.get(span.setting.inherited.get("dominant-baseline", ""), 0) * span.style.scale
+    wanted = (span.setting.inherited.get(name, "") for name in ("alignment-baseline", "dominant-baseline"))
+    return next((drops[name] for name in wanted if name in drops), 0) * span.style.scale

@@ -13,7 +13,7 @@ _MM = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH, "pt": MM_PER_INCH / 72, "pc": M
 _LARGEST = 1e9
 _DIGITS = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(_DIGITS, re.ASCII)
-_LENGTH = re.compile(rf"\s*({_DIGITS})(px|mm|cm|in|pt|pc|q|em|ex|%)?\s*", re.ASCII | re.IGNORECASE)
+_LENGTH = re.compile(rf"\s*({_DIGITS})(px|mm|cm|in|pt|pc|q|r?em|ex|%)?\s*", re.ASCII | re.IGNORECASE)
 _STEP = re.compile(r"[\s,]*(\w+)\s*\(([^()]*)\)[\s,]*")
 _HEX = re.compile(r"#([0-9a-fA-F]{6})")
 
@@ -34,7 +34,7 @@ def parse_measure(text: str, per_mm: float = PX_PER_MM, whole: float = 0, em: fl
     unit = (match[2] or "px").lower()
     if unit in _MM:
         return value * _MM[unit] * per_mm
-    return value * {"px": 1, "em": em, "ex": em / 2, "%": whole / 100}[unit]
+    return value * {"px": 1, "em": em, "rem": 16, "ex": em / 2, "%": whole / 100}[unit]
 
 
 def has_real_unit(text: str) -> bool:
@@ -69,6 +69,10 @@ def _step(name: str, numbers: list[float]) -> Matrix:
             return Matrix(*numbers)
         case "translate", [x, *rest] if len(rest) < 2:
             return translation(x, rest[0] if rest else 0)
+        case "translateX" | "translateY", [step]:
+            return translation(step, 0) if name[-1] == "X" else translation(0, step)
+        case "scaleX" | "scaleY", [factor]:
+            return scaling(factor, 1) if name[-1] == "X" else scaling(1, factor)
         case "scale", [x, *rest] if len(rest) < 2:
             return scaling(x, rest[0] if rest else x)
         case "rotate", [angle]:

@@ -23,14 +23,21 @@ PAINTING = _words(
 )
 """Inherited, and they paint text too."""
 TYPOGRAPHY = _words(
-    """direction dominant-baseline font-family font-size font-style font-variant font-variant-caps font-weight
-    letter-spacing line-height text-align text-anchor text-transform white-space word-spacing writing-mode xml:space"""
+    """alignment-baseline direction dominant-baseline font-family font-size font-stretch font-style font-variant
+    font-variant-caps font-weight letter-spacing line-height text-align text-anchor text-decoration text-transform
+    white-space word-spacing writing-mode xml:space"""
 )
 """Inherited, and used up when text is set."""
-TEXT_BOX = _words(
-    """alignment-baseline baseline-shift inline-size shape-inside shape-padding shape-subtract text-decoration
-    text-decoration-line"""
+TEXT_BOX = _words("baseline-shift inline-size shape-inside shape-padding shape-subtract text-decoration-line")
+HANDED_DOWN = PAINTING | _words("clip-rule color-interpolation-filters fill-rule")
+"""What a pattern, marker, clip, mask, gradient or filter takes from the elements around it."""
+IGNORED = _words(
+    """backdrop-filter background background-color font-feature-settings font-kerning font-variant-ligatures
+    font-variant-numeric font-variant-position font-variation-settings text-shadow transform-box vector-effect"""
 )
+"""They would change the drawing, so any value but a neutral one is warned of."""
+IGNORED_IN_STYLE = _words("d rotate scale translate")
+NEUTRAL = _words("auto contextual none normal transparent view-box")
 EFFECTS = ("clip-path", "filter", "mask")
 """What is under one of these cannot be drawn apart from it."""
 ONLY_IN_STYLE = ("isolation", "mask-type", "mix-blend-mode")
@@ -42,7 +49,7 @@ PROPERTIES = (
     | _words(
         """clip-rule color-interpolation-filters display fill-rule flood-color flood-opacity image-rendering
         lighting-color marker-end marker-mid marker-start opacity overflow shape-rendering stop-color stop-opacity
-        transform transform-box transform-origin vector-effect cx cy r rx ry x y width height"""
+        transform transform-origin cx cy r rx ry x y width height"""
     )
 )
 """What a `style` may set."""
@@ -52,7 +59,7 @@ LENGTHS = _words("cx cy fx fy height r rx ry stroke-dashoffset stroke-width widt
 FRACTIONS = _words("fill-opacity flood-opacity offset opacity stop-opacity stroke-opacity")
 TRANSFORMS = _words("gradientTransform patternTransform transform")
 ATTRIBUTES = (
-    (PROPERTIES - TYPOGRAPHY - TEXT_BOX - {"transform-box", "transform-origin", "vector-effect"})
+    (PROPERTIES - TYPOGRAPHY - TEXT_BOX - {"transform-origin"})
     | LENGTHS
     | FRACTIONS
     | TRANSFORMS

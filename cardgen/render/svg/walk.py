@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from cardgen import limits
 from cardgen.diagnostics import quoted, suggest, warning
 from cardgen.render.face import ID_MARK
-from cardgen.render.matrix import number, translation
+from cardgen.render.matrix import IDENTITY, number, translation
 from cardgen.render.problem import Problem
 from cardgen.render.svg import values, vocabulary
 from cardgen.render.svg.attributes import REFERENCE, Attributes, id_token, read_attributes, unsupported, write
@@ -22,7 +24,9 @@ SLOT = "cardgen-slot"
 HOLE = re.compile("\x03(\\d+)\x03")
 """Stands in a stretch for a site that cannot be drawn apart, with its number."""
 
+_CHARACTERS_AN_ELEMENT = 1_000
 _APART = vocabulary.TEXTS | {"image", SLOT}
+_PAGES = ("svg", "symbol")
 _PLACING = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio", "href", "overflow")
 
 
@@ -69,14 +73,35 @@ class Walk:
             if element is None:
                 return "", 0
             outer, self._out = (self._out, self._drawn), []
-            self._element(element, self._root, False, False, depth + 1, defining=True)
+            setting, handed = self._surroundings(element)
+            self._element(element, setting, False, False, depth + 1, defining=True)
             markup = re.sub(r"^<\w+", rf'\g<0> id="{ID_MARK}{token}"', "".join(self._out))
+            markup = f"<g{handed}>{markup}</g>" if handed else markup
             self._out, self._drawn = outer
             self._definitions[token] = markup, self._weight(markup, depth + 1)
         return self._definitions[token]
 
+    @cached_property
+    def _parents(self) -> dict[Element, Element]:
+        return {child: parent for parent in self.tree.lines for child in parent}
+
+    def _surroundings(self, element: Element) -> tuple[Setting, str]:
+        """A definition inherits from where it stands, and not from where it is used."""
+        around: list[Attributes] = []
+        while element in self._parents and len(around) <= limits.SVG_DEPTH:
+            element = self._parents[element]
+            around.append(read_attributes(element.tag, tuple(element.items()), self._root.per_mm))
+        setting = replace(self._root, reach=max(self._root.viewport) * self._root.matrix.scale)
+        handed: dict[str, str] = {}
+        for attributes in reversed(around):
+            setting = setting.within(attributes._replace(matrix=IDENTITY))
+            handed |= {name: value for name, value in attributes.values.items() if name in vocabulary.HANDED_DOWN}
+        # A group may be painted with the very pattern that it holds.
+        return setting, write({name: value for name, value in handed.items() if ID_MARK not in value})
+
     def _weight(self, markup: str, depth: int) -> int:
-        return markup.count("<") + sum(self.definition(token, depth)[1] for token in REFERENCE.findall(markup))
+        own = max(markup.count("<"), len(markup) // _CHARACTERS_AN_ELEMENT)
+        return own + sum(self.definition(token, depth)[1] for token in REFERENCE.findall(markup))
 
     def _element(
         self, element: Element, outer: Setting, split: bool, shown: bool, depth: int, defining: bool = False
@@ -98,29 +123,33 @@ class Walk:
             return
         if ID_MARK in attributes.written or tag == "use":
             self._check_references(element, attributes)
-        if tag in vocabulary.SHAPES or (tag == "use" and not self._holds_site(element, depth)):
-            self._out.append(f"<{tag}{attributes.written}/>")
+        if tag in vocabulary.SHAPES or (tag == "use" and not outer.clip and not self._is_spelled_out(element, depth)):
+            self._out.append(f"<{tag}{_shape(attributes, outer)}/>")
             self._drawn = True
         elif tag in _APART or tag in vocabulary.GROUPS or tag == "use":
             self._group(element, attributes, outer, split, shown, depth)
         else:
             self._out.append(f"<{tag}{attributes.written}>")
+            setting = replace(outer.within(attributes), clip=IDENTITY if tag == "clipPath" else None)
             for child in element:
-                self._element(child, outer.within(attributes), False, False, depth + 1)
+                self._element(child, setting, False, False, depth + 1)
             self._out.append(f"</{tag}>")
 
     def _group(
         self, element: Element, attributes: Attributes, outer: Setting, split: bool, shown: bool, depth: int
     ) -> None:
+        if element.tag == "use":
+            moved = attributes.matrix @ translation(*self._box(attributes, outer)[:2])
+            attributes = attributes._replace(
+                values={**attributes.values, "transform": f"matrix({moved})"}, matrix=moved
+            )
         setting = outer.within(attributes)
+        if setting.clip:
+            self._content(element, attributes, setting, False, False, depth)
+            return
         written = attributes.written if element.tag == "g" else write(attributes.values, _PLACING)
         if not depth:
             setting, written = replace(setting, matrix=outer.matrix), write(attributes.values, (*_PLACING, "transform"))
-        if element.tag == "use":
-            x, y = self._box(attributes, setting)[:2]
-            setting = replace(setting, matrix=setting.matrix @ translation(x, y))
-            moved = f"matrix({attributes.matrix @ translation(x, y)})"
-            written = write({**attributes.values, "transform": moved}, _PLACING)
         # A photograph under a clip gets a stretch of its own, so that it is converted once however the cards differ.
         alone = split and attributes.has_effect and next(element.iter("image"), None) is not None
         if alone:
@@ -140,16 +169,18 @@ class Walk:
             # A slot within a text object was typed there, in a drawing program.
             for found in dict.fromkeys([element, *element.iter(SLOT)]):
                 self._site(Site(found, setting, shown), split)
-        elif element.tag == "svg" and depth:
-            self._nested(element, self._box(attributes, setting), setting, shown, depth)
-        elif element.tag == "use" and (target := self._target(element)) is not None and target.tag == "symbol":
-            self._nested(target, self._box(attributes, setting)._replace(x=0, y=0), setting, shown, depth)
+        elif element.tag in _PAGES and depth:
+            self._nested(element, attributes, setting, shown, depth)
+        elif element.tag == "use" and (target := self._target(element)) is not None and target.tag in _PAGES:
+            own = self.attributes(target)
+            size = {name: value for name, value in attributes.values.items() if name in ("width", "height")}
+            self._group(target, own._replace(values={**own.values, **size}), setting, False, shown, depth + 1)
         else:
             for child in self._children(element):
                 self._element(child, setting, split, shown, depth + 1)
 
-    def _nested(self, element: Element, box: Rect, outer: Setting, shown: bool, depth: int) -> None:
-        attributes = self.attributes(element)
+    def _nested(self, element: Element, attributes: Attributes, outer: Setting, shown: bool, depth: int) -> None:
+        box = self._box(attributes, outer)
         try:
             view = values.parse_view_box(attributes.values.get("viewBox", ""))
         except ValueError:
@@ -157,10 +188,8 @@ class Walk:
         if min(box.width, box.height) <= 0:
             return
         inner = values.fitted(view, box, attributes.values.get("preserveAspectRatio", ""))
-        setting = replace(outer.within(attributes), matrix=outer.matrix @ inner, viewport=Size(*view[2:]))
-        own = {
-            name: value for name, value in attributes.values.items() if name in _PLACING or name in setting.inherited
-        }
+        setting = replace(outer, matrix=outer.matrix @ inner, viewport=Size(*view[2:]))
+        own = {name: value for name, value in attributes.values.items() if name in _PLACING}
         self._out.append(f"<svg{write(own | dict(zip(_PLACING, map(number, box), strict=False)))}>")
         for child in element:
             self._element(child, setting, False, shown, depth + 1)
@@ -171,8 +200,8 @@ class Walk:
             return iter([] if (target := self._target(element)) is None else [target])
         if element.tag != "switch":
             return iter(element)
-        usable = [it for it in element if it.tag != "foreignObject" and it.get("systemLanguage", "en")[:2] == "en"]
-        return iter(usable[:1])
+        plain = (it for it in element if it.tag != "foreignObject" and "requiredExtensions" not in it.attrib)
+        return islice((it for it in plain if it.get("systemLanguage", "en")[:2] == "en"), 1)
 
     def _site(self, site: Site, split: bool) -> None:
         if split:
@@ -192,15 +221,17 @@ class Walk:
         link = read_attributes("use", tuple(use.items()), self._root.per_mm).values.get("href", "")
         return self.by_id.get(link[2:]) if link.startswith("#") else None
 
-    def _holds_site(self, use: Element, depth: int) -> bool:
-        """Such a `use` is written out, so that its text takes on the style of the place where it is used."""
+    def _is_spelled_out(self, use: Element, depth: int) -> bool:
+        """So that text takes on the style of the place where it is used, and a page its size."""
         if (target := self._target(use)) is None:
             return False
         if depth > limits.SVG_DEPTH:
             refuse_depth(self.tree.lines[use])
         if target not in self._holds:
-            inner = (it.tag in _APART or (it.tag == "use" and self._holds_site(it, depth + 1)) for it in target.iter())
-            self._holds[target] = any(inner)
+            sized = target.tag == "svg" or (target.tag == "symbol" and "width" in target.attrib)
+            self._holds[target] = sized or any(
+                it.tag in _APART or (it.tag == "use" and self._is_spelled_out(it, depth + 1)) for it in target.iter()
+            )
         return self._holds[target]
 
     def _check_references(self, element: Element, attributes: Attributes) -> None:
@@ -224,6 +255,16 @@ class Walk:
         return Rect(
             x, y, setting.length(given.get("width"), width, width), setting.length(given.get("height"), height, height)
         )
+
+
+def _shape(attributes: Attributes, outer: Setting) -> str:
+    """Its attributes, with what the output will not hold worked in: the font size, and the groups of a clip path."""
+    if not outer.clip and 'em"' not in attributes.written:
+        return attributes.written
+    setting, given = outer.within(attributes), dict(attributes.values)
+    for name in vocabulary.LENGTHS & given.keys():
+        given[name] = number(setting.length(given[name]), 5) if given[name].endswith("em") else given[name]
+    return write(given | {"transform": f"matrix({setting.clip})"} if setting.clip else given)
 
 
 def _element_mend(tag: str) -> str:

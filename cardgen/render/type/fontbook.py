@@ -72,12 +72,20 @@ class FontBook:
                 return self._names[name.casefold()]
         return DEFAULT_FAMILY if not wanted or wanted[0].casefold() in _GENERIC else None
 
+    def by_postscript_name(self, name: str) -> tuple[str, int, bool] | None:
+        """The family, weight and slant of a font named as Illustrator names it, like FiraSans-Bold."""
+        cuts = ((family, cut) for family in self.families for cut in self._cuts_of(family))
+        found = ((family, round(cut.nearest(400)), cut.italic) for family, cut in cuts if cut.face.get_name(6) == name)
+        return next(found, None) if " " not in name else None
+
+    def has_widths(self, family: str) -> bool:
+        cuts = self._cuts_of(family)
+        return len({cut.width for cut in cuts}) > 1 or any(it.tag == "wdth" for it in cuts[0].face.axis_infos)
+
     def font(self, family: str, weight: int, italic: bool) -> Font:
         key = (family, weight, italic)
         if key not in self._chosen:
-            if family not in self._cuts:
-                self._cuts[family] = [_measure(hb.Face(hb.Blob.from_file_path(file))) for file in _files(family)]
-            cut = min(self._cuts[family], key=lambda cut: cut.distance(weight, italic))
+            cut = min(self._cuts_of(family), key=lambda cut: cut.distance(weight, italic))
             self._chosen[key] = self._instance(cut, weight, italic)
             self._chosen[key].request = key
         return self._chosen[key]
@@ -85,6 +93,11 @@ class FontBook:
     def fallbacks(self, weight: int, italic: bool) -> Iterator[Font]:
         """Fonts to try for a character that the chosen one lacks, the game's own first."""
         return (self.font(family, weight, italic) for family in self.families)
+
+    def _cuts_of(self, family: str) -> list[_Cut]:
+        if family not in self._cuts:
+            self._cuts[family] = [_measure(hb.Face(hb.Blob.from_file_path(file))) for file in _files(family)]
+        return self._cuts[family]
 
     def _instance(self, cut: _Cut, weight: int, italic: bool) -> Font:
         real = cut.nearest(weight)
