@@ -1,6 +1,7 @@
 """The one door to a game's files: it keeps reads inside the game's folder and remembers them for the preview."""
 
 import os
+import re
 import stat
 from pathlib import Path
 
@@ -15,6 +16,11 @@ def shown(path: Path) -> str:
     return str(full.relative_to(here) if full.is_relative_to(here) else full)
 
 
+def is_remote(name: str) -> bool:
+    """Whether a name points at another machine. On Windows, even to ask whether it exists would connect to it."""
+    return re.match(r"[a-zA-Z][\w+.-]+://|[/\\]{2}|[/\\]\?\?[/\\]", name) is not None
+
+
 class GameFiles:
     """Finds and reads the files that one game names. Its methods raise Fault."""
 
@@ -26,6 +32,9 @@ class GameFiles:
 
     def locate(self, name: str, at: Span | None, base: Path | None = None) -> Path:
         """Where `name` points from `base` (default: the game's folder), whether or not anything is there."""
+        if is_remote(name):
+            message = f"{quoted(name, 200)} is outside the game's folder, and cardgen never uses the network"
+            raise Fault(error("outside-folder", message, "save the file in the game's folder", at))
         base = base or self.folder
         try:
             # Designers on Windows type backslashes, and their games must build everywhere.

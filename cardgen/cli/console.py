@@ -1,5 +1,6 @@
 """The terminal: results on stdout; failures and progress on stderr."""
 
+import errno
 import io
 import json
 import os
@@ -109,5 +110,5 @@ def _write(text: str, stream: TextIO | None) -> None:
         with Path(os.devnull).open("wb") as nowhere:
             os.dup2(nowhere.fileno(), stream.fileno())
         # A reader that has seen enough, like `head`, changes neither the work nor its exit code.
-        if not isinstance(problem, BrokenPipeError):
+        if problem.errno not in (errno.EPIPE, errno.EINVAL):  # Windows gives the second.
             raise CardgenError(f"cannot print the results: {problem.strerror}") from None

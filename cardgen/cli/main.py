@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Mapping, Sequence
 from importlib import import_module
+from pathlib import Path
 
 import click
 
@@ -88,6 +89,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(arguments: Sequence[str] | None, console: Console) -> int:
+    try:
+        Path.cwd()
+    except FileNotFoundError:
+        raise CardgenError("the current folder has been removed", "change to one that exists") from None
     # Click's own help would exit with 1 on a closed pipe, so `shared_options` brings another.
     settings = {"help_option_names": [], "max_content_width": 100}
     commands = _Commands("cardgen", help=_HELP, params=shared_options(), context_settings=settings)

@@ -40,6 +40,11 @@ def signed(path: Path) -> bool:
     return signature is not None and re.search(signature, path.read_bytes()) is not None
 
 
+def cut_short(path: Path, whole: Path) -> bool:
+    """Whether a file is just the start of another, as a power cut leaves it. To replace it then loses nothing."""
+    return path.stat().st_size < whole.stat().st_size and whole.read_bytes().startswith(path.read_bytes())
+
+
 def read_manifest(data: bytes) -> dict[str, Entry]:
     """The files that a manifest lists, by path from its folder. One that cannot be trusted lists none."""
     try:

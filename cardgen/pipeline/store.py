@@ -13,7 +13,7 @@ from cardgen.diagnostics import CardgenError, listed
 from cardgen.files import shown
 from cardgen.pipeline.disk import is_plain_file, is_room, remove_empty, writing_to
 from cardgen.pipeline.lock import locked
-from cardgen.pipeline.ownership import Entry, digest, manifest_bytes, read_manifest, signed
+from cardgen.pipeline.ownership import Entry, cut_short, digest, manifest_bytes, read_manifest, signed
 from cardgen.pipeline.results import Progress, unwatched
 
 _STATE = ".cardgen"
@@ -36,7 +36,7 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._real = folder.resolve()
+        self._real = Path(os.path.realpath(folder))
         self._state = folder / _STATE
         self._stage = self._state / "stage"
         self._direct: dict[str, bool] = {}
@@ -77,7 +77,9 @@ class Store:
             known = read_manifest(self.recall(_MANIFEST) or b"")
             staged = dict(self._staged())
             fresh = {name: Entry(kind, (digest(path),)) for name, (kind, path) in staged.items()}
-            during = known | {name: self._handover(name, entry, known.get(name)) for name, entry in fresh.items()}
+            during = known | {
+                name: self._handover(name, staged[name][1], fresh[name], known.get(name)) for name in fresh
+            }
             self._refuse_strangers([name for name in fresh if not during[name].digests], known)
             earlier = {name: kind for kind, name in suspects} | {name: entry.kind for name, entry in known.items()}
             gone = [name for name, kind in earlier.items() if name not in fresh and superseded(kind, name)]
@@ -114,7 +116,7 @@ class Store:
             for path in sorted(filter(Path.is_file, stage.rglob("*"))):
                 yield path.relative_to(stage).as_posix(), (stage.name, path)
 
-    def _handover(self, name: str, fresh: Entry, known: Entry | None) -> Entry:
+    def _handover(self, name: str, staged: Path, fresh: Entry, known: Entry | None) -> Entry:
         """The entry that covers a file before and after it is replaced. It has no digest if the file is not ours."""
         path = self.folder / name
         if not self._reached_directly(name):
@@ -124,7 +126,8 @@ class Store:
             return fresh
         if is_plain_file(path):
             present = digest(path)
-            if present in fresh.digests or (present in known.digests if known else signed(path)):
+            ours = (present in known.digests or cut_short(path, staged)) if known else signed(path)
+            if ours or present in fresh.digests:
                 return Entry(fresh.kind, (present, *fresh.digests))
         return Entry(fresh.kind, ())
 
@@ -175,7 +178,7 @@ def open_store(output: Path, name: str, progress: Progress = unwatched) -> Itera
     with ExitStack() as stack:
         with writing_to(folder):
             for path in (folder, state) if name else (state,):
-                if not is_room(output.resolve() / path.relative_to(output)):
+                if not is_room(Path(os.path.realpath(output)) / path.relative_to(output)):
                     message = f"{shown(path)} is not an ordinary folder, and cardgen writes only to such"
                     raise CardgenError(message, f"remove the link or file of that name, {_ELSEWHERE}")
             # If nothing comes to be written, no trace is left.

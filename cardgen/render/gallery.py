@@ -11,7 +11,7 @@ from urllib.parse import unquote
 
 from cardgen import bundled, limits
 from cardgen.diagnostics import Fault, Span, error, nearest, quoted
-from cardgen.files import GameFiles, shown
+from cardgen.files import GameFiles, is_remote, shown
 from cardgen.render.problem import Problem, Refusal
 from cardgen.render.raster import Raster, TooManyPixels
 from cardgen.render.svg.embedded import Embedded
@@ -53,7 +53,7 @@ class Gallery:
 
     def picture(self, name: str) -> Picture:
         """A file that a cell or a template names, from the game's folder."""
-        return self._once(("file", name), lambda: self._file(self._find(name, self._files.folder)))
+        return self._once(("file", name), lambda: self._file(self._files.find(name, None)))
 
     def linked(self, link: str, base: Path) -> Picture:
         """What an `<image>` links to."""
@@ -81,14 +81,9 @@ class Gallery:
             return self._read(partial(bytes, data), None, base)
         name = re.sub(r"^file:(//(localhost)?)?(/(?=[A-Za-z]:))?", "", link)
         candidates = [(folder, it) for folder in (base, self._files.folder) for it in (name, unquote(name))]
-        folder, name = next((it for it in candidates if os.path.isfile(it[0] / it[1])), candidates[1])  # noqa: PTH113
-        return self._file(self._find(name, folder))
-
-    def _find(self, name: str, base: Path) -> Path:
-        if re.match(r"[a-zA-Z][\w+.-]+://|//", name):
-            message = f"{quoted(name, 200)} is outside the game's folder, and cardgen never uses the network"
-            raise Fault(error("outside-folder", message, "save the picture in the game's folder", None))
-        return self._files.find(name, None, base)
+        found = (it for it in candidates if is_remote(it[1]) or os.path.isfile(it[0] / it[1]))  # noqa: PTH113
+        folder, name = next(found, candidates[1])
+        return self._file(self._files.find(name, None, folder))
 
     def _icon_file(self, name: str) -> Path:
         own, built_in = _icon_files(self._icons), _icon_files(bundled.ICONS)

@@ -10,7 +10,7 @@ import pytest
 
 from cardgen.cli.main import COMMANDS
 from tests.support.cli import COMMAND, run, spawn
-from tests.support.kits import tiny_game
+from tests.support.kits import edit, tiny_game
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes and terminals")
 
@@ -122,6 +122,17 @@ def test_spaces_and_accents_work_in_a_c_locale(tmp_path, env):
     assert result.code == 0, result
     assert (tmp_path / "à imprimer" / game.name / "main.pdf").is_file()
     assert "creme-brulee" in spawn("list", game, env=env).out
+    (game / "cards.csv").rename(game / "pâtés.csv")
+    edit(game / "game.yaml", "cards.csv", "pâtés.csv")
+    assert "Crème brûlée" in spawn("list", game, env=env).out
+
+
+@posix
+def test_a_current_folder_that_is_gone_gets_a_plain_message(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    result = run("validate", "line")
+    assert result.code == 2 and "has been removed" in result.err
 
 
 @posix

@@ -234,3 +234,25 @@ def test_a_named_file_is_replaced_whole_or_not_at_all(tmp_path):
         part.write_bytes(b"ha")
         raise KeyboardInterrupt
     assert contents(tmp_path) == {path.name: b"old"}
+
+
+@pytest.mark.parametrize("left", [b"", OURS[:5], OURS + b"who"])
+def test_a_file_of_ours_that_was_cut_short_is_replaced(out, game, left):
+    put(out, {"a.pdf": OURS + b"whole"})
+    (game / "a.pdf").write_bytes(left)
+    put(out, {"a.pdf": OURS + b"whole"})
+    assert contents(game) == {"a.pdf": OURS + b"whole"}
+
+
+def test_a_users_empty_file_is_not_taken_for_one_cut_short(out, game):
+    put(out, {"a.pdf": OURS})
+    (game / "b.pdf").touch()
+    with pytest.raises(CardgenError, match="not a file that cardgen wrote"):
+        put(out, {"b.pdf": OURS})
+
+
+@posix
+def test_an_output_folder_that_links_to_itself_is_refused(out):
+    out.symlink_to(out)
+    with pytest.raises(CardgenError, match="cannot write to"):
+        put(out, {"a.pdf": OURS})

@@ -1,5 +1,7 @@
 """A game folder is data: its templates reach no Python, no other file and no network, and use bounded resources."""
 
+import os
+
 import pytest
 
 from cardgen import limits
@@ -144,3 +146,18 @@ def test_a_runaway_template_is_refused_by_a_named_limit(tmp_path, monkeypatch, t
 @pytest.mark.parametrize("expression", ["9 ** 9 ** 9", "1 | round(10 ** 9, 'ceil')"])
 def test_a_huge_number_is_refused(tmp_path, expression):
     assert Drawn(tmp_path, f"{{{{ {expression} }}}}").codes == ["template-error"]
+
+
+@pytest.mark.parametrize("name", ["//host.invalid/a.png", r"\\host.invalid\a.png", r"\??\UNC\host.invalid\a.png"])
+@pytest.mark.parametrize("template", ['<image href="{{ card.name }}"/>', "{% include card.name %}"])
+def test_a_network_share_is_not_even_looked_for(tmp_path, monkeypatch, name, template):
+    asked = []
+    for ask in (os.stat, os.lstat):
+        monkeypatch.setattr(os, ask.__name__, lambda path, ask=ask, **how: asked.append(str(path)) or ask(path, **how))
+    assert "never uses the network" in Drawn(tmp_path, template, [{"name": name}]).only.message
+    assert asked and not any("host.invalid" in path for path in asked)
+
+
+def test_the_columns_that_remain_keep_their_order(tmp_path):
+    template = f"{{{{ text((card.keys() - ['name', 'id', 'count']) | join, {BOX}) }}}}"
+    assert Drawn(tmp_path, template, [{"name": "A"} | dict.fromkeys("qwertzuk", "x")]).lines == ["qwertzuk"]

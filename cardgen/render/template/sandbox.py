@@ -35,7 +35,7 @@ _RECORD_METHODS = ("get", "items", "keys", "values")
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset(("+", "*", "**", "%"))
+    intercepted_binops = frozenset(("+", "-", "*", "**", "%"))
     context_class = ReadingContext
     find_template: Callable[[str, str], Template]
     """From a name, and the file of the template that uses it."""
@@ -124,7 +124,11 @@ class Sandbox(ImmutableSandboxedEnvironment):
         if operator == "*" and any(isinstance(side, str) and _NUMBER.fullmatch(side) for side in (left, right)):
             raise TypeError("multiplying the text of a number would repeat it, as 'str' * 'int'")
         self.meter.before_arithmetic(operator, left, right)
-        return self.meter.charged(self.binop_table[operator](left, right))
+        result = self.binop_table[operator](left, right)
+        if type(result) is set:
+            # `card.keys() - ["name"]` is a set, whose order would differ from run to run.
+            result = [item for item in left if item in result]
+        return self.meter.charged(result)
 
     def _printed(self, value: Any) -> Any:
         kind = type(value)
