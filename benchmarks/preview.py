@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Time `cardgen preview` from a save to the changed cards on show in Chromium. It needs the test extra.
 
-python benchmarks/preview.py [--cards 200] [--saves 10]
+python benchmarks/preview.py [--cards 200] [--saves 5]
 """
 
 import argparse
@@ -83,7 +83,7 @@ def seconds_to_show(browser: Any, path: Path, content: str | bytes) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cards", type=int, default=200)
-    parser.add_argument("--saves", type=int, default=10)
+    parser.add_argument("--saves", type=int, default=5)
     given = parser.parse_args()
     if not installed():
         sys.exit("install chromium and chromedriver first")

@@ -1,7 +1,18 @@
 // The Cards view: each deck and variant as a grid of tiles.
 
 import { faceOf } from "./designs.js";
-import { button, byId, counted, createSection, make, millimeters, refill, setText, sync, updateSection } from "./dom.js";
+import {
+  button,
+  byId,
+  counted,
+  createSection,
+  make,
+  millimeters,
+  refill,
+  setText,
+  sync,
+  updateSection,
+} from "./dom.js";
 import { createFace, showFace } from "./pictures.js";
 import { problemNote, staleTag } from "./problems.js";
 import { choose, settings } from "./settings.js";
@@ -25,10 +36,13 @@ export function showCards(designs, found) {
   sync(sections, groups, createSection, (section, { key, members }) => {
     showGroup(section, members, whole.get(key), matches.get(key).length);
   });
-  showMore = listed.length <= limit ? null : () => {
-    limit += TILES_AT_ONCE;
-    showCards(designs, found);
-  };
+  showMore =
+    listed.length <= limit
+      ? null
+      : () => {
+          limit += TILES_AT_ONCE;
+          showCards(designs, found);
+        };
   setText(end, listed.length ? "" : whyEmpty(designs, found));
 }
 
@@ -52,7 +66,8 @@ function showGroup(section, members, all, matches) {
 
   // A back that all the cards share is shown once, ahead of them.
   const drawn = all.filter((design) => design.front);
-  const shared = settings.sides === "both" && drawn.length > 1 && drawn.every(({ back }) => back && back === drawn[0].back);
+  const shared =
+    settings.sides === "both" && drawn.length > 1 && drawn.every(({ back }) => back && back === drawn[0].back);
   const sides = settings.sides !== "both" ? [settings.sides] : shared ? ["front"] : ["front", "back"];
   const tiles = members.map((design) => cardTile(design, sides));
   if (shared) tiles.unshift(backTile(drawn[0], copies));
@@ -69,14 +84,23 @@ function cardTile(design, sides) {
 function backTile(design, copies) {
   const name = `Back of all ${copies.toLocaleString("en")}`;
   const faces = [{ ...faceOf(design, "back", isLarge()), label: name }];
-  return { key: "", opens: design.key, name, count: "", faces, size: design.deck.size, problems: [], stale: design.stale };
+  return {
+    key: "",
+    opens: design.key,
+    name,
+    count: "",
+    faces,
+    size: design.deck.size,
+    problems: [],
+    stale: design.stale,
+  };
 }
 
 function createTile({ key }) {
-  const opener = button(".opener", () => choose({ card: tile.opens }), make("span.faces"), make("span.caption", make("span.name"), make("span.count")));
+  const caption = make("span.caption", Object.assign(make("span.name"), { dir: "auto" }), make("span.count"));
+  const opener = button(".opener", () => choose({ card: tile.opens }), make("span.faces"), caption);
   const tile = make(key ? "article.tile" : "article.tile.shared", opener, make("div.notes"));
   tile.dataset.design = key;
-  opener.querySelector(".name").dir = "auto";
   return tile;
 }
 
@@ -90,7 +114,13 @@ function updateTile(tile, item) {
   tile.dataset.severity = problems[0]?.severity ?? "";
   setText(caption.firstChild, name);
   setText(caption.lastChild, count);
-  if (blank) sync(holder, [{ key: blank }], () => make("span.face.blank", blank), () => {});
+  if (blank)
+    sync(
+      holder,
+      [{ key: blank }],
+      () => make("span.face.blank", blank),
+      () => {},
+    );
   else sync(holder, faces, createFace, showFace);
   const more = problems.length - MOST_PROBLEMS_ON_A_TILE;
   refill(notes, [problems, stale], () => [

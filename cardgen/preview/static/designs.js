@@ -1,7 +1,11 @@
 // A game's cards as a flat list of designs: a card in one variant, with its faces and its problems.
 
 /** Letter case and accents do not count in a search. */
-const folded = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
+const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .toLowerCase();
 
 export function listDesigns(game) {
   const problems = new Map();
@@ -41,5 +45,11 @@ function textOf(design) {
 
 export function faceOf(design, side, isLarge = false) {
   const label = side === "front" ? design.card.name : `Back of ${design.card.name}`;
-  return { key: side, address: `${isLarge ? "large" : "face"}/${design[side]}`, label, size: design.deck.size, safe: design.deck.safe };
+  return {
+    key: side,
+    address: `${isLarge ? "large" : "face"}/${design[side]}`,
+    label,
+    size: design.deck.size,
+    safe: design.deck.safe,
+  };
 }

@@ -39,11 +39,18 @@ export function showDetail(game, designs, found) {
   byId("turn").hidden = faces.length < 2;
   sync(byId("detail-faces"), faces, createFace, showFace);
   // The panel is out of sight, so it is here that a last good card says what broke.
-  const general = design.stale || !design.front ? game.problems.filter((it) => it.severity === "error" && !it.card) : [];
+  const general =
+    design.stale || !design.front ? game.problems.filter((it) => it.severity === "error" && !it.card) : [];
   const problems = [...design.problems, ...general.slice(0, 3)];
-  refill(byId("detail-problems"), [problems, design.stale], () => [design.stale && staleTag(), ...problems.map((it) => problemNote(it))]);
+  refill(byId("detail-problems"), [problems, design.stale], () => [
+    design.stale && staleTag(),
+    ...problems.map((it) => problemNote(it)),
+  ]);
   refill(byId("cells"), [deck.columns, card.cells], () =>
-    deck.columns.flatMap((column, index) => [make("dt", column), Object.assign(make("dd", card.cells[index]), { dir: "auto" })]),
+    deck.columns.flatMap((column, index) => [
+      make("dt", column),
+      Object.assign(make("dd", card.cells[index]), { dir: "auto" }),
+    ]),
   );
   fetchJoins(game, design, designs);
 }
@@ -60,7 +67,9 @@ async function fetchJoins(game, design, designs) {
   const question = `${game.version}/${design.key}`;
   if (asked === question) return;
   asked = question;
-  const reply = await fetch(`joins?${new URLSearchParams({ deck: design.deck.name, card: design.card.id })}`).catch(() => null);
+  const reply = await fetch(`joins?${new URLSearchParams({ deck: design.deck.name, card: design.card.id })}`).catch(
+    () => null,
+  );
   const joins = reply?.ok ? await reply.json() : [];
   const failure = reply?.status === 500 ? await reply.text() : !reply && "the preview is not running";
   if (asked !== question) return;
@@ -88,7 +97,11 @@ function createChip([title, partners], index) {
 
 function showJoin(section, join) {
   const { key, title, partners } = join;
-  const { notes, grid } = updateSection(section, title, partners.length ? `joins ${counted(partners.length, "design")}` : "joins no card");
+  const { notes, grid } = updateSection(
+    section,
+    title,
+    partners.length ? `joins ${counted(partners.length, "design")}` : "joins no card",
+  );
   section.classList.toggle("dead", !partners.length);
   const listed = unfolded.has(key) ? partners : partners.slice(0, MOST_PARTNERS);
   const unfold = () => unfolded.add(key) && showJoin(section, join);
@@ -123,6 +136,8 @@ dialog.onkeydown = ({ key, altKey, metaKey }) => {
 };
 dialog.onclose = () => {
   if (dialog.open) return;
-  [...document.querySelectorAll(".tile")].find(({ key }) => key === settings.card)?.firstChild.focus({ preventScroll: true });
+  [...document.querySelectorAll(".tile")]
+    .find(({ key }) => key === settings.card)
+    ?.firstChild.focus({ preventScroll: true });
   choose({ card: "" });
 };

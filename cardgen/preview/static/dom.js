@@ -53,7 +53,8 @@ export function refill(parent, data, build) {
 }
 
 /** A titled group of pieces. */
-export const createSection = () => make("section", make("h2", make("span"), make("small")), make("div"), make("div.grid"));
+export const createSection = () =>
+  make("section", make("h2", make("span"), make("small")), make("div"), make("div.grid"));
 
 export function updateSection(section, title, about) {
   const [heading, notes, grid] = section.children;

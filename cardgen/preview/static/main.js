@@ -68,7 +68,8 @@ async function follow() {
   let isLost = false;
   for (;;) {
     // A browser opens only six connections to a server, so a hidden tab lets go of its own.
-    while (document.hidden && game) await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
+    while (document.hidden && game)
+      await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
     const hiding = new AbortController();
     document.onvisibilitychange = () => hiding.abort();
     let edition;

@@ -24,16 +24,26 @@ export async function showSheets(game) {
   const files = failure ? [{ name: "sheets", pages: [], problems: [failure] }] : await reply.json();
   if (asked !== version) return;
   const isRefused = game.problems.some(({ severity }) => severity === "error");
-  sync(byId("sheets"), files.map((file) => ({ key: file.name, ...file })), createSection, (section, file) => {
-    const { notes, grid } = updateSection(section, `${file.name}.pdf`, file.about ?? "");
-    refill(notes, [file.problems, isRefused], () => [
-      ...file.problems.map((problem) => problemNote(problem)),
-      isRefused && make("span.tag", "Not built until the errors are mended"),
-    ]);
-    const pages = file.pages.map(([key, label]) => ({ key: label, address: `sheet/${key}`, label, size: file.size }));
-    sync(grid, pages, () => make("figure", createFace(), make("figcaption")), (figure, page) => {
-      showFace(figure.firstChild, page);
-      setText(figure.lastChild, page.label);
-    });
-  });
+  sync(
+    byId("sheets"),
+    files.map((file) => ({ key: file.name, ...file })),
+    createSection,
+    (section, file) => {
+      const { notes, grid } = updateSection(section, `${file.name}.pdf`, file.about ?? "");
+      refill(notes, [file.problems, isRefused], () => [
+        ...file.problems.map((problem) => problemNote(problem)),
+        isRefused && make("span.tag", "Not built until the errors are mended"),
+      ]);
+      const pages = file.pages.map(([key, label]) => ({ key: label, address: `sheet/${key}`, label, size: file.size }));
+      sync(
+        grid,
+        pages,
+        () => make("figure", createFace(), make("figcaption")),
+        (figure, page) => {
+          showFace(figure.firstChild, page);
+          setText(figure.lastChild, page.label);
+        },
+      );
+    },
+  );
 }

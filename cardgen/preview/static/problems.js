@@ -11,7 +11,12 @@ export const staleTag = () => make("span.tag", "Last good version");
 export function problemNote({ severity = "error", code, message, hint, file, line }, ...more) {
   return make(
     `div.problem.${severity}`,
-    make("p.where", make("b", code ? `${severity}[${code}]` : severity), " ", file && make("code", place({ file, line }))),
+    make(
+      "p.where",
+      make("b", code ? `${severity}[${code}]` : severity),
+      " ",
+      file && make("code", place({ file, line })),
+    ),
     make("p", message),
     hint && make("p.soft", `Hint: ${hint}`),
     ...more,
@@ -20,13 +25,17 @@ export function problemNote({ severity = "error", code, message, hint, file, lin
 
 export function showPanel(game, designs) {
   const isStale = [...designs, ...game.boards].some((piece) => piece.stale);
-  const owners = new Map(designs.toReversed().flatMap((design) => design.problems.map((problem) => [problem, design.key])));
+  const owners = new Map(
+    designs.toReversed().flatMap((design) => design.problems.map((problem) => [problem, design.key])),
+  );
   const listed = game.problems.slice(0, MOST_LISTED).map((problem) => ({ problem, card: owners.get(problem) }));
   const unlisted = game.problems.length - listed.length;
   refill(byId("panel"), [listed, unlisted, isStale, game.proved, game.notes], () => [
     isStale && make("p.stale", "The last save broke something. You see its last good version until that is mended."),
     listed.length && make("h2", "Problems"),
-    ...listed.map(({ problem, card }) => problemNote(problem, card && button(".link", () => choose({ card }), "Show the card"))),
+    ...listed.map(({ problem, card }) =>
+      problemNote(problem, card && button(".link", () => choose({ card }), "Show the card")),
+    ),
     unlisted && make("p.soft", `and ${counted(unlisted, "more problem")}, which cardgen validate --json lists`),
     ...sentences("Proved", "ul.proved", game.proved),
     ...sentences("Notes", "ul", game.notes),
@@ -38,8 +47,14 @@ function sentences(title, list, lines) {
 }
 
 export function tally(problems) {
-  const counts = ["error", "warning"].map((severity) => [severity, problems.filter((it) => it.severity === severity).length]);
-  return counts.filter(([, number]) => number).map(([severity, number]) => counted(number, severity)).join(", ");
+  const counts = ["error", "warning"].map((severity) => [
+    severity,
+    problems.filter((it) => it.severity === severity).length,
+  ]);
+  return counts
+    .filter(([, number]) => number)
+    .map(([severity, number]) => counted(number, severity))
+    .join(", ");
 }
 
 /** `state` is ok, warning, error or offline. */

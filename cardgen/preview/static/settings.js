@@ -1,6 +1,16 @@
 // What the user has chosen. It is kept in the address, so a reload or a bookmark keeps it too.
 
-const USUAL = { view: "cards", search: "", variant: "", sides: "both", cut: "", bleed: "", safe: "", zoom: "75", card: "" };
+const USUAL = {
+  view: "cards",
+  search: "",
+  variant: "",
+  sides: "both",
+  cut: "",
+  bleed: "",
+  safe: "",
+  zoom: "75",
+  card: "",
+};
 const listeners = [];
 let saving;
 
