@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from cardgen import limits
 from cardgen.diagnostics import CardgenError
 from cardgen.model.game import Grid
 from cardgen.sheets.captions import STRIP_HEIGHT, Strip, find_captions
@@ -68,14 +69,24 @@ class _Split(NamedTuple):
     xs: Sequence[float]
     ys: Sequence[float]
 
+    @property
+    def sheets(self) -> int:
+        return (len(self.xs) - 1) * (len(self.ys) - 1)
+
 
 def plan_tiles(board: Size, grid: Grid | None, printer: Printer, name: str = "the board") -> TilePlan:
-    """Raises CardgenError, which speaks of `name`, if the paper has no room for a tile."""
+    """Raises CardgenError, which speaks of `name`, if the paper has no room for a tile, or is far too small."""
     split = _best_split(board, grid, printer)
     if split is None:
         raise CardgenError(
             f"{printer.paper_name} paper with a {printer.margin:g} mm margin has no room for a tile of {name}",
             mends(printer, lambda other: _best_split(board, grid, other) is not None),
+        )
+    if split.sheets > limits.BOARD_SHEETS:
+        raise CardgenError(
+            f"{name} would take {split.sheets:,} sheets of {printer.paper_name} paper, "
+            f"and the limit is {limits.BOARD_SHEETS:,}",
+            "pass a larger --paper, or check the board's size",
         )
     columns, rows = len(split.xs) - 1, len(split.ys) - 1
     tiles = tuple(_tile(split, row, column, printer) for row in range(rows) for column in range(columns))
@@ -107,7 +118,7 @@ def _best_split(board: Size, grid: Grid | None, printer: Printer) -> _Split | No
         for width, height in (room.width, room.height - 2 * STRIP_HEIGHT), (room.width - 2 * STRIP_HEIGHT, room.height):
             if min(width, height) >= _SMALLEST_TILE + OVERLAP:
                 splits.append(_Split(page, _seams(board.width, across, width), _seams(board.height, down, height)))
-    return min(splits, key=lambda split: (len(split.xs) - 1) * (len(split.ys) - 1), default=None)
+    return min(splits, key=lambda split: split.sheets, default=None)
 
 
 def _seams(length: float, lines: Sequence[float], room: float) -> list[float]:

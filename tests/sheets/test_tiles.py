@@ -92,3 +92,9 @@ def test_a_margin_that_leaves_no_room_is_refused():
     with pytest.raises(CardgenError, match="no room for a tile of arena") as raised:
         plan_tiles(*ARENA, Printer(margin=95), "arena")
     assert "--margin 10mm" in raised.value.hint
+
+
+def test_the_largest_board_is_tiled_on_real_paper_and_refused_on_scraps():
+    assert len(plan_tiles(Size(5000, 5000), None, Printer()).tiles) < 600
+    with pytest.raises(CardgenError, match="sheets of 50 x 50 mm paper, and the limit is 1,000"):
+        plan_tiles(Size(5000, 5000), None, Printer(paper=Size(50, 50)))
