@@ -38,7 +38,12 @@ class Look:
         """A shade that stands out from the ground."""
         if self.low_ink:
             return mixed(self.color, WHITE, 0.6)
-        return mixed(self.color, WHITE, 0.16) if max(self.color) < 70 else mixed(self.color, INK, 0.75)
+        return mixed(self.color, WHITE, 0.16) if max(self.color) < 70 else INK
+
+    @property
+    def outline(self) -> RGB:
+        """Of the cards that are pictured. It is faint, or it would be taken for a line to cut."""
+        return PALE if self.low_ink else mixed(self.color, legible_on(self.color), 0.2)
 
 
 def draw_part(pen: Pen, part: Part, box: Box, look: Look) -> None:
@@ -74,10 +79,10 @@ def _draw_face(pen: Pen, name: str, face: Rect, box: Box, look: Look) -> None:
         heading = Rect(inner.x, face.y + box.notch + 1, inner.width, face.height * 0.17)
         pen.text(look.game, heading, _filling(heading.height * 0.8, ink)._replace(family=DISPLAY), "center")
         art = between(face.x + edge / 2, heading.bottom, face.right - edge / 2, band.y - edge / 2)
-        draw_fan(pen, [design.front for design in look.designs], art, ink)
+        draw_fan(pen, [design.front for design in look.designs], art, look.outline)
     else:
         card = look.designs[0].back or look.designs[0].front
-        draw_card(pen, card, fitted(card.size, between(inner.x, inner.y, inner.right, band.y - edge)), ink)
+        draw_card(pen, card, fitted(card.size, between(inner.x, inner.y, inner.right, band.y - edge)), look.outline)
 
 
 def _draw_spine(pen: Pen, box: Rect, look: Look, line: str) -> None:

@@ -20,7 +20,8 @@ def title(job: Job, *words: str) -> str:
 
 def headline(name: str) -> str:
     """A deck's or a variant's name as a heading."""
-    return name[:1].upper() + name[1:] if name.islower() else name
+    words = name.replace("_", " ")
+    return words[:1].upper() + words[1:] if words.islower() else words
 
 
 def draw_label(pen: Pen, strip: Strip | None, what: str, which: str) -> None:

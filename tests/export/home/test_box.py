@@ -58,3 +58,11 @@ def test_low_ink_leaves_the_walls_white(tmp_path):
     game = numbered_game(tmp_path, 1, count=60, more=VARIANTS)
     full, light = (Built(game, "--to", "box", *flag)["cards-box"].pages[0] for flag in ([], ["--low-ink"]))
     assert [(0x15, 0x65, 0xC0) in {fill.color for fill in page.fills} for page in (full, light)] == [True, False]
+
+
+@pytest.mark.parametrize("options", [(), ("--low-ink",)])
+def test_no_pictured_card_is_outlined_like_a_cut(tmp_path, options):
+    more = "    variants: [{name: sun, color: yellow}]\n"
+    (page,) = Built(numbered_game(tmp_path, more=more), "--to", "box", *options)["cards-box"].pages
+    dark = [line for line in above_key(page) if max(line.color) < 100 and not line.dashed]
+    assert {(line.start, line.end) for line in dark} == {(line.start, line.end) for line in dark if not any(line.color)}

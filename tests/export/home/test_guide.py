@@ -62,3 +62,10 @@ def test_many_decks_with_long_names_stay_on_the_page_and_apart(tmp_path, paper):
         words = [word for word in page.words if not re.fullmatch(r"([FB]\d)+", word.text)]
         assert all(inside(word.box, Rect(0, 0, *page.size).grown(-8)) for word in words)
         assert not [(a.text, b.text) for a, b in combinations(words, 2) if overlap(a.box, b.box, slack=0.2)]
+
+
+def test_the_ruler_of_a_full_kit_is_on_the_first_page_of_letter(tmp_path):
+    decks = "".join(f"  {name}: {{cards: [A]}}\n" for name in ("major_arcana", "minor_arcana"))
+    guide = Built(numbered_game(tmp_path, more=decks), "--paper", "letter", "--to", "pdf,box")["print-guide"]
+    assert "Check the scale first" in guide.pages[0].text
+    assert "Major arcana" in guide.pages[0].text

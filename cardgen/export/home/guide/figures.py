@@ -25,7 +25,8 @@ def draw_sheet(pen: Pen, batch: Batch, box: Rect) -> None:
     pen.box(paper, edge=GRAY, width=0.2)
     lens = Rect(box.right - across, paper.bottom + 3 - across, across, across)
     card = plan.slots.trim(0).grown(plan.slots.bleed)
-    view = Rect(card.right, card.bottom, 0, 0).grown(5 + plan.slots.bleed)
+    # Cards that touch have marks only at the sheet's edge.
+    view = Rect(card.right, card.bottom if plan.slots.bleed else card.y, 0, 0).grown(5 + plan.slots.bleed)
     pen.box(lens.grown(0.8), WHITE, radius=across / 2 + 0.8)
     with pen.clipped(lens, across / 2), pen.mapped(view, lens) as scale:
         _draw_cuts(pen, batch, scale)

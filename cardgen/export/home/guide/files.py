@@ -13,7 +13,7 @@ from cardgen.units import MM_PER_INCH, Rect
 _COLUMNS = (("FILE", 0.27), ("WHAT", 0.24), ("SHEETS", 0.11), ("HOW", 0.38))
 _CELL = Type(9.5)
 _HEAD = Type(7.5, 700, GRAY, spacing=0.08)
-_PADDING = 1.6
+_PADDING = 1.3
 _RULER_MM = 100
 _RULER_INCHES = 4
 

@@ -2,7 +2,7 @@
 
 from cardgen.diagnostics import counted, listed
 from cardgen.export.home.captions import headline
-from cardgen.export.home.furniture import BANNER_HEIGHT, draw_banner
+from cardgen.export.home.furniture import draw_banner
 from cardgen.export.home.guide.flow import SMALL, Flow
 from cardgen.export.home.pen import PALE, RULE, Pen, Type
 from cardgen.export.home.showcase import draw_row, samples
@@ -11,12 +11,14 @@ from cardgen.render.kit import DrawnBoard, DrawnDeck, Kit
 from cardgen.sheets.plane import fitted
 from cardgen.units import Rect
 
-_PIECE_HEIGHT = 54.0
+_BANNER_HEIGHT = 48.0
+"""Lower than a rulebook's, so that the ruler is on the first page of Letter too."""
+_PIECE_HEIGHT = 48.0
 _GAP = 4.0
 
 
 def draw_opening(flow: Flow, job: Job) -> None:
-    draw_banner(flow.pen, flow.take(BANNER_HEIGHT), job, "PRINT GUIDE", job.kit.game.name, _summary(job.kit))
+    draw_banner(flow.pen, flow.take(_BANNER_HEIGHT), job, "PRINT GUIDE", job.kit.game.name, _summary(job.kit))
     pieces: list[DrawnDeck | DrawnBoard] = [*(drawn for drawn in job.kit.decks if drawn.designs), *job.kit.boards]
     columns = 2 if len(pieces) == 4 else max(1, min(3, len(pieces)))
     width = (flow.width + _GAP) / columns - _GAP

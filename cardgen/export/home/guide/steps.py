@@ -41,7 +41,8 @@ def _cutting(bleed: float) -> list[str]:
         return [
             "**Cut from the front,** from mark to mark. The cards touch, so one cut parts two of them.",
             "**Use a knife and a steel ruler,** and stop each cut just past the last card. The sheet then holds "
-            "together, and keeps its marks to the end.",
+            "together, and keeps its marks to the end. **With scissors,** first join the marks with a ruler and a "
+            "fine pencil.",
         ]
     return [
         f"**Cut from the front,** from mark to mark. There are two cuts between cards: the {2 * bleed:g} mm strip "
@@ -53,9 +54,9 @@ def _cutting(bleed: float) -> list[str]:
 
 
 def board_steps(plan: TilePlan) -> list[str]:
-    mount = "For a board that lies flat, glue it onto stiff cardboard."
+    mount = "**For a board that lies flat,** glue it onto stiff cardboard."
     if len(plan.tiles) == 1:
-        return ["**Cut it out** from mark to mark.", f"**It is one piece.** {mount}"]
+        return ["**Cut it out** from mark to mark.", mount]
     first = plan.tiles[0]
     return [
         f"**Lay out the {counted(len(plan.tiles), 'tile')}** as on the map. Each sheet names its tile at the edge.",
@@ -63,7 +64,8 @@ def board_steps(plan: TilePlan) -> list[str]:
         "edges: they are the ones that show.",
         f"**Glue the flap** of {first.name} that names {first.flaps[0].other}, and lay {first.flaps[0].other} on it "
         "with its edge at the arrows' tips and the picture running on across the seam.",
-        "**Go on in reading order,** each tile on top of those before it. " * (len(plan.tiles) > 2) + mount,
+        *["**Go on in reading order,** each tile on top of those before it."] * (len(plan.tiles) > 2),
+        mount,
     ]
 
 
