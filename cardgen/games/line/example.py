@@ -38,6 +38,7 @@ class _Script:
         self._course: list[Obstacle] = []
         self._lines: list[list[Slot]] = []
         self._draft: Table | None = None
+        self._identities = False
         self._notes: list[str] = []
 
     def fault(self, message: str, hint: str) -> Fault:
@@ -51,6 +52,7 @@ class _Script:
             "score": self._read_score,
             "draft": self._read_draft,
             "picks": self._read_picks,
+            "identity": self._read_identity,
             "adapt": lambda words: None,
         }
         for step in steps:
@@ -65,14 +67,22 @@ class _Script:
         return self._finish()
 
     def _finish(self) -> Example:
-        if bool(self._draft) == bool(self._course or self._lines) or not self._box.tricks:
-            raise self.fault("a play block shows either a draft or a table", "write draft:, or course: and line:")
+        if bool(self._draft) + bool(self._course or self._lines) + self._identities != 1 or not self._box.tricks:
+            message = "a play block shows either a draft or a table, or else the identity cards"
+            raise self.fault(message, "write draft:, or course: and line:, or identity")
         layout, notes = Layout.of(self._box), tuple(self._notes)
+        if self._identities:
+            return Example(layout.identities(), notes)
         if self._draft:
             return Example(layout.draft([trick.id for trick in self._draft.column], self._draft.markers), notes)
         # Backs are all alike, so any trick can stand for a face-down card.
         rows = [[((trick or self._box.tricks[0]).id, trick is not None) for trick in line] for line in self._lines]
         return Example(layout.table([obstacle.id for obstacle in self._course], rows), notes)
+
+    def _read_identity(self, words: Sequence[str]) -> None:
+        if words or not self._box.skaters:
+            raise self.fault("identity shows a card of each player's", "write the word alone, with an identity deck")
+        self._identities = True
 
     def _read_course(self, words: Sequence[str]) -> None:
         if self._course or self._lines or not 0 < len(words) <= SLOTS:

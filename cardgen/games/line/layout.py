@@ -13,6 +13,8 @@ Row = Sequence[tuple[str, bool]]
 
 _GAP = 0.6
 """Between cards, in mm: enough to see where one ends, and too little to part a skateboard."""
+_APART = 1.15
+"""In cells, from card to card where they are no line, and must not seem to link."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,13 +43,18 @@ class Layout:
 
     def draft(self, column: Sequence[str], markers: dict[int, int]) -> Scene:
         """The column lies on its side, top at the left, so that it fits across a page. Markers lie under it."""
-        cards = [Laid(TRICKS, card, *self._center(slot, 0)) for slot, card in enumerate(column)]
+        cards = [Laid(TRICKS, card, *self._center(slot * _APART, 0)) for slot, card in enumerate(column)]
         for slot, player in markers.items():
-            cards += self._identity(player, slot, 1)
-        ends = (("top", 0), ("bottom", len(column) - 1))
+            cards += self._identity(player, slot * _APART, 1)
+        ends = (("top", 0), ("bottom", (len(column) - 1) * _APART))
         return self._scene(cards, [Label(end, *self._center(slot, -0.6), self.cell.height / 8) for end, slot in ends])
 
-    def _identity(self, player: int, column: int, row: int) -> list[Laid]:
+    def identities(self) -> Scene:
+        """One card of each player's, side by side."""
+        players = range(len(self.skaters))
+        return self._scene([card for player in players for card in self._identity(player, player * _APART, 0)], [])
+
+    def _identity(self, player: int, column: float, row: int) -> list[Laid]:
         own = self.skaters[player : player + 1]
         return [Laid(IDENTITY, skater.card, *self._center(column, row), skater.variant) for skater in own]
 

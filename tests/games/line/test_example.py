@@ -41,6 +41,7 @@ def test_a_replacement_is_shown_in_its_place(line):
     ("block", "code", "words"),
     [
         (["", "# A comment", "lien: Melon"], "bad-line-example", 'did you mean "line"'),
+        (["identity: Melon"], "bad-line-example", "word alone"),
         (["line: Mellon"], "bad-line-example", 'did you mean "Melon"'),
         (["course: Rail", "line: Melon"], "bad-line-example", "shares no environment"),
         (["course: Rail", "line: -, -"], "bad-line-example", "room for"),
@@ -63,10 +64,15 @@ def test_a_wrong_example_is_reported_at_its_line(line, block, code, words):
 
 
 @pytest.mark.parametrize("loop", ["red", ""])
-@pytest.mark.parametrize("block", [*BLOCKS, [*MENDING, "adapt"]])
+@pytest.mark.parametrize("block", [*(block for block in BLOCKS if "adapt" in block), [*MENDING, "adapt"]])
 def test_other_cards_stand_in_when_the_deck_has_changed(tmp_path, block, loop):
     deck = tricks(("Zip", 30, 2, loop, "blue", "red"), ("Zap", 30, 1, "blue", loop, "red"))
     example = engine(write_line(tmp_path, deck, obstacles(("Moon", 9, "red")))).example(block, AT)
     shown = {laid.card for laid in example.scene.cards if laid.deck != "identity"}
     assert shown
     assert shown <= {"zip", "zap", "moon"}
+
+
+def test_the_identity_cards_are_shown_whatever_their_names(line):
+    assert [laid.card for laid in line.example(["identity"], AT).scene.cards] == [f"skater-{n}" for n in (1, 2, 3, 4)]
+    assert "skater-" not in BUNDLED["rules.md"]
