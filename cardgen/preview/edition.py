@@ -12,7 +12,6 @@ from cardgen.model.game import Game
 from cardgen.pipeline.checking import Checked
 from cardgen.pipeline.results import Report
 from cardgen.preview.last_good import ShownBoard, ShownDeck, boards_to_show, decks_to_show
-from cardgen.preview.watch import stamp_of
 from cardgen.render.face import Face
 from cardgen.render.fingerprint import fingerprint
 from cardgen.render.kit import Kit
@@ -56,10 +55,7 @@ def next_edition(
         kit = replace(kit, boards=tuple(it.drawn for it in boards.values()))
     judge = before if before and any(deck.frozen for deck in decks.values()) else checked
     known = before.keys if before else {}
-    # A font file can be edited and keep its name, which is all that a fingerprint knows of it.
-    fonts = [stamp_of(path) for path in checked.game.fonts] if checked.game else []
     faces = dict.fromkeys(kit.faces() if kit else ())
-    salt = key_of(run, fonts)
     return Edition(
         run=run,
         number=before.number + 1 if before else 1,
@@ -69,7 +65,7 @@ def next_edition(
         failure=failure,
         decks=decks,
         boards=boards,
-        keys={face: known.get(face) or key_of(salt, fingerprint(face)) for face in faces},
+        keys={face: known.get(face) or key_of(run, fingerprint(face)) for face in faces},
         kit=kit,
         game=judge.game,
         engine=judge.engine,

@@ -16,7 +16,8 @@ def fingerprint(face: Face) -> str:
         for run in layer.runs:
             font, width = run.font, sum([word.width for word in run.words])
             place = f"{run.size:.3f} {run.x + 0.0:.3f} {run.y + 0.0:.3f} {width:.2f}"
-            look = f"{font.name} {font.fake_bold} {font.slant} {run.paint.attributes}"
+            shapes = sum([word.checksum for word in run.words])
+            look = f"{shapes} {font.fake_bold} {font.slant} {run.paint.attributes}"
             digest.update(f"{place}|{look}|{run.text}\n".encode(errors="replace"))
     return digest.hexdigest()[:24]
 

@@ -12,6 +12,7 @@ import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 
+from cardgen.render.fingerprint import fingerprint
 from cardgen.render.standalone import face_svg
 from cardgen.render.type import bidi
 from tests.support.faces import Drawn, near
@@ -23,11 +24,11 @@ HEBREW, ARABIC, DEVANAGARI = (
 POSTSCRIPT = next(Path(font_source_sans_pro.__file__).parent.rglob("SourceSansPro-Regular.otf")).read_bytes()
 
 
-def squares(characters, color=None):
+def squares(characters, color=None, top=800):
     """A font that draws each of these characters as a full square."""
     pen = TTGlyphPen(None)
     pen.moveTo((0, -100))
-    for corner in ((0, 800), (1000, 800), (1000, -100)):
+    for corner in ((0, top), (1000, top), (1000, -100)):
         pen.lineTo(corner)
     pen.closePath()
     builder, square, names = FontBuilder(1000), pen.glyph(), [".notdef", "square", "layer"]
@@ -132,3 +133,11 @@ def test_emoji_keep_their_color(tmp_path):
     assert near(drawn.page.color(7.5, 8), (255, 0, 0))
     assert "hot" in drawn.page.text
     assert "data:image/png" in face_svg(drawn.face)
+
+
+def test_a_glyph_that_is_drawn_anew_changes_only_the_cards_that_show_it(tmp_path):
+    def of(text, top):
+        return fingerprint(set_in(tmp_path, text, squares("猫", top=top)).face)
+
+    assert of("猫", 800) != of("猫", 700)
+    assert of("Cat", 800) == of("Cat", 700)

@@ -1,6 +1,7 @@
 """One font at one weight: what it covers, and the glyphs that it gives a word."""
 
 import unicodedata
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -38,6 +39,8 @@ class Word:
     """Characters that the font has no glyph for."""
     right_to_left: bool = False
     spacing: float = 0
+    checksum: int = 0
+    """Of its glyphs' shapes."""
 
 
 class Font:
@@ -59,6 +62,7 @@ class Font:
         self.descent: float = -extents.descender / self.units
         self._words: dict[tuple[str, bool, float], Word] = {}
         self._outlines: dict[int, Outline] = {}
+        self._checksums: dict[int, int] = {}
         self._paths: dict[tuple[int, float], str] = {}
 
     @cached_property
@@ -102,7 +106,8 @@ class Font:
             else:
                 missing = "".join(letter for letter in text if not self.covers(letter))
             pen += place.x_advance / self.units + (spacing if place.x_advance else 0)
-        return Word(text, self, tuple(glyphs), pen, missing, right_to_left, spacing)
+        checksum = sum([self.checksum(glyph.id) for glyph in glyphs])
+        return Word(text, self, tuple(glyphs), pen, missing, right_to_left, spacing, checksum)
 
     def outline(self, glyph: int) -> Outline:
         """SVG path commands in font units, y upward."""
@@ -111,6 +116,13 @@ class Font:
             self.shaper.draw_glyph_with_pen(glyph, pen)
             self._outlines[glyph] = pen.commands
         return self._outlines[glyph]
+
+    def checksum(self, glyph: int) -> int:
+        """It changes when the glyph is drawn anew in a font editor."""
+        if glyph not in self._checksums:
+            places = [round(value) for _, points in self.outline(glyph) for point in points for value in point]
+            self._checksums[glyph] = zlib.crc32(str(places).encode())
+        return self._checksums[glyph]
 
     def path(self, glyph: int, size: float) -> str:
         """SVG path data at a size, y downward. It is relative, and so draws the glyph wherever the pen stands."""
