@@ -142,8 +142,8 @@ def test_fonts_that_are_saved_or_added(tmp_path):
     desk = Desk(
         tmp_path, {"fonts/deep/a.ttf": bungee, **changed("game.yaml", "values:", "fonts: fonts\n        values:")}
     )
-    before = desk.fronts
-    assert desk.save({"fonts/deep/a.ttf": bungee + b"\0"}).fronts != before
+    assert [it.code for it in desk.save({"fonts/deep/a.ttf": b"half"}).edition.report.diagnostics] == ["bad-font"]
+    assert desk.save({"fonts/deep/a.ttf": bungee}).edition.report.ok
     assert len(desk.save({"fonts/deep/b.ttf": chakra}).edition.game.fonts) == 2
 
 
