@@ -1,11 +1,13 @@
 """Problems as values: what is wrong, where, and how to mend it."""
 
 import difflib
+from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 Severity = Literal["error", "warning"]
+_MOST_COMPARED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,12 @@ class CardgenError(Exception):
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a mistyping of, if any."""
     folded = {choice.casefold(): choice for choice in choices}
-    matches = difflib.get_close_matches(word.casefold()[:200], folded, n=1, cutoff=0.6)
+    word, near = word.casefold()[:200], sorted(folded)
+    if len(near) > _MOST_COMPARED:
+        # Thousands of misnamed pictures, each compared with thousands of files, would take minutes.
+        place = bisect(near, word)
+        near = near[max(0, place - 10) : place + 10]
+    matches = difflib.get_close_matches(word, near, n=1, cutoff=0.6)
     return folded[matches[0]] if matches else None
 
 

@@ -8,6 +8,8 @@ from pathlib import Path
 from cardgen import bundled, limits
 from cardgen.diagnostics import Fault, Span, error, nearest, quoted
 
+_LONGEST_NAME = 4_096
+
 
 def shown(path: Path) -> str:
     """A path as messages give it: from the current folder if it lies below it, else in full."""
@@ -37,6 +39,8 @@ class GameFiles:
             raise Fault(error("outside-folder", message, "save the file in the game's folder", at))
         base = base or self.folder
         try:
+            if len(name) > _LONGEST_NAME:
+                raise ValueError(name)
             # Designers on Windows type backslashes, and their games must build everywhere.
             path = base / name.replace("\\", "/")
             real = Path(os.path.realpath(path))
@@ -75,7 +79,8 @@ class GameFiles:
 
 def _missing_hint(path: Path) -> str:
     try:
-        match = nearest(path.name, sorted(entry.name for entry in path.parent.iterdir() if entry.is_file()))
+        with os.scandir(path.parent) as entries:
+            match = nearest(path.name, sorted(entry.name for entry in entries if entry.is_file()))
     except OSError:
         match = None
     return f'did you mean "{match}"?' if match else f"put it at {shown(path)}, or correct the name"

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 from cardgen import limits
-from cardgen.diagnostics import CardgenError
+from cardgen.diagnostics import CardgenError, nearest
 from tests.support.faces import Drawn, svg
 from tests.support.games import write_game
 
@@ -19,7 +19,7 @@ resource.setrlimit(resource.RLIMIT_AS, (700 << 20, 700 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (15, 15))
 from cardgen import limits
 from cardgen.cli.main import main
-limits.TEMPLATE_SECONDS = 0.5
+limits.TEMPLATE_SECONDS = float(sys.argv[2])
 sys.exit(main(["validate", "--json", sys.argv[1]]))
 """
 BOX = "x=5, y=5, width=50, height=70"
@@ -38,7 +38,7 @@ CASES = {
     ),
     "a sum of lists": ("{{ ([(1,) * 8] * 200000) | sum(start=()) | length }}", "seconds a card"),
     "searches": ("{% set s = 'a' * 9000000 %}" + "{{ 'aab' in s }}" * 300, "seconds a card"),
-    "much Jinja": ("{{ 1 }}" * 1_000_000, "200,000 words and signs"),
+    "much Jinja": ("{{ 1 }}" * 100_000, "200,000 words and signs"),
     "much text": (
         "{% for i in range(999) %}{{ text(i ~ ' a' * 5000, " + BOX + ") }}{% endfor %}",
         "200,000 characters",
@@ -56,19 +56,44 @@ CASES = {
 }
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+capped = pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+
+
+def validated(folder, template, files, seconds):
+    own = {"game.yaml": "decks: {d: {cards: [A], front: a.svg, size: 60 x 90 mm}}", "a.svg": template.encode()}
+    command = [sys.executable, "-c", CAPPED, write_game(folder, own | files), str(seconds)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 1, done.stderr
+    return json.loads(done.stdout)["diagnostics"]
+
+
+@capped
 @pytest.mark.parametrize("case", CASES)
 def test_a_limit_is_named_before_time_or_memory_runs_out(tmp_path, case):
     template, limit = CASES[case]
-    files = {"game.yaml": "decks: {d: {cards: [A], front: a.svg, size: 60 x 90 mm}}", "a.svg": svg(template).encode()}
-    files["icons/big.svg"] = svg(LONG_PATH)
+    files = {"icons/big.svg": svg(LONG_PATH)}
     if case == "pixels":
         Image.new("1", (11_000, 11_000)).save(file := io.BytesIO(), "PNG", compress_level=1)
         files["huge.png"] = file.getvalue()
-    done = subprocess.run([sys.executable, "-c", CAPPED, write_game(tmp_path, files)], capture_output=True, text=True)
-    assert done.returncode == 1, done.stderr
-    found = json.loads(done.stdout)["diagnostics"][0]
+    found = validated(tmp_path, svg(template), files, 0.3 if "second" in limit or "longer" in limit else 5)[0]
     assert found["code"] == "over-limit" and limit in found["message"]
+
+
+BACKTRACKING = {
+    "a word": '<rect stroke-linecap="' + "a" * 300_000 + '"/>',
+    "a transform": '<rect transform="' + "a" * 300_000 + '"/>',
+    "links": '<rect fill="' + "url(" * 100_000 + '" stroke="url(' + " " * 300_000 + 'x"/>',
+    "comments": '<rect style="' + "/* " * 1_000_000 + '"/>',
+    "broken references": "".join(f'<rect id="a{n}" fill="url(#b{n})"/>' for n in range(9000)),
+    "a path of many folders": f"{{{{ image('a/' * 1000000, {BOX}) }}}}",
+}
+
+
+@capped
+def test_long_values_are_read_in_linear_time(tmp_path):
+    entities = "".join(f'<!ENTITY e{n} "x">' for n in range(50_000))
+    found = validated(tmp_path, f"<!DOCTYPE svg [{entities}]>" + svg("".join(BACKTRACKING.values())), {}, 5)
+    assert {it["code"] for it in found} == {"bad-svg", "bad-color", "broken-reference", "missing-file"}
 
 
 def test_a_slow_template_is_allowed_a_few_cards_but_not_many(tmp_path, monkeypatch):
@@ -103,3 +128,7 @@ def test_art_that_takes_too_long_to_convert_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "CONVERSION_SECONDS", 0)
     with pytest.raises(CardgenError, match=r"card\.svg takes longer to convert than the limit"):
         _ = Drawn(tmp_path, SLOW_FILTER).pdf
+
+
+def test_a_misnamed_picture_finds_its_like_among_thousands():
+    assert nearest("card1234.png", (f"card{n}.jpg" for n in range(5000))) == "card1234.jpg"

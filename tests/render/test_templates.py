@@ -195,8 +195,18 @@ def test_fingerprints_stay_what_released_records_hold(tmp_path):
 
 
 def test_a_column_that_is_no_plain_word_is_suggested_as_it_must_be_written(tmp_path):
-    assert Drawn(tmp_path, "{{ card.price }}", [{"name": "a", "Price ($)": "1"}]).only.hint == 'did you mean card["price_($)"]?'
+    assert (
+        Drawn(tmp_path, "{{ card.price }}", [{"name": "a", "Price ($)": "1"}]).only.hint
+        == 'did you mean card["price_($)"]?'
+    )
 
 
 def test_a_fault_in_a_shared_template_is_listed_once(tmp_path):
     assert Drawn(tmp_path, "<g>", top="boards: {mat: {size: 60 x 90 mm, front: card.svg}}").codes == ["bad-svg"]
+
+
+def test_a_mistyped_argument_is_blamed_where_it_was_typed(tmp_path):
+    template = '{% import "parts.jinja" as parts %}\n{{ parts.label(card.nmae) }}'
+    files = {"parts.jinja": "{% macro label(words) %}\n\n\n<desc>{{ words }}</desc>{% endmacro %}"}
+    found = Drawn(tmp_path, template, files=files).only
+    assert found.code == "unknown-column" and found.file.endswith("card.svg") and found.line == 2

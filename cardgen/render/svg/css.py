@@ -12,7 +12,7 @@ from cardgen.render.problem import Problem, Refusal
 from cardgen.render.svg.parsing import Tree
 
 _DECLARATION = re.compile(r"""(?:^|;)\s*([-\w]+)\s*:((?:"[^"]*"|'[^']*'|\([^()]*\)|[^;])*)""")
-_COMMENT = re.compile(r"/\*.{0,2000}?\*/", re.DOTALL)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _WEIGHT_AXIS = re.compile(r"""["']wght["']\s+(\d{3})[.\d]*""")
 _FONT = re.compile(r"((?:[\w-]+\s+){0,4}?)([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\s+(.+)")
 

@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from collections import Counter
+from functools import cache
 from typing import NamedTuple, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
@@ -44,6 +46,8 @@ def parse_svg(svg: str) -> Tree:
     builder, parser = TreeBuilder(), expat.ParserCreate("utf-8")
     lines: dict[Element, int] = {}
 
+    uses = cache(lambda: Counter(re.findall(r"&([^&;]*+);", svg)))
+
     def start(tag: str, attributes: dict[str, str]) -> None:
         lines[builder.start(tag.removeprefix("svg:"), attributes)] = parser.CurrentLineNumber
         if len(lines) > limits.SVG_ELEMENTS:
@@ -53,7 +57,7 @@ def parse_svg(svg: str) -> Tree:
         if value is None:
             message = f"the XML entity {quoted(name)} would read another file"
             raise Refusal(error("outside-folder", message, "remove it", None), line=parser.CurrentLineNumber)
-        if "&" in value or len(value) * svg.count(f"&{name};") > _LONGEST_ENTITY**2:
+        if "&" in value or len(value) * uses()[name] > _LONGEST_ENTITY**2:
             message = f"the XML entity {quoted(name)} is past the limit: it holds another entity, or too much text"
             raise Refusal(error("over-limit", message, "write the text out", None), line=parser.CurrentLineNumber)
 
@@ -70,6 +74,9 @@ def parse_svg(svg: str) -> Tree:
         parser.Parse(text.encode("utf-8", "replace"), True)
     except expat.ExpatError as failure:
         _refuse_xml(expat.ErrorString(failure.code), failure.lineno)
+    finally:
+        # The parser and its handlers hold each other, and with that the whole text, until the next search for cycles.
+        parser.StartElementHandler = parser.EntityDeclHandler = parser.SkippedEntityHandler = None
     root = builder.close()
     if root.tag != "svg":
         message = f"this is not an SVG: its outer element is {quoted(root.tag)}"

@@ -14,7 +14,7 @@ _LARGEST = 1e9
 _DIGITS = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(_DIGITS, re.ASCII)
 _LENGTH = re.compile(rf"\s*({_DIGITS})(px|mm|cm|in|pt|pc|q|r?em|ex|%)?\s*", re.ASCII | re.IGNORECASE)
-_STEP = re.compile(r"[\s,]*(\w+)\s*\(([^()]*)\)[\s,]*")
+_STEP = re.compile(r"(?<!\w)(\w++)\s*+\(([^()]*+)\)")
 _HEX = re.compile(r"#([0-9a-fA-F]{6})")
 
 
@@ -54,7 +54,7 @@ def parse_transform(text: str) -> Matrix:
     matrix = IDENTITY
     if text.strip() == "none":
         return matrix
-    if _STEP.sub("", text).strip():
+    if _STEP.sub("", text).replace(",", "").strip():
         raise ValueError(text)
     for name, arguments in _STEP.findall(text):
         matrix @= _step(name, parse_numbers(re.sub("px|deg", "", arguments)))

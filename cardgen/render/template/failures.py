@@ -59,7 +59,9 @@ def run_failure(failure: BaseException, at: Span | None) -> Problem:
     message = str(failure).replace("Marks.", "").replace("Draw.", "draw.")[:300]
     if isinstance(failure, Exhausted):
         return Problem(error("over-limit", f"the template {failure}", "look for a loop that runs away", at))
-    if isinstance(failure, RecursionError | MemoryError):
+    if isinstance(failure, MemoryError):
+        return Problem(error("over-limit", "the template passes the limit of the memory", "make it draw less", at))
+    if isinstance(failure, RecursionError):
         message = "the template calls or includes itself past the limit on nesting"
         return Problem(error("over-limit", message, "give the macro a case in which it stops", at))
     if isinstance(failure, OverflowError) and "Range too big" in message:

@@ -8,6 +8,7 @@ from jinja2 import Undefined, UndefinedError
 from cardgen.model.cells import column_key
 from cardgen.model.node import Plain
 from cardgen.model.table import Card
+from cardgen.render.template.places import Place, caller
 
 
 class Record(Mapping[str, Any]):
@@ -45,28 +46,37 @@ def plain_record(label: str, value: Plain) -> Any:
     return tuple(plain_record(label, item) for item in value) if isinstance(value, list) else value
 
 
-def unknown_type(report: Callable[[Any, Any, str | None], None]) -> type[Undefined]:
+def unknown_type(report: Callable[[Any, Any, str | None, Place | None], None]) -> type[Undefined]:
     """Any use of an unknown name is reported. It then counts as blank, so that one run finds every such name."""
+
+    def tell(unknown: Any) -> None:
+        # A mistyped name is at fault where it was typed, though a macro in another file may be the first to use it.
+        place = caller() if unknown._undefined_hint else unknown._place
+        report(unknown._undefined_obj, unknown._undefined_name, unknown._undefined_hint, place)
 
     def blank(result: Callable[[], Any]) -> Any:
         def used(self: Undefined, *_: Any) -> Any:
-            report(self._undefined_obj, self._undefined_name, self._undefined_hint)
+            tell(self)
             return result()
 
         return used
 
     def fail(self: Undefined, *_: Any, **__: Any) -> NoReturn:
-        report(self._undefined_obj, self._undefined_name, self._undefined_hint)
+        tell(self)
         raise UndefinedError
 
     class Unknown(Undefined):
-        __slots__ = ()
+        __slots__ = ("_place",)
         __str__ = __html__ = blank(str)
         __bool__ = __eq__ = __contains__ = blank(bool)
         __len__ = __hash__ = __int__ = __index__ = blank(int)
         __float__ = blank(float)
         __ne__ = blank(lambda: True)
         __iter__ = blank(lambda: iter(()))
+
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__(*args, **kwargs)
+            self._place = caller()
 
         def __repr__(self) -> str:
             return str(self)

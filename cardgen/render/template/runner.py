@@ -100,10 +100,9 @@ class Runner:
             place = caller()
             self._current.problems.append(not_a_number(value, place.span() if place else None))
 
-    def _unknown(self, owner: Any, name: Any, hint: str | None) -> None:
+    def _unknown(self, owner: Any, name: Any, hint: str | None, place: Place | None) -> None:
         if hint and "inline if-expression" in hint:
             return  # `{{ "x" if flag }}` is blank on purpose.
         if len(self._current.problems) < _MOST_PROBLEMS:
-            place = caller()
             found = unknown_name(owner, name, hint, self._sandbox.globals, place.span() if place else None)
             self._current.problems.append(Problem(found))
