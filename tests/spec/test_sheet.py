@@ -143,6 +143,12 @@ def test_short_rows_are_blank_and_long_rows_are_named(tmp_path):
     assert [(problem.code, problem.line, problem.column) for problem in reading.diagnostics] == [("stray-cell", 3, 4)]
 
 
+@pytest.mark.parametrize(("firsts", "found"), [("01", []), ("12", []), ("31", ["stray-cell"])])
+def test_an_unnamed_column_that_numbers_the_rows_is_no_stray(tmp_path, firsts, found):
+    reading = table(tmp_path, ",name,cost\n{},A,1\n{},B,2\n".format(*firsts))
+    assert (column(reading, "name"), codes(reading)) == (["A", "B"], found)
+
+
 def test_a_repeated_header_keeps_both_columns(tmp_path):
     reading = table(tmp_path, "name,Cost,cost\nA,1,2\n")
     assert (cards(reading)[0].fields, codes(reading)) == (

@@ -105,10 +105,17 @@ def _check_strays(header: Line, body: Sequence[Line], file: str, report: Report)
             if line.cells[column] and column not in named:
                 strays.setdefault(column, []).append(line)
     for column, (line, *more) in sorted(strays.items()):
+        if column == 0 and _numbers_rows([it.cells[0] for it in body]):
+            report.note("left out the first column, which has no header and numbers the rows", Span(file, line.number))
+            continue
         message = f"{quoted(line.cells[column])} is left out, as column {column + 1} has no header"
         hint = "give the column a header; or, if a comma split a cell of a CSV file, put that cell in quotes"
         also = f", and so {'is' if len(more) == 1 else 'are'} {len(more):,} more below it" if more else ""
         report.add(warning("stray-cell", message + also, hint, Span(file, line.number, column + 1)))
+
+
+def _numbers_rows(cells: list[str]) -> bool:
+    return any(cells == [str(number) for number in range(first, first + len(cells))] for first in (0, 1))
 
 
 def _note_headings(header: Line, body: Sequence[Line], file: str, report: Report) -> None:
