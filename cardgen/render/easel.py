@@ -99,6 +99,8 @@ class Easel:
         starts_well = figure.anchor and _inside(Rect(*matrix.apply(*figure.anchor), 0, 0), zone)
         if starts_well and not _inside(ink, self._trim.grown(_SLACK_MM)) and len(figure.text) > 3:
             yield wording.off_the_card(figure.text)
+        elif min(ink.right, ink.bottom) < 0 or ink.x > self._size.width or ink.y > self._size.height:
+            yield wording.beside_the_card(figure.text)
         else:
             yield wording.outside_safe_zone(figure.text, self._safe)
 

@@ -27,6 +27,11 @@ def outside_safe_zone(text: str, safe: float) -> Problem:
     return Problem(warning("unsafe-text", message, "move it inward, or lower the deck's `safe`", None), text)
 
 
+def beside_the_card(text: str) -> Problem:
+    message = f"{quoted(text, 40)} lies off the card, and does not print"
+    return Problem(warning("unsafe-text", message, "move it onto the card, or hide it if it is a note", None), text)
+
+
 def too_long(text: str) -> Problem:
     message = f"the text is longer than the limit of {limits.TEXT_CHARACTERS:,} characters"
     return Problem(error("over-limit", message, "shorten it", None), text)

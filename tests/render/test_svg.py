@@ -31,6 +31,9 @@ LEFT_HALVES = {
     "clip inherits": '<g clip-rule="evenodd"><clipPath id="c"><path d="M0 0H60V90H0ZM30 0H60V90H30Z"/></clipPath></g><rect width="60" height="90" fill="red" clip-path="url(#c)"/>',
     "use does not inherit": '<defs fill="blue"><rect id="r" width="30" height="90"/></defs><use href="#r" fill="red"/>',
     "group in a clip": f'<g id="g" transform="translate(-9)">{LEFT_HALF}</g><clipPath id="c"><use href="#g" x="9"/></clipPath><rect width="60" height="90" fill="red" clip-path="url(#c)"/>',
+    "clip by a use": '<defs><path id="p" d="M0 0H60V90H0ZM30 0H60V90H30Z"/></defs><clipPath id="c"><use href="#p" clip-rule="evenodd"/></clipPath><rect width="60" height="90" fill="red" clip-path="url(#c)"/>',
+    "hidden in capitals": f'{LEFT_HALF}<rect width="60" height="90" style="DISPLAY: None"/>',
+    "no markers on text": f'<marker id="m" overflow="visible"><circle r="99"/></marker>{LEFT_HALF}<g opacity=".9" marker-mid="url(#m)">{WORD}</g>',
     "sized symbol": '<symbol id="s" viewBox="0 0 1 3" width="30" height="90"><rect width="1" height="3" fill="red"/></symbol><use href="#s"/>',
     "used svg": '<defs><svg id="s" viewBox="0 0 1 3"><rect width="1" height="3" fill="red"/></svg></defs><use href="#s" width="30" height="90"/>',
     "em": '<rect width="3em" height="9em" font-size="10" fill="red"/>',
@@ -163,3 +166,31 @@ def test_a_style_that_is_ignored_is_a_warning_unless_it_changes_nothing(tmp_path
 
 def test_a_font_size_that_is_no_size_is_an_error(tmp_path):
     assert "bad-svg" in Drawn(tmp_path, '<text x="9" y="20" font-size="4,5">a</text>').codes
+
+
+@pytest.mark.parametrize("lines", ["a\nb", '<tspan>a&#10;</tspan><tspan x="9" y="25">b&#10;</tspan>'])
+def test_a_kept_line_break_starts_one_new_line(tmp_path, lines):
+    runs = Drawn(tmp_path, f'<text x="9" y="20" font-size="4" style="white-space:pre">{lines}</text>').runs
+    assert [(run.text.strip(), run.y) for run in runs] == [("a", 20), ("b", 25)]
+
+
+@pytest.mark.parametrize(("outer", "step"), [("1.25", 10), ("0", 5)])
+def test_flowed_lines_are_no_closer_than_their_text_object_sets_them(tmp_path, outer, step):
+    style = f"font-size:8px;line-height:{outer};white-space:pre;shape-inside:url(#r)"
+    text = f'<text style="{style}"><tspan style="font-size:4px;line-height:1.25">a\nb</tspan></text>'
+    first, second = Drawn(tmp_path, f'<rect id="r" x="9" y="9" width="40" height="40"/>{text}').runs
+    assert second.y - first.y == pytest.approx(step)
+
+
+def test_a_second_frame_is_a_warning(tmp_path):
+    frames = "".join(f'<rect id="r{y}" x="9" y="{y}" width="40" height="9"/>' for y in (9, 40))
+    text = '<text style="font-size:4px;shape-inside:url(#r9) url(#r40)">a</text>'
+    assert Drawn(tmp_path, frames + text).codes == ["unsupported-svg"]
+
+
+def test_a_transform_of_the_whole_page_is_a_warning(tmp_path):
+    assert Drawn(tmp_path, svg(LEFT_HALF, 'viewBox="0 0 60 90" transform="rotate(180)"')).codes == ["unsupported-svg"]
+
+
+def test_a_note_beside_the_page_is_said_not_to_print(tmp_path):
+    assert "lies off the card" in Drawn(tmp_path, '<text x="70" y="20" font-size="5">To do</text>').only.message

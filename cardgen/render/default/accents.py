@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cardgen.render.default import vocabulary
 from cardgen.render.default.columns import Column
 from cardgen.render.svg.values import css_color, parse_color
+from cardgen.render.type.symbols import SYMBOL_ICONS
 
 PLAIN = "#46607f"
 _PALETTE = (
@@ -74,7 +75,8 @@ def chosen_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
 
 
 def _named(text: str) -> str | None:
-    return vocabulary.NAMED_COLORS.get(" ".join(vocabulary.words_of(text)))
+    suit = SYMBOL_ICONS.get(text.rstrip("\ufe0f"))
+    return vocabulary.NAMED_COLORS.get(f"{suit}s" if suit else " ".join(vocabulary.words_of(text)))
 
 
 def _color(text: str) -> str | None:

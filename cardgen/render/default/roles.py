@@ -149,7 +149,8 @@ def _is_kind(column: Column) -> bool:
     """Its words make sense without their header."""
     named = column.says(vocabulary.KIND | vocabulary.COLOR) or column.says_only({"icon", "symbol"})
     plain = len(vocabulary.words_of(column.header)) == 1 or column.says({"card", "line", "carta", "carte"})
-    return named and plain and column.widest <= _LINE_EMS and not _is_figure(column)
+    signs = all(value[0] in SYMBOL_ICONS for value in column.values)
+    return named and plain and column.widest <= _LINE_EMS and (signs or not _is_figure(column))
 
 
 def _is_title(column: Column) -> bool:

@@ -15,16 +15,26 @@ from cardgen.render.svg import values, vocabulary
 from cardgen.render.svg.css import declarations
 
 REFERENCE = re.compile(rf"#{ID_MARK}([\w-]+)[)\"]")
-_URL = re.compile(r"""url\(\s*["']?([^"')]*)["']?\s*\)""", re.IGNORECASE)
-_FUNCTION = re.compile(r"([\w-]*)\(")
+_URL = re.compile(r"""url\(\s*+["']?([^"'()]*+)["']?\s*+\)""", re.IGNORECASE)
+_FUNCTION = re.compile(r"(?<![\w-])([\w-]*+)\(")
 _SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
 _PATH_DATA = re.compile(r"\s*(?:[Mm][-+.,\deE\sMmZzLlHhVvCcSsQqTtAa]*|none)?", re.ASCII)
 _PAINT_WORDS = {word.lower(): word for word in ("none", "currentColor", "context-fill", "context-stroke")}
 _NAMED_SIZES = {
-    "xx-small": "9", "x-small": "10", "small": "13", "medium": "16", "large": "18", "x-large": "24",
-    "xx-large": "32", "xxx-large": "48", "initial": "16", "smaller": "83.3%", "larger": "120%",
+    "xx-small": "9",
+    "x-small": "10",
+    "small": "13",
+    "medium": "16",
+    "large": "18",
+    "x-large": "24",
+    "xx-large": "32",
+    "xxx-large": "48",
+    "initial": "16",
+    "smaller": "83.3%",
+    "larger": "120%",
 }
 _INHERITED = vocabulary.PAINTING | vocabulary.TYPOGRAPHY
+_LONGEST_REMEMBERED = 3_000
 _WITH_LISTS = ("text", "tspan")
 
 
@@ -53,8 +63,14 @@ def write(attributes: Mapping[str, str], without: Iterable[str] = ()) -> str:
     return "".join([f' {name}="{escape(value)}"' for name, value in known.items()])
 
 
-@lru_cache(maxsize=20_000)
 def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float) -> Attributes:
+    """Long values are not remembered: if they differed from card to card, they would fill the memory."""
+    brief = all(len(value) < _LONGEST_REMEMBERED for _, value in given)
+    return (_read_attributes if brief else _read_attributes.__wrapped__)(tag, given, per_mm)
+
+
+@lru_cache(maxsize=20_000)
+def _read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float) -> Attributes:
     merged = {"href" if name.endswith(":href") else name: value for name, value in given}
     style = declarations(merged.pop("style")) if "style" in merged else {}
     problems = _ignored(merged, style)
@@ -62,6 +78,7 @@ def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float)
     kept: dict[str, str] = {}
     for name, raw in merged.items():
         value = raw.strip() if raw.isascii() else " ".join(raw.split())
+        value = value.lower() if name in vocabulary.KEYWORDS else value
         try:
             if value not in ("inherit", "unset") and (checked := _checked(tag, name, value, per_mm, problems)):
                 kept[name] = checked
@@ -128,7 +145,7 @@ def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Prob
         return number(values.parse_measure(value, whole=1), 4)
     if name in vocabulary.LENGTHS and not (tag in _WITH_LISTS and name in "xy"):
         length = 0 if value == "auto" else values.parse_measure(value, per_mm)
-        return "" if value == "auto" else number(length, 5) if values.has_real_unit(value) else value
+        return "" if value == "auto" else number(length, 5) if values.has_real_unit(value) else value.lower()
     if name in vocabulary.TRANSFORMS:
         return f"matrix({values.parse_transform(value)})"
     if name == "numOctaves":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cardgen.render.matrix import translation
 from cardgen.render.svg.contour import Contour
-from cardgen.render.svg.spans import Span
+from cardgen.render.svg.spans import Span, Spans
 from cardgen.render.type.font import Word
 from cardgen.render.type.lines import Align, Block, Run, Typesetter
 from cardgen.render.type.outlines import outlined, placed_glyphs
@@ -24,24 +24,24 @@ def alignment(span: Span, name: str) -> Align:
 
 
 def flow_inside(
-    spans: list[Span], contour: Contour, padding: float, smallest: float, typesetter: Typesetter
+    content: Spans, contour: Contour, padding: float, smallest: float, typesetter: Typesetter
 ) -> tuple[list[Run], bool]:
     """The runs, shrunk as far as the factor `smallest` if need be, and whether all of the text fits."""
     factor = 1.0
     while True:
-        runs, whole = _poured(spans, contour, padding, factor, typesetter)
+        runs, whole = _poured(content, contour, padding, factor, typesetter)
         if whole or factor <= smallest:
             return runs, whole
         factor = max(factor * _SHRINK_STEP, smallest)
 
 
 def _poured(
-    spans: list[Span], contour: Contour, padding: float, factor: float, typesetter: Typesetter
+    content: Spans, contour: Contour, padding: float, factor: float, typesetter: Typesetter
 ) -> tuple[list[Run], bool]:
     runs: list[Run] = []
     y = contour.top + padding
-    for paragraph, first in _paragraphs(spans, typesetter):
-        atoms, skips, leading, align = paragraph.atoms, 0, first.setting.leading, alignment(first, "text-align")
+    for paragraph, first in _paragraphs(content.spans, typesetter):
+        atoms, skips, leading, align = paragraph.atoms, 0, content.leading(first), alignment(first, "text-align")
         while True:
             height = typesetter.wrap([paragraph._replace(atoms=atoms[:1])], factor, 0, leading).height
             left, right = contour.room(y + height * _AIR, y + height * (1 - _AIR))

@@ -23,8 +23,11 @@ def text_figure(site: Site, walk: Walk, typesetter: Typesetter) -> Figure:
     given = walk.attributes(element).values
     problems: list[Problem] = []
     path = element.find("textPath")
-    if len(element.findall("textPath")) > 1:
-        problems.append(unsupported("a second path in one text", "give each path its own <text>"))
+    if (
+        len(element.findall("textPath") + element.findall("flowRegion/*")) + given.get("shape-inside", "").count("(")
+        > 1
+    ):
+        problems.append(unsupported("a second frame or path for one text", "give each its own text object"))
     link = f"{walk.attributes(path).values.get('href', '')})" if path is not None else given.get("shape-inside", "")
     contour = _contour(site, walk, link, problems)
     line_length = setting.length(given.get("inline-size"), setting.viewport.width)
@@ -40,7 +43,7 @@ def text_figure(site: Site, walk: Walk, typesetter: Typesetter) -> Figure:
     if flowed and contour:
         points = min(span.style.scale for span in spans) * setting.matrix.scale / MM_PER_POINT
         smallest = min(1, max(MIN_POINTS / max(points, 1e-6), 0.05))
-        runs, whole = flow_inside(spans, contour, setting.length(given.get("shape-padding")), smallest, typesetter)
+        runs, whole = flow_inside(content, contour, setting.length(given.get("shape-padding")), smallest, typesetter)
         problems += [] if whole else [wording.overflow(text, "its frame", points * smallest)]
     elif flowed:
         anchor = setting.length(given.get("x"), setting.viewport.width), setting.length(given.get("y"))
@@ -62,7 +65,9 @@ def text_figure(site: Site, walk: Walk, typesetter: Typesetter) -> Figure:
 def _in_lines(content: Spans, anchor: tuple[float, float], length: float, typesetter: Typesetter) -> list[Run]:
     """Text with an `inline-size`, whose first baseline is at its y."""
     first = content.spans[0]
-    block = typesetter.block([Piece(span.text, span.style) for span in content.spans], 1, length, first.setting.leading)
+    block = typesetter.block(
+        [Piece(span.text, span.style) for span in content.spans], 1, length, content.leading(first)
+    )
     share = ANCHORS.get(first.setting.inherited.get("text-anchor", ""), 0)
     share = 1 - share if first.setting.inherited.get("direction") == "rtl" else share
     left, top = anchor[0] - length * share, anchor[1] - block.lines[0].baseline
@@ -74,7 +79,7 @@ def _contour(site: Site, walk: Walk, link: str, problems: list[Problem]) -> Cont
     if shape is not None and shape.tag == "use":
         link = f"{walk.attributes(shape).values.get('href', '')})"
     if found := REFERENCE.search(link):
-        shape = walk.by_id.get(found[1])
+        shape = walk.links.by_id.get(found[1])
     if shape is None and link in ("", "none", "auto"):
         return None
     try:

@@ -53,7 +53,7 @@ class Spans:
         self.problems: list[Problem] = []
         self._walk, self._fonts, self._flowed = walk, fonts, flowed
         self._moves: list[dict[str, list[float]]] = []
-        self._after_space = True
+        self._outer, self._after_space = site.setting, True
         self._read(site.element, site.setting, 0, 0)
         if self.spans and not _keeps_spaces(self.spans[-1].setting):
             self.spans[-1].text = self.spans[-1].text.rstrip(" ")
@@ -61,6 +61,11 @@ class Spans:
     @property
     def text(self) -> str:
         return "".join(span.text for span in self.spans)
+
+    def leading(self, span: Span) -> float:
+        """In the span's em. No line is lower than the text object's own, which is why Inkscape often makes that 0."""
+        own = 0 if self._outer.inherited.get("line-height") in ("0", "0%") else self._outer.leading
+        return max(span.setting.leading, own * self._outer.font_size / span.style.scale)
 
     def _read(self, element: Element, setting: Setting, rise: float, depth: int) -> None:
         if depth > limits.SVG_DEPTH:
@@ -101,8 +106,10 @@ class Spans:
             text = text[1:] if more else ""
 
     def _spaced(self, text: str, setting: Setting) -> str:
-        if self._flowed and setting.inherited.get("white-space", "").startswith("pre"):
-            return text
+        if setting.inherited.get("white-space", "").startswith("pre"):
+            if self._flowed:
+                return text
+            text = re.sub(r"\n(?=\s{0,200}\S)", "\u2028", text)  # Figma also ends a line that it has placed with one.
         if _keeps_spaces(setting):
             return re.sub("[\t\n]", " ", text)
         text = re.sub("[ \t\n]+", " ", text)

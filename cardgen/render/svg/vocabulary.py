@@ -8,6 +8,9 @@ def _words(text: str) -> frozenset[str]:
 SHAPES = _words("circle ellipse line path polygon polyline rect")
 GROUPS = _words("a g svg switch")
 TEXTS = _words("flowRoot text")
+SLOT = "cardgen-slot"
+"""Stands where a template called text(), icon() or image()."""
+APART = TEXTS | {"image", SLOT}
 DEFINITIONS = _words("clipPath defs filter linearGradient marker mask pattern radialGradient symbol")
 PARTS = _words(
     """stop feBlend feColorMatrix feComponentTransfer feComposite feConvolveMatrix feDiffuseLighting feDisplacementMap
@@ -15,7 +18,7 @@ PARTS = _words(
     feOffset fePointLight feSpecularLighting feSpotLight feTile feTurbulence"""
 )
 UNSEEN = _words("desc metadata style title view")
-ELEMENTS = SHAPES | GROUPS | TEXTS | DEFINITIONS | PARTS | UNSEEN | {"image", "use"}
+ELEMENTS = SHAPES | GROUPS | TEXTS | DEFINITIONS | PARTS | UNSEEN | {"image", "use", SLOT}
 
 PAINTING = _words(
     """color fill fill-opacity paint-order stroke stroke-dasharray stroke-dashoffset stroke-linecap stroke-linejoin
@@ -54,6 +57,11 @@ PROPERTIES = (
 )
 """What a `style` may set."""
 
+KEYWORDS = _words(
+    """clip-rule direction display dominant-baseline fill-rule font-style font-weight overflow stroke-linecap
+    stroke-linejoin text-align text-anchor text-transform visibility"""
+)
+"""Their values are words, in any case."""
 COLORS = _words("color fill flood-color lighting-color stop-color stroke")
 LENGTHS = _words("cx cy fx fy height r rx ry stroke-dashoffset stroke-width width x x1 x2 y y1 y2")
 FRACTIONS = _words("fill-opacity flood-opacity offset opacity stop-opacity stroke-opacity")

@@ -1,31 +1,29 @@
 """Takes an SVG apart into stretches of plain art and, between them, the texts and pictures that are drawn apart."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from cardgen import limits
-from cardgen.diagnostics import quoted, suggest, warning
+from cardgen.diagnostics import suggest
 from cardgen.render.face import ID_MARK
 from cardgen.render.matrix import IDENTITY, number, translation
-from cardgen.render.problem import Problem
 from cardgen.render.svg import values, vocabulary
-from cardgen.render.svg.attributes import REFERENCE, Attributes, id_token, read_attributes, unsupported, write
+from cardgen.render.svg.attributes import REFERENCE, Attributes, read_attributes, unsupported, write
 from cardgen.render.svg.css import apply_style_sheets
+from cardgen.render.svg.links import Links
 from cardgen.render.svg.parsing import Tree, refuse_depth, refuse_size
 from cardgen.render.svg.setting import Setting
 from cardgen.units import Rect, Size
 
-SLOT = "cardgen-slot"
+SLOT = vocabulary.SLOT
 HOLE = re.compile("\x03(\\d+)\x03")
 """Stands in a stretch for a site that cannot be drawn apart, with its number."""
 
 _CHARACTERS_AN_ELEMENT = 1_000
-_APART = vocabulary.TEXTS | {"image", SLOT}
+_AFRESH = 'fill-opacity="1" visibility="visible" marker-start="none" marker-mid="none" marker-end="none"'
+"""What the outlines of a text must not take from the groups around them."""
 _PAGES = ("svg", "symbol")
 _PLACING = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio", "href", "overflow")
 
@@ -46,14 +44,13 @@ class Walk:
         self.problems = apply_style_sheets(tree)
         self.sites: list[Site] = []
         self.steps: list[str | int] = []
-        self.by_id = {id_token(name): it for it in reversed(tree.lines) if (name := it.get("id"))}
+        self.links = Links(tree, setting)
         self._root = setting
         self._out: list[str] = []
         self._open: list[str] = []
         self._drawn = False
         self._visits = 0
         self._definitions: dict[str, tuple[str, int]] = {}
-        self._holds: dict[Element, bool] = {}
         self._element(tree.root, setting, split, True, 0)
         self._cut()
         weight = sum(self._weight(step, 0) for step in self.steps if isinstance(step, str))
@@ -69,35 +66,17 @@ class Walk:
     def definition(self, token: str, depth: int = 0) -> tuple[str, int]:
         """The element with this id, and how many elements it stands for."""
         if token not in self._definitions:
-            element = self.by_id.get(token)
+            element = self.links.by_id.get(token)
             if element is None:
                 return "", 0
             outer, self._out = (self._out, self._drawn), []
-            setting, handed = self._surroundings(element)
+            setting, handed = self.links.surroundings(element)
             self._element(element, setting, False, False, depth + 1, defining=True)
             markup = re.sub(r"^<\w+", rf'\g<0> id="{ID_MARK}{token}"', "".join(self._out))
             markup = f"<g{handed}>{markup}</g>" if handed else markup
             self._out, self._drawn = outer
             self._definitions[token] = markup, self._weight(markup, depth + 1)
         return self._definitions[token]
-
-    @cached_property
-    def _parents(self) -> dict[Element, Element]:
-        return {child: parent for parent in self.tree.lines for child in parent}
-
-    def _surroundings(self, element: Element) -> tuple[Setting, str]:
-        """A definition inherits from where it stands, and not from where it is used."""
-        around: list[Attributes] = []
-        while element in self._parents and len(around) <= limits.SVG_DEPTH:
-            element = self._parents[element]
-            around.append(read_attributes(element.tag, tuple(element.items()), self._root.per_mm))
-        setting = replace(self._root, reach=max(self._root.viewport) * self._root.matrix.scale)
-        handed: dict[str, str] = {}
-        for attributes in reversed(around):
-            setting = setting.within(attributes._replace(matrix=IDENTITY))
-            handed |= {name: value for name, value in attributes.values.items() if name in vocabulary.HANDED_DOWN}
-        # A group may be painted with the very pattern that it holds.
-        return setting, write({name: value for name, value in handed.items() if ID_MARK not in value})
 
     def _weight(self, markup: str, depth: int) -> int:
         own = max(markup.count("<"), len(markup) // _CHARACTERS_AN_ELEMENT)
@@ -112,7 +91,7 @@ class Walk:
             refuse_depth(line)
         if self._visits > limits.SVG_ELEMENTS:
             refuse_size(line)
-        if tag not in vocabulary.ELEMENTS and tag != SLOT:
+        if tag not in vocabulary.ELEMENTS:
             if ":" not in tag:
                 self.problems.append(unsupported(f"<{tag[:40]}>", _element_mend(tag), line))
             return
@@ -122,11 +101,13 @@ class Walk:
         if attributes.values.get("display") == "none":
             return
         if ID_MARK in attributes.written or tag == "use":
-            self._check_references(element, attributes)
-        if tag in vocabulary.SHAPES or (tag == "use" and not outer.clip and not self._is_spelled_out(element, depth)):
+            self.links.check(element, attributes, self.problems)
+        if tag in vocabulary.SHAPES or (
+            tag == "use" and not self.links.is_spelled_out(element, depth, bool(outer.clip))
+        ):
             self._out.append(f"<{tag}{_shape(attributes, outer)}/>")
             self._drawn = True
-        elif tag in _APART or tag in vocabulary.GROUPS or tag == "use":
+        elif tag in vocabulary.APART or tag in vocabulary.GROUPS or tag == "use":
             self._group(element, attributes, outer, split, shown, depth)
         else:
             self._out.append(f"<{tag}{attributes.written}>")
@@ -149,6 +130,9 @@ class Walk:
             return
         written = attributes.written if element.tag == "g" else write(attributes.values, _PLACING)
         if not depth:
+            if attributes.matrix != IDENTITY:
+                line = self.tree.lines[element]
+                self.problems.append(unsupported("a transform on the outer <svg>", "put it on a <g>", line))
             setting, written = replace(setting, matrix=outer.matrix), write(attributes.values, (*_PLACING, "transform"))
         # A photograph under a clip gets a stretch of its own, so that it is converted once however the cards differ.
         alone = split and attributes.has_effect and next(element.iter("image"), None) is not None
@@ -165,18 +149,18 @@ class Walk:
     def _content(
         self, element: Element, attributes: Attributes, setting: Setting, split: bool, shown: bool, depth: int
     ) -> None:
-        if element.tag in _APART:
+        if element.tag in vocabulary.APART:
             # A slot within a text object was typed there, in a drawing program.
             for found in dict.fromkeys([element, *element.iter(SLOT)]):
                 self._site(Site(found, setting, shown), split)
         elif element.tag in _PAGES and depth:
             self._nested(element, attributes, setting, shown, depth)
-        elif element.tag == "use" and (target := self._target(element)) is not None and target.tag in _PAGES:
+        elif element.tag == "use" and (target := self.links.target(element)) is not None and target.tag in _PAGES:
             own = self.attributes(target)
             size = {name: value for name, value in attributes.values.items() if name in ("width", "height")}
             self._group(target, own._replace(values={**own.values, **size}), setting, False, shown, depth + 1)
         else:
-            for child in self._children(element):
+            for child in self.links.children(element):
                 self._element(child, setting, split, shown, depth + 1)
 
     def _nested(self, element: Element, attributes: Attributes, outer: Setting, shown: bool, depth: int) -> None:
@@ -195,20 +179,13 @@ class Walk:
             self._element(child, setting, False, shown, depth + 1)
         self._out.append("</svg>")
 
-    def _children(self, element: Element) -> Iterator[Element]:
-        if element.tag == "use":
-            return iter([] if (target := self._target(element)) is None else [target])
-        if element.tag != "switch":
-            return iter(element)
-        plain = (it for it in element if it.tag != "foreignObject" and "requiredExtensions" not in it.attrib)
-        return islice((it for it in plain if it.get("systemLanguage", "en")[:2] == "en"), 1)
-
     def _site(self, site: Site, split: bool) -> None:
         if split:
             self._cut()
             self.steps.append(len(self.sites))
         else:
-            self._out.append(f"\x03{len(self.sites)}\x03")
+            hole = f"\x03{len(self.sites)}\x03"
+            self._out.append(hole if site.setting.clip else f"<g {_AFRESH}>{hole}</g>")
             self._drawn = True
         self.sites.append(site)
 
@@ -216,36 +193,6 @@ class Walk:
         if self._drawn:
             self.steps.append("".join(self._out) + "</g>" * len(self._open))
         self._out, self._drawn = list(self._open), False
-
-    def _target(self, use: Element) -> Element | None:
-        link = read_attributes("use", tuple(use.items()), self._root.per_mm).values.get("href", "")
-        return self.by_id.get(link[2:]) if link.startswith("#") else None
-
-    def _is_spelled_out(self, use: Element, depth: int) -> bool:
-        """So that text takes on the style of the place where it is used, and a page its size."""
-        if (target := self._target(use)) is None:
-            return False
-        if depth > limits.SVG_DEPTH:
-            refuse_depth(self.tree.lines[use])
-        if target not in self._holds:
-            sized = target.tag == "svg" or (target.tag == "symbol" and "width" in target.attrib)
-            self._holds[target] = sized or any(
-                it.tag in _APART or (it.tag == "use" and self._is_spelled_out(it, depth + 1)) for it in target.iter()
-            )
-        return self._holds[target]
-
-    def _check_references(self, element: Element, attributes: Attributes) -> None:
-        link = attributes.values.get("href", "#") if element.tag == "use" else "#"
-        line = self.tree.lines[element]
-        if not link.startswith("#"):
-            mend = "copy the element into this file, or draw the other file with icon() or image()"
-            self.problems.append(unsupported(f"a <use> of another file, {quoted(link)},", mend, line))
-        for token in REFERENCE.findall(attributes.written):
-            if token not in self.by_id:
-                name = bytes.fromhex(token[1:]).decode() if token.startswith("_") else token
-                hint = suggest(name, [it.get("id", "") for it in self.by_id.values()])
-                found = warning("broken-reference", f"nothing in the SVG has the id {quoted(name)}", hint, None)
-                self.problems.append(Problem(found, line=line))
 
     @staticmethod
     def _box(attributes: Attributes, setting: Setting) -> Rect:

@@ -5,6 +5,8 @@ import re
 from cardgen.render.type.style import Piece, Style
 
 _TOKEN = re.compile(r"\\([\\*{}])|(\*{1,3})|\{([^{}\n]*)\}|(\{)")
+_TIMES = re.compile(r"[\d)][\d(A-Z]|[A-Z][\d(]")
+"""What stands on either side of the star in "2*3" and "X*2"."""
 _MARKS = re.compile(r"[\\*{}]")
 
 
@@ -20,8 +22,10 @@ def parse_markup(text: str, style: Style) -> list[Piece]:
     for token in _TOKEN.finditer(text):
         escaped, stars, icon, brace = token.groups()
         before, after = text[token.start() - 1 : token.start()], text[token.end() : token.end() + 1]
-        if stars and not before.strip() and not after.strip():
-            continue  # A star between spaces, as in "2 * 3", marks nothing.
+        if stars and not after.strip() and (not before.strip() or (stars == "*" and not italic)):
+            continue  # The stars of "2 * 3" and "a 5* hero" open nothing.
+        if stars == "*" and _TIMES.fullmatch(before + after):
+            continue
         pieces.append(Piece(text[done : token.start()] + (escaped or ""), current))
         done = token.end()
         if brace or (icon is not None and not icon.strip()):

@@ -214,6 +214,9 @@ def test_types_get_colors_of_their_own_and_suits_their_icons(tmp_path):
     assert roles.emblem is None
     suits = roles_of(tmp_path, [["rank", "suit"], ["A", "Spades"], ["10", "Hearts"]])
     assert suits.emblem.icons == {"Spades": "spade", "Hearts": "heart"}
+    signs = roles_of(tmp_path, [["rank", "suit"], ["A", "♠"], ["10", "♥"]])
+    assert signs.emblem.icons == {"♠": "spade", "♥": "heart"}
+    assert [signs.accent.colors[sign] for sign in "♠♥"] == [suits.accent.colors[it] for it in ("Spades", "Hearts")]
 
 
 @pytest.mark.parametrize("size", ["poker", "20 x 20 mm"])
