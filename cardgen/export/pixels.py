@@ -4,6 +4,7 @@ import ctypes
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
 import pypdfium2
@@ -17,8 +18,10 @@ from cardgen.units import MM_PER_INCH, Rect, Size
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_PAGES_AT_ONCE = 100
+_SHOTS_AT_ONCE = 100
 _STRIP_PIXELS = 8_000_000
+_PILE_PIXELS = 8_000_000
+"""A page keeps all its photographs unpacked, so this bounds the memory."""
 
 
 class Shot(NamedTuple):
@@ -40,12 +43,14 @@ class Shot(NamedTuple):
 def exposures(shots: Sequence[Shot], press: Press) -> Iterator[Iterator[bytearray]]:
     """Each shot as strips of whole rows of RGB bytes, from the top. Take all of one's strips before the next shot."""
     press.prepare(shot.face for shot in shots)
-    for start in range(0, len(shots), _PAGES_AT_ONCE):
-        batch = shots[start : start + _PAGES_AT_ONCE]
-        with pypdfium2.PdfDocument(_pdf(batch, press)) as pdf:
-            for index, shot in enumerate(batch):
+    for start in range(0, len(shots), _SHOTS_AT_ONCE):
+        piles = list(_piles(shots[start : start + _SHOTS_AT_ONCE]))
+        with pypdfium2.PdfDocument(_pdf(piles, press)) as pdf:
+            for index, pile in enumerate(piles):
                 with closing(pdf[index]) as page:
-                    yield _strips(page, shot.width, shot.height)
+                    for place, shot in enumerate(pile):
+                        _show_only(page, place)
+                        yield _strips(page, shot.width, shot.height)
 
 
 def images(shots: Sequence[Shot], press: Press) -> Iterator["Image"]:
@@ -67,14 +72,30 @@ def picture(face: Face, dpi: float = 300, bleed: float = 0, press: Press | None 
     return image
 
 
-def _pdf(shots: Sequence[Shot], press: Press) -> bytes:
+def _piles(shots: Sequence[Shot]) -> Iterator[list[Shot]]:
+    """Shots to lay over one another on a page. PDFium unpacks a photograph once a page, however many faces show it."""
+    for (_, pixels), run in groupby(shots, lambda shot: (shot.frame, shot.width * shot.height)):
+        alike, most = list(run), max(1, _PILE_PIXELS // pixels)
+        yield from (alike[start : start + most] for start in range(0, len(alike), most))
+
+
+def _pdf(piles: Sequence[Sequence[Shot]], press: Press) -> bytes:
     file = io.BytesIO()
     with Document(file, press) as document:
-        for face, frame, _, _, turn in shots:
-            page = Rect(0, 0, *frame)
-            document.page(frame)
-            document.place(face, centered(face.size.turned() if turn % 180 else face.size, page), turn, page.grown(1))
+        for pile in piles:
+            document.page(pile[0].frame)
+            page = Rect(0, 0, *pile[0].frame)
+            for face, _, _, _, turn in pile:
+                trim = centered(face.size.turned() if turn % 180 else face.size, page)
+                document.place(face, trim, turn, page.grown(1))
     return file.getvalue()
+
+
+def _show_only(page: pypdfium2.PdfPage, place: int) -> None:
+    """Each face is one of the page's objects."""
+    raw = pypdfium2.raw
+    for index in range(raw.FPDFPage_CountObjects(page)):
+        raw.FPDFPageObj_SetIsActive(raw.FPDFPage_GetObject(page, index), index == place)
 
 
 def _strips(page: pypdfium2.PdfPage, width: int, height: int) -> Iterator[bytearray]:

@@ -9,6 +9,7 @@ import pytest
 
 from cardgen.export import pixels
 from cardgen.export.away.png_stream import PngStream
+from cardgen.export.press import Press
 from cardgen.pipeline.checking import check_game
 from cardgen.pipeline.ownership import signed
 from cardgen.render.easel import Easel
@@ -75,6 +76,17 @@ def test_a_picture_drawn_in_strips_has_no_seams(tiny, monkeypatch):
     front = check_game(tiny.folder.parent.parent / "tiny").kit.decks[0].designs[0].front
     monkeypatch.setattr(pixels, "_STRIP_PIXELS", 750 * 37)
     assert difference(pixels.picture(front), opened(tiny.folder / "png/main/apple-front.png")) < 0.001
+
+
+def test_faces_drawn_together_look_as_each_does_alone(tmp_path):
+    designs = check_game(numbered_game(tmp_path, 12, files=FACES)).kit.decks[0].designs
+    faces, press = [design.front for design in designs], Press()
+    faces[3:3] = [Face(faces[0].size, 0, ()), designs[0].back]
+    shots = [pixels.Shot.of(face, 300) for face in faces]
+    shots += [pixels.Shot.of(faces[0], 300, turn=turn) for turn in (90, 270, 180)]
+    together = [image.tobytes() for image in pixels.images(shots, press)]
+    assert together == [image.tobytes() for shot in shots for image in pixels.images([shot], press)]
+    assert len(set(together)) == len(shots)
 
 
 def test_a_back_that_all_cards_share_is_packed_once(tmp_path, monkeypatch):
