@@ -33,7 +33,7 @@ def summarize(console: Console, figures: Figures, comparison: Comparison | None,
     ]
     _section(console, "Cards", called, "" if called else wording.no_callouts(figures))
     if comparison:
-        _compare(console, comparison, f"Against {against}")
+        _compare(console, comparison, f"What changed from {against} to this version")
     console.tell()
 
 

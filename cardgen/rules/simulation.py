@@ -53,7 +53,8 @@ class Outcome:
     """For each of `Profile.rates`: how often it happened, out of how many chances."""
     events: tuple[Sequence[Sequence[str]], ...]
     """For each of `Profile.events`, for each seat: the id of the card, once for each time. `offered` belongs to
-    the table, so it has a single list."""
+    the table, so it has a single list. `drawn` is in draw order from the seat's own full deck, with any card that
+    the setup hands out first: a card's effect on winning is worked out from that order."""
     cells: Sequence[tuple[int, int]] = ()
     """(column, row) of each card laid on the board."""
     record: Record | None = None
