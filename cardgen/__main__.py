@@ -9,6 +9,8 @@ def launch() -> int:
     if sys.getfilesystemencoding() == "ascii":
         # In a strict C locale, Python could open no file with an accent in its name. Only a new start changes that.
         os.execve(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]], os.environ | {"PYTHONUTF8": "1"})
+    # A worker process would otherwise start by importing from the current folder, which may be a stranger's game.
+    os.environ["PYTHONSAFEPATH"] = "1"
     # A run makes many small objects that live until it ends. Searching them for cycles, again and again and once more
     # at the exit, would only cost time.
     gc.set_threshold(50_000, 20, 100)

@@ -59,8 +59,6 @@ class _Commands(click.Group):
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command line, and answer its exit code."""
-    # A worker process would otherwise start by importing from the current folder, which may be a stranger's game.
-    os.environ["PYTHONSAFEPATH"] = "1"
     console = Console(wants_json="--json" in (sys.argv[1:] if arguments is None else arguments))
     try:
         return _run(arguments, console)
