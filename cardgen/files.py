@@ -47,7 +47,9 @@ class GameFiles:
         except (OSError, ValueError):
             raise Fault(error("missing-file", f"{quoted(name)} is not a file name", "correct it", at)) from None
         allowed = [self.folder, self.root, bundled.TEMPLATES if base.is_relative_to(bundled.TEMPLATES) else None]
-        if not any(folder and real.is_relative_to(folder) for folder in allowed):
+        # Away from Windows, a drive's letter would pass for a folder of the game's.
+        on_a_drive = os.name != "nt" and re.match(r"[A-Za-z]:[/\\]", name)
+        if on_a_drive or not any(folder and real.is_relative_to(folder) for folder in allowed):
             hint = "move the file into the game's folder, or pass --root with a folder that holds it"
             raise Fault(error("outside-folder", f"{quoted(name, 200)} is outside the game's folder", hint, at))
         self.seen.update((Path(os.path.normpath(path)), real))

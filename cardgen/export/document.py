@@ -75,7 +75,7 @@ class Document:
         self.canvas.setPageSize((size.width / MM_PER_POINT, size.height / MM_PER_POINT))
         for name, box in (("trim", trim), ("bleed", bleed)):
             corners = box and (box.x, size.height - box.bottom, box.right, size.height - box.y)
-            setattr(self.canvas, f"_{name}Box", corners and tuple(round(it / MM_PER_POINT, 4) for it in corners))
+            self.canvas.setCropBox(corners and tuple(round(it / MM_PER_POINT, 4) for it in corners), name)
         scale = number(1 / MM_PER_POINT, 8)
         self.canvas.addLiteral(f"{scale} 0 0 -{scale} 0 {number(size.height / MM_PER_POINT, 6)} cm")
 

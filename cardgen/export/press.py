@@ -4,6 +4,7 @@ import pickle
 import signal
 import subprocess
 import sys
+import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import closing, contextmanager, nullcontext, suppress
@@ -47,7 +48,12 @@ class Press:
         wanted = [art for art in dict.fromkeys(arts) if art not in self.forms]
         workers = min(usable_cores(), _MOST_WORKERS)
         batches = list(_batches(wanted, workers))
-        with ThreadPoolExecutor(workers) as pool, closing(_Crew(self.dpi)) as crew:
+        # The threads silence Pillow, and may restore one another's filters. This restores the caller's.
+        with (
+            warnings.catch_warnings(action="ignore"),
+            ThreadPoolExecutor(workers) as pool,
+            closing(_Crew(self.dpi)) as crew,
+        ):
             for batch, (forms, objects) in zip(batches, pool.map(crew.convert, batches), strict=True):
                 self.forms.update(zip(batch, forms, strict=True))
                 self.objects.update(objects)

@@ -97,7 +97,9 @@ def _in_srgb(image: "Image") -> "Image":
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda level: level / 257).convert("L")
     mode = "RGBA" if image.has_transparency_data else "RGB"
-    if (profile := image.info.get("icc_profile")) and image.mode in ("RGB", "RGBA", "CMYK"):
+    if profile := image.info.get("icc_profile"):
+        if mode == "RGBA" or image.mode == "P":
+            image = image.convert(mode)  # A transform knows neither palettes nor a color that stands for transparent.
         # A profile that cannot be read says nothing, and the colors are taken as they are.
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")

@@ -1,14 +1,14 @@
 """The PDF writer, read back."""
 
 import io
-import subprocess
 
+import pypdf
 import pytest
 
-from cardgen.diagnostics import CardgenError
 from cardgen.export import press
 from cardgen.export.document import Document
 from cardgen.export.press import Press
+from cardgen.export.writer import worker
 from cardgen.units import Rect, Size
 from tests.support.faces import Drawn, printed
 from tests.support.pdf import Pdf
@@ -58,10 +58,8 @@ def test_the_bytes_do_not_depend_on_the_cores(tmp_path, monkeypatch):
     assert files[0] == files[1]
 
 
-def test_a_conversion_that_hangs_names_the_template(tmp_path, monkeypatch):
-    def hang(command, timeout, **_):
-        raise subprocess.TimeoutExpired(command, timeout)
-
-    monkeypatch.setattr(press.subprocess, "run", hang)
-    with pytest.raises(CardgenError, match=r"card\.svg takes longer .* limit"):
-        printed([Drawn(tmp_path, TEMPLATE).face])
+def test_no_stream_is_too_long_to_convert():
+    art = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><rect width="9" height="9"/></svg>'
+    with pypdf.apply_configuration(maximum_declared_stream_length=10):
+        ((_, content),), _ = worker.convert([(art, 9, 9)])
+    assert len(content) > 10

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from PIL import Image
+from PIL import Image, ImageCms
 
 from cardgen import limits
 from cardgen.render.kit import Bleeds
@@ -135,3 +135,26 @@ def test_a_blank_cell_is_no_back_but_a_missing_front(tmp_path):
     drawn = finished(tmp_path, Image.new("RGB", (600, 900)), 0, rows, "back: {picture: back}")
     assert [design.back is None for design in drawn.designs] == [False, True]
     assert (drawn.only.code, drawn.only.line) == ("missing-file", 4)
+
+
+@pytest.mark.parametrize("link", ["C:/Users/me/art.png", "C:\\Users\\me\\art.png", "file:///C:/Users/me/art.png"])
+def test_a_link_to_a_windows_drive_is_outside_the_folder_on_any_system(tmp_path, link):
+    found = Drawn(tmp_path, f'<image href="{link}" width="9" height="9"/>').only
+    assert (found.code, found.hint.startswith("move the file")) == ("outside-folder", True)
+
+
+def swapped_profile():
+    """sRGB, with its red and blue changed over."""
+    profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
+    return profile.replace(b"rXYZ", b"?XYZ").replace(b"bXYZ", b"rXYZ").replace(b"?XYZ", b"bXYZ")
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
+def test_a_color_profile_is_applied(tmp_path, mode):
+    page = hung(tmp_path, picture_bytes(HALVES.convert(mode), icc_profile=swapped_profile())).page
+    assert all(map(near, [page.color(15, 30), page.color(45, 30)], [BLUE, RED]))
+
+
+def test_a_color_profile_keeps_a_transparent_color_so(tmp_path):
+    page = hung(tmp_path, picture_bytes(HALVES, icc_profile=swapped_profile(), transparency=BLUE)).page
+    assert all(map(near, [page.color(15, 30), page.color(45, 30)], [BLUE, WHITE]))

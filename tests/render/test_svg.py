@@ -15,6 +15,7 @@ LEFT_HALVES = {
     "inherited past a text": f'<g fill="red" transform="scale(0.5 1)"><rect/><g transform="scale(2 1)">{WORD}</g><rect width="60" height="90"/></g>',
     "defined before a text": f'<defs><g id="é 1">{LEFT_HALF}</g></defs>{WORD}<use xlink:href="#é 1"/>',
     "gradient": '<linearGradient id="a"><stop stop-color="red"/></linearGradient><linearGradient id="b" href="#a"/><rect width="30" height="90" fill="url(\'#b\')"/>',
+    "stop that inherits": '<linearGradient id="a" stop-color="red"><stop stop-color="inherit"/></linearGradient><rect width="30" height="90" fill="url(#a)"/>',
     "pattern": '<pattern id="p" width="60" height="90" patternUnits="userSpaceOnUse">' + LEFT_HALF + '</pattern><rect width="60" height="90" fill="url(#p)"/>',
     "clip": f'<clipPath id="c">{LEFT_HALF}</clipPath><rect width="60" height="90" fill="red" clip-path="url(#c)"/>',
     "mask": '<mask id="m"><rect width="30" height="90" fill="white"/></mask><rect width="60" height="90" fill="red" mask="url(#m)"/>',
@@ -194,3 +195,17 @@ def test_a_transform_of_the_whole_page_is_a_warning(tmp_path):
 
 def test_a_note_beside_the_page_is_said_not_to_print(tmp_path):
     assert "lies off the card" in Drawn(tmp_path, '<text x="70" y="20" font-size="5">To do</text>').only.message
+
+
+def test_a_gradient_that_inherits_its_stop_color_is_a_warning(tmp_path):
+    gradient = '<linearGradient id="a" stop-color="inherit"><stop stop-color="inherit"/></linearGradient>'
+    assert Drawn(tmp_path, f'<g stop-color="red">{gradient}</g><rect width="9" height="9" fill="url(#a)"/>').codes == [
+        "unsupported-svg"
+    ]
+
+
+def test_art_takes_nothing_from_the_thickened_text_before_it(tmp_path):
+    text = "{{ text('a', x=5, y=5, width=9, height=9, font='Bungee', weight='bold', fill='blue') }}"
+    line = '<path d="M0 5H6" stroke="red" stroke-width="1" transform="scale(10)"/><rect y="70" width="9" height="9"/>'
+    page = Drawn(tmp_path, text + line).page
+    assert [page.color(30, 46), page.color(30, 54), page.color(5, 75)] == [RED, RED, (0, 0, 0)]

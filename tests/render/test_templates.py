@@ -210,3 +210,24 @@ def test_a_mistyped_argument_is_blamed_where_it_was_typed(tmp_path):
     files = {"parts.jinja": "{% macro label(words) %}\n\n\n<desc>{{ words }}</desc>{% endmacro %}"}
     found = Drawn(tmp_path, template, files=files).only
     assert found.code == "unknown-column" and found.file.endswith("card.svg") and found.line == 2
+
+
+@pytest.mark.parametrize("column", ["label", "fields", "items"])
+def test_a_column_that_is_absent_is_so_whatever_its_name(tmp_path, column):
+    assert shown(tmp_path, f'card["{column}"] | default("none")') == "none"
+    assert shown(tmp_path, f'[card] | map(attribute="{column}", default="none") | join') == "none"
+
+
+def test_an_include_may_be_missing_only_if_it_says_so(tmp_path):
+    files = {"apple.svg": f"{{{{ text('its own', {BOX}) }}}}"}
+    drawn = Drawn(tmp_path, '{% include card.id ~ ".svg" ignore missing %}', TWO, files)
+    assert (drawn.codes, drawn.lines, len(drawn.designs)) == ([], ["its own"], 2)
+    assert Drawn(tmp_path, '{% include card.id ~ ".svg" %}', TWO, files).codes == ["missing-file"]
+    assert Drawn(tmp_path, '{% include "../pear.svg" ignore missing %}').codes == ["outside-folder"]
+
+
+@pytest.mark.parametrize(
+    ("top", "hint"), [("", "game.yaml"), ("values: {size: 2}", "game.yaml"), ("values: {color: a}", '"color"')]
+)
+def test_a_value_that_is_not_there_is_to_be_added(tmp_path, top, hint):
+    assert hint in Drawn(tmp_path, "{{ values.colors }}", top=top).only.hint

@@ -33,7 +33,9 @@ class TextWriter:
             written.append(f"{turn} {x:.3f} {y:.3f} Tm[{shown}]TJ")
             if self._marks and visible:
                 marks.extend(self._drawn_marks(run))
-        return "\n".join([*written, "ET", *marks])
+        text = "\n".join([*written, "ET", *marks])
+        # A line width outlasts its text, and converted art sets none where it wants 1.
+        return f"q {text} Q" if " RG " in text else text
 
     def _pen(self, font: Font, size: float, paint: Paint, visible: bool) -> tuple[str, str]:
         """Sizes are given in points, as programs that read the file expect, and the text matrix makes mm of them."""

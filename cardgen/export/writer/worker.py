@@ -35,8 +35,10 @@ def convert(arts: list[tuple[str, float, float]]) -> tuple[list[tuple[Parts, byt
     root, inputs = str(Path(__file__).parent), {"arts": json.dumps(arts)}
     compile_pdf: Any = typst.compile  # Its own annotations allow no bytes with a root.
     pdf = compile_pdf(_SOURCE, root=root, ignore_system_fonts=True, sys_inputs=inputs, pdf_tags=False)
-    from pypdf import PdfReader
+    from pypdf import PdfReader, overwrite_configuration
 
+    # pypdf refuses a stream of over 75 MB, which a large board's picture can be.
+    overwrite_configuration(maximum_declared_stream_length=len(pdf))
     copier = _Copier()
     forms = []
     for page in PdfReader(io.BytesIO(pdf)).pages:

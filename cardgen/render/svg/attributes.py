@@ -80,7 +80,11 @@ def _read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float
         value = raw.strip() if raw.isascii() else " ".join(raw.split())
         value = value.lower() if name in vocabulary.KEYWORDS else value
         try:
-            if value not in ("inherit", "unset") and (checked := _checked(tag, name, value, per_mm, problems)):
+            if value == "inherit" and name in vocabulary.BORROWED and tag in vocabulary.PARTS:
+                kept[name] = value
+            elif value == "inherit" and name in vocabulary.BORROWED and tag in vocabulary.DEFINITIONS:
+                problems.append(unsupported(f'{name}="inherit" on a <{tag}>', "write the value itself"))
+            elif value not in ("inherit", "unset") and (checked := _checked(tag, name, value, per_mm, problems)):
                 kept[name] = checked
         except ValueError:
             problems.append(_bad_value(name, value))
@@ -118,9 +122,9 @@ def checked_paint(name: str, value: str) -> str:
 
 
 def bad_color(value: str) -> Problem:
-    from tinycss2.color3 import _COLOR_KEYWORDS
+    from PIL.ImageColor import colormap
 
-    match = f"#{value}" if re.fullmatch("[0-9a-fA-F]{6}", value) else nearest(value, _COLOR_KEYWORDS)
+    match = f"#{value}" if re.fullmatch("[0-9a-fA-F]{6}", value) else nearest(value, colormap)
     hint = f'did you mean "{match}"?' if match else "write a color like #c0392b, or a CSS name like crimson"
     return Problem(error("bad-color", f"{quoted(value)} is not a color", hint, None), value)
 

@@ -41,6 +41,9 @@ IGNORED = _words(
 """They would change the drawing, so any value but a neutral one is warned of."""
 IGNORED_IN_STYLE = _words("d rotate scale translate")
 NEUTRAL = _words("auto contextual none normal transparent view-box")
+BORROWED = _words("flood-color flood-opacity lighting-color stop-color stop-opacity")
+"""Not inherited, but a gradient's or filter's part may ask for its parent's by `inherit`."""
+
 EFFECTS = ("clip-path", "filter", "mask")
 """What is under one of these cannot be drawn apart from it."""
 ONLY_IN_STYLE = ("isolation", "mask-type", "mix-blend-mode")

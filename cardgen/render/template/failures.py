@@ -31,7 +31,10 @@ def unknown_name(owner: Any, name: Any, hint: str | None, variables: Iterable[st
         return error("unknown-column", f"the {owner.label}s have no column {quoted(word)}", mend, at)
     if isinstance(owner, Mapping):
         label = owner.label if isinstance(owner, Record) else "this value"
-        return error("unknown-variable", f"{label} has no {quoted(word)}", suggest(word, map(str, owner)), at)
+        mend = suggest(word, map(str, owner))
+        if label.partition(".")[0] == "values" and not nearest(word, map(str, owner)):
+            mend = f"add it under `{label}` in game.yaml" + (f", or {mend}" if owner else "")
+        return error("unknown-variable", f"{label} has no {quoted(word)}", mend, at)
     if owner is None:
         mend = "give the deck `variants`, or test for the value first: {% if variant %}"
         return error("unknown-variable", f"{quoted(word)} is asked of a value that is not there", mend, at)

@@ -83,7 +83,9 @@ class Runner:
         except Fault as fault:
             current.problems.append(Problem(fault.diagnostic))
         except Exception as failure:  # A template's own expressions can raise anything.
-            if not (isinstance(failure, UndefinedError) and current.failed):
+            if isinstance(failure.__cause__, Fault):
+                current.problems.append(Problem(failure.__cause__.diagnostic))
+            elif not (isinstance(failure, UndefinedError) and current.failed):
                 place = raiser(failure)
                 current.problems.append(run_failure(failure, place.span() if place else Span(shown(path))))
         finally:
@@ -101,8 +103,6 @@ class Runner:
             self._current.problems.append(not_a_number(value, place.span() if place else None))
 
     def _unknown(self, owner: Any, name: Any, hint: str | None, place: Place | None) -> None:
-        if hint and "inline if-expression" in hint:
-            return  # `{{ "x" if flag }}` is blank on purpose.
         if len(self._current.problems) < _MOST_PROBLEMS:
             found = unknown_name(owner, name, hint, self._sandbox.globals, place.span() if place else None)
             self._current.problems.append(Problem(found))

@@ -89,6 +89,15 @@ class Sandbox(ImmutableSandboxedEnvironment):
         except KeyError:
             return getattr(obj, attribute) if attribute in _RECORD_METHODS else self.undefined(obj=obj, name=attribute)
 
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        """Jinja's own would take an absent column for the Python attribute of its name."""
+        if type(obj) is not Record:
+            return super().getitem(obj, argument)
+        try:
+            return obj[argument]
+        except (TypeError, KeyError):
+            return self.undefined(obj=obj, name=argument)
+
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         return type(obj) is not Record and attr not in _BARRED_METHODS and super().is_safe_attribute(obj, attr, value)
 

@@ -3,7 +3,7 @@
 from itertools import islice
 from pathlib import Path
 
-from jinja2 import Template, TemplateSyntaxError, nodes
+from jinja2 import Template, TemplateNotFound, TemplateSyntaxError, nodes
 
 from cardgen import limits
 from cardgen.diagnostics import Fault, Span, error
@@ -44,7 +44,12 @@ class Shelf:
     def _imported(self, name: str, importer: str) -> Template:
         if (name, importer) not in self._imports:
             place = caller()
-            self._imports[name, importer] = self._files.find(name, place and place.span(), Path(importer).parent)
+            try:
+                self._imports[name, importer] = self._files.find(name, place and place.span(), Path(importer).parent)
+            except Fault as fault:
+                if fault.diagnostic.code == "missing-file":
+                    raise TemplateNotFound(name) from fault  # It is what `ignore missing` catches.
+                raise
         return self.template(self._imports[name, importer])
 
     def _compile(self, path: Path) -> Template:
