@@ -82,6 +82,12 @@ class CardgenError(Exception):
         return f"{self.message}\n  hint: {self.hint}" if self.hint else self.message
 
 
+def unexpected(problem: BaseException, mend: str) -> CardgenError:
+    """For an exception that cardgen should never have let through."""
+    message = f"unexpected {type(problem).__name__}: {' '.join(str(problem).split())[:300]}"
+    return CardgenError(message, f"this may be a bug in cardgen; {mend}")
+
+
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a mistyping of, if any."""
     folded = {choice.casefold(): choice for choice in choices}

@@ -37,7 +37,9 @@ from cardgen.units import PAPERS, size_name
 )
 @paper_option
 @click.option("--margin", metavar="LENGTH", help="The edge of the paper that stays blank.  [default: 5mm]")
-@click.option("--bleed", metavar="LENGTH", help="Art past each cut.  [default: 1.5mm on sheets, 0 on png and svg]")
+@click.option(
+    "--bleed", metavar="LENGTH", help="Art past each cut.  [default: 1.5mm on sheets, 0.125in on press, else 0]"
+)
 @click.option(
     "--backs",
     metavar="HOW",

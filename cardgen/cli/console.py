@@ -9,14 +9,12 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 import click
 
 from cardgen.diagnostics import CardgenError, Diagnostic
-
-if TYPE_CHECKING:
-    from cardgen.pipeline.results import Progress
+from cardgen.progress import Progress, unwatched
 
 # Control characters, and the marks that reorder a line, let a stranger's card name rewrite the screen.
 _UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
@@ -75,10 +73,10 @@ class Console:
             return
 
     @contextmanager
-    def progress(self) -> Iterator["Progress"]:
+    def progress(self) -> Iterator[Progress]:
         """Gives the function to report progress to. The bar is gone when the block ends."""
         if self.quiet or not _is_terminal(sys.stderr):
-            yield lambda step, done, total: None
+            yield unwatched
             return
         from cardgen.cli.progress import Bar
 

@@ -11,7 +11,7 @@ import click
 
 from cardgen.cli.console import Console
 from cardgen.cli.flags import shared_options
-from cardgen.diagnostics import CardgenError, nearest, quoted, suggest
+from cardgen.diagnostics import CardgenError, nearest, quoted, suggest, unexpected
 
 COMMANDS: Mapping[str, str] = {
     "build": "Check games, and write them out to print.",
@@ -81,8 +81,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BaseException as problem:
         if os.environ.get(_DEBUG):
             raise
-        message = f"unexpected {type(problem).__name__}: {' '.join(str(problem).split())[:300]}"
-        console.fail(message, f"this may be a bug in cardgen; set {_DEBUG}=1 to see the details for a report")
+        bug = unexpected(problem, f"set {_DEBUG}=1 to see the details for a report")
+        console.fail(bug.message, bug.hint)
     return 2
 
 

@@ -45,7 +45,9 @@ def _whole(least: int, most: int) -> Callable[[click.Context, click.Parameter, s
     callback=_whole(1, limits.PLAYTEST_GAMES),
     help="How many to play.  [default: 2000]",
 )
-@click.option("--players", metavar="N", type=int, help="[default: one for each of --bots, or else a full table]")
+@click.option(
+    "--players", metavar="N", type=int, help="How many play.  [default: one for each of --bots, or else a full table]"
+)
 @click.option(
     "--bots", metavar="NAME,...", help="smart or random: one for all the seats, or one for each.  [default: smart]"
 )

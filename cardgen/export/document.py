@@ -88,11 +88,9 @@ class Document:
             middle = translation(trim.x + trim.width / 2, trim.y + trim.height / 2) @ rotation(turn)
             matrix = middle @ scaling(across / width, down / height) @ translation(-width / 2, -height / 2)
         window = "{:.4f} {:.4f} {:.4f} {:.4f} re W n".format(*(clip or trim))
-        self._do(self._forms.face(face), f"{window} {matrix} cm")
-
-    def stamp(self, face: Face) -> None:
-        """Draw a face, bleed and all, at the origin of the canvas's current transform."""
-        self._do(self._forms.face(face))
+        self.canvas.addLiteral(f"q {window} {matrix} cm {_FRESH_PEN}")
+        self.canvas.doForm(self._forms.face(face))
+        self.canvas.addLiteral("Q")
 
     def write(self, runs: Iterable[Run]) -> None:
         if runs := list(runs):
@@ -118,8 +116,3 @@ class Document:
             self.canvas.addLiteral(f"q {translation(x, y) @ rotation(turn)} cm")
             self.write(runs)
             self.canvas.addLiteral("Q")
-
-    def _do(self, form: str, before: str = "") -> None:
-        self.canvas.addLiteral(f"q {before} {_FRESH_PEN}")
-        self.canvas.doForm(form)
-        self.canvas.addLiteral("Q")

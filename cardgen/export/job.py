@@ -1,6 +1,6 @@
 """What an exporter is given, and what it answers."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
@@ -8,6 +8,7 @@ from typing import Protocol
 from cardgen.diagnostics import Diagnostic
 from cardgen.export.options import Options
 from cardgen.export.press import Press
+from cardgen.progress import Progress, unwatched
 from cardgen.render.kit import Bleeds, DrawnDeck, Kit
 from cardgen.rules.engine import Engine
 
@@ -35,7 +36,7 @@ class Job:
     """The whole game, when --only left a part of it in `kit`."""
     changes: Mapping[str, Changes] = field(default_factory=dict)
     """By deck, for --changed. A deck with no change is left out."""
-    progress: Callable[[str, int, int], None] = lambda step, done, total: None
+    progress: Progress = unwatched
 
     def create(self, name: str) -> Path:
         """Where to write the file that will be `name`, a path from the game's output folder."""

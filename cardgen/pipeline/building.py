@@ -11,10 +11,11 @@ from cardgen.files import shown
 from cardgen.model.game import Game
 from cardgen.pipeline.checking import check_game, locate_all
 from cardgen.pipeline.request import Request
-from cardgen.pipeline.results import Build, Progress, unwatched
+from cardgen.pipeline.results import Build
 from cardgen.pipeline.selection import choose
 from cardgen.pipeline.staging import Stager, bleeds_for, unwritten
 from cardgen.pipeline.store import open_store
+from cardgen.progress import Progress, unwatched
 from cardgen.spec.names import folded
 
 

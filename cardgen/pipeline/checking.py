@@ -12,7 +12,8 @@ from cardgen.diagnostics import Diagnostic, Fault, counted, has_errors
 from cardgen.files import shown
 from cardgen.games.registry import engine_for
 from cardgen.model.game import Game
-from cardgen.pipeline.results import Progress, Report, unwatched
+from cardgen.pipeline.results import Report
+from cardgen.progress import Progress, unwatched
 from cardgen.render.kit import Bleeds, Kit
 from cardgen.rules.engine import Engine
 from cardgen.spec.locate import Source, locate
@@ -43,7 +44,7 @@ def check_game(
     bleeds: Bleeds | None = None,
     low_ink: bool = False,
     draft: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
     sketchbook: "Sketchbook | None" = None,
 ) -> Checked:
     """Every problem of a game, root causes first. Raises CardgenError for no such game, or a newer format."""
@@ -52,7 +53,7 @@ def check_game(
     if draw:
         # An example of play on faulty cards would only repeat their faults.
         referee = None if has_errors(checked.diagnostics) else checked.engine
-        checked = _drawn(checked, bleeds or Bleeds(), low_ink, draft, progress or unwatched, sketchbook)
+        checked = _drawn(checked, bleeds or Bleeds(), low_ink, draft, progress, sketchbook)
         checked = _proofread(checked, referee)
     return replace(checked, diagnostics=sifted(checked.diagnostics, checked.game))
 
@@ -132,6 +133,6 @@ def _with(checked: Checked, verdict: Verdict) -> Checked:
 
 def _drew(kit: Kit) -> str:
     designs = [design for drawn in kit.decks for design in drawn.designs]
-    cards = counted(sum(design.card.count for design in designs), "card")
+    cards = counted(sum(drawn.count for drawn in kit.decks), "card")
     boards = f" and {counted(len(kit.boards), 'board')}" if kit.boards else ""
     return f"drew {cards} ({counted(len(designs), 'design')}){boards}"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from cardgen.pipeline.results import Progress
+from cardgen.progress import Progress
 
 
 @contextmanager

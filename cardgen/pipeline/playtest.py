@@ -14,13 +14,13 @@ from cardgen.games.registry import NAMES
 from cardgen.model.game import Game
 from cardgen.pipeline.checking import Checked
 from cardgen.pipeline.disk import replacing, writing_to
-from cardgen.pipeline.results import Progress, unwatched
 from cardgen.pipeline.store import open_store, save
 from cardgen.playtest.comparison import Comparison, compare
 from cardgen.playtest.figures import Figures, cards_of, measure
 from cardgen.playtest.plan import Plan, check_players, seat_bots
 from cardgen.playtest.report.page import Version, report_page
 from cardgen.playtest.runner import Match, play_all
+from cardgen.progress import Progress, unwatched
 from cardgen.render.kit import Kit
 from cardgen.rules.engine import Scorer
 from cardgen.rules.simulation import Simulator

@@ -1,17 +1,10 @@
 """What the library's functions answer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from cardgen.diagnostics import CardgenError, Diagnostic, has_errors
-
-Progress = Callable[[str, int, int], None]
-"""Hears the name of a step, how much of it is done, and of how much."""
-
-
-def unwatched(step: str, done: int, total: int) -> None:
-    """The progress of work that nobody is watching."""
 
 
 class GameError(CardgenError):

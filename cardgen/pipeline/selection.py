@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from cardgen.connectors.matching import kind_key
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted, suggest
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card
@@ -97,12 +98,8 @@ def _named(rows: Sequence[Card], word: str) -> frozenset[str]:
     """The row with this very id; or else every row that has this name or id, in any case."""
     word = word.strip()
     exact = frozenset(row.id for row in rows if row.id == word)
-    folded = _folded(word)
-    return exact or frozenset(row.id for row in rows if folded in (_folded(row.id), _folded(row.name)))
-
-
-def _folded(text: str) -> str:
-    return " ".join(text.casefold().split())
+    folded = kind_key(word)
+    return exact or frozenset(row.id for row in rows if folded in (kind_key(row.id), kind_key(row.name)))
 
 
 def _no_piece(name: str, games: Sequence[Game]) -> CardgenError:

@@ -16,10 +16,11 @@ from cardgen.pipeline.disk import writing_to
 from cardgen.pipeline.record import RECORD_FILE, Record, record_bytes
 from cardgen.pipeline.reprints import Copy, Reprints, plan_reprints
 from cardgen.pipeline.request import Request
-from cardgen.pipeline.results import Build, Output, Progress
+from cardgen.pipeline.results import Build, Output
 from cardgen.pipeline.selection import Choice, narrowed
 from cardgen.pipeline.stale import Scope
 from cardgen.pipeline.store import Plan, Store
+from cardgen.progress import Progress
 from cardgen.render.kit import Bleeds, Kit
 from cardgen.render.studio import draw_game
 from cardgen.rules.engine import Engine

@@ -14,7 +14,7 @@ from cardgen.files import shown
 from cardgen.pipeline.disk import is_plain_file, is_room, remove_empty, writing_to
 from cardgen.pipeline.lock import locked
 from cardgen.pipeline.ownership import Entry, cut_short, digest, manifest_bytes, read_manifest, signed
-from cardgen.pipeline.results import Progress, unwatched
+from cardgen.progress import Progress, unwatched
 
 _STATE = ".cardgen"
 _MANIFEST = "manifest.json"

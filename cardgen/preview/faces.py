@@ -5,7 +5,7 @@ from collections import OrderedDict
 from dataclasses import replace
 
 from cardgen.diagnostics import Fault
-from cardgen.render.face import RASTER_MARK, Art, Face, Stamp
+from cardgen.render.face import ID_MARK, Art, Face, Stamp
 from cardgen.render.raster import Raster
 from cardgen.render.standalone import face_svg
 
@@ -30,10 +30,7 @@ class Faces:
         return face_svg(replace(face, layers=tuple(layers)), bleed, searchable=False).encode(errors="replace")
 
     def _embedded(self, art: Art, dpi: float) -> Art:
-        body = art.body
-        for raster, width in art.rasters:
-            body = body.replace(f"{RASTER_MARK}{raster.digest}{RASTER_MARK}", self._data_uri(raster, width, dpi))
-        return Art(body, art.box)
+        return Art(art.markup(ID_MARK, dpi, self._data_uri), art.box)
 
     def _data_uri(self, raster: Raster, width: float, dpi: float) -> str:
         key, pictures = (raster.digest, width, dpi), self._pictures

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from cardgen.diagnostics import CardgenError
+from cardgen.diagnostics import CardgenError, unexpected
 from cardgen.export.home.pdf import bleeds
 from cardgen.export.options import Options
 from cardgen.pipeline.checking import Checked, check_game
@@ -91,5 +91,4 @@ def explained(problem: BaseException) -> CardgenError:
     """A new exception, which does not keep the frames of the first alive."""
     if isinstance(problem, CardgenError):
         return CardgenError(problem.message, problem.hint)
-    message = f"unexpected {type(problem).__name__}: {' '.join(str(problem).split())[:300]}"
-    return CardgenError(message, "this may be a bug in cardgen; save again to retry")
+    return unexpected(problem, "save again to retry")

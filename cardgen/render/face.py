@@ -4,6 +4,7 @@ Faces are split into layers so that art which many cards share is converted and 
 into a PDF as text.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -32,11 +33,11 @@ class Art:
     """Each picture in it, and the width in mm at which it prints."""
     origin: Span | None = field(default=None, compare=False)
 
-    def markup(self, prefix: str, dpi: float) -> str:
-        """The body with its pictures embedded, at no more than twice `dpi`."""
+    def markup(self, prefix: str, dpi: float, link: Callable[[Raster, float, float], str] = Raster.data_uri) -> str:
+        """The body with its pictures embedded by `link`, at no more than twice `dpi`."""
         body = self.body.replace(ID_MARK, prefix)
         for raster, width in self.rasters:
-            body = body.replace(f"{RASTER_MARK}{raster.digest}{RASTER_MARK}", raster.data_uri(width, dpi))
+            body = body.replace(f"{RASTER_MARK}{raster.digest}{RASTER_MARK}", link(raster, width, dpi))
         return body
 
     def document(self, dpi: float) -> str:

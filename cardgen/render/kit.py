@@ -41,6 +41,11 @@ class DrawnDeck:
     designs: tuple[Design, ...]
     partial: bool = False
 
+    @property
+    def count(self) -> int:
+        """Physical cards, of all its variants."""
+        return sum(design.card.count for design in self.designs)
+
     def copies(self) -> list[Design]:
         """A design for each physical card."""
         return [design for design in self.designs for _ in range(design.card.count)]

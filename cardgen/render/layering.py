@@ -17,7 +17,8 @@ from cardgen.render.svg.attributes import REFERENCE
 from cardgen.render.svg.parsing import Tree, refuse_size
 from cardgen.render.svg.setting import Setting
 from cardgen.render.svg.viewport import Viewport
-from cardgen.render.svg.walk import HOLE, SLOT, Site, Walk
+from cardgen.render.svg.vocabulary import SLOT
+from cardgen.render.svg.walk import HOLE, Site, Walk
 from cardgen.render.template.marks import Mark
 from cardgen.render.type.lines import Run
 from cardgen.render.type.outlines import outlined

@@ -1,6 +1,5 @@
 """Draws a whole game."""
 
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 from cardgen import limits
 from cardgen.diagnostics import Diagnostic, error
 from cardgen.model.game import Board, Deck, Game
+from cardgen.progress import Progress, unwatched
 from cardgen.render.blame import Blame
 from cardgen.render.easel import Easel
 from cardgen.render.face import Face, Stamp
@@ -18,12 +18,11 @@ from cardgen.render.sketchbook import Sketchbook
 from cardgen.render.template.records import Record
 from cardgen.rules.engine import Engine
 
-Progress = Callable[[str, int, int], None]
 _STANDARD = Bleeds()
 
 
 @dataclass(frozen=True, slots=True)
-class Drawing:
+class DrawnGame:
     """`files` are those that drawing read, or looked for."""
 
     kit: Kit
@@ -38,9 +37,9 @@ def draw_game(
     bleeds: Bleeds = _STANDARD,
     low_ink: bool = False,
     draft: bool = False,
-    progress: Progress | None = None,
+    progress: Progress = unwatched,
     sketchbook: Sketchbook | None = None,
-) -> Drawing:
+) -> DrawnGame:
     """What cannot be drawn is left out of the kit; in a `draft` it gets a plain face with its name."""
     studio = _Studio(Commission(game, bleeds, low_ink), engine, draft, progress, sketchbook or Sketchbook())
     decks = tuple(studio.deck(deck) for deck in game.decks)
@@ -49,7 +48,7 @@ def draw_game(
     kit = Kit(game, decks, boards, workshop.typesetter)
     # A template that several decks or boards share has each of its faults once.
     once = {found if found.card else replace(found, deck=None): found for found in studio.diagnostics}
-    return Drawing(kit, tuple(once.values()), frozenset(workshop.files.seen))
+    return DrawnGame(kit, tuple(once.values()), frozenset(workshop.files.seen))
 
 
 class _Studio:
@@ -58,7 +57,7 @@ class _Studio:
         commission: Commission,
         engine: Engine | None,
         draft: bool,
-        progress: Progress | None,
+        progress: Progress,
         sketchbook: Sketchbook,
     ) -> None:
         self.workshop, self._sketchbook = sketchbook.workshop(commission.game), sketchbook
@@ -92,8 +91,7 @@ class _Studio:
                         replace(error("over-limit", message, hint, deck.table.span), deck=deck.name)
                     )
                     break
-                if self._progress:
-                    self._progress(f"Drawing {deck.name}", done, len(tasks))
+                self._progress(f"Drawing {deck.name}", done, len(tasks))
         self.diagnostics += blame.diagnostics()
         return DrawnDeck(deck, tuple(designs))
 

@@ -3,6 +3,7 @@
 from cardgen.export.home.pen import INK, WHITE
 from cardgen.export.press import Press
 from cardgen.render.kit import Design
+from cardgen.render.svg.values import parse_color
 from cardgen.render.type.style import RGB
 
 _SLATE: RGB = (55, 71, 92)
@@ -12,16 +13,13 @@ _PALEST = 225
 
 def box_color(design: Design, press: Press) -> RGB:
     """The variant's `color`, or else the color that covers most of the card's back or front."""
-    from tinycss2.color3 import parse_color
-
     from cardgen.export.pixels import picture
 
     fields = design.variant.fields if design.variant else {}
     named = parse_color(fields.get("color") or fields.get("colour") or "")
-    if isinstance(named, tuple) and named[3]:
-        red, green, blue = (round(min(1, max(0, share)) * 255) for share in named[:3])
-        return red, green, blue
-    image = picture(design.back or design.front, dpi=_SAMPLE_DPI, press=press).convert("RGB").quantize(6).convert("RGB")
+    if named and named[1]:
+        return named[0]
+    image = picture(design.back or design.front, dpi=_SAMPLE_DPI, press=press).quantize(6).convert("RGB")
     colors = [(count, color) for count, color in image.getcolors() or () if isinstance(color, tuple)]
     _, (red, green, blue) = max((each for each in colors if min(each[1]) < _PALEST), default=(0, _SLATE))
     return red, green, blue

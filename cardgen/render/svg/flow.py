@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cardgen.render.matrix import translation
 from cardgen.render.svg.contour import Contour
-from cardgen.render.svg.spans import Span, Spans
+from cardgen.render.svg.spans import Spans, TextSpan
 from cardgen.render.type.font import Word
 from cardgen.render.type.lines import Align, Block, Run, Typesetter
 from cardgen.render.type.outlines import outlined, placed_glyphs
@@ -19,7 +19,7 @@ _AIR = 0.1
 _MOST_SKIPS = 200
 
 
-def alignment(span: Span, name: str) -> Align:
+def alignment(span: TextSpan, name: str) -> Align:
     return _ALIGNS.get(span.setting.inherited.get(name, ""), "start")
 
 
@@ -61,9 +61,9 @@ def _poured(
     return runs, True
 
 
-def _paragraphs(spans: list[Span], typesetter: Typesetter) -> Iterator[tuple[Paragraph, Span]]:
+def _paragraphs(spans: list[TextSpan], typesetter: Typesetter) -> Iterator[tuple[Paragraph, TextSpan]]:
     """Each typed line, and the span that gives it its alignment and line height."""
-    lines: list[list[tuple[Piece, Span]]] = [[]]
+    lines: list[list[tuple[Piece, TextSpan]]] = [[]]
     for span in spans:
         for index, text in enumerate(re.split("[\n\u2028]", span.text)):
             lines += [[]] if index else []

@@ -35,7 +35,7 @@ _PLAIN = {
 
 
 @dataclass(slots=True)
-class Span:
+class TextSpan:
     """Its style's `scale` is the font size. `moves` holds the x, y, dx and dy that come before it."""
 
     text: str
@@ -49,7 +49,7 @@ class Spans:
     """In `flowed` text, positions are only a drawing program's note of where its own lines fell."""
 
     def __init__(self, site: Site, walk: Walk, fonts: FontBook, flowed: bool) -> None:
-        self.spans: list[Span] = []
+        self.spans: list[TextSpan] = []
         self.problems: list[Problem] = []
         self._walk, self._fonts, self._flowed = walk, fonts, flowed
         self._moves: list[dict[str, list[float]]] = []
@@ -62,7 +62,7 @@ class Spans:
     def text(self) -> str:
         return "".join(span.text for span in self.spans)
 
-    def leading(self, span: Span) -> float:
+    def leading(self, span: TextSpan) -> float:
         """In the span's em. No line is lower than the text object's own, which is why Inkscape often makes that 0."""
         own = 0 if self._outer.inherited.get("line-height") in ("0", "0%") else self._outer.leading
         return max(span.setting.leading, own * self._outer.font_size / span.style.scale)
@@ -87,7 +87,7 @@ class Spans:
             if child.tag in _INSIDE and (inner := self._walk.attributes(child)).values.get("display") != "none":
                 typed_line = child.tag == "flowPara" or (self._flowed and child.get("sodipodi:role") == "line")
                 if typed_line and self.spans:
-                    self.spans.append(Span("\u2028", self.spans[-1].style, setting, rise))
+                    self.spans.append(TextSpan("\u2028", self.spans[-1].style, setting, rise))
                     self._after_space = True
                 self._read(child, setting.within(inner), rise, depth + 1)
             self._add(child.tail, setting, rise)
@@ -102,7 +102,7 @@ class Spans:
         while text:
             moves = {name: rest.pop(0) for level in self._moves for name, rest in level.items() if rest}
             more = any(rest for level in self._moves for rest in level.values())
-            self.spans.append(Span(text[:1] if more else text, style, setting, rise, moves))
+            self.spans.append(TextSpan(text[:1] if more else text, style, setting, rise, moves))
             text = text[1:] if more else ""
 
     def _spaced(self, text: str, setting: Setting) -> str:

@@ -1,6 +1,6 @@
 """Sets an SVG `<text>` where its positions put it."""
 
-from cardgen.render.svg.spans import Span
+from cardgen.render.svg.spans import TextSpan
 from cardgen.render.type import bidi
 from cardgen.render.type.lines import Run, set_parts
 from cardgen.render.type.shaping import Shaper
@@ -10,7 +10,7 @@ ANCHORS = {"middle": 0.5, "end": 1.0}
 _RIGHT_TO_LEFT_MARK = "\u200f"
 
 
-def set_spans(spans: list[Span], shaper: Shaper) -> tuple[list[Run], tuple[float, float]]:
+def set_spans(spans: list[TextSpan], shaper: Shaper) -> tuple[list[Run], tuple[float, float]]:
     """The runs, and the point from which the first of them hangs."""
     runs: list[Run] = []
     x = y = line_start = lowered = 0.0
@@ -41,21 +41,21 @@ def set_spans(spans: list[Span], shaper: Shaper) -> tuple[list[Run], tuple[float
     return runs, origin or (0, 0)
 
 
-def _chunks(spans: list[Span]) -> list[tuple[list[Span], bool]]:
+def _chunks(spans: list[TextSpan]) -> list[tuple[list[TextSpan], bool]]:
     """What is anchored as one, and whether a line break came before it."""
-    chunks: list[tuple[list[Span], bool]] = []
+    chunks: list[tuple[list[TextSpan], bool]] = []
     for span in spans:
         for index, line in enumerate(span.text.split("\u2028")):
             moves = {} if index else span.moves
             if index or not chunks or "x" in moves or "y" in moves:
                 chunks.append(([], index > 0))
-            chunks[-1][0].append(Span(line, span.style, span.setting, span.rise, moves))
+            chunks[-1][0].append(TextSpan(line, span.style, span.setting, span.rise, moves))
     return chunks
 
 
-def _stretches(chunk: list[Span]) -> list[list[Span]]:
+def _stretches(chunk: list[TextSpan]) -> list[list[TextSpan]]:
     """What is shaped as one: the pen does not jump within it."""
-    stretches: list[list[Span]] = []
+    stretches: list[list[TextSpan]] = []
     for span in chunk:
         last = stretches[-1][-1] if stretches else None
         if not last or any(span.moves.values()) or (span.rise, span.setting.hidden) != (last.rise, last.setting.hidden):
@@ -64,7 +64,7 @@ def _stretches(chunk: list[Span]) -> list[list[Span]]:
     return stretches
 
 
-def _baseline(span: Span, shaper: Shaper) -> float:
+def _baseline(span: TextSpan, shaper: Shaper) -> float:
     font = shaper.font(span.style)
     drops = {
         "middle": 0.26,

@@ -5,7 +5,7 @@ import re
 from functools import lru_cache
 
 from cardgen.render.matrix import IDENTITY, Matrix, rotation, scaling, translation
-from cardgen.render.type.style import RGB
+from cardgen.render.type.style import RGB, hex_color
 from cardgen.units import MM_PER_INCH, Rect
 
 PX_PER_MM = 96 / MM_PER_INCH
@@ -119,4 +119,4 @@ def parse_color(text: str) -> tuple[RGB, float] | None:
 
 
 def css_color(color: RGB, opacity: float = 1) -> str:
-    return "#{:02x}{:02x}{:02x}".format(*color) if opacity >= 1 else "rgba({},{},{},{:.3f})".format(*color, opacity)
+    return hex_color(color) if opacity >= 1 else "rgba({},{},{},{:.3f})".format(*color, opacity)

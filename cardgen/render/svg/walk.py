@@ -6,18 +6,17 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from cardgen import limits
-from cardgen.diagnostics import suggest
 from cardgen.render.face import ID_MARK
 from cardgen.render.matrix import IDENTITY, number, translation
 from cardgen.render.svg import values, vocabulary
 from cardgen.render.svg.attributes import REFERENCE, Attributes, read_attributes, unsupported, write
 from cardgen.render.svg.css import apply_style_sheets
+from cardgen.render.svg.elements import box_of, shape_attributes, unknown_element
 from cardgen.render.svg.links import Links
 from cardgen.render.svg.parsing import Tree, refuse_depth, refuse_size
 from cardgen.render.svg.setting import Setting
-from cardgen.units import Rect, Size
+from cardgen.units import Size
 
-SLOT = vocabulary.SLOT
 HOLE = re.compile("\x03(\\d+)\x03")
 """Stands in a stretch for a site that cannot be drawn apart, with its number."""
 
@@ -93,7 +92,7 @@ class Walk:
             refuse_size(line)
         if tag not in vocabulary.ELEMENTS:
             if ":" not in tag:
-                self.problems.append(unsupported(f"<{tag[:40]}>", _element_mend(tag), line))
+                self.problems.append(unknown_element(tag, line))
             return
         if tag in vocabulary.UNSEEN or (tag in vocabulary.DEFINITIONS and not defining):
             return
@@ -105,7 +104,7 @@ class Walk:
         if tag in vocabulary.SHAPES or (
             tag == "use" and not self.links.is_spelled_out(element, depth, bool(outer.clip))
         ):
-            self._out.append(f"<{tag}{_shape(attributes, outer)}/>")
+            self._out.append(f"<{tag}{shape_attributes(attributes, outer)}/>")
             self._drawn = True
         elif tag in vocabulary.APART or tag in vocabulary.GROUPS or tag == "use":
             self._group(element, attributes, outer, split, shown, depth)
@@ -120,7 +119,7 @@ class Walk:
         self, element: Element, attributes: Attributes, outer: Setting, split: bool, shown: bool, depth: int
     ) -> None:
         if element.tag == "use":
-            moved = attributes.matrix @ translation(*self._box(attributes, outer)[:2])
+            moved = attributes.matrix @ translation(*box_of(attributes, outer)[:2])
             attributes = attributes._replace(
                 values={**attributes.values, "transform": f"matrix({moved})"}, matrix=moved
             )
@@ -151,7 +150,7 @@ class Walk:
     ) -> None:
         if element.tag in vocabulary.APART:
             # A slot within a text object was typed there, in a drawing program.
-            for found in dict.fromkeys([element, *element.iter(SLOT)]):
+            for found in dict.fromkeys([element, *element.iter(vocabulary.SLOT)]):
                 self._site(Site(found, setting, shown), split)
         elif element.tag in _PAGES and depth:
             self._nested(element, attributes, setting, shown, depth)
@@ -164,7 +163,7 @@ class Walk:
                 self._element(child, setting, split, shown, depth + 1)
 
     def _nested(self, element: Element, attributes: Attributes, outer: Setting, shown: bool, depth: int) -> None:
-        box = self._box(attributes, outer)
+        box = box_of(attributes, outer)
         try:
             view = values.parse_view_box(attributes.values.get("viewBox", ""))
         except ValueError:
@@ -193,28 +192,3 @@ class Walk:
         if self._drawn:
             self.steps.append("".join(self._out) + "</g>" * len(self._open))
         self._out, self._drawn = list(self._open), False
-
-    @staticmethod
-    def _box(attributes: Attributes, setting: Setting) -> Rect:
-        width, height = setting.viewport
-        given = attributes.values
-        x, y = setting.length(given.get("x"), width), setting.length(given.get("y"), height)
-        return Rect(
-            x, y, setting.length(given.get("width"), width, width), setting.length(given.get("height"), height, height)
-        )
-
-
-def _shape(attributes: Attributes, outer: Setting) -> str:
-    """Its attributes, with what the output will not hold worked in: the font size, and the groups of a clip path."""
-    if not outer.clip and 'em"' not in attributes.written:
-        return attributes.written
-    setting, given = outer.within(attributes), dict(attributes.values)
-    for name in vocabulary.LENGTHS & given.keys():
-        given[name] = number(setting.length(given[name]), 5) if given[name].endswith("em") else given[name]
-    return write(given | {"transform": f"matrix({setting.clip})"} if setting.clip else given)
-
-
-def _element_mend(tag: str) -> str:
-    if tag in ("script", "set", "foreignObject", "feImage") or tag.startswith(("animate", "mesh", "hatch")):
-        return "remove it, or draw it with plain shapes, text() or image()"
-    return suggest(tag, sorted(vocabulary.SHAPES | {"g", "text", "image", "use"}))

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from cardgen import limits
 from cardgen.diagnostics import quoted, suggest
-from cardgen.render.svg.walk import SLOT
+from cardgen.render.svg.vocabulary import SLOT
 from cardgen.render.template.filters import BadArgument, as_flag
 from cardgen.render.template.meter import Exhausted
 from cardgen.render.template.sandbox import as_text
@@ -116,7 +116,7 @@ class Marks:
         return self._slot(PictureMark(_plain(name).strip(), _box(x, y, side, side), "contain", True, _plain(fill)))
 
     def image(self, file: Any, x: Any, y: Any, width: Any, height: Any, fit: Any = "contain") -> Markup:
-        fit = _choice("fit", fit, ("contain", "cover", "stretch", "fill")).replace("fill", "stretch")
+        fit = _choice("fit", fit, ("contain", "cover", "stretch"))
         return self._slot(PictureMark(_plain(file).strip(), _box(x, y, width, height), fit))
 
     def _slot(self, mark: Mark) -> Markup:

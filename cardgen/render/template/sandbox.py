@@ -1,21 +1,20 @@
 """Jinja, set up so that a stranger's template reaches no Python and uses bounded time and memory."""
 
-import functools
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from types import MethodType
 from typing import Any, NoReturn
 
-from jinja2 import Template, Undefined, nodes, pass_context
+from jinja2 import Template, Undefined, pass_context
 from jinja2.environment import TemplateModule
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
-from jinja2.visitor import NodeTransformer
 from markupsafe import Markup, escape
 
 from cardgen.render.template.meter import Meter
+from cardgen.render.template.metering import before_call, metered_filters
 from cardgen.render.template.records import Record
 from cardgen.render.template.reuse import ReadingContext, Reads
 
@@ -24,12 +23,6 @@ LINE_BREAK = "\u2028"
 
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")
-# The size of their answer, or the time that they take, is a product of their subject and an argument.
-_GROWING = frozenset(
-    ("batch", "center", "format", "format_map", "indent", "join", "ljust", "replace", "rjust", "round", "slice")
-) | {"zfill", "wordwrap", "tojson", "trim", "strip", "lstrip", "rstrip", "rfind", "rindex", "rsplit", "rpartition"}
-# These are quick on a text of any length, such as a whole drawing.
-_SWEEPING = frozenset(("safe", "string", "length", "count", "default", "d", "e", "escape", "trim", "strip", "replace"))
 _BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "fromkeys", "maketrans"))
 _RECORD_METHODS = ("get", "items", "keys", "values")
 
@@ -53,17 +46,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
         self.globals["namespace"] = _Namespace
         self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printed(value))
-        self.filters.update(filters)
-        self.filters = {name: self._metered(name, function) for name, function in self.filters.items()}
-        self.filters["<charged>"] = pass_context(lambda _, value: self.meter.charged(value))
-        self.filters["<paced>"] = pass_context(lambda _, items: self.meter.paced(items))
-        self.filters["<timed>"] = pass_context(lambda _, value: self.meter.timed(value))
-
-    def metered(self, tree: nodes.Template) -> nodes.Template:
-        """A parsed template whose loops and joins report to the meter."""
-        _Metering().visit(tree)
-        tree.set_environment(self)
-        return tree
+        self.filters = metered_filters(self.meter, {**self.filters, **filters})
 
     def get_template(self, name: str | Template, parent: str | None = None, globals: Any = None) -> Template:
         self.meter.tick()
@@ -115,14 +98,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 meter.charged((args, kwargs))
             return __obj(*args, **kwargs)
         if not isinstance(__obj, Undefined):
-            name = getattr(__obj, "__name__", "")
-            subject = getattr(getattr(__obj, "__wrapped__", __obj), "__self__", "")
-            if name not in _SWEEPING:
-                meter.before_reading(subject)
-            if name in _GROWING:
-                args = tuple(list(it) if isinstance(it, Iterator) else it for it in args)
-                given = (value for key, value in kwargs.items() if key not in ("_loop_vars", "_block_vars"))
-                meter.before_growth(name, subject, (*args, *given))
+            args = before_call(meter, __obj, args, kwargs)
         return meter.charged(super().call(__context, __obj, *args, **kwargs))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
@@ -159,26 +135,6 @@ class Sandbox(ImmutableSandboxedEnvironment):
                 size = 0
         return "".join(kept)
 
-    def _metered(self, name: str, function: Any) -> Callable[..., Any]:
-        meter = self.meter
-        subject = int(hasattr(function, "jinja_pass_arg"))
-
-        @functools.wraps(function)
-        def metered(*args: Any, **kwargs: Any) -> Any:
-            meter.tick()
-            if name not in _SWEEPING:
-                meter.before_reading(args[subject])
-            if name == "sum":  # Of lists, it copies them all at each step.
-                args = (args[0], meter.paced(args[1]), *args[2:])
-            if name in _GROWING and type(args[subject]) is not float:
-                args = tuple(list(meter.paced(it)) if isinstance(it, Iterator) else it for it in args)
-            if name in _GROWING:
-                meter.before_growth(name, args[subject], (*args[subject + 1 :], *kwargs.values()))
-            result = function(*args, **kwargs)
-            return meter.paced(result) if isinstance(result, Iterator) else meter.charged(result)
-
-        return metered
-
 
 def as_text(value: Any) -> str:
     """A value as it prints. A function's own text would be an address in memory."""
@@ -192,36 +148,3 @@ def as_text(value: Any) -> str:
 class _Namespace(Namespace):
     def __repr__(self) -> str:
         return "<namespace>"
-
-
-class _Metering(NodeTransformer):
-    def visit_For(self, node: nodes.For) -> nodes.Node:
-        self.generic_visit(node)
-        node.iter = _through("<paced>", node.iter)
-        return node
-
-    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
-        self.generic_visit(node)
-        node.nodes = [it if isinstance(it, nodes.Const) else _through("<charged>", it) for it in node.nodes]
-        return node
-
-    def visit_Getitem(self, node: nodes.Getitem) -> nodes.Node:
-        self.generic_visit(node)
-        return _through("<charged>", node) if isinstance(node.arg, nodes.Slice) else node
-
-    def visit_Operand(self, node: nodes.Operand) -> nodes.Node:
-        self.generic_visit(node)
-        if node.op in ("in", "notin"):
-            node.expr = _through("<timed>", node.expr)
-        return node
-
-    def visit_List(self, node: nodes.Expr) -> nodes.Node:
-        constant = next(node.find_all((nodes.Name, nodes.Filter, nodes.Call)), None) is None
-        self.generic_visit(node)
-        return node if constant or getattr(node, "ctx", "load") != "load" else _through("<charged>", node)
-
-    visit_Tuple = visit_Dict = visit_List
-
-
-def _through(name: str, node: Any) -> nodes.Filter:
-    return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno)

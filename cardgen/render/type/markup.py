@@ -7,11 +7,6 @@ from cardgen.render.type.style import Piece, Style
 _TOKEN = re.compile(r"\\([\\*{}])|(\*{1,3})|\{([^{}\n]*)\}|(\{)")
 _TIMES = re.compile(r"[\d)][\d(A-Z]|[A-Z][\d(]")
 """What stands on either side of the star in "2*3" and "X*2"."""
-_MARKS = re.compile(r"[\\*{}]")
-
-
-def escape_markup(text: str) -> str:
-    return _MARKS.sub(r"\\\g<0>", text)
 
 
 def parse_markup(text: str, style: Style) -> list[Piece]:

@@ -9,6 +9,7 @@ import uharfbuzz as hb
 from cardgen.render.matrix import Matrix, number
 from cardgen.render.type.font import FAKE_BOLD_EM, Font
 from cardgen.render.type.lines import Run
+from cardgen.render.type.style import hex_color
 from cardgen.units import Rect
 
 _COLOR_GLYPH_PIXELS = 256
@@ -48,7 +49,7 @@ def outlined(run: Run) -> str:
     ]
     paint = run.paint.attributes
     if font.fake_bold and run.paint.color:
-        color = "#{:02x}{:02x}{:02x}".format(*run.paint.color)
+        color = hex_color(run.paint.color)
         paint = (
             f' fill="{color}" stroke="{color}" stroke-width="{number(FAKE_BOLD_EM * run.size)}" stroke-dasharray="none"'
         )

@@ -7,6 +7,10 @@ from cardgen.render.type.fontbook import DEFAULT_FAMILY
 RGB = tuple[int, int, int]
 
 
+def hex_color(color: RGB) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*color)
+
+
 class Paint(NamedTuple):
     """SVG attributes that paint letters, and their color if they amount to one opaque fill."""
 
@@ -15,7 +19,7 @@ class Paint(NamedTuple):
 
     @staticmethod
     def solid(color: RGB) -> "Paint":
-        return Paint(' fill="#{:02x}{:02x}{:02x}" stroke="none"'.format(*color), color)
+        return Paint(f' fill="{hex_color(color)}" stroke="none"', color)
 
 
 BLACK = Paint.solid((0, 0, 0))

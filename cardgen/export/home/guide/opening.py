@@ -38,7 +38,7 @@ def _draw_piece(pen: Pen, piece: DrawnDeck | DrawnBoard, box: Rect) -> None:
         backs = [design.back for design in piece.designs[-1:] if design.back]
         across = round(box.width / fitted(piece.deck.size, picture).width + 0.3)
         faces = [design.front for design in samples(piece.designs, max(2, min(6, across)) - len(backs))] + backs
-        name, facts = piece.deck.name, f"{counted(_cards(piece), 'card')}, {piece.deck.size}"
+        name, facts = piece.deck.name, f"{counted(piece.count, 'card')}, {piece.deck.size}"
         if variants := [variant.name for variant in piece.deck.variants]:
             facts += f": {piece.deck.count:,} each of {listed(variants, most=6)}"
     draw_row(pen, faces, picture)
@@ -46,10 +46,6 @@ def _draw_piece(pen: Pen, piece: DrawnDeck | DrawnBoard, box: Rect) -> None:
     pen.text(facts, Rect(box.x, box.bottom - 6.5, box.width, 7.5), SMALL._replace(smallest=7), "center", down=0)
 
 
-def _cards(drawn: DrawnDeck) -> int:
-    return sum(design.card.count for design in drawn.designs)
-
-
 def _summary(kit: Kit) -> str:
-    counts = (sum(map(_cards, kit.decks)), "card"), (len(kit.boards), "board")
+    counts = (sum(drawn.count for drawn in kit.decks), "card"), (len(kit.boards), "board")
     return "Print and play: " + listed([counted(*count) for count in counts if count[0]])
