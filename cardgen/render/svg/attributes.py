@@ -20,19 +20,6 @@ _FUNCTION = re.compile(r"(?<![\w-])([\w-]*+)\(")
 _SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
 _PATH_DATA = re.compile(r"\s*(?:[Mm][-+.,\deE\sMmZzLlHhVvCcSsQqTtAa]*|none)?", re.ASCII)
 _PAINT_WORDS = {word.lower(): word for word in ("none", "currentColor", "context-fill", "context-stroke")}
-_NAMED_SIZES = {
-    "xx-small": "9",
-    "x-small": "10",
-    "small": "13",
-    "medium": "16",
-    "large": "18",
-    "x-large": "24",
-    "xx-large": "32",
-    "xxx-large": "48",
-    "initial": "16",
-    "smaller": "83.3%",
-    "larger": "120%",
-}
 _INHERITED = vocabulary.PAINTING | vocabulary.TYPOGRAPHY
 _LONGEST_REMEMBERED = 3_000
 _WITH_LISTS = ("text", "tspan")
@@ -138,7 +125,9 @@ def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Prob
     if name == "href":
         return _local(value) if value.startswith("#") and tag != "image" else value
     if name == "d":
-        return value if _PATH_DATA.fullmatch(value) else _refuse(value)
+        if not _PATH_DATA.fullmatch(value):
+            raise ValueError(value)
+        return value
     if (link := "(" in value and _URL.search(value)) and name in vocabulary.PROPERTIES and link[1][:1] != "#":
         message = f"{name} points at {quoted(link[1])}, outside this SVG"
         problems.append(Problem(error("outside-folder", message, "copy it into this file's <defs>", None), value))
@@ -156,7 +145,7 @@ def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Prob
         # Each octave costs as much as the first, and those past the tenth are too faint to change a pixel.
         return number(min(values.parse_measure(value), 10))
     if name == "font-size":
-        return _font_size(value)
+        return values.font_size(value)
     if name == "points":
         values.parse_numbers(value)
     elif name in vocabulary.ATTRIBUTES and ("\\" in value or not set(_FUNCTION.findall(value)) <= _SAFE_FUNCTIONS):
@@ -169,16 +158,6 @@ def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Prob
             raise ValueError(value)
         return _URL.sub(lambda found: f"url({_local(found[1])})", value)
     return value
-
-
-def _font_size(value: str) -> str:
-    size = _NAMED_SIZES.get(value, value)
-    values.parse_measure(size)
-    return size
-
-
-def _refuse(value: str) -> str:
-    raise ValueError(value)
 
 
 def _local(link: str) -> str:

@@ -23,10 +23,8 @@ def text_figure(site: Site, walk: Walk, typesetter: Typesetter) -> Figure:
     given = walk.attributes(element).values
     problems: list[Problem] = []
     path = element.find("textPath")
-    if (
-        len(element.findall("textPath") + element.findall("flowRegion/*")) + given.get("shape-inside", "").count("(")
-        > 1
-    ):
+    guides = [*element.findall("textPath"), *element.findall("flowRegion/*")]
+    if len(guides) + given.get("shape-inside", "").count("(") > 1:
         problems.append(unsupported("a second frame or path for one text", "give each its own text object"))
     link = f"{walk.attributes(path).values.get('href', '')})" if path is not None else given.get("shape-inside", "")
     contour = _contour(site, walk, link, problems)

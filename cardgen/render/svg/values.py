@@ -15,6 +15,19 @@ _DIGITS = r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 _NUMBER = re.compile(_DIGITS, re.ASCII)
 _LENGTH = re.compile(rf"\s*({_DIGITS})(px|mm|cm|in|pt|pc|q|r?em|ex|%)?\s*", re.ASCII | re.IGNORECASE)
 _STEP = re.compile(r"(?<!\w)(\w++)\s*+\(([^()]*+)\)")
+_NAMED_SIZES = {
+    "xx-small": "9",
+    "x-small": "10",
+    "small": "13",
+    "medium": "16",
+    "large": "18",
+    "x-large": "24",
+    "xx-large": "32",
+    "xxx-large": "48",
+    "initial": "16",
+    "smaller": "83.3%",
+    "larger": "120%",
+}
 _HEX = re.compile(r"#([0-9a-fA-F]{6})")
 
 
@@ -35,6 +48,13 @@ def parse_measure(text: str, per_mm: float = PX_PER_MM, whole: float = 0, em: fl
     if unit in _MM:
         return value * _MM[unit] * per_mm
     return value * {"px": 1, "em": em, "rem": 16, "ex": em / 2, "%": whole / 100}[unit]
+
+
+def font_size(text: str) -> str:
+    """A size or its name, as a length. Raises ValueError."""
+    size = _NAMED_SIZES.get(text, text)
+    parse_measure(size)
+    return size
 
 
 def has_real_unit(text: str) -> bool:
