@@ -13,6 +13,7 @@ from cardgen.render.problem import Problem
 from cardgen.render.template.filters import BadArgument
 from cardgen.render.template.marks import Marks
 from cardgen.render.template.meter import Exhausted
+from cardgen.render.template.numerals import TextAsNumber
 from cardgen.render.template.records import Record
 
 _TEXT_AS_NUMBER = "cells and values are text: write card.cost | int, or | float, to compute with one"
@@ -74,7 +75,8 @@ def run_failure(failure: BaseException, at: Span | None) -> Problem:
         return Problem(error("template-error", message, hint, at))
     if isinstance(failure, BadArgument):
         return Problem(error("template-error", message, failure.hint, at), failure.value)
-    hint = _TEXT_AS_NUMBER if "str" in message and isinstance(failure, TypeError) else "correct this expression"
+    mixed_up = isinstance(failure, TextAsNumber) or ("str" in message and isinstance(failure, TypeError))
+    hint = _TEXT_AS_NUMBER if mixed_up else "correct this expression"
     if keyword := re.match(r"(text|icon|image)\(\) got an unexpected keyword argument '(\w+)'", message):
         code = getattr(Marks, keyword[1]).__code__
         hint = suggest(keyword[2], code.co_varnames[2 : code.co_argcount + code.co_kwonlyargcount])

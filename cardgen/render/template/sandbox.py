@@ -15,6 +15,7 @@ from markupsafe import Markup, escape
 
 from cardgen.render.template.meter import Meter
 from cardgen.render.template.metering import before_call, metered_filters
+from cardgen.render.template.numerals import COMPARED, check_arithmetic, compared
 from cardgen.render.template.records import Record
 from cardgen.render.template.reuse import ReadingContext, Reads
 
@@ -22,7 +23,6 @@ LINE_BREAK = "\u2028"
 """What a cell's line break becomes in the SVG, where an ordinary one would be white space."""
 
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "fromkeys", "maketrans"))
 _RECORD_METHODS = ("get", "items", "keys", "values")
 
@@ -46,7 +46,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
         self.globals["namespace"] = _Namespace
         self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printed(value))
-        self.filters = metered_filters(self.meter, {**self.filters, **filters})
+        self.filters = metered_filters(self.meter, {**self.filters, **filters}) | {COMPARED: compared}
 
     def get_template(self, name: str | Template, parent: str | None = None, globals: Any = None) -> Template:
         self.meter.tick()
@@ -106,8 +106,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return self.binop_table[operator](left, right)
         if type(left) is int and type(right) is int and operator != "**" and abs(left) + abs(right) < 1e18:
             return self.binop_table[operator](left, right)
-        if operator == "*" and any(isinstance(side, str) and _NUMBER.fullmatch(side) for side in (left, right)):
-            raise TypeError("multiplying the text of a number would repeat it, as 'str' * 'int'")
+        check_arithmetic(operator, left, right)
         self.meter.before_arithmetic(operator, left, right)
         result = self.binop_table[operator](left, right)
         if type(result) is set:

@@ -13,6 +13,7 @@ from cardgen.render.svg.parsing import decode_svg
 from cardgen.render.template.failures import syntax_failure
 from cardgen.render.template.inkscape import restore_jinja
 from cardgen.render.template.metering import metered_tree
+from cardgen.render.template.numerals import check_comparisons
 from cardgen.render.template.places import caller, trace_mark
 from cardgen.render.template.reuse import ReusedTemplate
 from cardgen.render.template.sandbox import Sandbox
@@ -62,7 +63,8 @@ class Shelf:
             if len(source) > most and any(islice(sandbox.lex(source), most, None)):
                 message = f"the template has more than the limit of {most:,} words and signs of Jinja"
                 raise Fault(error("over-limit", message, "write what repeats as a loop or a macro", Span(shown(path))))
-            tree = metered_tree(sandbox.parse(source), sandbox)
+            check_comparisons(tree := sandbox.parse(source))
+            tree = metered_tree(tree, sandbox)
             for data in tree.find_all(nodes.TemplateData) if self._tracing else ():
                 lines = enumerate(data.data.split("\n"), data.lineno)
                 data.data = "\n".join(trace_mark(shown(path), number) + line for number, line in lines)

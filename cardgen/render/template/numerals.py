@@ -1,0 +1,40 @@
+"""Catches a template that takes a cell's digits for a number, where Jinja would go on with a wrong answer."""
+
+import re
+from typing import Any
+
+from jinja2 import nodes
+
+COMPARED = "<compared>"
+"""The name of the filter `compared`, which no template can write."""
+_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
+
+
+class TextAsNumber(TypeError):
+    pass
+
+
+def check_arithmetic(operator: str, left: Any, right: Any) -> None:
+    if operator == "*" and (_is_numeral(left) or _is_numeral(right)):
+        raise TextAsNumber("this multiplies text, which would repeat it")
+    if operator == "+" and _is_numeral(left) and _is_numeral(right):
+        raise TextAsNumber(f'this adds text, which would give "{left[:9]}{right[:9]}"; to join text, use ~')
+
+
+def compared(value: Any) -> Any:
+    if _is_numeral(value):
+        raise TextAsNumber(f'this compares the text "{value[:20]}" with a number')
+    return value
+
+
+def check_comparisons(tree: nodes.Template) -> None:
+    """Send what is compared with a written number through `compared`."""
+    for node in list(tree.find_all(nodes.Compare)):
+        operator, other = node.ops[0].op, node.ops[0].expr
+        listed = other.items if operator in ("in", "notin") and isinstance(other, nodes.List | nodes.Tuple) else [other]
+        if listed and all(isinstance(it, nodes.Const) and type(it.value) in (int, float) for it in listed):
+            node.expr = nodes.Filter(node.expr, COMPARED, [], [], None, None, lineno=node.lineno)
+
+
+def _is_numeral(value: Any) -> bool:
+    return isinstance(value, str) and _NUMERAL.fullmatch(value) is not None
