@@ -18,12 +18,12 @@ def check_arithmetic(operator: str, left: Any, right: Any) -> None:
     if operator == "*" and (_is_numeral(left) or _is_numeral(right)):
         raise TextAsNumber("this multiplies text, which would repeat it")
     if operator == "+" and _is_numeral(left) and _is_numeral(right):
-        raise TextAsNumber(f'this adds text, which would give "{left[:9]}{right[:9]}"; to join text, use ~')
+        raise TextAsNumber("this adds text, so 1 + 2 would be 12 (to join text on purpose, use ~)")
 
 
 def compared(value: Any) -> Any:
     if _is_numeral(value):
-        raise TextAsNumber(f'this compares the text "{value[:20]}" with a number')
+        raise TextAsNumber("this compares text with a number")
     return value
 
 
