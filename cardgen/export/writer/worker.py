@@ -94,5 +94,7 @@ def _confine(seconds: int, memory: int) -> None:
 
 
 if __name__ == "__main__":
+    # pypdf imports these if it can, for work that is never asked of it here.
+    sys.modules.update(dict.fromkeys(("PIL", "fontTools", "cryptography", "Crypto")))  # type: ignore[arg-type]
     _confine(*map(int, sys.argv[1:]))
     pickle.dump(convert(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)

@@ -4,10 +4,11 @@ import functools
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from jinja2 import Environment, nodes, pass_context
+from jinja2 import nodes, pass_context
 from jinja2.visitor import NodeTransformer
 
 from cardgen.render.template.meter import Meter
+from cardgen.render.template.numerals import compared, is_with_numbers
 
 # The size of their answer, or the time that they take, is a product of their subject and an argument.
 _GROWING = frozenset(
@@ -17,10 +18,9 @@ _GROWING = frozenset(
 _SWEEPING = frozenset(("safe", "string", "length", "count", "default", "d", "e", "escape", "trim", "strip", "replace"))
 
 
-def metered_tree(tree: nodes.Template, environment: Environment) -> nodes.Template:
+def metered_tree(tree: nodes.Template) -> nodes.Template:
     """The environment's filters must be `metered_filters`."""
     _Metering().visit(tree)
-    tree.set_environment(environment)
     return tree
 
 
@@ -29,6 +29,7 @@ def metered_filters(meter: Meter, filters: Mapping[str, Any]) -> dict[str, Any]:
     return {name: _metered(meter, name, function) for name, function in filters.items()} | {
         "<charged>": pass_context(lambda _, value: meter.charged(value)),
         "<paced>": pass_context(lambda _, items: meter.paced(items)),
+        "<compared>": pass_context(lambda _, value: compared(value)),
         "<timed>": pass_context(lambda _, value: meter.timed(value)),
     }
 
@@ -81,6 +82,17 @@ class _Metering(NodeTransformer):
         self.generic_visit(node)
         return _through("<charged>", node) if isinstance(node.arg, nodes.Slice) else node
 
+    def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
+        with_numbers = is_with_numbers(node)
+        self.generic_visit(node)
+        node.expr = _through("<compared>", node.expr) if with_numbers else node.expr
+        return node
+
+    def visit_Const(self, node: nodes.Node) -> nodes.Node:
+        return node
+
+    visit_Name = visit_TemplateData = visit_Const
+
     def visit_Operand(self, node: nodes.Operand) -> nodes.Node:
         self.generic_visit(node)
         if node.op in ("in", "notin"):
@@ -96,4 +108,4 @@ class _Metering(NodeTransformer):
 
 
 def _through(name: str, node: Any) -> nodes.Filter:
-    return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno)
+    return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno, environment=node.environment)

@@ -5,8 +5,6 @@ from typing import Any
 
 from jinja2 import nodes
 
-COMPARED = "<compared>"
-"""The name of the filter `compared`, which no template can write."""
 _NUMERAL = re.compile(r"-?\d+(\.\d+)?")
 
 
@@ -27,13 +25,11 @@ def compared(value: Any) -> Any:
     return value
 
 
-def check_comparisons(tree: nodes.Template) -> None:
-    """Send what is compared with a written number through `compared`."""
-    for node in list(tree.find_all(nodes.Compare)):
-        operator, other = node.ops[0].op, node.ops[0].expr
-        listed = other.items if operator in ("in", "notin") and isinstance(other, nodes.List | nodes.Tuple) else [other]
-        if listed and all(isinstance(it, nodes.Const) and type(it.value) in (int, float) for it in listed):
-            node.expr = nodes.Filter(node.expr, COMPARED, [], [], None, None, lineno=node.lineno)
+def is_with_numbers(comparison: nodes.Compare) -> bool:
+    """Whether its right side is written as a number, or a list of them. Its left then goes through `compared`."""
+    operator, other = comparison.ops[0].op, comparison.ops[0].expr
+    listed = other.items if operator in ("in", "notin") and isinstance(other, nodes.List | nodes.Tuple) else [other]
+    return bool(listed) and all(isinstance(it, nodes.Const) and type(it.value) in (int, float) for it in listed)
 
 
 def _is_numeral(value: Any) -> bool:

@@ -15,7 +15,7 @@ from markupsafe import Markup, escape
 
 from cardgen.render.template.meter import Meter
 from cardgen.render.template.metering import before_call, metered_filters
-from cardgen.render.template.numerals import COMPARED, check_arithmetic, compared
+from cardgen.render.template.numerals import check_arithmetic
 from cardgen.render.template.records import Record
 from cardgen.render.template.reuse import ReadingContext, Reads
 
@@ -46,7 +46,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
         self.globals["namespace"] = _Namespace
         self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printed(value))
-        self.filters = metered_filters(self.meter, {**self.filters, **filters}) | {COMPARED: compared}
+        self.filters = metered_filters(self.meter, {**self.filters, **filters})
 
     def get_template(self, name: str | Template, parent: str | None = None, globals: Any = None) -> Template:
         self.meter.tick()

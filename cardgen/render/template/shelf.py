@@ -4,6 +4,7 @@ from itertools import islice
 from pathlib import Path
 
 from jinja2 import Template, TemplateNotFound, TemplateSyntaxError, nodes
+from markupsafe import Markup, escape
 
 from cardgen import limits
 from cardgen.diagnostics import Fault, Span, error
@@ -13,7 +14,6 @@ from cardgen.render.svg.parsing import decode_svg
 from cardgen.render.template.failures import syntax_failure
 from cardgen.render.template.inkscape import restore_jinja
 from cardgen.render.template.metering import metered_tree
-from cardgen.render.template.numerals import check_comparisons
 from cardgen.render.template.places import caller, trace_mark
 from cardgen.render.template.reuse import ReusedTemplate
 from cardgen.render.template.sandbox import Sandbox
@@ -63,15 +63,23 @@ class Shelf:
             if len(source) > most and any(islice(sandbox.lex(source), most, None)):
                 message = f"the template has more than the limit of {most:,} words and signs of Jinja"
                 raise Fault(error("over-limit", message, "write what repeats as a loop or a macro", Span(shown(path))))
-            check_comparisons(tree := sandbox.parse(source))
-            tree = metered_tree(tree, sandbox)
+            tree = metered_tree(sandbox.parse(source))
             for data in tree.find_all(nodes.TemplateData) if self._tracing else ():
                 lines = enumerate(data.data.split("\n"), data.lineno)
                 data.data = "\n".join(trace_mark(shown(path), number) + line for number, line in lines)
-            return ReusedTemplate.from_code(sandbox, sandbox.compile(tree, str(path), str(path)), sandbox.globals)
+            template = ReusedTemplate.from_code(sandbox, sandbox.compile(tree, str(path), str(path)), sandbox.globals)
+            template.root_render_func.__globals__["escape"] = _escaped
+            return template
         except TemplateSyntaxError as failure:
             raise Fault(syntax_failure(failure, shown(path), sandbox.filters)) from None
         except SyntaxError as failure:
             message = f"Jinja cannot compile this template: {failure.msg}"
             hint = "give each argument once, and nest fewer blocks"
             raise Fault(error("template-syntax", message, hint, Span(shown(path)))) from None
+
+
+def _escaped(value: object) -> str:
+    """Most of what a drawing prints is numbers, which Jinja's own `escape` is slow to leave alone."""
+    if type(value) is Markup:
+        return value
+    return str(value) if type(value) is float or type(value) is int else escape(value)
