@@ -115,7 +115,7 @@ def median(costs: list[Cost]) -> Cost:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=3, help="runs of cardgen, of which the median counts")
+    parser.add_argument("--runs", type=int, default=7, help="runs of cardgen, of which the median counts")
     parser.add_argument("--alone", action="store_true", help="leave protograf out")
     parser.add_argument("--environment", type=Path, help="keep protograf's environment in this folder")
     options = parser.parse_args()
@@ -124,8 +124,10 @@ def main() -> None:
         peer = None if options.alone else install_protograf(options.environment or Path(scratch) / "protograf")
         print("| Work | Tool | CPU s | Wall s | Peak MB | Output MB | Times less CPU |\n|---|---|---|---|---|---|---|")
         for work in WORKS:
-            ours = median([with_cardgen(work, folder) for _ in range(options.runs)])
+            # A shared machine's speed drifts, so cardgen's runs stand on both sides of protograf's.
+            before = [with_cardgen(work, folder) for _ in range(options.runs // 2)]
             theirs = with_protograf(work, folder, peer) if peer and work.compared else None
+            ours = median(before + [with_cardgen(work, folder) for _ in range(options.runs - len(before))])
             print(
                 f"| {work.name} | cardgen | {ours} | {f'{theirs.cpu / ours.cpu:.1f}' if theirs else ''} |", flush=True
             )

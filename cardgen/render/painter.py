@@ -9,7 +9,6 @@ from cardgen.diagnostics import Span, error, quoted
 from cardgen.files import shown
 from cardgen.model.game import Deck, Game, Pictures, Template
 from cardgen.model.table import Card
-from cardgen.render.default.side import DefaultSide
 from cardgen.render.easel import Easel
 from cardgen.render.face import Face
 from cardgen.render.finished import finished_face
@@ -55,21 +54,20 @@ class Painter:
         self.workshop, self.commission, self.deck = workshop, commission, deck
         self.cards = deck.in_play
         bleeds = commission.bleeds
-        self._front = (
-            _Side(workshop, deck, deck.front, bleeds.front, optional=False)
-            if deck.front
-            else DefaultSide(workshop, commission.game, deck, bleeds.front)
-        )
+        self.default_source: str | None = None
+        """The default face's template, if the deck has that face. All of its rows have a say in it."""
+        if deck.front:
+            self._draw_front = _Side(workshop, deck, deck.front, bleeds.front, optional=False).draw
+        else:
+            from cardgen.render.default.side import DefaultSide
+
+            default = DefaultSide(workshop, commission.game, deck, bleeds.front)
+            self._draw_front, self.default_source = default.draw, default.source
         self._back = deck.back and _Side(workshop, deck, deck.back, bleeds.back, optional=True)
         self._variants = [variant and row_record("variant", variant) for variant in deck.variants or (None,)]
         columns = Record("deck.columns", deck.table.headers)
         about = Record("deck", {"name": deck.name, "safe": deck.safe, "count": deck.count, "columns": columns})
         self._common = {**commission.variables(deck.size), "deck": about, "total": len(self.cards)}
-
-    @property
-    def default_source(self) -> str | None:
-        """The default face's template, if the deck has that face. All of its rows have a say in it."""
-        return self._front.source if isinstance(self._front, DefaultSide) else None
 
     def paint(self, task: Task) -> Painted:
         if task.facts is None:
@@ -77,7 +75,7 @@ class Painter:
         card = self.cards[task.card]
         own = {"card": row_record("card", card), "number": task.card + 1, "facts": Record("facts", task.facts)}
         variables = {**self._common, **own, "variant": self._variants[task.variant]}
-        front = self._front.draw(card, variables)
+        front = self._draw_front(card, variables)
         return Painted(*front, *(self._back.draw(card, variables) if self._back else (None, [])))
 
 
