@@ -12,6 +12,8 @@ import cardgen
 IMAGES = Path(__file__).parent / "images"
 GROUND, GAP = "#d9dbe1", 14
 TRICKS = ("kick-flip", "nollie", "melon", "feeble-grind", "board-slide")
+OBSTACLES = ("parking-lot", "manual-pad", "half-pipe", "rail", "ledge")
+RACERS = ("blue-forward", "green-left-turn", "yellow-right-turn-reverse", "red-breakthru", "blue-back", "red-back")
 # Rows of RayRacers cards, each with the quarter turns clockwise at which it lies.
 RACE = (
     "blue-forward 1, blue-forward 1, blue-right-turn 1, green-back 0, red-right-turn 0, red-forward 1, "
@@ -67,6 +69,11 @@ def main(scratch: Path) -> None:
     rays, line = full / "rayracers", full / "line"
     save("cards", cards(full))
     save("low-ink", cards(thrifty))
+    rows = [
+        [card(full, deck, name) for name in names] for deck, names in (("tricks", TRICKS), ("obstacles", OBSTACLES))
+    ]
+    save("line", joined([joined(row, gap=5) for row in rows], False), 1000)
+    save("rayracers", joined([card(full, "racer", name) for name in RACERS], gap=GAP))
     pages = {
         "sheets": [page(rays / "racer.pdf", 3), page(rays / "racer.pdf", 4), page(line / "tricks.pdf", 5)],
         "board": [Image.open(rays / "png/arena.png"), page(rays / "arena.pdf"), page(rays / "arena.pdf", 2)],
