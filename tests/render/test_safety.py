@@ -64,8 +64,8 @@ def test_nothing_outside_the_folder_is_read(tmp_path, template):
 
 
 def test_root_allows_a_shared_picture(tmp_path):
-    (tmp_path / "shared.png").write_bytes(flat_picture("red"))
-    template = '<image href="../shared.png" width="9" height="9"/>'
+    (tmp_path / "outside.png").write_bytes(flat_picture("red"))
+    template = '<image href="../outside.png" width="9" height="9"/>'
     assert "--root" in Drawn(tmp_path / "game", template).only.hint
     assert Drawn(tmp_path / "game", template, root=tmp_path).page.color(4, 4) == (255, 0, 0)
 

@@ -188,7 +188,7 @@ def test_a_table_that_another_program_holds(tmp_path, monkeypatch):
 
 
 def test_root_admits_a_table_outside_the_folder(tmp_path):
-    write_game(tmp_path, {"shared.csv": "name\nA\n", "g/game.yaml": "decks: {d: {cards: ../shared.csv}}"})
+    write_game(tmp_path, {"other.csv": "name\nA\n", "g/game.yaml": "decks: {d: {cards: ../other.csv}}"})
     assert codes(read(tmp_path / "g")) == ["outside-folder"]
     assert codes(read(tmp_path / "g", root=tmp_path)) == []
 
