@@ -2,8 +2,10 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template, pass_context
+from jinja2.runtime import Context
 
 from cardgen import bundled
 from cardgen.files import GameFiles
@@ -33,11 +35,7 @@ def default_face(game: Game, deck: Deck, files: GameFiles) -> DefaultFace:
     roles = find_roles(game, deck, files)
     footer = _footer(game, deck, roles)
     layout = lay_out(roles, deck.size, deck.safe, sum(footer.values()))
-    # The pattern has delimiters of its own, so that the Jinja that it writes can stand in it as it is.
-    environment = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined, finalize=_rounded)
-    environment.trim_blocks = environment.lstrip_blocks = environment.keep_trailing_newline = True
-    environment.filters.update(cell=_cell, literal=_literal, box=lambda box, *ties: _box(box, deck.size, *ties))
-    source = environment.from_string(_PATTERN.read_text("utf-8")).render(
+    source = _pattern().render(
         layout=layout,
         roles=layout.roles,
         footer=list(footer),
@@ -47,6 +45,15 @@ def default_face(game: Game, deck: Deck, files: GameFiles) -> DefaultFace:
         points=lambda points, least=MIN_POINTS: max(round(points * layout.scale * 2) / 2, least),
     )
     return DefaultFace(source, layout.flow)
+
+
+@cache
+def _pattern() -> Template:
+    # The pattern has delimiters of its own, so that the Jinja that it writes can stand in it as it is.
+    environment = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined, finalize=_rounded)
+    environment.trim_blocks = environment.lstrip_blocks = environment.keep_trailing_newline = True
+    environment.filters.update(cell=_cell, literal=_literal, box=_box)
+    return environment.from_string(_PATTERN.read_text("utf-8"))
 
 
 def _footer(game: Game, deck: Deck, roles: Roles) -> dict[str, float]:
@@ -67,8 +74,10 @@ def _literal(text: str) -> str:
     return f'"{"".join(plain)}"'
 
 
-def _box(box: Rect, card: Size, *ties: str) -> str:
+@pass_context
+def _box(context: Context, box: Rect, *ties: str) -> str:
     """A box as arguments. It keeps to the edges named in `ties`, and so follows a change of the card's size."""
+    card: Size = context["size"]
     x = f"width - {_rounded(card.width - box.x)}" if "right" in ties else _rounded(box.x)
     y = f"height - {_rounded(card.height - box.y)}" if "bottom" in ties else _rounded(box.y)
     width = f"width - {_rounded(card.width - box.width)}" if "wide" in ties else _rounded(box.width)
