@@ -8,7 +8,7 @@ from cardgen.export.home.captions import title
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
 from cardgen.render.kit import Bleeds, DrawnDeck
-from cardgen.sheets.printer import Flip
+from cardgen.sheets.printer import Flip, is_landscape
 from cardgen.units import MM_PER_INCH, Rect
 
 _BLEED = MM_PER_INCH / 8
@@ -35,7 +35,7 @@ def _write(job: Job, drawn: DrawnDeck) -> Written:
     trim, page = Rect(bleed, bleed, *size), Rect(0, 0, *size.grown(bleed))
     backs, copies = any(design.back for design in drawn.designs), drawn.copies()
     # The card is turned left to right, which on a landscape page is about the short edge.
-    duplex: Flip | None = None if not backs else "short" if size.width > size.height else "long"
+    duplex: Flip | None = None if not backs else "short" if is_landscape(size) else "long"
     with Document(job.create(name), job.press, title(job, drawn.deck.name), job.kit.typesetter, duplex) as doc:
         for done, design in enumerate(copies, 1):
             for face in (design.front, design.back) if backs else (design.front,):

@@ -15,6 +15,7 @@ from cardgen.export.options import Options
 from cardgen.export.pixels import Shot
 from cardgen.export.press import Press
 from cardgen.render.kit import Bleeds, DrawnDeck
+from cardgen.sheets.printer import is_landscape
 from cardgen.units import CARD_SIZES, MM_PER_INCH, Size, size_name
 
 _DPI = 300
@@ -86,7 +87,7 @@ class Service:
 
 def _shots(drawn: DrawnDeck, product: Product) -> Iterator[tuple[str, Shot]]:
     """A landscape front is turned clockwise and its back the other way, so that their tops share one edge."""
-    landscape = drawn.deck.size.width > drawn.deck.size.height
+    landscape = is_landscape(drawn.deck.size)
     for design in drawn.designs:
         for (name, face), turn in zip(sides_of(design, "png").items(), (90, 270), strict=False):
             yield name, Shot(face, product.frame, product.width, product.height, turn if landscape else 0)

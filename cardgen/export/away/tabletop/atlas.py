@@ -12,6 +12,7 @@ from cardgen.export.away.png_stream import PngStream
 from cardgen.export.job import Job
 from cardgen.export.pixels import Shot, images
 from cardgen.render.face import Face
+from cardgen.sheets.printer import is_landscape
 from cardgen.units import MM_PER_INCH, Size
 
 FOLDER = "tts"
@@ -35,10 +36,6 @@ class Sheet(NamedTuple):
     unique_backs: bool
 
 
-def is_sideways(size: Size) -> bool:
-    return size.width > size.height
-
-
 class Atlas:
     """Writes pictures, and answers with their addresses."""
 
@@ -57,7 +54,7 @@ class Atlas:
     def sheets(self, stem: str, cards: Sequence[Sides]) -> Iterator[Sheet]:
         """For cards of one size. Each pair of sides has one slot."""
         slots, size = list(dict.fromkeys(cards)), cards[0][0].size
-        dpi, turn = self._dpi(size, 2), _SIDEWAYS if is_sideways(size) else 0
+        dpi, turn = self._dpi(size, 2), _SIDEWAYS if is_landscape(size) else 0
         cell = Shot.of(slots[0][0], dpi, turn=turn)
         most_columns = min(_MOST_COLUMNS, _MOST_PIXELS // cell.width)
         most_rows = min(_MOST_ROWS, _MOST_PIXELS // cell.height)

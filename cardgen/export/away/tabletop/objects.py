@@ -4,8 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from cardgen.export.away.tabletop.atlas import Sheet, is_sideways
+from cardgen.export.away.tabletop.atlas import Sheet
 from cardgen.model.game import Board
+from cardgen.sheets.printer import is_landscape
 from cardgen.units import Size
 
 Object = dict[str, Any]
@@ -42,7 +43,7 @@ class Slot(NamedTuple):
 
 def stack(name: str, cards: Sequence[Slot], sheets: Mapping[int, Sheet], size: Size, per_mm: float, at: Spot) -> Object:
     """A face-down deck with its first card on top, or a lone card. `per_mm` is the table's units in a millimeter."""
-    scale, sideways = max(size) * per_mm / CARD_LENGTH, is_sideways(size)
+    scale, sideways = max(size) * per_mm / CARD_LENGTH, is_landscape(size)
     transform = _transform(at, _DROP, scale, turn=90 * sideways, face_down=len(cards) > 1)
 
     def piece(kind: str, nickname: str, own: Sequence[Slot]) -> Object:
