@@ -23,7 +23,7 @@ def deck_stem(drawn: DrawnDeck) -> str:
 
 
 def card_count(drawn: DrawnDeck) -> str:
-    return counted(sum(design.card.count for design in drawn.designs), "card")
+    return counted(drawn.count, "card")
 
 
 def sides_of(design: Design, kind: str) -> dict[str, Face]:

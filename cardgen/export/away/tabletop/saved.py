@@ -37,7 +37,7 @@ def export(job: Job) -> Exported:
     name = f"{FOLDER}/{kit.game.slug}{'-only' if job.whole else ''}.json"
     saved = {"SaveName": kit.game.name, "Note": "Made by cardgen", "ObjectStates": _objects(job, atlas, piles)}
     job.create(name).write_bytes(json.dumps(saved, indent=1).encode() + b"\n")
-    cards = sum(design.card.count for pile in piles for design in pile.designs)
+    cards = sum(drawn.count for drawn in kit.decks)
     contents = listed([counted(*count) for count in ((cards, "card"), (len(kit.boards), "board")) if count[0]])
     pictures, base = f"the {counted(atlas.count, 'picture')} beside it", job.options.base_url
     if base:
