@@ -104,9 +104,7 @@ def _check_room(game: Game, request: Request, sources: frozenset[Path], progress
     if request.record == Path("-"):
         raise CardgenError("the record cannot go to stdout, where the figures go", "name a file, like games.jsonl")
     with open_store(request.output, game.slug, progress) as store:
-        with writing_to(store.folder):
-            (store.stage("single") / REPORT).write_bytes(b"a trial")
-        store.plan(lambda kind, name: False)
+        store.plan_single(REPORT, b"a trial")
     taken = {os.path.realpath(path): "the game is read from it" for path in sources}
     taken[os.path.realpath(store.folder / REPORT)] = "the report goes there"
     if request.record and (why := taken.get(os.path.realpath(request.record))):

@@ -91,6 +91,12 @@ class Store:
         after = {name: known[name] for name in known.keys() - forgotten} | fresh
         return Plan({name: path for name, (_, path) in staged.items()}, stale, during, after)
 
+    def plan_single(self, name: str, data: bytes) -> Plan:
+        """Stage one file that belongs to no format and makes no other stale, and plan for it."""
+        with writing_to(self.folder):
+            (self.stage("single") / name).write_bytes(data)
+        return self.plan(lambda kind, name: False)
+
     def commit(self, plan: Plan) -> None:
         # With both digests on record, each file is known as ours wherever the renames are cut short.
         self.keep(_MANIFEST, manifest_bytes(plan.during))
@@ -193,7 +199,5 @@ def open_store(output: Path, name: str, progress: Progress = unwatched) -> Itera
 def save(output: Path, folder: str, name: str, data: bytes) -> Path:
     """Write one file into the folder `folder` of `output`, with the same care as a build's."""
     with open_store(output, folder) as store:
-        with writing_to(store.folder):
-            (store.stage("single") / name).write_bytes(data)
-        store.commit(store.plan(lambda kind, name: False))
+        store.commit(store.plan_single(name, data))
     return store.folder / name
