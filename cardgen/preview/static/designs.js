@@ -8,12 +8,8 @@ const folded = (text) =>
     .toLowerCase();
 
 export function listDesigns(game) {
-  const problems = new Map();
-  for (const problem of game.problems.filter(({ card }) => card)) {
-    const key = `${problem.deck}/${problem.card}`;
-    if (!problems.has(key)) problems.set(key, []);
-    problems.get(key).push(problem);
-  }
+  const onCards = game.problems.filter(({ card }) => card);
+  const problems = Map.groupBy(onCards, ({ deck, card }) => `${deck}/${card}`);
   return game.decks.flatMap((deck) =>
     (deck.variants.length ? deck.variants : [null]).flatMap((variant, turn) =>
       deck.cards.map((card, row) => ({
