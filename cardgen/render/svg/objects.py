@@ -11,7 +11,7 @@ from cardgen.render.svg.attributes import REFERENCE, unsupported
 from cardgen.render.svg.contour import Contour
 from cardgen.render.svg.flow import alignment, along_path, flow_inside
 from cardgen.render.svg.spans import Spans
-from cardgen.render.svg.text import ANCHORS, set_spans
+from cardgen.render.svg.text import anchor_share, set_spans
 from cardgen.render.svg.walk import Site, Walk
 from cardgen.render.type.lines import MIN_POINTS, Run, Typesetter
 from cardgen.render.type.style import Piece
@@ -66,9 +66,7 @@ def _in_lines(content: Spans, anchor: tuple[float, float], length: float, typese
     block = typesetter.block(
         [Piece(span.text, span.style) for span in content.spans], 1, length, content.leading(first)
     )
-    share = ANCHORS.get(first.setting.inherited.get("text-anchor", ""), 0)
-    share = 1 - share if first.setting.inherited.get("direction") == "rtl" else share
-    left, top = anchor[0] - length * share, anchor[1] - block.lines[0].baseline
+    left, top = anchor[0] - length * anchor_share(first), anchor[1] - block.lines[0].baseline
     return block.place(left, top, length, alignment(first, "text-anchor"))[0]
 
 

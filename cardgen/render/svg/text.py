@@ -6,7 +6,7 @@ from cardgen.render.type.lines import Run, set_parts
 from cardgen.render.type.shaping import Shaper
 from cardgen.render.type.style import Piece
 
-ANCHORS = {"middle": 0.5, "end": 1.0}
+_ANCHORS = {"middle": 0.5, "end": 1.0}
 _RIGHT_TO_LEFT_MARK = "\u200f"
 
 
@@ -34,11 +34,16 @@ def set_spans(spans: list[TextSpan], shaper: Shaper) -> tuple[list[Run], tuple[f
             if not stretch[0].setting.hidden:
                 set_parts(parts, x, y - stretch[0].rise + _baseline(stretch[0], shaper), 1, placed, [])
             x += sum(part.width for part in parts)
-        share = ANCHORS.get(first.setting.inherited.get("text-anchor", ""), 0)
-        share = 1 - share if lead else share
+        share = anchor_share(first)
         runs += [run._replace(x=run.x - (x - line_start) * share) for run in placed]
         x -= (x - line_start) * share
     return runs, origin or (0, 0)
+
+
+def anchor_share(span: TextSpan) -> float:
+    """How much of a line lies to the left of its anchor."""
+    share = _ANCHORS.get(span.setting.inherited.get("text-anchor", ""), 0)
+    return 1 - share if span.setting.inherited.get("direction") == "rtl" else share
 
 
 def _chunks(spans: list[TextSpan]) -> list[tuple[list[TextSpan], bool]]:
