@@ -137,8 +137,10 @@ def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Prob
     if name in vocabulary.FRACTIONS:
         return number(values.parse_measure(value, whole=1), 4)
     if name in vocabulary.LENGTHS and not (tag in _WITH_LISTS and name in "xy"):
-        length = 0 if value == "auto" else values.parse_measure(value, per_mm)
-        return "" if value == "auto" else number(length, 5) if values.has_real_unit(value) else value.lower()
+        if value == "auto":
+            return ""
+        length = values.parse_measure(value, per_mm)
+        return number(length, 5) if values.has_real_unit(value) else value.lower()
     if name in vocabulary.TRANSFORMS:
         return f"matrix({values.parse_transform(value)})"
     if name == "numOctaves":
