@@ -14,7 +14,7 @@ from cardgen.render.problem import Refusal
 
 _DECLARATION = re.compile(r"<\?xml\s[^>]{0,200}\?>")
 _ENCODING = re.compile(rb"""<\?xml[^>]{0,100}encoding=["']([\w.-]+)""")
-_LONGEST_ENTITY = 1_000
+_MOST_ENTITY_CHARACTERS = 1_000_000
 _MENDS = {
     "mismatched tag": "close each element, in the order in which they were opened",
     "no element found": "the file must hold one whole <svg>...</svg>",
@@ -57,7 +57,7 @@ def parse_svg(svg: str) -> Tree:
         if value is None:
             message = f"the XML entity {quoted(name)} would read another file"
             raise Refusal(error("outside-folder", message, "remove it", None), line=parser.CurrentLineNumber)
-        if "&" in value or len(value) * uses()[name] > _LONGEST_ENTITY**2:
+        if "&" in value or len(value) * uses()[name] > _MOST_ENTITY_CHARACTERS:
             message = f"the XML entity {quoted(name)} is past the limit: it holds another entity, or too much text"
             raise Refusal(error("over-limit", message, "write the text out", None), line=parser.CurrentLineNumber)
 
