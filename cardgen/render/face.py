@@ -4,7 +4,7 @@ Faces are split into layers so that art which many cards share is converted and 
 into a PDF as text.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -67,6 +67,20 @@ class Face:
     size: Size
     bleed: float
     layers: tuple[Layer, ...]
+
+
+class ArtCount:
+    """Characters of SVG, for the limits. Art that is used again is stored once, and counts once."""
+
+    def __init__(self) -> None:
+        self.characters = 0
+        self._bodies: set[str] = set()
+
+    def add(self, layers: Iterable[Layer]) -> None:
+        for layer in layers:
+            if isinstance(layer, Stamp) and layer.art.body not in self._bodies:
+                self._bodies.add(layer.art.body)
+                self.characters += len(layer.art.body)
 
 
 def svg_document(body: str, box: Rect) -> str:

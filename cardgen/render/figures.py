@@ -1,13 +1,14 @@
 """What stands at each site of an SVG."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 
 from cardgen.diagnostics import Fault
 from cardgen.render.boxes import boxed_text
 from cardgen.render.figure import Figure
 from cardgen.render.gallery import Gallery, Picture
-from cardgen.render.hanging import ASPECTS, hang, placeholder, view_of
+from cardgen.render.hanging import ASPECTS, hang, picture_art, placeholder, view_of
 from cardgen.render.problem import Problem
 from cardgen.render.svg.attributes import bad_color, checked_paint, unsupported
 from cardgen.render.svg.objects import text_figure
@@ -23,6 +24,8 @@ class Figures:
     def __init__(self, typesetter: Typesetter, gallery: Gallery) -> None:
         self.typesetter = typesetter
         self.gallery = gallery
+        # Art reads its pictures from where the gallery found them, so it is kept only for as long as the gallery is.
+        self._art_of = lru_cache(maxsize=1024)(picture_art)
 
     def marked(self, mark: Mark, setting: Setting, unit: float) -> Figure:
         """What `text`, `icon` or `image` asked for. `unit` is the template's unit in mm."""
@@ -74,9 +77,11 @@ class Figures:
             zoom = box.width / width or box.height / height or 1
             box = box._replace(width=width * zoom, height=height * zoom)
         if not setting.reach:
-            return hang(picture, name, box, aspect, scale, color)
+            return hang(picture, name, box, aspect, scale, color, self._art_of)
         # It may be drawn as large as the page, so it keeps pixels enough for that, and is not blamed for too few.
-        figure = hang(picture, name, box, aspect, setting.reach / (max(box.width, box.height) or 1), color)
+        figure = hang(
+            picture, name, box, aspect, setting.reach / (max(box.width, box.height) or 1), color, self._art_of
+        )
         return figure._replace(problems=tuple(it for it in figure.problems if it.diagnostic.code != "low-resolution"))
 
 

@@ -1,7 +1,7 @@
 """Pictures and icons hung in their boxes, as figures."""
 
 import hashlib
-from functools import lru_cache
+from collections.abc import Callable
 
 from cardgen.diagnostics import quoted, warning
 from cardgen.render.face import ID_MARK, RASTER_MARK, Art, Stamp
@@ -27,28 +27,7 @@ def view_of(picture: Picture) -> Rect:
     return picture.view if isinstance(picture, Drawing) else Rect(0, 0, picture.width, picture.height)
 
 
-def hang(picture: Picture, name: str, box: Rect, aspect: str, scale: float, color: str = "#000000") -> Figure:
-    """`scale` is the mm in one of the box's units. The art is made at its printed size, and so shared at that size."""
-    width, height = round(box.width * scale, 3), round(box.height * scale, 3)
-    if min(width, height) <= 0:
-        return Figure()
-    art, dpi = _art(picture, width, height, aspect, color)
-    problems = picture.problems if isinstance(picture, Drawing) else ()
-    if dpi < LEAST_DPI - 0.5:
-        message = f"{quoted(name)} would print at {dpi:.0f} dpi, and look blurred below {LEAST_DPI}"
-        hint = f"use a picture with {LEAST_DPI / max(dpi, 0.01):.1f} times as many pixels each way, or print it smaller"
-        problems += (Problem(warning("low-resolution", message, hint, None), name),)
-    place = translation(box.x, box.y) @ scaling(box.width / width, box.height / height)
-    return Figure(stamps=(Stamp(art, place),), problems=problems)
-
-
-def forget_hung() -> None:
-    """Art that is kept reads its pictures from the files where they were first found, which may since have moved."""
-    _art.cache_clear()
-
-
-@lru_cache(maxsize=1024)
-def _art(picture: Picture, width: float, height: float, aspect: str, color: str) -> tuple[Art, float]:
+def picture_art(picture: Picture, width: float, height: float, aspect: str, color: str) -> tuple[Art, float]:
     """The art, and the lowest resolution in it."""
     box, view = Rect(0, 0, width, height), view_of(picture)
     matrix = fitted(view, box, aspect)
@@ -68,6 +47,29 @@ def _art(picture: Picture, width: float, height: float, aspect: str, color: str)
     body = f'<clipPath id="{clip}">{frame}</clipPath><g clip-path="url(#{clip})">{body}</g>'
     dpi = min((raster.width / printed * MM_PER_INCH for raster, printed in rasters if printed), default=LEAST_DPI)
     return Art(body, box, rasters), dpi
+
+
+def hang(
+    picture: Picture,
+    name: str,
+    box: Rect,
+    aspect: str,
+    scale: float,
+    color: str = "#000000",
+    art_of: Callable[[Picture, float, float, str, str], tuple[Art, float]] = picture_art,
+) -> Figure:
+    """`scale` is the mm in one of the box's units. The art is made at its printed size, and so shared at that size."""
+    width, height = round(box.width * scale, 3), round(box.height * scale, 3)
+    if min(width, height) <= 0:
+        return Figure()
+    art, dpi = art_of(picture, width, height, aspect, color)
+    problems = picture.problems if isinstance(picture, Drawing) else ()
+    if dpi < LEAST_DPI - 0.5:
+        message = f"{quoted(name)} would print at {dpi:.0f} dpi, and look blurred below {LEAST_DPI}"
+        hint = f"use a picture with {LEAST_DPI / max(dpi, 0.01):.1f} times as many pixels each way, or print it smaller"
+        problems += (Problem(warning("low-resolution", message, hint, None), name),)
+    place = translation(box.x, box.y) @ scaling(box.width / width, box.height / height)
+    return Figure(stamps=(Stamp(art, place),), problems=problems)
 
 
 def placeholder(label: str, box: Rect, scale: float, typesetter: Typesetter, problem: Problem | None) -> Figure:

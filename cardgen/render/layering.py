@@ -7,7 +7,7 @@ from typing import NamedTuple, NoReturn
 
 from cardgen import limits
 from cardgen.diagnostics import Span, error
-from cardgen.render.face import Art, Layer, Lettering, Stamp
+from cardgen.render.face import Art, ArtCount, Layer, Lettering, Stamp
 from cardgen.render.figure import Figure
 from cardgen.render.figures import Figures
 from cardgen.render.matrix import IDENTITY, Matrix, number
@@ -33,26 +33,22 @@ class Placed(NamedTuple):
     figure: Figure
     site: Site
     mark: int | None
-    apart: bool
 
 
 class _Load:
-    """What one face has drawn so far. Art that is used again is stored once, and counts once."""
+    """What one face has drawn so far."""
 
     def __init__(self) -> None:
-        self._letters = self._characters = 0
-        self._bodies: set[str] = set()
+        self._letters = 0
+        self._art = ArtCount()
 
     def add(self, figure: Figure) -> None:
         self._letters += len(figure.text)
         if self._letters > limits.FACE_TEXT_CHARACTERS:
             _refuse(f"{limits.FACE_TEXT_CHARACTERS:,} characters of text")
-        for art, _ in figure.stamps:
-            if art.body not in self._bodies:
-                self._bodies.add(art.body)
-                self._characters += len(art.body)
-                if self._characters > limits.TEMPLATE_OUTPUT_CHARACTERS:
-                    _refuse(f"{limits.TEMPLATE_OUTPUT_CHARACTERS:,} characters of SVG")
+        self._art.add(figure.stamps)
+        if self._art.characters > limits.TEMPLATE_OUTPUT_CHARACTERS:
+            _refuse(f"{limits.TEMPLATE_OUTPUT_CHARACTERS:,} characters of SVG")
 
 
 class Layering:
@@ -75,7 +71,7 @@ class Layering:
         self._load = _Load()
         for step in self.walk.steps:
             if isinstance(step, int):
-                placed.append(self._place(step, marks, True))
+                placed.append(self._place(step, marks))
                 self._add_apart(placed[-1], layers)
             elif step in self._constant:
                 layers.append(self._constant[step])
@@ -90,7 +86,7 @@ class Layering:
                 placed += inside
         return layers, placed
 
-    def _place(self, index: int, marks: Sequence[Mark], apart: bool) -> Placed:
+    def _place(self, index: int, marks: Sequence[Mark]) -> Placed:
         site = self.walk.sites[index]
         slot = site.element.get("n", "") if site.element.tag == SLOT else ""
         number = int(slot) if slot.isdecimal() and len(slot) < 9 and int(slot) < len(marks) else None
@@ -104,7 +100,7 @@ class Layering:
                 figure = self._figures.written(site, self.walk, self._base)
             self._known[key] = figure
         self._load.add(figure)
-        return Placed(figure, site, number, apart)
+        return Placed(figure, site, number)
 
     def _add_apart(self, placed: Placed, layers: list[Layer]) -> None:
         figure, matrix = placed.figure, placed.site.setting.matrix
@@ -136,7 +132,7 @@ class Layering:
 
         def filling(index: int) -> str:
             nonlocal size
-            inside.append(self._place(index, marks, False))
+            inside.append(self._place(index, marks))
             figure = inside[-1].figure
             pictures = "".join(f'<g transform="matrix({place})">{art.body}</g>' for art, place in figure.stamps)
             markup = pictures + (figure.shapes or "".join(map(outlined, figure.runs)))

@@ -25,6 +25,6 @@ class Problem(NamedTuple):
 class Refusal(Exception):
     """Carries a problem out of a drawing that cannot go on."""
 
-    def __init__(self, diagnostic: Diagnostic, text: str = "", line: int | None = None) -> None:
+    def __init__(self, diagnostic: Diagnostic, line: int | None = None) -> None:
         super().__init__(diagnostic)
-        self.problem = Problem(diagnostic, text, line)
+        self.problem = Problem(diagnostic, line=line)

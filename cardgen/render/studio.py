@@ -10,7 +10,7 @@ from cardgen.model.game import Board, Deck, Game
 from cardgen.progress import Progress, unwatched
 from cardgen.render.blame import Blame
 from cardgen.render.easel import Easel
-from cardgen.render.face import Face, Stamp
+from cardgen.render.face import ArtCount, Face
 from cardgen.render.finished import stand_in
 from cardgen.render.kit import Bleeds, Design, DrawnBoard, DrawnDeck, Kit
 from cardgen.render.painter import Commission, Painter, Task, nothing_drawn
@@ -64,8 +64,7 @@ class _Studio:
         self.diagnostics = list(self.workshop.diagnostics)
         self._commission, self._engine, self._draft, self._progress = commission, engine, draft, progress
         self._faces: dict[object, Face] = {}
-        self._bodies: set[str] = set()
-        self._characters = 0
+        self._art = ArtCount()
 
     def deck(self, deck: Deck) -> DrawnDeck:
         painter, blame, variants = Painter(self.workshop, self._commission, deck), Blame(deck), deck.variants or (None,)
@@ -84,7 +83,7 @@ class _Studio:
                     front = stand_in(self.workshop, card.name, deck.size, self._commission.bleeds.front)
                 if front:
                     designs.append(Design(card, variant, self._one(front), painted.back and self._one(painted.back)))
-                if self._characters > limits.GAME_ART_CHARACTERS:
+                if self._art.characters > limits.GAME_ART_CHARACTERS:
                     message = f"the game's art passes the limit of {limits.GAME_ART_CHARACTERS:,} characters of SVG"
                     hint = "move what the cards share into a file of its own, and draw that with image()"
                     self.diagnostics.append(
@@ -109,10 +108,7 @@ class _Studio:
 
     def _one(self, face: Face) -> Face:
         """The one object for all faces that look like this."""
-        for layer in face.layers:
-            if isinstance(layer, Stamp) and layer.art.body not in self._bodies:
-                self._bodies.add(layer.art.body)
-                self._characters += len(layer.art.body)
+        self._art.add(face.layers)
         return self._faces.setdefault((face.size, face.bleed, face.layers), face)
 
 

@@ -9,7 +9,6 @@ from cardgen.model.game import Game
 from cardgen.render.face import Stamp
 from cardgen.render.figures import Figures
 from cardgen.render.gallery import Drawing, Gallery
-from cardgen.render.hanging import forget_hung
 from cardgen.render.layering import Layering
 from cardgen.render.matrix import IDENTITY
 from cardgen.render.raster import Raster
@@ -26,7 +25,6 @@ class Workshop:
     """`rasters` are pictures that are known to be whole, by file. It adds those that it opens."""
 
     def __init__(self, game: Game, rasters: dict[Path, Raster] | None = None) -> None:
-        forget_hung()
         self.files = GameFiles(game.folder, game.root)
         self.diagnostics: list[Diagnostic] = []
         self.runaways: set[Path] = set()
@@ -56,7 +54,7 @@ class Workshop:
         layers, placed = layering.layers(())
         arts = [layer.art for layer in layers if isinstance(layer, Stamp)]
         problems = list(layering.walk.problems)
-        for figure, site, _, _ in placed:
+        for figure, site, _ in placed:
             # How coarse a picture within it prints is judged where the whole is hung.
             own = (it for it in figure.problems if it.diagnostic.code != "low-resolution")
             problems += [it._replace(line=tree.lines[site.element]) for it in own]
