@@ -1,6 +1,5 @@
 """Line's `settings`: how many play, and the skateboard colors and environments with their looks."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -8,7 +7,7 @@ from cardgen.connectors.matching import kind_key
 from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, quoted, suggest, warning
 from cardgen.games.line.pieces import Kinds, places
 from cardgen.model.node import Node
-from cardgen.rules.settings import known_entries, noting
+from cardgen.rules.settings import hex_color, known_entries, noting
 
 PATTERNS = ("stripes", "dots", "checks", "zigzag", "plain", "crosses", "bars", "stars")
 TERRAINS = ("flat", "ramp", "rail", "bowl", "stairs", "ledge", "bank", "gap")
@@ -28,7 +27,6 @@ COLORS: Mapping[str, str] = {
 }
 RULEBOOK_KINDS = ("red", "green", "blue")
 _RULEBOOK_PLAYERS = range(2, 5)
-_HEX = re.compile(r"#(?:[0-9a-f]{3}){1,2}")
 # What tells each family's kinds apart without color, and its choices.
 _MARKS = {"skateboards": ("pattern", PATTERNS), "environments": ("terrain", TERRAINS)}
 
@@ -134,11 +132,11 @@ def _look(name: str, node: Node, mark: str, marks: tuple[str, ...], found: list[
 
 
 def _color(node: Node) -> str:
-    text = COLORS.get(node.text().lower(), node.text().lower())
-    if not _HEX.fullmatch(text):
+    color = hex_color(node.text(), COLORS)
+    if color is None:
         hint = f'write it in quotes, like "#f5b800", or use {listed(list(COLORS), "or")}'
         raise node.bad(f"cannot be {quoted(node.text())}", hint)
-    return text if len(text) == len("#rrggbb") else "#" + "".join(digit * 2 for digit in text[1:])
+    return color
 
 
 def _warn_of_twins(kinds: Mapping[str, Node], looks: list[dict[str, str]], mark: str, found: list[Diagnostic]) -> None:

@@ -1,11 +1,11 @@
 """Each color's look: its ink, and the emblem that tells it apart without ink."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from cardgen.diagnostics import Diagnostic, error, listed, quoted, suggest, warning
 from cardgen.model.table import Card
+from cardgen.rules.settings import hex_color
 
 EMBLEMS = ("circle", "square", "star", "bolt", "hexagon", "diamond", "hourglass", "ring")
 NEONS: Mapping[str, str] = {
@@ -19,7 +19,6 @@ NEONS: Mapping[str, str] = {
     "cyan": "#22e0e0",
     "white": "#b9c3dc",
 }
-_HEX = re.compile(r"#(?:[0-9a-f]{3}){1,2}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,9 +47,8 @@ def _filled(given: Sequence[str | None], choices: Sequence[str]) -> list[str]:
 
 def _color(variant: Card, found: list[Diagnostic]) -> str | None:
     text = variant.fields.get("color", "").strip()
-    color = NEONS.get(text.lower(), text.lower())
-    if _HEX.fullmatch(color):
-        return color if len(color) == len("#rrggbb") else "#" + "".join(digit * 2 for digit in color[1:])
+    if color := hex_color(text, NEONS):
+        return color
     if text:
         message = f"the color of {quoted(variant.name)} cannot be {quoted(text)}"
         hint = f'write it in quotes, like "#1e9bff", or use {listed(list(NEONS), "or")}'
