@@ -1,7 +1,6 @@
 """One game, from the setup to the last crash. The validator and the bots all play through it."""
 
 from collections.abc import Callable, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 
 from cardgen.games.rayracers.pieces import BREAKTHRU, Piece
@@ -33,9 +32,6 @@ class Racer:
     discards: list[Piece] = field(default_factory=list)
     fate: str | None = None
 
-    def copy(self) -> "Racer":
-        return Racer(self.deck.copy(), self.pile.copy(), self.hand.copy(), self.discards.copy(), self.fate)
-
     def draws_on(self) -> bool:
         """Whether the draw goes on. If it does, an empty deck is refilled from the discards."""
         if len(self.hand) == HAND:
@@ -60,12 +56,6 @@ class Race:
         self.racers = [Racer(deck.copy(), [first]) for _ in range(players)]
         self.racing = tuple(range(players))
         self.acts_left = 0
-
-    def copy(self) -> "Race":
-        twin = copy(self)
-        twin.track = self.track.copy()
-        twin.racers = [racer.copy() for racer in self.racers]
-        return twin
 
     @property
     def over(self) -> bool:
