@@ -12,6 +12,7 @@ from urllib.parse import unquote
 from cardgen import bundled, limits
 from cardgen.diagnostics import Fault, Span, error, nearest, quoted
 from cardgen.files import GameFiles, is_remote, shown
+from cardgen.render.once import once
 from cardgen.render.problem import Problem, Refusal
 from cardgen.render.raster import Raster, TooManyPixels
 from cardgen.render.svg.embedded import Embedded
@@ -53,24 +54,14 @@ class Gallery:
 
     def picture(self, name: str) -> Picture:
         """A file that a cell or a template names, from the game's folder."""
-        return self._once(("file", name), lambda: self._file(self._files.find(name, None)))
+        return once(self._known, ("file", name), lambda: self._file(self._files.find(name, None)))
 
     def linked(self, link: str, base: Path) -> Picture:
         """What an `<image>` links to."""
-        return self._once(("link", link, base), lambda: self._linked(link, base))
+        return once(self._known, ("link", link, base), lambda: self._linked(link, base))
 
     def icon(self, name: str) -> Picture:
-        return self._once(("icon", name), lambda: self._file(self._icon_file(name)))
-
-    def _once(self, key: object, read: Callable[[], Picture]) -> Picture:
-        if key not in self._known:
-            try:
-                self._known[key] = read()
-            except Fault as fault:
-                self._known[key] = fault
-        if isinstance(found := self._known[key], Fault):
-            raise Fault(found.diagnostic)
-        return found
+        return once(self._known, ("icon", name), lambda: self._file(self._icon_file(name)))
 
     def _linked(self, link: str, base: Path) -> Picture:
         if link.startswith("data:"):
@@ -101,7 +92,7 @@ class Gallery:
 
     def _file(self, path: Path) -> Picture:
         read = partial(self._files.read, path, None, limits.BINARY_FILE_BYTES)
-        picture = self._rasters.get(path) or self._once(path, lambda: self._read(read, path, path.parent))
+        picture = self._rasters.get(path) or once(self._known, path, lambda: self._read(read, path, path.parent))
         if isinstance(picture, Raster):
             self._rasters[path] = picture
         return picture

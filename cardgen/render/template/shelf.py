@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 from cardgen import limits
 from cardgen.diagnostics import Fault, Span, error
 from cardgen.files import GameFiles, shown
+from cardgen.render.once import once
 from cardgen.render.svg.embedded import Embedded
 from cardgen.render.svg.parsing import decode_svg
 from cardgen.render.template.failures import syntax_failure
@@ -34,14 +35,7 @@ class Shelf:
         self._templates.pop(path, None)
 
     def template(self, path: Path) -> Template:
-        if path not in self._templates:
-            try:
-                self._templates[path] = self._compile(path)
-            except Fault as fault:
-                self._templates[path] = fault
-        if isinstance(found := self._templates[path], Fault):
-            raise Fault(found.diagnostic)
-        return found
+        return once(self._templates, path, lambda: self._compile(path))
 
     def _imported(self, name: str, importer: str) -> Template:
         if (name, importer) not in self._imports:
