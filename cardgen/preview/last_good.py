@@ -7,7 +7,7 @@ from cardgen.diagnostics import Diagnostic
 from cardgen.files import shown
 from cardgen.model.game import Deck
 from cardgen.pipeline.checking import Checked
-from cardgen.render.kit import Design, DrawnBoard, DrawnDeck
+from cardgen.render.kit import Design, DrawnBoard, DrawnDeck, design_stem
 
 # After these, a face is not what its files meant. Other errors, like a dead connector or text that overflows, judge
 # a true drawing, and the designer needs to see that drawing.
@@ -105,5 +105,4 @@ def _keepable(old: ShownDeck | None, deck: Deck) -> Iterator[Design]:
 
 def _stems(deck: Deck) -> Iterator[str]:
     """In printing order."""
-    for prefix in [f"{variant.id}-" for variant in deck.variants] or [""]:
-        yield from (prefix + card.id for card in deck.in_play)
+    return (design_stem(card, variant) for variant in deck.variants or (None,) for card in deck.in_play)

@@ -55,7 +55,7 @@ class Sheets:
         self.files: list[Json] = []
         if kit := edition.kit:
             self._job = Job(kit=kit, options=edition.options, press=press, stage=Path(), folder=Path())
-            self.files += [self._file(it.deck.name, partial(self._deck, it)) for it in kit.decks if it.designs]
+            self.files += [self._file(it.deck.name, partial(self._deck, it)) for it in kit.filled_decks]
             self.files += [self._file(it.board.name, partial(self._board, it)) for it in kit.boards]
 
     def png(self, key: str) -> bytes | None:

@@ -29,8 +29,12 @@ class Design:
 
     @property
     def stem(self) -> str:
-        """`[<variant>-]<id>`: unique in its deck, and safe as a file name."""
-        return f"{self.variant.id}-{self.card.id}" if self.variant else self.card.id
+        return design_stem(self.card, self.variant)
+
+
+def design_stem(card: Card, variant: Card | None) -> str:
+    """`[<variant>-]<id>`: unique in its deck, and safe as a file name."""
+    return f"{variant.id}-{card.id}" if variant else card.id
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +75,11 @@ class Kit:
 
     def board(self, name: str) -> DrawnBoard | None:
         return next((drawn for drawn in self.boards if drawn.board.name == name), None)
+
+    @property
+    def filled_decks(self) -> list[DrawnDeck]:
+        """Those with a card to print."""
+        return [drawn for drawn in self.decks if drawn.designs]
 
     def faces(self) -> list[Face]:
         sides = (face for drawn in self.decks for it in drawn.designs for face in (it.front, it.back) if face)

@@ -34,6 +34,11 @@ class Printer:
         name = size_name(self.paper, PAPERS)
         return name.capitalize() if name else str(self.paper)
 
+    @property
+    def moves_backs(self) -> bool:
+        """Whether an offset is applied. Folded backs share a page with their fronts, and need none."""
+        return any(self.back_offset) and self.backs in ("duplex", "separate")
+
     def printable(self, page: Size) -> Rect:
         return Rect(0, 0, *page).grown(-self.margin)
 

@@ -1,7 +1,7 @@
 """`--to press`: one side of one card a page, with bleed, for a print shop to impose."""
 
 from cardgen.diagnostics import counted, listed
-from cardgen.export.away.sides import card_count, deck_stem, drawn_decks, reaching
+from cardgen.export.away.sides import card_count, deck_stem, reaching
 from cardgen.export.away.white_edges import white_edges
 from cardgen.export.document import Document
 from cardgen.export.home.captions import title
@@ -19,7 +19,7 @@ def bleeds(options: Options) -> Bleeds:
 
 
 def export(job: Job) -> Exported:
-    written = tuple(_write(job, drawn) for drawn in drawn_decks(job.kit))
+    written = tuple(_write(job, drawn) for drawn in job.kit.filled_decks)
     boards = [drawn.board.name for drawn in job.kit.boards]
     notes = (f"--to press holds cards only: print {listed(boards)} with --to pdf",) if boards else ()
     return Exported(written, white_edges(job.kit, _bleed(job.options), job.press), notes)

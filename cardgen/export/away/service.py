@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cardgen.diagnostics import CardgenError, counted, listed, quoted
 from cardgen.export.away.darkroom import write_pngs
-from cardgen.export.away.sides import card_count, deck_stem, drawn_decks, reaching, sides_of
+from cardgen.export.away.sides import card_count, deck_stem, reaching, sides_of
 from cardgen.export.away.white_edges import white_edges
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
@@ -51,7 +51,7 @@ class Service:
         return reaching(self.bleed)
 
     def export(self, job: Job) -> Exported:
-        decks = drawn_decks(job.kit)
+        decks = job.kit.filled_decks
         products = [self._product(drawn, job) for drawn in decks]
         # The service's resolution is fixed, so a --dpi that is meant for another format must not thin the photographs.
         press = job.press if job.press.dpi == _DPI else Press(_DPI)
@@ -70,7 +70,7 @@ class Service:
         if product := self.products.get(size_name(deck.size, CARD_SIZES) or ""):
             return product
         offered = listed([f"{size} ({CARD_SIZES[size]})" for size in self.products])
-        others = ", or leave the deck out with --only" if len(drawn_decks(job.kit)) > 1 else ""
+        others = ", or leave the deck out with --only" if len(job.kit.filled_decks) > 1 else ""
         raise CardgenError(
             f"{self.name} does not offer {deck.size}, the size of the deck "
             f"{quoted(deck.name)}; the sizes for it are {offered}",
@@ -78,7 +78,7 @@ class Service:
         )
 
     def _notes(self, job: Job) -> Iterator[str]:
-        for drawn in drawn_decks(job.kit):
+        for drawn in job.kit.filled_decks:
             if bare := sum(design.card.count for design in drawn.designs if design.back is None):
                 yield f"{drawn.deck.name} has {counted(bare, 'card')} with no back; {self.name} will ask for one"
         if boards := [drawn.board.name for drawn in job.kit.boards]:

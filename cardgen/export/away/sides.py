@@ -13,10 +13,6 @@ def reaching(bleed: float) -> Bleeds:
     return Bleeds(*(max(bleed, standard) for standard in Bleeds()))
 
 
-def drawn_decks(kit: Kit) -> list[DrawnDeck]:
-    return [drawn for drawn in kit.decks if drawn.designs]
-
-
 def deck_stem(drawn: DrawnDeck) -> str:
     """For a file or folder that stands for all of a deck: a part of the deck must not take its place."""
     return f"{drawn.deck.name}-only" if drawn.partial else drawn.deck.name
@@ -43,7 +39,7 @@ def every_side(kit: Kit, kind: str) -> Iterator[tuple[str, Face]]:
 def listing(kit: Kit, kind: str, how: Callable[[Face], str]) -> tuple[Written, ...]:
     """The summary of `every_side`."""
     written = []
-    for drawn in drawn_decks(kit):
+    for drawn in kit.filled_decks:
         files = counted(sum(1 + bool(design.back) for design in drawn.designs), "picture")
         written.append(Written(f"{kind}/{drawn.deck.name}", files, None, how(drawn.designs[0].front)))
     return (*written, *(Written(f"{kind}/{it.board.name}.{kind}", "board", None, how(it.face)) for it in kit.boards))

@@ -53,7 +53,7 @@ def notes_on(batch: Batch, asked: Backs) -> Iterator[str]:
                 f"{option} would put {batch.stem}.pdf on {counted(fewer, 'sheet')}, not {plan.sheets:,} "
                 f"({len(slots)} cards a sheet), {catch}"
             )
-    if any(printer.back_offset) and printer.backs in ("duplex", "separate") and is_landscape(plan.slots.page):
+    if printer.moves_backs and is_landscape(plan.slots.page):
         yield (
             f"{batch.stem}.pdf has landscape pages, which a printer turns to fit its paper: "
             "measure their --back-offset with cardgen calibrate --landscape"

@@ -37,6 +37,6 @@ def draw_footer(pen: Pen, area: Rect, words: str, number: int) -> None:
 
 
 def _hand(kit: Kit) -> list[Face]:
-    decks = [drawn for drawn in kit.decks if drawn.designs][:_HAND]
+    decks = kit.filled_decks[:_HAND]
     fronts = [design.front for drawn in decks for design in samples(drawn.designs, round(_HAND / len(decks)))]
     return fronts or [drawn.face for drawn in kit.boards[:1]]

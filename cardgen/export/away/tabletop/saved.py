@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cardgen.diagnostics import counted, listed
-from cardgen.export.away.sides import drawn_decks, reaching
+from cardgen.export.away.sides import reaching
 from cardgen.export.away.tabletop.atlas import FOLDER, Atlas, Sheet, Sides
 from cardgen.export.away.tabletop.objects import Object, Slot, stack, tile
 from cardgen.export.away.tabletop.table import spots, units_per_mm
@@ -48,7 +48,7 @@ def export(job: Job) -> Exported:
 
 
 def _piles(kit: Kit) -> Iterator[_Pile]:
-    for drawn in drawn_decks(kit):
+    for drawn in kit.filled_decks:
         deck = drawn.deck
         for variant, designs in groupby(drawn.designs, lambda design: design.variant):
             name, stem = (f"{deck.name} ({variant.name})", f"{deck.name}-{variant.id}") if variant else (deck.name,) * 2

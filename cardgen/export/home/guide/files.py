@@ -45,7 +45,7 @@ def draw_files(flow: Flow, printer: Printer, files: Sequence[Written], extra: Se
 
 def _remarks(printer: Printer) -> str:
     remarks = f"Your printer must reach to {printer.margin:g} mm from the paper's edge."
-    if any(printer.back_offset) and printer.backs in ("duplex", "separate"):
+    if printer.moves_backs:
         right, down = printer.back_offset
         moves = [f"{abs(right):g} mm {'right' if right > 0 else 'left'}"] * bool(right)
         moves += [f"{abs(down):g} mm {'down' if down > 0 else 'up'}"] * bool(down)

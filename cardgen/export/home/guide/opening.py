@@ -19,7 +19,7 @@ _GAP = 4.0
 
 def draw_opening(flow: Flow, job: Job) -> None:
     draw_banner(flow.pen, flow.take(_BANNER_HEIGHT), job, "PRINT GUIDE", job.kit.game.name, _summary(job.kit))
-    pieces: list[DrawnDeck | DrawnBoard] = [*(drawn for drawn in job.kit.decks if drawn.designs), *job.kit.boards]
+    pieces: list[DrawnDeck | DrawnBoard] = [*job.kit.filled_decks, *job.kit.boards]
     columns = 2 if len(pieces) == 4 else max(1, min(3, len(pieces)))
     width = (flow.width + _GAP) / columns - _GAP
     for start in range(0, len(pieces), columns):
