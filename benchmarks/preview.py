@@ -5,7 +5,6 @@ python benchmarks/preview.py [--cards 200] [--saves 5]
 """
 
 import argparse
-import io
 import shutil
 import statistics
 import sys
@@ -15,11 +14,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from PIL import Image
-
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent))
 
+from benchmarks.build import write_photograph  # noqa: E402
 from benchmarks.workload.make_cards import write_table  # noqa: E402
 from tests.support.browser import installed, start_browser  # noqa: E402
 from tests.support.preview import Preview  # noqa: E402
@@ -43,31 +41,25 @@ window.shown = new Promise(function look(resolve) {
 """
 
 
-def photograph(seed: int) -> bytes:
-    """About 3 MB."""
-    bands = [Image.effect_noise((1500, 1000), 30 + seed + band) for band in range(3)]
-    file = io.BytesIO()
-    Image.merge("RGB", bands).resize((3000, 2000)).save(file, "JPEG", quality=90)
-    return file.getvalue()
-
-
-def original(game: Path, name: str) -> str:
+def read_text(game: Path, name: str) -> str:
     return (game / name).read_text(encoding="utf-8")
 
 
 def edits(game: Path) -> Iterator[tuple[str, str, Callable[[int], str | bytes]]]:
     """What is saved, its file, and that file's content at each turn. The game is made ready for each in turn."""
-    table, template, settings = (original(game, name) for name in ("cards.csv", "card.svg", "game.yaml"))
-    icon = original(game, "icons/bolt.svg")
+    table, template, settings = (read_text(game, name) for name in ("cards.csv", "card.svg", "game.yaml"))
+    icon = read_text(game, "icons/bolt.svg")
     yield "a cell", "cards.csv", lambda turn: table.replace("0001", f"no. {turn}", 1)
     yield "the template", "card.svg", lambda turn: template.replace('rx="3"', f'rx="{turn / 7}"')
     yield "an icon", "icons/bolt.svg", lambda turn: icon.replace("</svg>", f'<circle r="{turn}"/></svg>')
     (game / "game.yaml").write_text(settings + "values: {corner: 0}")
     (game / "card.svg").write_text(template.replace('rx="3"', 'rx="{{ values.corner }}"'))
     yield "game.yaml", "game.yaml", lambda turn: settings + f"values: {{corner: {turn / 7}}}"
-    (game / "photo.jpg").write_bytes(photograph(0))
+    write_photograph(game / "photo.jpg")
+    photograph = (game / "photo.jpg").read_bytes()
     (game / "card.svg").write_text(template.replace("</svg>", '{{ image("photo.jpg", 6, 65, 27, 18) }}</svg>'))
-    yield "a 3 MB photograph on every card", "photo.jpg", photograph
+    # Bytes after its end make it a new file, which is scaled and sent again.
+    yield "a 3 MB photograph on every card", "photo.jpg", lambda turn: photograph + bytes(turn)
     (game / "game.yaml").write_text(settings.replace(", front: card.svg", ""))
     yield "a cell, on the default face", "cards.csv", lambda turn: table.replace("0001", f"#{turn}", 1)
 

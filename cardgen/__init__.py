@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from cardgen.diagnostics import CardgenError, Diagnostic
     from cardgen.model.game import Board, Deck, Game
     from cardgen.model.table import Card
-    from cardgen.pipeline.library import build, load, validate
+    from cardgen.pipeline.api import build, load, validate
     from cardgen.pipeline.results import Build, GameError, Output, Report
 
 __all__ = [
@@ -26,15 +26,15 @@ __all__ = [
     "validate",
 ]
 
-_HOMES = ("diagnostics", "model.game", "pipeline.results", "pipeline.library")
+_MODULES = ("cardgen.diagnostics", "cardgen.model.game", "cardgen.pipeline.results", "cardgen.pipeline.api")
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
         from importlib import import_module
 
-        for home in _HOMES if name in __all__ else ():
-            if found := getattr(import_module(f"cardgen.{home}"), name, None):
+        for module in _MODULES if name in __all__ else ():
+            if found := getattr(import_module(module), name, None):
                 return found
         raise AttributeError(f"module 'cardgen' has no attribute {name!r}")
 

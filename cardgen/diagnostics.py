@@ -1,4 +1,4 @@
-"""Problems as values: what is wrong, where, and how to mend it."""
+"""Problems as values: what is wrong, where, and how to fix it."""
 
 import difflib
 from bisect import bisect
@@ -8,6 +8,7 @@ from typing import Literal
 
 Severity = Literal["error", "warning"]
 _MOST_COMPARED = 200
+_NEAR = 0.75
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,10 +83,10 @@ class CardgenError(Exception):
         return f"{self.message}\n  hint: {self.hint}" if self.hint else self.message
 
 
-def unexpected(problem: BaseException, mend: str) -> CardgenError:
-    """For an exception that cardgen should never have let through."""
+def unexpected(problem: BaseException, hint: str) -> CardgenError:
+    """The message for an exception that cardgen should never have let through."""
     message = f"unexpected {type(problem).__name__}: {' '.join(str(problem).split())[:300]}"
-    return CardgenError(message, f"this may be a bug in cardgen; {mend}")
+    return CardgenError(message, f"this may be a bug in cardgen; {hint}")
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
@@ -96,8 +97,15 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
         # Thousands of misnamed pictures, each compared with thousands of files, would take minutes.
         place = bisect(near, word)
         near = near[max(0, place - 10) : place + 10]
-    matches = difflib.get_close_matches(word, near, n=1, cutoff=0.6)
-    return folded[matches[0]] if matches else None
+    matches = difflib.get_close_matches(word, near, cutoff=0.6)
+    return next((folded[match] for match in matches if _is_near(word, match)), None)
+
+
+def _is_near(word: str, match: str) -> bool:
+    """Whether two similar words differ by a slip or an ending. Sharing three letters of five is mere chance."""
+    if len(word) == len(match) == 3 or word.startswith(match) or match.startswith(word):
+        return True
+    return difflib.SequenceMatcher(None, match, word).ratio() >= _NEAR
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:
@@ -105,17 +113,17 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     known = list(choices)
     if match := nearest(word, known):
         return f'did you mean "{match}"?'
-    return f"use {listed(known, 'or')}" if known else "remove it"
+    return f"use {listed(known, 'or', most=30)}" if known else "remove it"
 
 
 def listed(words: Sequence[str], joiner: str = "and", most: int = 12) -> str:
-    """`a, b and c`, cut short after `most` words."""
+    """Words as a list, like `a, b and c`, cut short after `most` of them."""
     shown = [*words[:most], f"{len(words) - most} more"] if len(words) > most else list(words)
     return "".join(shown) if len(shown) < 2 else f"{', '.join(shown[:-1])} {joiner} {shown[-1]}"
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """`1 card`, `2 cards`."""
+    """A number with its noun, like `1 card` or `2 cards`."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 

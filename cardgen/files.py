@@ -1,26 +1,27 @@
-"""The one door to a game's files: it keeps reads inside the game's folder and remembers them for the preview."""
+"""Finds, reads and decodes a game's files. Reads stay inside the game's folder, and are recorded for the preview."""
 
+import math
 import os
 import re
 import stat
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from cardgen import bundled, limits
 from cardgen.diagnostics import Fault, Span, error, nearest, quoted
 
 _LONGEST_NAME = 4_096
 
-
-def shown(path: Path) -> str:
-    """A path as messages give it: from the current folder if it lies below it, else in full."""
-    full = Path(os.path.normpath(path.absolute()))
-    here = Path.cwd()
-    return str(full.relative_to(here) if full.is_relative_to(here) else full)
+K = TypeVar("K")
+T = TypeVar("T")
 
 
-def is_remote(name: str) -> bool:
-    """Whether a name points at another machine. On Windows, even to ask whether it exists would connect to it."""
-    return re.match(r"[a-zA-Z][\w+.-]+://|[/\\]{2}|[/\\]\?\?[/\\]", name) is not None
+class DecodedText(NamedTuple):
+    """A file's text. If it is not Unicode, it was taken for Windows-1252, which nothing in a file can confirm."""
+
+    text: str
+    is_unicode: bool
 
 
 class GameFiles:
@@ -77,6 +78,51 @@ class GameFiles:
         except OSError as problem:
             message = f"cannot read {path.name}: {problem.strerror}"
             raise Fault(error("unreadable-file", message, "check its permissions, or close it elsewhere", at)) from None
+
+
+def decode_text(data: bytes) -> DecodedText | None:
+    """Bytes as Unicode, or else as Windows-1252. None if they are neither."""
+    from charset_normalizer import from_bytes
+
+    # The library prefers the reading that looks most like prose, and would take "{R}: +1/+1" for Chinese in UTF-16.
+    # So it gets a sample to judge, and UTF-16 with no mark to choose, only if there are the zero bytes that UTF-16 has.
+    wide = b"\0" in data
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", "utf_32", *(["utf_16_le", "utf_16_be"] if wide else ["cp1252"])],
+        steps=1,
+        chunk_size=512 if wide else 0,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    return None if match is None else DecodedText(str(match), match.encoding != "cp1252")
+
+
+def shown(path: Path) -> str:
+    """A path as messages give it: from the current folder if it lies below it, else in full."""
+    full = Path(os.path.normpath(path.absolute()))
+    here = Path.cwd()
+    return str(full.relative_to(here) if full.is_relative_to(here) else full)
+
+
+def is_remote(name: str) -> bool:
+    """Whether a name points at another machine. On Windows, even to ask whether it exists would connect to it."""
+    return re.match(r"[a-zA-Z][\w+.-]+://|[/\\]{2}|[/\\]\?\?[/\\]", name) is not None
+
+
+def read_once(known: dict[K, T | Fault], key: K, read: Callable[[], T]) -> T:
+    """Call `read` once for each key, and keep its result or its Fault in `known`.
+
+    The Fault is raised anew each time, so that tracebacks do not pile up on one.
+    """
+    if key not in known:
+        try:
+            known[key] = read()
+        except Fault as fault:
+            known[key] = fault
+    if isinstance(found := known[key], Fault):
+        raise Fault(found.diagnostic)
+    return found
 
 
 def _missing_hint(path: Path) -> str:

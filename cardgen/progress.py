@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 Progress = Callable[[str, int, int], None]
-"""Hears the name of a step, how much of it is done, and of how much."""
+"""Is called with the name of a step, how much of it is done, and its total."""
 
 
-def unwatched(step: str, done: int, total: int) -> None:
-    """The progress of work that nobody is watching."""
+def no_progress(step: str, done: int, total: int) -> None:
+    """Ignores progress, for work that nobody is watching."""

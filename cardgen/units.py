@@ -1,7 +1,7 @@
 """Lengths and sizes as people write them. Everything is millimeters until the PDF writer."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 MM_PER_INCH = 25.4
@@ -9,6 +9,8 @@ MM_PER_POINT = MM_PER_INCH / 72
 
 
 class Size(NamedTuple):
+    """A width and a height."""
+
     width: float
     height: float
 
@@ -30,6 +32,12 @@ class Rect(NamedTuple):
     y: float
     width: float
     height: float
+
+    @staticmethod
+    def around(points: Iterable[tuple[float, float]]) -> "Rect":
+        """The smallest upright rectangle that holds these points."""
+        xs, ys = zip(*points, strict=True)
+        return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
     @property
     def right(self) -> float:
@@ -65,6 +73,8 @@ PAPERS: Mapping[str, Size] = {
 }
 
 _UNITS = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH}
+_LONGEST_SIDE = 5_000
+"""As in `limits`, which this module may not import."""
 _NUMBER = r"(\d{1,9}(?:[.,]\d*)?|[.,]\d+)"
 _LENGTH = re.compile(rf"([-+]?){_NUMBER}\s*(mm|cm|in)?")
 _SIZE = re.compile(rf"{_NUMBER}\s*(mm|cm|in)?\s*[x×]\s*{_NUMBER}\s*(mm|cm|in)")
@@ -74,11 +84,23 @@ def _millimeters(number: str, unit: str) -> float:
     return round(float(number.replace(",", ".")) * _UNITS[unit], 6)
 
 
-def parse_length(text: str, *, signed: bool = False) -> float:
-    """Read `3mm` or `0.125in`. Only zero may leave out its unit. A ValueError's text is the mend."""
+def _refuse_two_readings(number: str, unit: str, most: float) -> None:
+    """Raise ValueError if a number's point or comma could mark thousands, and so give at most `most` mm."""
+    match = re.fullmatch(r"([1-9]\d{0,2})[.,](\d{3})", number)
+    if match and _millimeters(match[1] + match[2], unit) <= most:
+        decimal = f"{match[1]}.{match[2]}0" if match[2][2] != "0" else f"{float(number.replace(',', '.')):g}"
+        raise ValueError(f"{number} can be read two ways: write {match[1]}{match[2]} or {decimal}, whichever is meant")
+
+
+def parse_length(text: str, *, signed: bool = False, plausible: float = 0) -> float:
+    """Read `3mm` or `0.125in`. Only zero may leave out its unit. A ValueError's text is the hint.
+
+    `1,200mm` is refused as unclear if a length of 1200 mm is `plausible`, which is the most that could be meant.
+    """
     match = _LENGTH.fullmatch(text.strip().lower())
     if match is None or (match[3] is None and _millimeters(match[2], "mm") != 0):
         raise ValueError("write a number and its unit, like 3mm, 0.3cm or 0.125in")
+    _refuse_two_readings(match[2], match[3] or "mm", plausible)
     length = _millimeters(match[2], match[3] or "mm")
     if match[1] != "-" or length == 0:
         return length
@@ -88,7 +110,7 @@ def parse_length(text: str, *, signed: bool = False) -> float:
 
 
 def parse_size(text: str, named: Mapping[str, Size]) -> Size:
-    """Read one of `named`, or `63 x 88 mm`. A ValueError's text is the mend."""
+    """Read one of `named`, or `63 x 88 mm`. A ValueError's text is the hint."""
     words = text.strip().lower()
     if words in named:
         return named[words]
@@ -96,14 +118,17 @@ def parse_size(text: str, named: Mapping[str, Size]) -> Size:
     if match is None:
         example = "a size with its unit, like 63 x 88 mm"
         raise ValueError(f"write {', '.join(named)}, or {example}" if named else f"write {example}")
-    size = Size(_millimeters(match[1], match[2] or match[4]), _millimeters(match[3], match[4]))
+    sides = (match[1], match[2] or match[4]), (match[3], match[4])
+    for number, unit in sides:
+        _refuse_two_readings(number, unit, _LONGEST_SIDE)
+    size = Size(*(_millimeters(*side) for side in sides))
     if min(size) < 1:
         raise ValueError("make both sides at least 1 mm")
     return size
 
 
 def parse_offset(text: str) -> tuple[float, float]:
-    """Read `1.5mm,-0.5mm`. A ValueError's text is the mend."""
+    """Read `1.5mm,-0.5mm`. A ValueError's text is the hint."""
     try:
         right, down = (parse_length(part, signed=True) for part in text.split(","))
     except ValueError:
@@ -117,3 +142,8 @@ def size_name(size: Size, named: Mapping[str, Size]) -> str | None:
         if all(abs(a - b) < 0.05 for a, b in zip(sorted(size), sorted(known), strict=True)):
             return name
     return None
+
+
+def column_letters(index: int) -> str:
+    """A spreadsheet's name for a column that is counted from 0: A to Z, and then AA."""
+    return (column_letters(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)

@@ -17,3 +17,14 @@ def config_home(tmp_path, monkeypatch):
     """For a test that saves defaults, so that they reach no other test."""
     monkeypatch.setenv("XDG_CONFIG_HOME", os.fspath(tmp_path / "config"))
     return tmp_path / "config"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.support.browser import installed, start_browser
+
+    if not installed():
+        reason = "this test drives Chromium: install chromium and chromedriver"
+        (pytest.fail if os.environ.get("CARDGEN_REQUIRE_BROWSER") else pytest.skip)(reason)
+    with start_browser() as browser:
+        yield browser

@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from cardgen.export.pixels import pictures
-from cardgen.pipeline.checking import check_game
+from cardgen.pdf.rasterize import pictures
+from cardgen.pipeline.validate import validate_game
+from cardgen.render.face_svg import face_svg
 from tests.support.cli import run
 from tests.support.games import codes
-from tests.support.kits import edit
 from tests.support.pdf import Pdf
+from tests.support.tiny_game import edit
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -25,10 +26,20 @@ def test_each_passes_strict_and_builds_on_two_sheets(tmp_path, config_home, name
     assert word in rules.text
 
 
+@pytest.mark.parametrize("name", ["brookside", "bunting", "grand-tour", "thin-ice"])
+def test_each_is_copied_by_name_proved_and_played(tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    assert name in run("list", "--json").json["examples"] and f"--from {name}" in run("playtest", name).err
+    assert run("new", "mine", "--from", name).code == run("validate", "mine", "--strict", "--trust").code == 0
+    assert {it["verdict"] for it in run("prove", "mine", "--json").json["connectors"][0]["claims"]} == {"holds"}
+    assert run("playtest", "mine", "--trust", "--games", 2, "--jobs", 1).code == 0
+    assert "A typical game" in Path("output/mine/playtest.html").read_text(encoding="utf-8")
+
+
 def test_brookside_draws_the_sides_that_are_checked():
-    designs = check_game(EXAMPLES / "brookside").kit.decks[0].designs
+    designs = validate_game(EXAMPLES / "brookside").rendered.decks[0].designs
     colors = {"meadow": (207, 227, 154), "wood": (60, 125, 72), "lane": (246, 231, 191), "brook": (109, 187, 227)}
-    for design, image in zip(designs, pictures([it.front for it in designs], 30), strict=True):
+    for design, image in zip(designs, pictures([it.front for it in designs], 60), strict=True):
         middle, end = image.width // 2, image.width - 2
         for side, at in {
             "top": (middle, 1),
@@ -41,8 +52,22 @@ def test_brookside_draws_the_sides_that_are_checked():
             assert drawn == design.card.fields[side], (design.card.name, side)
 
 
+@pytest.mark.parametrize(
+    ("source", "table", "old", "new"),
+    [
+        (EXAMPLES / "brookside", "tiles.csv", "brook,lane,brook,lane", "Brook,Lane,BROOK,Lane"),
+        (EXAMPLES.parent / "templates" / "starter", "cards.csv", "leaf,flame,flame", 'Leaf,"Flame,",flame'),
+    ],
+)
+def test_kinds_are_drawn_however_they_are_typed(tmp_path, source, table, old, new):
+    game = shutil.copytree(source, tmp_path / "game")
+    before = [face_svg(face) for face in validate_game(game).rendered.faces()]
+    edit(game / table, old, new)
+    assert [face_svg(face) for face in validate_game(game).rendered.faces()] == before
+
+
 def test_a_tile_that_nothing_joins_is_refused(tmp_path):
     game = shutil.copytree(EXAMPLES / "brookside", tmp_path / "game")
-    edit(game / "game.yaml", "lane, brook]", "lane, brook, cliff]")
+    edit(game / "game.yaml", "    kinds:\n", "    kinds:\n      - {name: cliff, points: 1}\n")
     edit(game / "tiles.csv", "Fork,1,brook", "Fork,1,cliff")
-    assert codes(check_game(game, draw=False)) == ["dead-connector"]
+    assert codes(validate_game(game, draw=False)) == ["dead-connector"]

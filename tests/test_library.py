@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import cardgen
-from tests.support.kits import CARDS, tiny_game, written
+from tests.support.tiny_game import CARDS, tiny_game, written
 
 
 def test_importing_it_loads_nothing_else():
@@ -55,3 +55,10 @@ def test_errors_in_a_game_are_values_and_nothing_is_written(tmp_path):
 def test_a_job_that_cannot_be_done_raises(tmp_path, options):
     with pytest.raises(cardgen.CardgenError):
         cardgen.build(output=tmp_path, **options)
+
+
+def test_a_build_leaves_reportlabs_settings_alone(tmp_path):
+    from reportlab import rl_config
+
+    cardgen.build(tiny_game(tmp_path / "tiny"), output=tmp_path / "out")
+    assert rl_config.useA85 == 1

@@ -1,13 +1,16 @@
 """The tutorial's commands and files, run straight from the document."""
 
 import os
+import re
 import subprocess
 from contextlib import closing
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+import pytest
+
 from tests.support.cli import COMMAND, run
-from tests.support.tutorial import Edit, steps
+from tests.support.tutorial import DOCUMENT, Command, steps
 
 
 def check_preview(arguments):
@@ -23,11 +26,16 @@ def check_preview(arguments):
             it.kill()
 
 
-def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch, config_home):
-    monkeypatch.chdir(tmp_path)
+@pytest.mark.parametrize(
+    ("page", "commands"),
+    [("tutorial", "new preview validate playtest build"), ("tiles", "prove build"), ("python-rules", "playtest")],
+)
+def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch, config_home, page, commands):
+    (tmp_path / "isle").mkdir()
+    monkeypatch.chdir(tmp_path / "isle")
     ran = []
-    for step in steps():
-        if isinstance(step, Edit):
+    for step in steps(DOCUMENT.with_stem(page)):
+        if not isinstance(step, Command):
             step.apply()
             continue
         program, *arguments = step.words
@@ -38,7 +46,8 @@ def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch, config_home):
             check_preview(arguments)
         else:
             result = run(*arguments)
-            assert (program, result.code) == ("cardgen", int("error[" in "".join(step.output))), result
+            fails = "--missing" in arguments or bool(re.search(r"error\[| fails: ", "".join(step.output)))
+            assert (program, result.code) == ("cardgen", int(fails)), result
             assert "warning[" not in result.out
             assert set(step.output) <= set(result.out.replace(os.sep, "/").splitlines()), result.out
-    assert {"new", "preview", "validate", "build"} <= set(ran)
+    assert set(commands.split()) <= set(ran)

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 import click
 from click.exceptions import Exit
 
 from cardgen.cli.console import Console
-from cardgen.cli.flags import completing, flip_option, games_argument, offset_option, output_option, paper_option
-from cardgen.cli.reports import table, tally
-from cardgen.cli.saved import SETTINGS, with_saved
+from cardgen.cli.defaults import SETTINGS, with_saved
+from cardgen.cli.formatting import problem_count, table
+from cardgen.cli.options import completing, flip_option, games_argument, offset_option, output_option, paper_option
 from cardgen.diagnostics import counted
 from cardgen.export.formats import FORMATS
 from cardgen.files import shown
-from cardgen.pipeline.request import Request, make_options, unused_notes, why_unused
+from cardgen.pipeline.options import BuildRequest, make_options, unused_notes, why_unused
 from cardgen.pipeline.results import Build
+from cardgen.sheets.printer import Backs
 from cardgen.units import PAPERS, size_name
 
 
@@ -43,11 +45,12 @@ from cardgen.units import PAPERS, size_name
 @click.option(
     "--backs",
     metavar="HOW",
-    shell_complete=completing(lambda: ("duplex", "fold", "separate", "none")),
+    shell_complete=completing(lambda: get_args(Backs)),
     help="duplex, fold (beside the fronts), separate (in their own file) or none.  [default: duplex]",
 )
 @flip_option
 @offset_option
+@click.option("--pack", is_flag=True, help="Put all decks on shared sheets, in packed/decks.pdf.")
 @click.option("--low-ink", is_flag=True, help="Draw on white grounds, where the templates can.")
 @click.option("--dpi", metavar="N", help="The resolution of pictures.  [default: 300]")
 @click.option("--draft", is_flag=True, help="Write whatever can be drawn, in spite of errors.")
@@ -62,6 +65,7 @@ def command(
     output: Path,
     to: tuple[str, ...],
     only: tuple[str, ...],
+    pack: bool,
     low_ink: bool,
     draft: bool,
     changed: bool,
@@ -74,16 +78,25 @@ def command(
     """
     typed = make_options(to, **given)
     printer = {name: given[name] for name in SETTINGS if not why_unused(name, typed)}
-    options = replace(make_options(to, **given | with_saved(console, **printer)), low_ink=low_ink, draft=draft)
-    request = Request(options=options, output=output, root=console.root, only=only, changed=changed, printed=printed)
+    options = make_options(to, **given | with_saved(console, **printer))
+    options = replace(options, pack=pack, low_ink=low_ink, draft=draft)
+    request = BuildRequest(
+        options=options,
+        output=output,
+        root=console.root,
+        trust=console.trust,
+        only=only,
+        changed=changed,
+        printed=printed,
+    )
     console.notes(unused_notes(request, given))
 
-    from cardgen.pipeline.building import build_games
+    from cardgen.pipeline.build import build_games
 
     with console.progress() as progress:
         builds = build_games(games or (".",), request, progress)
     if not all(build.ok for build in builds):
-        _refuse(console, builds, draft)
+        _show_errors(console, builds, draft)
         raise Exit(1)
     for number, build in enumerate(builds):
         if number:
@@ -94,19 +107,19 @@ def command(
         console.tell(f'\nPrint on {paper} paper at 100% ("Actual size"), never "Fit to page".')
 
 
-def _refuse(console: Console, builds: Sequence[Build], draft: bool) -> None:
+def _show_errors(console: Console, builds: Sequence[Build], draft: bool) -> None:
     for build in builds:
         console.notes(build.notes)
         console.diagnostics(build.diagnostics)
-        console.tell(f"{build.name}: {tally(build.diagnostics)}", bold=True)
-    sequel = "Even a draft needs these errors mended." if draft else "To print whatever can be drawn, add --draft."
+        console.tell(f"{build.name}: {problem_count(build.diagnostics)}", bold=True)
+    sequel = "Even a draft needs these errors fixed." if draft else "To print whatever can be drawn, add --draft."
     console.tell(f"Nothing was written. {sequel}")
 
 
 def _summarize(console: Console, build: Build, draft: bool) -> None:
     console.diagnostics(build.diagnostics)
     if build.outputs:
-        warnings = f", with {tally(build.diagnostics)}" if build.diagnostics else ""
+        warnings = f", with {problem_count(build.diagnostics)}" if build.diagnostics else ""
         console.tell(
             f"{build.name}: wrote {'a draft to ' if draft else 'to '}{shown(build.folder)}{warnings}", bold=True
         )

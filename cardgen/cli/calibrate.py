@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cardgen.cli.console import Console
-from cardgen.cli.flags import flip_option, output_option, paper_option
+from cardgen.cli.options import flip_option, output_option, paper_option
 
 
 @click.command("calibrate")
@@ -19,16 +19,16 @@ def command(console: Console, /, landscape: bool, output: Path, **given: str | N
 
     Hold it to the light and read off the --back-offset to type.
     """
-    from cardgen.cli.saved import with_saved
-    from cardgen.export.home.calibration import calibration_pdf
-    from cardgen.export.home.settings import how_to_print, printer_of
+    from cardgen.cli.defaults import with_saved
+    from cardgen.export.printable.calibration import calibration_pdf
+    from cardgen.export.printable.captions import how_to_print
     from cardgen.files import shown
-    from cardgen.pipeline.request import make_options
-    from cardgen.pipeline.store import save
+    from cardgen.pipeline.options import make_options
+    from cardgen.pipeline.output_folder import save_file
 
-    printer = printer_of(make_options((), **with_saved(console, **given)))
+    printer = make_options((), **with_saved(console, **given)).printer
     page = printer.pages[landscape]
-    path = save(output, "", "calibration.pdf", calibration_pdf(page, printer.flip))
+    path = save_file(output, "", "calibration.pdf", calibration_pdf(page, printer.flip))
     console.say(shown(path))
     console.tell(f"Print it on one sheet of {printer.paper_name} at 100%: {how_to_print(page, printer.flip)}.")
     console.tell("Hold it to the light, back toward you, and read X and Y where the front's lines meet the scales.")

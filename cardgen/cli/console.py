@@ -7,24 +7,20 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TextIO
 
 import click
 
+from cardgen.cli.formatting import diagnostic_lines, printable
 from cardgen.diagnostics import CardgenError, Diagnostic
-from cardgen.progress import Progress, unwatched
+from cardgen.progress import Progress, no_progress
 
-# Control characters, and the marks that reorder a line, let a stranger's card name rewrite the screen.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_ERASE_LINE_ABOVE = "\x1b[A\x1b[2K"
+_STEP_CHARACTERS = 30
 _COLORS = {"error": "red", "warning": "yellow", "note": "cyan", "hint": "cyan"}
 _LABEL = re.compile(r"(?:^|(?<=: ))(error|warning)\[[\w-]+\](?=: )|^ *(error|note|hint)(?=: )", re.MULTILINE)
-
-
-def printable(text: str) -> str:
-    """Text with each character that a terminal would obey written out, like `\\x1b`."""
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 class Console:
@@ -33,18 +29,21 @@ class Console:
     def __init__(self, *, wants_json: bool = False) -> None:
         self.quiet = False
         self.root: Path | None = None
+        self.trust = False
         self._wants_json = wants_json
+        self.messages_to_stderr = wants_json
+        """Whether stdout is kept for data."""
         self._wrote_json = False
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")
 
     def say(self, text: str = "", *, bold: bool = False) -> None:
-        """Print a result. Beside JSON, words for people go to stderr."""
-        self._print(text, sys.stderr if self._wants_json else sys.stdout, bold)
+        """Print a result. Beside data, words for people go to stderr."""
+        self._print(text, sys.stderr if self.messages_to_stderr else sys.stdout, bold)
 
     def tell(self, text: str = "", *, bold: bool = False) -> None:
-        """Print what -q does without."""
+        """Print a summary or a note, unless -q was given."""
         if not self.quiet:
             self.say(text, bold=bold)
 
@@ -53,10 +52,12 @@ class Console:
             self.tell(f"note: {note}")
 
     def diagnostics(self, diagnostics: Iterable[Diagnostic]) -> None:
-        from cardgen.cli.reports import diagnostic_lines
-
         for text in diagnostic_lines(diagnostics):
             self.say(text)
+
+    def data(self, text: str) -> None:
+        """Print what another program or a file will take."""
+        _write(printable(text), sys.stdout)
 
     def json(self, data: Mapping[str, object]) -> None:
         self._wrote_json = True
@@ -76,18 +77,41 @@ class Console:
     def progress(self) -> Iterator[Progress]:
         """Gives the function to report progress to. The bar is gone when the block ends."""
         if self.quiet or not _is_terminal(sys.stderr):
-            yield unwatched
+            yield no_progress
             return
-        from cardgen.cli.progress import Bar
-
-        with Bar() as bar:
-            yield lambda step, done, total: bar.show(printable(step), done, total)
+        with closing(_ProgressBar()) as bar:
+            bar.show("Reading", 0, 1)
+            yield bar.show
 
     def _print(self, text: str, stream: TextIO | None, bold: bool = False) -> None:
         text = printable(text)
         if _is_terminal(stream) and not os.environ.get("NO_COLOR"):
             text = click.style(text, bold=True) if bold else _LABEL.sub(_colored, text)
         _write(text, stream)
+
+
+class _ProgressBar:
+    """One of click's bars for each step, each drawn over the last."""
+
+    def __init__(self) -> None:
+        self._open = ExitStack()
+        self._step: tuple[str, int] | None = None
+        self._done = 0
+
+    def show(self, step: str, done: int, total: int) -> None:
+        if (step, total) != self._step:
+            self.close()
+            self._open.callback(click.echo, _ERASE_LINE_ABOVE, err=True, nl=False)
+            label = printable(step)[:_STEP_CHARACTERS]
+            self._bar = self._open.enter_context(
+                click.progressbar(length=total, label=label, width=24, file=sys.stderr)
+            )
+            self._step, self._done = (step, total), 0
+        self._bar.update(done - self._done)
+        self._done = done
+
+    def close(self) -> None:
+        self._open.close()
 
 
 def _colored(label: re.Match[str]) -> str:

@@ -1,11 +1,72 @@
-"""`cardgen defaults`."""
+"""`cardgen defaults`, and the file in which it saves the settings that belong to a printer and not to a game."""
+
+import json
+import os
+from collections.abc import Mapping
+from pathlib import Path
 
 import click
 
 from cardgen.cli.console import Console
-from cardgen.cli.flags import flip_option, offset_option, paper_option
-from cardgen.cli.saved import as_flags, clear_saved, read_saved, saved_file, write_saved
-from cardgen.pipeline.request import make_options
+from cardgen.cli.options import flip_option, offset_option, paper_option
+from cardgen.diagnostics import CardgenError
+from cardgen.pipeline.atomic_write import replacing, writing_to
+from cardgen.pipeline.options import flag, make_options
+
+SETTINGS = ("paper", "flip", "back_offset")
+_FORMAT = 1
+
+
+def saved_file() -> Path:
+    home = Path(os.environ.get("XDG_CONFIG_HOME", ""))
+    if home.is_absolute():
+        return home / "cardgen" / "defaults.json"
+    from platformdirs import user_config_path
+
+    return user_config_path("cardgen", appauthor=False) / "defaults.json"
+
+
+def read_saved() -> dict[str, str]:
+    """Each setting as it was typed. Raises CardgenError if they are damaged: to go on could waste paper."""
+    path = saved_file()
+    try:
+        stored = json.loads(path.read_bytes())
+        if stored.pop("format") != _FORMAT or not stored.keys() <= set(SETTINGS):
+            raise ValueError
+        saved = {name: stored[name].strip() for name in SETTINGS if name in stored}
+        make_options(**saved)
+    except (FileNotFoundError, NotADirectoryError):
+        return {}
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, CardgenError):
+        hint = "remove them with cardgen defaults --clear, and save them again"
+        raise CardgenError(f"cannot read your saved defaults in {path}", hint) from None
+    return saved
+
+
+def write_saved(saved: Mapping[str, str]) -> None:
+    # A dotfiles manager may have made the file a link.
+    with replacing(saved_file().resolve()) as part:
+        part.write_text(json.dumps({"format": _FORMAT, **saved}, indent=2) + "\n", encoding="utf-8")
+
+
+def clear_saved() -> None:
+    with writing_to(saved_file()):
+        saved_file().unlink(missing_ok=True)
+
+
+def with_saved(console: Console, **given: str | None) -> dict[str, str | None]:
+    """These settings, with saved values for those not given. It tells the user of any that it takes."""
+    missing = [name for name, value in given.items() if value is None]
+    used = {name: value for name, value in (read_saved() if missing else {}).items() if name in missing}
+    if used:
+        console.notes([f"using your saved defaults: {as_flags(used)}"])
+    return given | used
+
+
+def as_flags(saved: Mapping[str, str]) -> str:
+    return " ".join(
+        f'{flag(name)} "{value}"' if " " in value else f"{flag(name)} {value}" for name, value in saved.items()
+    )
 
 
 @click.command("defaults")

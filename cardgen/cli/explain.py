@@ -5,8 +5,8 @@ import textwrap
 import click
 
 from cardgen.cli.console import Console
-from cardgen.cli.flags import completing
-from cardgen.cli.reports import table
+from cardgen.cli.formatting import table
+from cardgen.cli.options import completing
 from cardgen.codes.catalog import catalog
 from cardgen.diagnostics import CardgenError, nearest, quoted
 
@@ -15,7 +15,7 @@ from cardgen.diagnostics import CardgenError, nearest, quoted
 @click.argument("code", required=False, shell_complete=completing(catalog))
 @click.pass_obj
 def command(console: Console, code: str | None) -> None:
-    """Say what CODE means, and how to mend it. Without CODE, list every code."""
+    """Say what CODE means, and how to fix it. Without CODE, list every code."""
     if code is None:
         console.say(table([(each.name, each.severity, each.summary) for each in catalog().values()], indent=""))
         return
@@ -26,7 +26,8 @@ def command(console: Console, code: str | None) -> None:
         match = nearest(name, catalog())
         hint = f'did you mean "{match}"?' if match else "cardgen explain lists them all"
         raise CardgenError(f"there is no code {quoted(name)}", hint)
-    paragraphs = [f"{known.severity}[{known.name}]: {known.summary}", known.explanation, f"To mend it: {known.mend}"]
+    paragraphs = [f"{known.severity}[{known.name}]: {known.summary}", known.explanation, f"To fix it: {known.fix}"]
     if known.severity == "warning":
-        paragraphs.append(f"If it is what you mean, put `ignore: [{known.name}]` in game.yaml.")
+        strict = "" if known.fails_strict else "It does not fail --strict. "
+        paragraphs.append(f"{strict}If it is what you mean, put `ignore: [{known.name}]` in game.yaml.")
     console.say("\n\n".join(textwrap.fill(text, 100, break_on_hyphens=False) for text in paragraphs))

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from cardgen.cli.console import Console
-from cardgen.cli.flags import shared_options
+from cardgen.cli.options import shared_options
 from cardgen.diagnostics import CardgenError, nearest, quoted, suggest, unexpected
 
 COMMANDS: Mapping[str, str] = {
@@ -19,6 +19,8 @@ COMMANDS: Mapping[str, str] = {
     "list": "Show a game's cards, or name the bundled games.",
     "preview": "Show a game's cards in your browser, and redraw them at each save.",
     "playtest": "Have bots play a game, and report on its seats and cards.",
+    "prove": "Report a set's twins, missing tiles and claims, and draw the witnesses.",
+    "odds": "Show what a deck is made of, or the exact chance of a hand.",
     "score": "Score a line of cards, chain by chain.",
     "new": "Start a game of your own, or copy one to change.",
     "calibrate": "Write a sheet that measures your printer's drift.",
@@ -38,6 +40,8 @@ _DEBUG = "CARDGEN_DEBUG"
 
 
 class _Commands(click.Group):
+    """The group of commands. It imports a command only to run it, so that `--help` is quick."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -58,7 +62,7 @@ class _Commands(click.Group):
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run a command line, and answer its exit code."""
+    """Run a command line, and return its exit code."""
     console = Console(wants_json="--json" in (sys.argv[1:] if arguments is None else arguments))
     try:
         return _run(arguments, console)

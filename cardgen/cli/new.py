@@ -10,8 +10,8 @@ import click
 from click.exceptions import Exit
 
 from cardgen.cli.console import Console
-from cardgen.cli.flags import complete_game
-from cardgen.cli.reports import table, tally
+from cardgen.cli.formatting import problem_count, table
+from cardgen.cli.options import complete_game
 from cardgen.diagnostics import counted
 
 _NEXT_STEPS = {
@@ -28,7 +28,7 @@ _NEXT_STEPS = {
     "original",
     metavar="GAME",
     shell_complete=complete_game,
-    help="Copy this game with its templates, or start from this table.",
+    help="Copy this game or example with its templates, or start from this table.",
 )
 @click.pass_obj
 def command(console: Console, folder: Path, original: str | None) -> None:
@@ -38,9 +38,10 @@ def command(console: Console, folder: Path, original: str | None) -> None:
     Try:
       cardgen new my-game
       cardgen new my-racers --from rayracers
+      cardgen new my-tiles --from brookside
       cardgen new my-deck --from deck.xlsx
     """
-    from cardgen.pipeline.new.creating import new_game
+    from cardgen.pipeline.new_game import new_game
     from cardgen.pipeline.results import GameError
 
     try:
@@ -55,7 +56,7 @@ def command(console: Console, folder: Path, original: str | None) -> None:
     console.notes((*made.notes, *made.report.notes))
     if made.report.diagnostics:
         console.diagnostics(made.report.diagnostics)
-        console.notes([f"the new game has {tally(made.report.diagnostics)} to mend"])
+        console.notes([f"the new game has {problem_count(made.report.diagnostics)} to fix"])
     console.tell("Next:", bold=True)
     console.tell(table([(f"cardgen {name}{_argument(folder)}", why) for name, why in _NEXT_STEPS.items()]))
 

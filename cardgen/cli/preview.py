@@ -4,7 +4,7 @@ import click
 from click.exceptions import Exit
 
 from cardgen.cli.console import Console
-from cardgen.cli.flags import game_argument
+from cardgen.cli.options import game_argument
 from cardgen.preview.address import USUAL_PORT
 
 
@@ -23,32 +23,32 @@ def command(console: Console, game: str, port: int | None, no_open: bool) -> Non
 
     GAME is a folder, a game.yaml, a table, or a bundled game's name. The default is the current folder.
     """
-    from cardgen.cli.reports import tally
-    from cardgen.cli.saved import SETTINGS, read_saved, with_saved
-    from cardgen.pipeline.request import make_options
-    from cardgen.preview.address import address_of, listen, open_browser
-    from cardgen.spec.locate import locate
+    from cardgen.cli.defaults import SETTINGS, read_saved, with_saved
+    from cardgen.cli.formatting import problem_count
+    from cardgen.pipeline.options import make_options
+    from cardgen.preview.address import listen, open_browser, url_of
+    from cardgen.spec.find_game import locate
 
     source = locate(game)
     read_saved()  # Damaged defaults stop the command before it gives out an address.
     try:
         with listen(port) as listener:
             # The browser's request waits at the socket while the renderer is imported.
-            console.say(address_of(listener))
+            console.say(url_of(listener))
             options = make_options((), **with_saved(console, **dict.fromkeys(SETTINGS)))
             console.tell("Save a file to see it there. Ctrl-C stops the preview.")
             if not no_open:
-                open_browser(address_of(listener))
-            from cardgen.preview.following import follow
+                open_browser(url_of(listener))
+            from cardgen.preview.reload import snapshots
             from cardgen.preview.server import serving
 
-            with serving(listener) as stand:
+            with serving(listener) as state:
                 said = None
-                for edition in follow(source, console.root, options):
-                    stand.publish(edition)
-                    report = edition.report
+                for snapshot in snapshots(source, console.root, options, console.trust):
+                    state.publish(snapshot)
+                    report = snapshot.report
                     # The page has the details, and a line for every save would only bury the address.
-                    if said != (said := f"{report.name}: {edition.failure or tally(report.diagnostics)}"):
+                    if said != (said := f"{report.name}: {snapshot.failure or problem_count(report.diagnostics)}"):
                         console.tell(said)
     except KeyboardInterrupt:
         raise Exit(130) from None

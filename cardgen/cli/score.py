@@ -1,13 +1,11 @@
 """`cardgen score`."""
 
 import click
-from click.exceptions import Exit
 
 from cardgen.cli.console import Console
-from cardgen.cli.flags import complete_game, json_option
-from cardgen.cli.playtest import refuse_faulty
-from cardgen.cli.reports import diagnostics_json
-from cardgen.diagnostics import CardgenError, Fault
+from cardgen.cli.options import complete_game, json_option
+from cardgen.cli.playtest import exit_on_errors, exit_on_fault
+from cardgen.diagnostics import CardgenError, quoted
 
 
 @click.command("score")
@@ -24,24 +22,23 @@ def command(console: Console, game: str, cards: tuple[str, ...], easy: bool, as_
     \b
       cardgen score line "Kick Flip" nollie melon - board-slide
     """
-    from cardgen.pipeline.checking import check_game
-    from cardgen.pipeline.playtest import scorer
+    from cardgen.pipeline.validate import validate_game
+    from cardgen.rules.protocols import Scorer
 
-    checked = check_game(game, console.root, draw=False)
+    validation = validate_game(game, console.root, draw=False)
     # At the table, a warning about the deck's design is of no use.
-    if not checked.ok:
-        refuse_faulty(console, [checked], as_json, "nothing was scored")
-    console.notes(checked.notes)
-    engine = scorer(checked)
+    if not validation.ok:
+        exit_on_errors(console, [validation], as_json, "nothing was scored")
+    console.notes(validation.notes)
+    engine = validation.engine
+    if not isinstance(engine, Scorer):
+        why = "has no points" if engine else "has no rules"
+        message = f"{quoted(validation.name)} {why}, so there is nothing to score"
+        raise CardgenError(message, "`score` is for `rules: line`")
     if not cards:
         raise CardgenError("there are no cards to score", "name them from left to right, after the game")
-    try:
+    with exit_on_fault(console, as_json):
         score = engine.score(cards, easy)
-    except Fault as fault:
-        console.diagnostics([fault.diagnostic])
-        if as_json:
-            console.json(diagnostics_json([fault.diagnostic]))
-        raise Exit(1) from None
     if as_json:
         console.json({"format": 1, "total": score.total, "chains": list(score.chains)})
         return

@@ -9,17 +9,23 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True)
 class Code:
+    """A diagnostic code, with the words that `cardgen explain` prints for it."""
+
     name: str
     severity: str
     summary: str
     explanation: str
-    mend: str
+    fix: str
+    fails_strict: bool = True
+    """False for a warning that `validate --strict` lets pass."""
 
 
 @cache
 def catalog() -> Mapping[str, Code]:
+    """Every code by name, in alphabetical order."""
     codes = {}
     for file in Path(__file__).parent.glob("*.toml"):
         for name, entry in tomllib.loads(file.read_text(encoding="utf-8")).items():
-            codes[name] = Code(name, **{key: " ".join(text.split()) for key, text in entry.items()})
+            texts = {key: " ".join(entry[key].split()) for key in ("summary", "explanation", "fix")}
+            codes[name] = Code(name, **(entry | texts))
     return dict(sorted(codes.items()))

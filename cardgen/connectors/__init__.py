@@ -1,1 +1,1 @@
-"""Which sides join, and whether each can ever join."""
+"""The `connectors` of game.yaml: which sides of cards join, and whether each can ever join."""

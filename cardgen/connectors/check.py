@@ -1,36 +1,40 @@
-"""Proves that every connector declared in game.yaml can join some other card."""
+"""Checks that every connector declared in game.yaml can join some other card, and lists the cards that it can."""
 
 from collections.abc import Iterator, Sequence
 
-from cardgen.connectors.groups import Groups
-from cardgen.connectors.matching import Design, Matching, Use, kind_key
-from cardgen.connectors.verdict import Join, Verdict
+from cardgen.connectors.matching import CardKey, Matching, Use, kind_key
+from cardgen.connectors.results import CheckResult, Join
+from cardgen.connectors.tiles import parse_paths
+from cardgen.connectors.union_find import Groups
 from cardgen.diagnostics import Diagnostic, counted, error, listed, nearest, quoted, warning
-from cardgen.model.game import Deck, Game, Side
+from cardgen.model.game import Connector, Deck, Game, Side
 from cardgen.model.table import Card
 
 # Finding the nearest spelling is slow, and a column with more wrong words than this is the wrong column.
 _MOST_GUESSES = 200
 
 
-def check_connectors(game: Game) -> Verdict:
+def check_connectors(game: Game) -> CheckResult:
+    """Every problem of the game's `connectors`, root causes first, and what was proved."""
     unknown: list[Diagnostic] = []
     dead: list[Diagnostic] = []
     unused: list[Diagnostic] = []
-    sound = []
+    error_free = []
     matchings = [Matching(game, connector) for connector in game.connectors]
     for matching in matchings:
-        guesses = _guesses(matching)
+        guesses = _guess_kinds(matching)
         before = len(unknown) + len(dead)
         unknown += _unknown_kinds(matching, guesses)
-        if any(side.deck in game.damaged for side in (*matching.connector.sides, *matching.connector.meets)):
+        unknown += _bad_paths(game, matching.connector)
+        if any(side.deck in game.damaged for side in matching.connector.columns):
             continue
         dead += _dead_connectors(matching, guesses)
         unused += _unused_kinds(matching, guesses)
         if len(unknown) + len(dead) == before:
-            sound.append(matching)
-    split = _split_groups(sound) if len(sound) == len(matchings) and not game.damaged else ()
-    return Verdict((*unknown, *dead, *unused, *split), tuple(_proved(matching) for matching in sound if matching.uses))
+            error_free.append(matching)
+    split = _split_groups(error_free) if len(error_free) == len(matchings) and not game.damaged else ()
+    proved = tuple(line for matching in error_free for line in _proof_summary(matching))
+    return CheckResult((*unknown, *dead, *unused, *split), proved)
 
 
 def joins(game: Game, deck: Deck, card: Card) -> tuple[Join, ...]:
@@ -40,14 +44,19 @@ def joins(game: Game, deck: Deck, card: Card) -> tuple[Join, ...]:
     for connector in game.connectors:
         matching = Matching(game, connector)
         for use in matching.uses:
-            if use.design == (deck.name, card.id):
+            if use.card_key == (deck.name, card.id):
                 partners = matching.partners(use)
                 kind = matching.names.get(use.kind, use.word)
-                found.append(Join(use.side.column, kind, tuple(design for design in order if design in partners)))
+                when = (
+                    ("before" if use.side in connector.meets else "after")
+                    if connector.meets and connector.has_tiles
+                    else ""
+                )
+                found.append(Join(use.side.column, kind, tuple(it for it in order if it in partners), when))
     return tuple(found)
 
 
-def _guesses(matching: Matching) -> dict[str, str]:
+def _guess_kinds(matching: Matching) -> dict[str, str]:
     """The kind that each unknown word was probably meant to be."""
     words = list(dict.fromkeys(use.kind for use in matching.uses if use.kind not in matching.names))
     return {word: match for word in words[:_MOST_GUESSES] if (match := nearest(word, matching.names))}
@@ -59,27 +68,41 @@ def _unknown_kinds(matching: Matching, guesses: dict[str, str]) -> Iterator[Diag
     for use in matching.uses:
         if use.kind not in matching.names:
             hint = f'did you mean "{matching.names[guesses[use.kind]]}"?' if use.kind in guesses else choices
-            if len(parts := _loose_parts(use.kind)) > 1 and all(part in matching.names for part in parts):
+            if len(parts := _split_on_separators(use.kind)) > 1 and all(part in matching.names for part in parts):
                 hint = f"separate kinds with commas: {', '.join(parts)}"
             message = f"{quoted(use.card.name)} has {quoted(use.word)} on {use.side.column}, which is no kind of {name}"
             yield _card_error("unknown-kind", message, hint, use)
 
 
-def _loose_parts(word: str) -> list[str]:
+def _bad_paths(game: Game, connector: Connector) -> Iterator[Diagnostic]:
+    if connector.paths is None or (deck := game.deck(connector.paths.deck)) is None:
+        return
+    column, ports = connector.paths.column, connector.ports * connector.side_count
+    example = ", ".join(f"{port}-{port + ports // 2}" for port in range(1, ports // 2 + 1))
+    for card in deck.in_play:
+        try:
+            parse_paths(card.fields[column], connector)
+        except ValueError as problem:
+            message, hint = f"{quoted(card.name)} {problem}", f"use each port from 1 to {ports} once, like {example}"
+            yield error("bad-path", message, hint, card.at(column), deck=deck.name, card=card.id)
+
+
+def _split_on_separators(word: str) -> list[str]:
     return word.translate(str.maketrans(";/|+&、，", "       ")).split()
 
 
-def _meant(word: str, guesses: dict[str, str]) -> list[str]:
-    return [*_loose_parts(word), guesses.get(word, word)]
+def _likely_kinds(word: str, guesses: dict[str, str]) -> list[str]:
+    """The kinds that an unknown word may stand for: its parts, or its nearest spelling."""
+    return [*_split_on_separators(word), guesses.get(word, word)]
 
 
 def _dead_connectors(matching: Matching, guesses: dict[str, str]) -> Iterator[Diagnostic]:
-    # A kind whose partner is only mistyped is not dead: that would report one slip twice.
+    # A kind whose partner is only mistyped is not dead: that would report one mistake twice.
     mistyped = {
         pool
         for use in matching.uses
         if use.kind not in matching.names
-        for kind in _meant(use.kind, guesses)
+        for kind in _likely_kinds(use.kind, guesses)
         for pool in matching.pools_of(use.side, kind)
     }
     wanted: dict[tuple[Side, str], tuple[str, str] | None] = {}
@@ -88,21 +111,23 @@ def _dead_connectors(matching: Matching, guesses: dict[str, str]) -> Iterator[Di
             continue
         if (use.side, use.kind) not in wanted:
             facing = (other for pool in matching.pools_of(use.side, use.kind) for other in matching.facing(pool))
-            wanted[use.side, use.kind] = _wanted(matching, use) if mistyped.isdisjoint(facing) else None
+            wanted[use.side, use.kind] = _describe_partner(matching, use) if mistyped.isdisjoint(facing) else None
         if words := wanted[use.side, use.kind]:
-            mates, sides = words
+            joining_kinds, sides = words
             has = f"{quoted(use.card.name)} has {matching.names[use.kind]} on {use.side.column}"
-            hint = f"add {mates} to another card's {sides}, or remove {matching.names[use.kind]} here"
-            yield _card_error("dead-connector", f"{has}, but no other card has {mates} on {sides}", hint, use)
+            hint = f"add {joining_kinds} to another card's {sides}, or remove {matching.names[use.kind]} here"
+            yield _card_error("dead-connector", f"{has}, but no other card has {joining_kinds} on {sides}", hint, use)
 
 
-def _wanted(matching: Matching, use: Use) -> tuple[str, str]:
+def _describe_partner(matching: Matching, use: Use) -> tuple[str, str]:
     """In words, the kinds that would join a use, and the columns where they would."""
-    mates = [matching.names[mate] for mate in matching.mates(use.kind)]
-    return listed(mates, "or"), listed([_label(side, use.deck) for side in matching.facing_sides(use.side)], "or")
+    joining_kinds = [matching.names[other_kind] for other_kind in matching.joining_kinds(use.kind)]
+    return listed(joining_kinds, "or"), listed(
+        [_column_label(side, use.deck) for side in matching.facing_sides(use.side)], "or"
+    )
 
 
-def _label(side: Side, seen_from: Deck) -> str:
+def _column_label(side: Side, seen_from: Deck) -> str:
     return side.column if side.deck == seen_from.name else f"{side.deck}.{side.column}"
 
 
@@ -112,9 +137,9 @@ def _card_error(code: str, message: str, hint: str, use: Use) -> Diagnostic:
 
 def _unused_kinds(matching: Matching, guesses: dict[str, str]) -> Iterator[Diagnostic]:
     used = {use.kind for use in matching.uses}
-    used |= {kind for word in used - matching.names.keys() for kind in _meant(word, guesses)}
+    used |= {kind for word in used - matching.names.keys() for kind in _likely_kinds(word, guesses)}
     # The missing half of a pair is already named by the error on the other half.
-    used |= {mate for kind in used for mate in matching.mates(kind)}
+    used |= {other_kind for kind in used for other_kind in matching.joining_kinds(kind)}
     for kind in matching.connector.kinds:
         if kind_key(kind.name) not in used:
             message = f"no card in play has the {matching.connector.name} kind {quoted(kind.name)}"
@@ -122,36 +147,41 @@ def _unused_kinds(matching: Matching, guesses: dict[str, str]) -> Iterator[Diagn
 
 
 def _split_groups(matchings: Sequence[Matching]) -> Iterator[Diagnostic]:
-    """Cards hang together through any connector, but only those that share one are expected to."""
-    first_uses: dict[Design, Use] = {}
-    expected: Groups[Design] = Groups()
+    """Warn of groups of cards that can never be joined to each other.
+
+    Cards may be joined through any connector, but only those that share one are expected to be.
+    """
+    first_uses: dict[CardKey, Use] = {}
+    expected: Groups[CardKey] = Groups()
     for matching in matchings:
         for use in matching.uses:
-            first_uses.setdefault(use.design, use)
-            expected.join(matching.uses[0].design, use.design)
+            first_uses.setdefault(use.card_key, use)
+            expected.join(matching.uses[0].card_key, use.card_key)
     joined = Groups(first_uses)
     for matching in matchings:
-        for pool, designs in matching.pools.items():
+        for pool, card_keys in matching.pools.items():
             if others := [
                 next(iter(matching.pools[other])) for other in matching.facing(pool) if other in matching.pools
             ]:
-                joined.join(*designs, *others)
-    families: dict[Design, list[list[Use]]] = {}
+                joined.join(*card_keys, *others)
+    by_expected_group: dict[CardKey, list[list[Use]]] = {}
     for group in joined.all():
-        families.setdefault(expected.leader(group[0]), []).append([first_uses[design] for design in group])
-    for largest, *rest in families.values():
+        by_expected_group.setdefault(expected.root(group[0]), []).append([first_uses[card_key] for card_key in group])
+    for largest, *rest in by_expected_group.values():
         for uses in rest:
-            message = f"{_cards(uses)} can never be joined to {_cards(largest)}, even through other cards"
+            message = f"{_card_names(uses)} can never be joined to {_card_names(largest)}, even through other cards"
             hint = "add a card with a kind from each group"
             yield warning("split-deck", message, hint, uses[0].card.span, deck=uses[0].deck.name, card=uses[0].card.id)
 
 
-def _cards(uses: Sequence[Use]) -> str:
+def _card_names(uses: Sequence[Use]) -> str:
     more = [counted(len(uses) - 3, "more card")] if len(uses) > 3 else []
     return listed([*(quoted(use.card.name) for use in uses[:3]), *more])
 
 
-def _proved(matching: Matching) -> str:
-    cards = len({use.design for use in matching.uses})
-    what = f"{counted(len(matching.uses), 'connector')} on {counted(cards, 'design')}"
-    return f"{matching.connector.name}: {what} can each join another card"
+def _proof_summary(matching: Matching) -> Iterator[str]:
+    if cards := len({use.card_key for use in matching.uses}):
+        what = f"{counted(len(matching.uses), 'connector')} on {counted(cards, 'design')}"
+        yield f"{matching.connector.name}: {what} can each join another card"
+    if matching.connector.paths:
+        yield f"{matching.connector.name}: every tile's paths use each port once"

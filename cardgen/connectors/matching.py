@@ -5,15 +5,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from cardgen.model.cells import parse_list
 from cardgen.model.game import Connector, Deck, Game, Side
-from cardgen.model.table import Card
+from cardgen.model.table import Card, parse_list
 
-Design = tuple[str, str]
+CardKey = tuple[str, str]
 """A deck's name and a card's id."""
 
-Pool = tuple[bool, str]
-"""All the uses of one kind in `meets` (True) or in `sides` (False). Pools meet as wholes, which keeps checks linear."""
+Pool = tuple[int, str]
+"""All the uses of one kind in one group of columns. Pools meet as wholes, which keeps checks linear."""
 
 
 class Use(NamedTuple):
@@ -26,31 +25,33 @@ class Use(NamedTuple):
     kind: str
 
     @property
-    def design(self) -> Design:
+    def card_key(self) -> CardKey:
         return self.deck.name, self.card.id
 
 
 def kind_key(word: str) -> str:
-    """Kinds match whatever their case and spacing."""
+    """The form in which kinds are compared, so that they match whatever their case and spacing."""
     return " ".join(unicodedata.normalize("NFC", word).casefold().split())
 
 
 class Matching:
+    """An index of one connector's uses, which tells the cards that each use can join."""
+
     def __init__(self, game: Game, connector: Connector) -> None:
         self.connector = connector
         self.names = {kind_key(kind.name): kind.name for kind in connector.kinds}
-        self._mates: dict[str, dict[str, None]] = {}
+        self._joining_kinds: dict[str, dict[str, None]] = {}
         for pair in connector.pairs:
             first, second = map(kind_key, pair)
-            self._mates.setdefault(first, {})[second] = None
-            self._mates.setdefault(second, {})[first] = None
-        self._columns = {False: frozenset(connector.sides), True: frozenset(connector.meets)}
+            self._joining_kinds.setdefault(first, {})[second] = None
+            self._joining_kinds.setdefault(second, {})[first] = None
+        self._columns = [dict.fromkeys(group) for group in _column_groups(connector)]
         self.uses = list(self._find_uses(game))
-        self.pools: dict[Pool, dict[Design, None]] = {}
+        self.pools: dict[Pool, dict[CardKey, None]] = {}
         for use in self.uses:
             for pool in self.pools_of(use.side, use.kind):
-                self.pools.setdefault(pool, {})[use.design] = None
-        self._witnesses: dict[Pool, set[Design]] = {}
+                self.pools.setdefault(pool, {})[use.card_key] = None
+        self._sample_partners: dict[Pool, set[CardKey]] = {}
 
     def _find_uses(self, game: Game) -> Iterator[Use]:
         sides = dict.fromkeys((*self.connector.sides, *self.connector.meets))
@@ -64,39 +65,53 @@ class Matching:
                         cells[text] = {kind_key(word): word for word in parse_list(text)}
                     yield from (Use(deck, card, side, word, kind) for kind, word in cells[text].items())
 
-    def mates(self, kind: str) -> tuple[str, ...]:
+    def joining_kinds(self, kind: str) -> tuple[str, ...]:
         """The kinds that this one joins."""
-        return tuple(self._mates.get(kind, (kind,)))
+        return tuple(self._joining_kinds.get(kind, (kind,)))
 
     def pools_of(self, side: Side, kind: str) -> list[Pool]:
-        return [(meets, kind) for meets, columns in self._columns.items() if side in columns and kind in self.names]
+        """The pools that a kind on a side belongs to: two if the column is in both `sides` and `meets`."""
+        return [(group, kind) for group, columns in enumerate(self._columns) if side in columns and kind in self.names]
 
     def facing(self, pool: Pool) -> list[Pool]:
         """The pools that this one joins, whether or not any card is in them."""
-        meets, kind = pool
-        return [(bool(self.connector.meets) and not meets, mate) for mate in self.mates(kind)]
+        group, kind = pool
+        return [(self._facing_group(group), other_kind) for other_kind in self.joining_kinds(kind)]
+
+    def _facing_group(self, group: int) -> int:
+        return (group + len(self._columns) // 2) % len(self._columns)
 
     def facing_sides(self, side: Side) -> list[Side]:
-        sides, meets = self.connector.sides, self.connector.meets
-        return list(dict.fromkeys((*((meets or sides) if side in sides else ()), *(sides if side in meets else ()))))
+        """The columns that this one meets."""
+        groups = (self._facing_group(group) for group, columns in enumerate(self._columns) if side in columns)
+        return list(dict.fromkeys(other for group in groups for other in self._columns[group]))
 
     def can_join(self, use: Use) -> bool:
+        """Whether `partners` would find any card, without listing them all."""
         for pool in self.pools_of(use.side, use.kind):
-            if pool not in self._witnesses:
+            if pool not in self._sample_partners:
                 # Two cards are enough: at most one of them is the card that asks.
-                found = (design for other in self.facing(pool) for design in islice(self.pools.get(other, ()), 2))
-                self._witnesses[pool] = set(found)
-            witnesses = self._witnesses[pool]
-            if len(witnesses) > 1 or (witnesses and (use.design not in witnesses or _has_twin(use))):
+                found = (card_key for other in self.facing(pool) for card_key in islice(self.pools.get(other, ()), 2))
+                self._sample_partners[pool] = set(found)
+            samples = self._sample_partners[pool]
+            if len(samples) > 1 or (samples and (use.card_key not in samples or _has_second_copy(use))):
                 return True
         return False
 
-    def partners(self, use: Use) -> set[Design]:
+    def partners(self, use: Use) -> set[CardKey]:
+        """Every card that a use can join."""
         pools = (other for pool in self.pools_of(use.side, use.kind) for other in self.facing(pool))
-        designs = {design for pool in pools for design in self.pools.get(pool, ())}
-        return designs if _has_twin(use) else designs - {use.design}
+        card_keys = {card_key for pool in pools for card_key in self.pools.get(pool, ())}
+        return card_keys if _has_second_copy(use) else card_keys - {use.card_key}
 
 
-def _has_twin(use: Use) -> bool:
+def _column_groups(connector: Connector) -> list[tuple[Side, ...]]:
+    """The columns in groups, of which each meets the one halfway round the list. A lone group meets itself."""
+    if connector.meets:
+        return [connector.sides, connector.meets]
+    return [connector.sides] if connector.turns else [(side,) for side in connector.sides]
+
+
+def _has_second_copy(use: Use) -> bool:
     """Whether a second physical card has this design, in this variant or another."""
     return use.card.count > 1 or len(use.deck.variants) > 1

@@ -1,1 +1,1 @@
-"""From faces to files."""
+"""Writes a rendered game as files: one exporter for each `--to` format, as `formats` lists them."""

@@ -1,34 +1,42 @@
 """The `--to` formats. A format's module is imported only when it is asked for."""
 
 from collections.abc import Mapping
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 if TYPE_CHECKING:
     from cardgen.export.job import Exporter
 
+PACKED_STEM = "packed/decks"
+"""The file that --pack writes, without its extension."""
+
 
 class Format(NamedTuple):
-    """`reads` names the options that matter to it, besides `low_ink` and `draft`, which matter to all.
+    """One `--to` format.
 
-    It is `by_piece` if each of its files is named after the one deck or board that it holds.
+    `reads` names the options that matter to it, besides `low_ink` and `draft`, which matter to all. It is `by_piece` if
+    each of its files is named after the one deck or board that it holds.
     """
 
-    module: str
+    path: str
+    """The exporter: a module, or `module:object`."""
     reads: tuple[str, ...]
     by_piece: bool = True
 
     def exporter(self) -> "Exporter":
-        return cast("Exporter", import_module(f"cardgen.export.{self.module}"))
+        return cast("Exporter", resolve_name(self.path))
 
+
+_SHEET_OPTIONS = ("paper", "margin", "bleed", "backs", "pack", "changed")
 
 FORMATS: Mapping[str, Format] = {
-    "pdf": Format("home.pdf", ("paper", "margin", "bleed", "backs", "flip", "back_offset", "dpi", "changed")),
-    "box": Format("home.box", ("paper", "margin", "dpi")),
-    "svg": Format("away.svg", ("bleed", "dpi")),
-    "png": Format("away.png", ("bleed", "dpi")),
-    "gamecrafter": Format("away.gamecrafter", ()),
-    "makeplayingcards": Format("away.makeplayingcards", ()),
-    "press": Format("away.press_pdf", ("bleed", "dpi")),
-    "tts": Format("away.tabletop.saved", ("dpi", "base_url"), by_piece=False),
+    "pdf": Format("cardgen.export.printable.exporter", (*_SHEET_OPTIONS, "flip", "back_offset", "dpi")),
+    "cut": Format("cardgen.export.cut", _SHEET_OPTIONS),
+    "box": Format("cardgen.export.printable.tuck_box", ("paper", "margin", "dpi")),
+    "svg": Format("cardgen.export.svg", ("bleed", "dpi")),
+    "png": Format("cardgen.export.png", ("bleed", "dpi")),
+    "gamecrafter": Format("cardgen.export.print_services:GAME_CRAFTER", ()),
+    "makeplayingcards": Format("cardgen.export.print_services:MAKE_PLAYING_CARDS", ()),
+    "press": Format("cardgen.export.press", ("bleed", "dpi")),
+    "tts": Format("cardgen.export.tts.saved_object", ("dpi", "base_url"), by_piece=False),
 }

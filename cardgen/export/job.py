@@ -1,4 +1,4 @@
-"""What an exporter is given, and what it answers."""
+"""What an exporter is given, and what it returns."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -7,17 +7,17 @@ from typing import Protocol
 
 from cardgen.diagnostics import Diagnostic
 from cardgen.export.options import Options
-from cardgen.export.press import Press
-from cardgen.progress import Progress, unwatched
-from cardgen.render.kit import Bleeds, DrawnDeck, Kit
-from cardgen.rules.engine import Engine
+from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.progress import Progress, no_progress
+from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
+from cardgen.rules.protocols import Engine
 
 
 @dataclass(frozen=True, slots=True)
 class Changes:
-    """How a deck differs from the copy on the table. In `reprint`, a card's count is the copies to print."""
+    """How a deck differs from the copy that was printed. In `reprint`, a card's count is the copies to print."""
 
-    reprint: DrawnDeck
+    reprint: RenderedDeck
     take_out: tuple[str, ...]
     """A line for each design to take out of the deck, like `2 x Melon`."""
 
@@ -26,17 +26,22 @@ class Changes:
 class Job:
     """One game's export. Its files are written under `stage`, and moved to `folder` once all of them are whole."""
 
-    kit: Kit
+    rendered: RenderedGame
     options: Options
-    press: Press
+    converter: SvgConverter
     stage: Path
     folder: Path
     engine: Engine | None = None
-    whole: Kit | None = None
-    """The whole game, when --only left a part of it in `kit`."""
+    whole: RenderedGame | None = None
+    """The whole game, when --only left a part of it in `rendered`."""
     changes: Mapping[str, Changes] = field(default_factory=dict)
     """By deck, for --changed. A deck with no change is left out."""
-    progress: Progress = unwatched
+    progress: Progress = no_progress
+
+    @property
+    def some_decks_left_out(self) -> bool:
+        """Whether --only left out a deck, or a part of one."""
+        return sum(it.count for it in self.rendered.decks) < sum(it.count for it in (self.whole or self.rendered).decks)
 
     def create(self, name: str) -> Path:
         """Where to write the file that will be `name`, a path from the game's output folder."""
@@ -60,6 +65,8 @@ class Written:
 
 @dataclass(frozen=True, slots=True)
 class Exported:
+    """What an exporter wrote, with its warnings and its notes for the user."""
+
     written: tuple[Written, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     notes: tuple[str, ...] = ()

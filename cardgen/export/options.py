@@ -2,22 +2,37 @@
 
 from dataclasses import dataclass
 
-from cardgen.sheets.printer import Backs, Flip
-from cardgen.units import PAPERS, Size
+from cardgen.sheets.printer import Backs, Flip, Printer
+from cardgen.units import Size
+
+_DEFAULT = Printer()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Options:
-    """Lengths are in mm. With no `bleed`, each format takes its own default."""
+    """The formats of a build and their settings. Lengths are in mm. With no `bleed`, each format has its own."""
 
     formats: tuple[str, ...] = ("pdf",)
-    paper: Size = PAPERS["a4"]
-    margin: float = 5.0
+    paper: Size = _DEFAULT.paper
+    margin: float = _DEFAULT.margin
     bleed: float | None = None
-    backs: Backs = "duplex"
-    flip: Flip = "long"
-    back_offset: tuple[float, float] = (0.0, 0.0)
+    backs: Backs = _DEFAULT.backs
+    flip: Flip = _DEFAULT.flip
+    back_offset: tuple[float, float] = _DEFAULT.back_offset
+    pack: bool = False
     low_ink: bool = False
     dpi: int = 300
     draft: bool = False
     base_url: str | None = None
+
+    @property
+    def printer(self) -> Printer:
+        """The options that lay out sheets for a home printer."""
+        return Printer(
+            paper=self.paper,
+            margin=self.margin,
+            bleed=_DEFAULT.bleed if self.bleed is None else self.bleed,
+            backs=self.backs,
+            flip=self.flip,
+            back_offset=self.back_offset,
+        )

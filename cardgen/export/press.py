@@ -1,143 +1,57 @@
-"""Turns art into PDF drawings, once for all the files of a run."""
+"""`--to press`: one side of one card a page, with bleed, for a print shop to impose."""
 
-import pickle
-import signal
-import subprocess
-import sys
-import warnings
-from collections.abc import Iterable, Iterator
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import closing, contextmanager, nullcontext, suppress
-from subprocess import PIPE
-from threading import Lock
+from cardgen.diagnostics import Diagnostic, counted, listed, quoted, warning
+from cardgen.export.bleed_check import white_edges
+from cardgen.export.job import Exported, Job, Written
+from cardgen.export.options import Options
+from cardgen.export.printable.captions import title
+from cardgen.export.sides import card_bleeds, card_count, deck_stem
+from cardgen.model.game import Deck
+from cardgen.pdf.document import Document
+from cardgen.render.result import Bleeds, RenderedDeck
+from cardgen.sheets.printer import Flip, is_landscape
+from cardgen.units import MM_PER_INCH, Rect
 
-from cardgen import limits
-from cardgen.cores import usable_cores
-from cardgen.diagnostics import CardgenError, listed
-from cardgen.export.writer import worker
-from cardgen.render.face import Art, Face, Stamp
-from cardgen.units import MM_PER_POINT
-
-_BATCH_ARTS = 250
-_BATCH_CHARACTERS = 30_000_000
-_PICTURE_CHARACTERS_PER_PIXEL = 2
-_MOST_WORKERS = 4
-_PATIENCE = 1 if sys.platform == "win32" else 5
-"""Where a worker can limit its own CPU time, the clock is only a backstop: a busy machine must not refuse sound art."""
-_HUGE_PIXELS = 25_000_000
-"""Pictures larger than this are unpacked one at a time, to spare memory."""
-
-_Converted = tuple[list[tuple[worker.Parts, bytes]], worker.Objects]
+_BLEED = MM_PER_INCH / 8
 
 
-class Press:
-    """Pictures are stored at no more than twice `dpi`."""
-
-    def __init__(self, dpi: float = 300) -> None:
-        self.dpi = dpi
-        self.forms: dict[Art, tuple[worker.Parts, bytes]] = {}
-        self.objects: worker.Objects = {}
-
-    def prepare(self, faces: Iterable[Face | None]) -> None:
-        """Convert the art of all the faces that several files will need."""
-        layers = (layer for face in dict.fromkeys(faces) if face for layer in face.layers)
-        self.convert(layer.art for layer in layers if isinstance(layer, Stamp))
-
-    def convert(self, arts: Iterable[Art]) -> None:
-        """Make sure that all of these are in `forms`. One call for many is far cheaper than many calls."""
-        wanted = [art for art in dict.fromkeys(arts) if art not in self.forms]
-        workers = min(usable_cores(), _MOST_WORKERS)
-        batches = list(_batches(wanted, workers))
-        # The threads silence Pillow, and may restore one another's filters. This restores the caller's.
-        with (
-            warnings.catch_warnings(action="ignore"),
-            ThreadPoolExecutor(workers) as pool,
-            closing(_Crew(self.dpi)) as crew,
-        ):
-            for batch, (forms, objects) in zip(batches, pool.map(crew.convert, batches), strict=True):
-                self.forms.update(zip(batch, forms, strict=True))
-                self.objects.update(objects)
+def bleeds(options: Options) -> Bleeds:
+    return card_bleeds(_bleed(options))
 
 
-class _Crew:
-    """A process for each batch. Closing it ends them all, so that Ctrl-C or a failure waits for none."""
-
-    def __init__(self, dpi: float) -> None:
-        self._dpi, self._closed = dpi, False
-        self._processes: set[subprocess.Popen[bytes]] = set()
-        self._starting, self._unpacking = Lock(), Lock()
-
-    def close(self) -> None:
-        with self._starting:
-            self._closed = True
-            for process in self._processes:
-                process.kill()
-
-    def convert(self, batch: list[Art]) -> _Converted:
-        job = pickle.dumps([self._order(art) for art in batch])
-        seconds = limits.CONVERSION_SECONDS + len(batch)
-        answer = complaint = None
-        with self._started(seconds) as process, suppress(subprocess.TimeoutExpired):
-            answer, complaint = process.communicate(job, timeout=seconds * _PATIENCE)
-        if answer is None or complaint is None or (sys.platform != "win32" and process.returncode == -signal.SIGXCPU):
-            message = f"the art{_origin(batch)} takes longer to convert than the limit of {seconds} seconds"
-            raise CardgenError(message, "use fewer or smaller SVG filters, or simpler shapes")
-        if process.returncode == 0:
-            converted: _Converted = pickle.loads(answer)
-            return converted
-        if b"memory allocation of" in complaint or b"MemoryError" in complaint:
-            limit = f"{limits.CONVERSION_BYTES // limits.MEGABYTE} MB"
-            message = (
-                f"the art{_origin(batch)} takes more memory to convert than there is, or than the limit of {limit}"
-            )
-            raise CardgenError(message, "use fewer or smaller SVG filters and pictures, or simpler shapes")
-        reason = (complaint.decode(errors="replace").strip().splitlines() or ["the converter stopped"])[-1]
-        raise CardgenError(f"the art{_origin(batch)} cannot be converted to PDF: {reason[:200]}", "simplify it")
-
-    def _order(self, art: Art) -> tuple[str, float, float]:
-        huge = any(raster.width * raster.height > _HUGE_PIXELS for raster, _ in art.rasters)
-        with self._unpacking if huge else nullcontext():
-            if self._closed:
-                raise CancelledError
-            return art.document(self._dpi), art.box.width / MM_PER_POINT, art.box.height / MM_PER_POINT
-
-    @contextmanager
-    def _started(self, seconds: int) -> Iterator[subprocess.Popen[bytes]]:
-        # -P keeps the worker's own folder, and the game's, from being searched for Python.
-        command = [sys.executable, "-P", worker.__file__, str(seconds), str(limits.CONVERSION_BYTES)]
-        with self._starting:
-            if self._closed:
-                raise CancelledError
-            try:
-                process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
-            except OSError as problem:
-                message = f"cannot start the process that converts art to PDF: {problem.strerror}"
-                raise CardgenError(message, "close other programs, and try again") from None
-            self._processes.add(process)
-        with process:
-            try:
-                yield process
-            finally:
-                process.kill()
-                with self._starting:
-                    self._processes.remove(process)
+def export(job: Job) -> Exported:
+    written = tuple(_write(job, drawn) for drawn in job.rendered.filled_decks)
+    boards = [drawn.board.name for drawn in job.rendered.boards]
+    notes = [f"--to press holds cards only: print {listed(boards)} with --to pdf"] if boards else []
+    decks = [drawn.deck for drawn in job.rendered.filled_decks]
+    notes += [f"ask the shop to round {it.name} by {it.outline.corner:g} mm" for it in decks if it.outline.corner]
+    uncut = [_shape_not_cut(deck) for deck in decks if deck.outline.kind != "rectangle"]
+    return Exported(written, (*uncut, *white_edges(job.rendered, _bleed(job.options), job.converter)), tuple(notes))
 
 
-def _batches(arts: list[Art], workers: int) -> Iterator[list[Art]]:
-    """How the art is dealt out does not change what comes back."""
-    most = min(_BATCH_ARTS, max(60, -(-len(arts) // workers)))
-    batch: list[Art] = []
-    size = 0
-    for art in arts:
-        batch.append(art)
-        size += len(art.body) + sum(it.width * it.height * _PICTURE_CHARACTERS_PER_PIXEL for it, _ in art.rasters)
-        if len(batch) >= most or size > _BATCH_CHARACTERS:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
+def _shape_not_cut(deck: Deck) -> Diagnostic:
+    message = f"each {deck.piece} of {quoted(deck.name)} is a {deck.outline}, but its press file's trim is a rectangle"
+    hint = "order a die cut, and send the shop the outline too: --to svg draws it"
+    return warning("shape-not-cut", message, hint, deck.at("shape"), deck=deck.name)
 
 
-def _origin(batch: list[Art]) -> str:
-    files = list(dict.fromkeys(art.origin.file for art in batch if art.origin))
-    return f" of {listed(files, 'or', 3)}" if files else ""
+def _bleed(options: Options) -> float:
+    return _BLEED if options.bleed is None else options.bleed
+
+
+def _write(job: Job, drawn: RenderedDeck) -> Written:
+    """Write one deck. In a deck with backs, a card with none gets a blank page, so that the rest stay in step."""
+    name, bleed, size = f"press/{deck_stem(drawn)}.pdf", _bleed(job.options), drawn.deck.size
+    trim, page = Rect(bleed, bleed, *size), Rect(0, 0, *size.grown(bleed))
+    backs, copies = any(design.back for design in drawn.designs), drawn.copies()
+    # The card is turned left to right, which on a landscape page is about the short edge.
+    duplex: Flip | None = None if not backs else "short" if is_landscape(size) else "long"
+    with Document(job.create(name), job.converter, title(job, drawn.deck.name), job.rendered.typesetter, duplex) as doc:
+        for done, design in enumerate(copies, 1):
+            for face in (design.front, design.back) if backs else (design.front,):
+                doc.page(size.grown(bleed), trim, page)
+                if face:
+                    doc.place(face, trim, clip=page)
+            job.progress(f"Writing {name}", done, len(copies))
+    order = "each front, then its back" if backs else "fronts only"
+    return Written(name, card_count(drawn), None, f"{counted(doc.pages, 'page')}: {order}; {bleed:g} mm bleed, RGB")

@@ -1,23 +1,44 @@
-"""The only module that names a game."""
+"""Finds the engine for a game's `rules`. No other module imports an engine, and each is loaded only when named."""
 
 from cardgen.diagnostics import Fault, error, quoted, suggest
+from cardgen.files import GameFiles
 from cardgen.model.game import Game
-from cardgen.rules.engine import Engine
+from cardgen.rules.protocols import Engine
 
-NAMES = ("rayracers", "line")
+FAMILIES = ("chain", "tiles", "paths")
+NAMES = ("rayracers", "line", *FAMILIES)
 
 
-def engine_for(game: Game) -> Engine | None:
-    """The engine that the game's `rules` names, if it names one. Raises Fault if there is no such engine."""
+def engine_for(game: Game, files: GameFiles, trust: bool = False) -> Engine | None:
+    """The engine that the game's `rules` names, if it names one. Raises Fault if there is no such engine.
+
+    A Python file is looked for through `files`, and is run only with `trust`.
+    """
     if game.rules is None:
         return None
     name = game.rules.text()
+    if name.lower().endswith(".py"):
+        from cardgen.games.python.engine import python_engine
+
+        return python_engine(game, game.rules, files, trust)
     if name.lower() == "rayracers":
-        from cardgen.games.rayracers.rules import RayRacers
+        from cardgen.games.rayracers.engine import RayRacersEngine
 
-        return RayRacers(game)
+        return RayRacersEngine(game)
     if name.lower() == "line":
-        from cardgen.games.line.rules import Line
+        from cardgen.games.line.engine import LineEngine
 
-        return Line(game)
+        return LineEngine(game)
+    if name.lower() == "chain":
+        from cardgen.games.families.chain import chain_engine
+
+        return chain_engine(game)
+    if name.lower() == "tiles":
+        from cardgen.games.families.tiles import tiles_engine
+
+        return tiles_engine(game)
+    if name.lower() == "paths":
+        from cardgen.games.families.paths import paths_engine
+
+        return paths_engine(game)
     raise Fault(error("unknown-rules", f"there are no rules {quoted(name)}", suggest(name, NAMES), game.rules.span))

@@ -3,11 +3,15 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from cardgen.diagnostics import Span
 from cardgen.model.node import Node
+from cardgen.model.outline import Outline
 from cardgen.model.table import Card, Table
 from cardgen.units import Size
+
+CellShape = Literal["square", "hex", "flat-hex"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +29,8 @@ class Pictures:
     column: str
     bleed: float
     span: Span
+    turn: int = 0
+    """Degrees clockwise, for each picture that lies across the card."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -33,8 +39,16 @@ class Piece:
 
     name: str
     size: Size
+    """Of its outline's bounding box."""
     span: Span
     keys: Mapping[str, Span] = field(default_factory=dict, repr=False)
+    shape: Outline | None = None
+    """Its outline, unless that is a plain rectangle."""
+
+    @property
+    def outline(self) -> Outline:
+        """The line along which it is cut, seen from the front."""
+        return self.shape or Outline.rectangle(self.size)
 
     def at(self, key: str) -> Span:
         """Where the value of one of its keys is written in game.yaml, or else where the piece is."""
@@ -43,7 +57,10 @@ class Piece:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Deck(Piece):
-    """With no `front` the default face is drawn; with no `back` there is none."""
+    """A table of cards of one size, with their faces.
+
+    With no `front` the default face is drawn, and with no `back` there is none. `safe` and `thickness` are in mm.
+    """
 
     table: Table
     variants: tuple[Card, ...] = ()
@@ -52,6 +69,8 @@ class Deck(Piece):
     total: int | None = None
     safe: float = 3.0
     thickness: float = 0.32
+    piece: str = "card"
+    """What one of them is called: card, tile or token."""
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -70,21 +89,63 @@ class Deck(Piece):
 
 @dataclass(frozen=True, slots=True)
 class Grid:
-    """Square cells, centered on their board."""
+    """Cells, centered on their board and counted from 0 at the top left. `cell` is the width across the flats.
+
+    In a `hex` grid odd rows lie half a cell to the right, and in a `flat-hex` grid odd columns lie half a cell lower.
+    """
 
     columns: int
     rows: int
     cell: float
+    shape: CellShape = "square"
+
+    @property
+    def cell_outline(self) -> Outline:
+        """One cell, with its box at (0, 0)."""
+        return Outline.regular("rectangle" if self.shape == "square" else self.shape, self.cell)
+
+    @property
+    def extent(self) -> Size:
+        """The size of the box around all cells."""
+        width, height = self.cell_outline.size
+        if self.shape == "hex":
+            return Size(width * (self.columns + (self.rows > 1) / 2), height * (0.75 * self.rows + 0.25))
+        if self.shape == "flat-hex":
+            return Size(width * (0.75 * self.columns + 0.25), height * (self.rows + (self.columns > 1) / 2))
+        return Size(self.columns * width, self.rows * height)
+
+    def holds(self, cell: tuple[int, int]) -> bool:
+        return 0 <= cell[0] < self.columns and 0 <= cell[1] < self.rows
 
     def origin(self, board: Size) -> tuple[float, float]:
-        """The grid's top-left corner on the board."""
-        return (board.width - self.columns * self.cell) / 2, (board.height - self.rows * self.cell) / 2
+        """The top-left corner of that box on the board."""
+        width, height = self.extent
+        return (board.width - width) / 2, (board.height - height) / 2
+
+    def center(self, board: Size, column: int, row: int) -> tuple[float, float]:
+        """The middle of a cell on the board."""
+        (left, top), (width, height) = self.origin(board), self.cell_outline.size
+        across: float = column
+        down: float = row
+        if self.shape == "hex":
+            across, down = column + row % 2 / 2, 0.75 * row
+        elif self.shape == "flat-hex":
+            across, down = 0.75 * column, row + column % 2 / 2
+        return left + (across + 0.5) * width, top + (down + 0.5) * height
+
+    def outline(self, board: Size, column: int, row: int) -> Outline:
+        """A cell's outline on the board."""
+        cell, (x, y) = self.cell_outline, self.center(board, column, row)
+        return cell.moved(x - cell.box.width / 2, y - cell.box.height / 2)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Board(Piece):
+    """A large piece, drawn by a template and printed `count` times."""
+
     front: Template
     grid: Grid | None = None
+    count: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,8 +158,19 @@ class Side:
 
 
 @dataclass(frozen=True, slots=True)
+class Claim:
+    """Something that a connector's cards must be proved to do. Only `fill` has a grid, and perhaps a `border`."""
+
+    name: str
+    span: Span
+    columns: int = 0
+    rows: int = 0
+    border: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Connector:
-    """A family of kinds. With no `meets`, each side meets every side."""
+    """The kinds that the sides of cards may have, and which must join. With no `meets`, each side meets every side."""
 
     name: str
     kinds: tuple[Card, ...]
@@ -106,10 +178,39 @@ class Connector:
     meets: tuple[Side, ...]
     pairs: tuple[tuple[str, str], ...]
     span: Span
+    tile: CellShape | None = None
+    """The grid that its tiles lie in. `sides` then run clockwise from the top, or for `hex` from the upper right."""
+    turns: bool = True
+    """Whether a card may be turned, which it never may with `meets`."""
+    ports: int = 0
+    """On each side."""
+    paths: Side | None = None
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def columns(self) -> tuple[Side, ...]:
+        """Every column that it reads. A two-sided card's left comes first."""
+        return (*self.meets, *self.sides, *([self.paths] if self.paths else []))
+
+    @property
+    def has_tiles(self) -> bool:
+        """Whether it says how its cards lie together: as tiles in a grid, or as two-sided cards in a chain."""
+        return self.tile is not None or (len(self.columns) == 2 and self.columns[0].deck == self.columns[1].deck)
+
+    @property
+    def side_count(self) -> int:
+        """The sides of one card, if it `has_tiles`."""
+        return 2 if self.tile is None else 4 if self.tile == "square" else 6
+
+    def suits(self, outline: Outline) -> bool:
+        """Whether a piece of this outline has an edge for each side."""
+        return outline.is_hexagon if self.side_count == 6 else outline.kind == "rectangle"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Game:
+    """Everything that game.yaml and its tables say, with every file found."""
+
     name: str
     slug: str
     """The name of the game's folder or bare table, which its output folder takes."""
@@ -123,6 +224,8 @@ class Game:
     settings: Node
     values: Node
     connectors: tuple[Connector, ...] = ()
+    connectors_damaged: bool = False
+    """Whether a connector could not be read, and so is not among `connectors`. Its error is already reported."""
     rulebook: Path | None = None
     fonts: tuple[Path, ...] = ()
     """Font files; folders are already expanded."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from cardgen.diagnostics import Diagnostic, Fault, Span, error, quoted, suggest
-from cardgen.model.cells import parse_list, parse_whole
+from cardgen.model.table import parse_list, parse_whole
 
 Plain: TypeAlias = "str | list[Plain] | dict[str, Plain]"
 

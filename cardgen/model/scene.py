@@ -6,8 +6,8 @@ from cardgen.units import Rect
 
 
 @dataclass(frozen=True, slots=True)
-class Laid:
-    """A card, by ids, with its center in mm, turned clockwise by `turn` degrees."""
+class PlacedCard:
+    """A card in a scene, named by ids. Its center is in mm, and it is turned clockwise by `turn` degrees."""
 
     deck: str
     card: str
@@ -20,12 +20,13 @@ class Laid:
 
 @dataclass(frozen=True, slots=True)
 class Label:
-    """A few words centered on a point. `size` is their height in the scene's mm."""
+    """A few words that are centered on a point, or start at it. `size` is their height in the scene's mm."""
 
     text: str
     x: float
     y: float
     size: float = 8
+    centered: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +34,6 @@ class Scene:
     """The part of the table within `view`. A board lies at (0, 0), under the cards; later cards lie on top."""
 
     view: Rect
-    cards: tuple[Laid, ...]
+    cards: tuple[PlacedCard, ...]
     board: str | None = None
     labels: tuple[Label, ...] = ()

@@ -1,9 +1,14 @@
 """Tables and their rows. Cards, variants and connector kinds are all rows."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from cardgen.diagnostics import Span
+
+_WHOLE = re.compile(r"\+?([0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")
+_FLAGS = {"yes": True, "true": True, "1": True, "x": True, "no": False, "false": False, "0": False, "": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +26,8 @@ class Card:
     span: Span
     cells: Mapping[str, tuple[int, int]] = field(default_factory=dict, repr=False)
     """Line and column by column key. A line of 0 is the row's own, so the rows of a sheet share one mapping."""
+    hidden: frozenset[str] = field(default=frozenset(), repr=False)
+    """The keys of the columns that its workbook hides."""
 
     def at(self, column: str) -> Span:
         """Where one of this row's cells is written."""
@@ -36,3 +43,24 @@ class Table:
     headers: Mapping[str, str]
     """Each column's header as typed, by column key, in order. A column found under two keys is listed once."""
     span: Span
+
+
+def column_key(header: str) -> str:
+    """The name by which templates and engines know a column: `Main Text` is `main_text`."""
+    return "_".join(unicodedata.normalize("NFC", header).lower().split())
+
+
+def parse_whole(text: str) -> int | None:
+    """A whole number of zero or more, also as spreadsheets save it (`3.0`). `1,000` and `1.000` are ambiguous."""
+    match = _WHOLE.fullmatch(text.strip())
+    return int(match[1]) if match else None
+
+
+def parse_list(text: str) -> tuple[str, ...]:
+    """The items of a cell that commas separate, without blank ones."""
+    return tuple(word for part in text.split(",") if (word := part.strip()))
+
+
+def parse_flag(text: str) -> bool | None:
+    """Yes or no; None if the text is not a flag."""
+    return _FLAGS.get(text.strip().lower())

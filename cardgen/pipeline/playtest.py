@@ -1,37 +1,39 @@
-"""A playtest, from checked games to figures, a record and a report. And a score."""
+"""Runs a playtest: from validated games to results, a record and a report."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from cardgen.cores import usable_cores
-from cardgen.diagnostics import CardgenError, quoted
+from cardgen.diagnostics import CardgenError, listed, quoted
 from cardgen.files import shown
 from cardgen.games.registry import NAMES
 from cardgen.model.game import Game
-from cardgen.pipeline.checking import Checked
-from cardgen.pipeline.disk import replacing, writing_to
-from cardgen.pipeline.store import open_store, save
+from cardgen.pipeline.atomic_write import replacing, writing_to
+from cardgen.pipeline.output_folder import open_output_folder, save_file
+from cardgen.pipeline.validate import Validation
 from cardgen.playtest.comparison import Comparison, compare
-from cardgen.playtest.figures import Figures, cards_of, measure
-from cardgen.playtest.plan import Plan, check_players, seat_bots
-from cardgen.playtest.report.page import Version, report_page
-from cardgen.playtest.runner import Match, play_all
-from cardgen.progress import Progress, unwatched
-from cardgen.render.kit import Kit
-from cardgen.rules.engine import Scorer
-from cardgen.rules.simulation import Simulator
+from cardgen.playtest.report.page import PlayedVersion, report_page
+from cardgen.playtest.results import Results, cards_in_play, compute_results
+from cardgen.playtest.runner import Plan, Simulation, assign_bots, check_players, play_all
+from cardgen.playtest.skill import measure_skill
+from cardgen.processes import usable_cores
+from cardgen.progress import Progress, no_progress
+from cardgen.render.result import RenderedGame
+from cardgen.rules.plain_engine import PlainEngine
+from cardgen.rules.runner import Rules
 
-REPORT = "playtest.html"
-Write = Callable[[bytes], object]
+_REPORT = "playtest.html"
+_Write = Callable[[bytes], object]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Request:
-    games: int
+class PlaytestRequest:
+    """The options of `cardgen playtest`."""
+
+    games: int | None = None
     players: int | None = None
     bots: Sequence[str] = ()
     seed: int = 1
@@ -40,79 +42,88 @@ class Request:
     output: Path = Path("output")
 
 
-class Playtest(NamedTuple):
-    figures: Figures
+class PlaytestResult(NamedTuple):
+    """What a playtest found, and where its report is."""
+
+    results: Results
     comparison: Comparison | None
     report: Path
 
 
-class _Entrant(NamedTuple):
+class _PlayableGame(NamedTuple):
+    """The parts of a validation that a playtest needs, all present."""
+
     game: Game
-    kit: Kit
-    simulator: Simulator
+    rendered: RenderedGame
+    simulator: Rules[Any]
 
 
-def require_rules(checked: Checked) -> None:
+def require_rules(validation: Validation) -> None:
     """Raises CardgenError for a game that no engine plays. One that cannot be read has its own errors."""
-    if checked.game and checked.game.rules is None:
-        hint = (
-            f"bots need a rules engine: set `rules` to {' or '.join(NAMES)} in game.yaml, if it is one of those games"
-        )
-        raise CardgenError(f"{quoted(checked.name)} has no rules, so it cannot be played", hint)
+    if isinstance(validation.engine, PlainEngine) and validation.engine.refusal:
+        raise validation.engine.refusal
+    if validation.game and validation.game.rules is None:
+        hint = f"set `rules` in game.yaml to {listed([*NAMES, 'a .py file'], 'or')}"
+        raise CardgenError(f"{quoted(validation.name)} has no rules, so it cannot be played", hint)
 
 
-def playtest(checked: Checked, against: Checked | None, request: Request, progress: Progress = unwatched) -> Playtest:
-    """For games that were drawn and have no errors. Whatever can be refused is, before a game is played."""
-    new, old = _entrant(checked), _entrant(against) if against else None
+def playtest(
+    validation: Validation, against: Validation | None, request: PlaytestRequest, progress: Progress = no_progress
+) -> PlaytestResult:
+    """Plays a game, and perhaps another version of it, and writes the report and the record.
+
+    Both must have been drawn, without errors. Any CardgenError that can be foreseen is raised before a game is played.
+    Raises Fault if rules in Python break.
+    """
+    new, old = _playable(validation), _playable(against) if against else None
     plan = _plan(new, old, request)
-    _check_room(new.game, request, checked.files | (against.files if against else frozenset()), progress)
-    with _recording(request.record) as write:
-        figures = _played(new, plan, request, "Playing", progress, write)
-        comparison = compare(figures, _played(old, plan, request, "Playing the other", progress)) if old else None
+    _check_destinations(new.game, request, validation.files | (against.files if against else frozenset()), progress)
+    with _open_record(request.record) as write:
+        results = _play(new, plan, request, "Playing", progress, write)
+        skill = measure_skill(new.simulator, plan, request.jobs or usable_cores(), progress)
+        results = replace(results, skill=skill)
+        comparison = compare(results, _play(old, plan, request, "Playing the other", progress)) if old else None
         progress("Writing the report", 0, 1)
-        page = report_page(Version(figures, new.kit, new.simulator), comparison, old.kit if old else None)
-        return Playtest(figures, comparison, save(request.output, new.game.slug, REPORT, page.encode(errors="replace")))
+        page = report_page(
+            PlayedVersion(results, new.rendered, new.simulator), comparison, old.rendered if old else None
+        )
+        return PlaytestResult(
+            results, comparison, save_file(request.output, new.game.slug, _REPORT, page.encode(errors="replace"))
+        )
 
 
-def scorer(checked: Checked) -> Scorer:
-    """For a game with no errors. Raises CardgenError."""
-    if isinstance(checked.engine, Scorer):
-        return checked.engine
-    why = "has no points" if checked.engine else "has no rules"
-    raise CardgenError(f"{quoted(checked.name)} {why}, so there is nothing to score", "`score` is for `rules: line`")
+def _playable(validation: Validation) -> _PlayableGame:
+    if not (validation.ok and validation.game and validation.rendered and validation.engine):
+        raise CardgenError(f"{quoted(validation.name)} cannot be played", "run cardgen validate to see why")
+    return _PlayableGame(validation.game, validation.rendered, validation.engine.simulator())
 
 
-def _entrant(checked: Checked) -> _Entrant:
-    if not (checked.ok and checked.game and checked.kit and checked.engine):
-        raise CardgenError(f"{quoted(checked.name)} cannot be played", "run cardgen validate to see why")
-    return _Entrant(checked.game, checked.kit, checked.engine.simulator())
-
-
-def _plan(new: _Entrant, old: _Entrant | None, request: Request) -> Plan:
-    if old and type(old.simulator) is not type(new.simulator):
+def _plan(new: _PlayableGame, old: _PlayableGame | None, request: PlaytestRequest) -> Plan:
+    if old and len({(type(it.simulator), it.simulator.profile.team) for it in (new, old)}) > 1:
         message = (
             f"{quoted(new.game.name)} and {quoted(old.game.name)} have different rules, so they cannot be compared"
         )
         raise CardgenError(message, "--against takes another version of the same game")
-    bots = seat_bots(request.bots, request.players, new.game.name, new.simulator.profile)
+    bots = assign_bots(request.bots, request.players, new.game.name, new.simulator.profile)
     if old:
         check_players(len(bots), shown(old.game.folder), old.simulator.profile)
-    return Plan(request.games, bots, request.seed)
+    return Plan(request.games or new.simulator.profile.games, bots, request.seed, new.simulator.profile.team)
 
 
-def _check_room(game: Game, request: Request, sources: frozenset[Path], progress: Progress) -> None:
+def _check_destinations(game: Game, request: PlaytestRequest, sources: frozenset[Path], progress: Progress) -> None:
+    """Raises CardgenError if the report cannot be written, or if the record would replace a file that is needed."""
     if request.record == Path("-"):
         raise CardgenError("the record cannot go to stdout, where the figures go", "name a file, like games.jsonl")
-    with open_store(request.output, game.slug, progress) as store:
-        store.plan_single(REPORT, b"a trial")
+    with open_output_folder(request.output, game.slug, progress) as output:
+        output.plan_single(_REPORT, b"a trial")
     taken = {os.path.realpath(path): "the game is read from it" for path in sources}
-    taken[os.path.realpath(store.folder / REPORT)] = "the report goes there"
+    taken[os.path.realpath(output.folder / _REPORT)] = "the report goes there"
     if request.record and (why := taken.get(os.path.realpath(request.record))):
         raise CardgenError(f"cannot record to {shown(request.record)}: {why}", "name another file, like games.jsonl")
 
 
 @contextmanager
-def _recording(path: Path | None) -> Iterator[Write | None]:
+def _open_record(path: Path | None) -> Iterator[_Write | None]:
     if path is None:
         yield None
         return
@@ -123,12 +134,17 @@ def _recording(path: Path | None) -> Iterator[Write | None]:
         yield file.write
 
 
-def _played(
-    entrant: _Entrant, plan: Plan, request: Request, step: str, progress: Progress, write: Write | None = None
-) -> Figures:
-    game, _, simulator = entrant
-    deck = {card.id: card.count for card in cards_of(game, simulator.profile)}
+def _play(
+    playable: _PlayableGame,
+    plan: Plan,
+    request: PlaytestRequest,
+    step: str,
+    progress: Progress,
+    write: _Write | None = None,
+) -> Results:
+    game, _, simulator = playable
+    deck = {card.id: card.count for card in cards_in_play(game, simulator.profile)}
     progress(step, 0, plan.games)
-    match = Match(simulator, deck, plan, recorded=write is not None)
-    batches = play_all(match, request.jobs or usable_cores(), lambda done: progress(step, done, plan.games), write)
-    return measure(game, simulator, plan, batches)
+    simulation = Simulation(simulator, deck, plan, recorded=write is not None)
+    batches = play_all(simulation, request.jobs or usable_cores(), lambda done: progress(step, done, plan.games), write)
+    return compute_results(game, simulator, plan, batches)

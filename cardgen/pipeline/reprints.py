@@ -1,51 +1,88 @@
 """`--changed` and `--printed`: comparing a build with the copy on the table, and making it that copy."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from typing import NamedTuple
 
 from cardgen.diagnostics import counted
+from cardgen.export.formats import PACKED_STEM
 from cardgen.export.job import Changes
-from cardgen.pipeline.difference import Difference, difference
-from cardgen.pipeline.record import Item, NewerRecord, Printing, Record, looks, read_record, with_part
-from cardgen.pipeline.request import Request, why_unused
-from cardgen.render.kit import Bleeds, DrawnDeck, Kit
+from cardgen.pipeline.options import BuildRequest, why_unused
+from cardgen.pipeline.print_record import (
+    NewerRecordError,
+    PrintedDesign,
+    PrintedPiece,
+    PrintRecord,
+    printed_designs,
+    read_record,
+    with_current_fingerprints,
+    with_part,
+)
+from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
+from cardgen.rules.protocols import Engine
 
 
 @dataclass(frozen=True, slots=True)
 class Reprints:
-    """`lines` tell the user of the changes. `record` is to be kept once the build's files are in place."""
+    """What comparing found. `lines` tell the user, and `record` is to be saved once the files are in place."""
 
     changes: Mapping[str, Changes] = field(default_factory=dict)
     lines: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    record: Record | None = None
+    record: PrintRecord | None = None
 
 
 @dataclass(frozen=True, slots=True)
-class Copy:
-    """What a build prints: `kit`, which was drawn with `bleeds`. `redraw` draws the same with others."""
+class CurrentPrint:
+    """What a build prints: `rendered`, which was drawn with `bleeds`. `redraw` draws the same with others."""
 
-    kit: Kit
+    rendered: RenderedGame
     bleeds: Bleeds
-    redraw: Callable[[Bleeds], Kit]
+    redraw: Callable[[Bleeds], RenderedGame]
     entire: bool
-    _looks: dict[Bleeds, Mapping[str, tuple[Item, ...]]] = field(default_factory=dict, init=False)
+    engine: Engine | None = None
+    _renderings: dict[Bleeds, RenderedGame] = field(default_factory=dict, init=False)
+    _designs: dict[Bleeds, Mapping[str, tuple[PrintedDesign, ...]]] = field(default_factory=dict, init=False)
 
-    def looks(self, piece: str, bleeds: Bleeds) -> tuple[Item, ...]:
-        if bleeds not in self._looks:
-            self._looks[bleeds] = looks(self.kit if bleeds == self.bleeds else self.redraw(bleeds))
-        return self._looks[bleeds].get(piece, ())
+    def with_bleeds(self, bleeds: Bleeds) -> RenderedGame:
+        if bleeds not in self._renderings:
+            self._renderings[bleeds] = self.rendered if bleeds == self.bleeds else self.redraw(bleeds)
+        return self._renderings[bleeds]
+
+    def designs(self, piece: str, bleeds: Bleeds) -> tuple[PrintedDesign, ...]:
+        if bleeds not in self._designs:
+            self._designs[bleeds] = printed_designs(self.with_bleeds(bleeds))
+        return self._designs[bleeds].get(piece, ())
+
+    def rules(self) -> str:
+        """The fingerprint of the rulebook's words and pictures. It is empty if there is no rulebook."""
+        if (path := self.rendered.game.rulebook) is None:
+            return ""
+        from cardgen.rulebook.blocks import fingerprint_of_blocks
+        from cardgen.rulebook.context import RulebookContext
+        from cardgen.rulebook.parse import read_rulebook
+
+        return fingerprint_of_blocks(read_rulebook(RulebookContext(self.rendered, self.engine, path)))
 
     @property
     def pieces(self) -> dict[str, bool]:
         """Whether each of its decks and boards is whole."""
-        decks = {drawn.deck.name: not drawn.partial for drawn in self.kit.decks}
-        return decks | {drawn.board.name: True for drawn in self.kit.boards}
+        decks = {drawn.deck.name: not drawn.partial for drawn in self.rendered.decks}
+        return decks | {drawn.board.name: True for drawn in self.rendered.boards}
 
 
-def plan_reprints(stored: bytes | None, copy: Copy, request: Request, today: date) -> Reprints:
-    """`stored` is the record that the output folder holds, if any."""
+class DeckDifference(NamedTuple):
+    """How one deck differs from the printed one."""
+
+    reprint: Mapping[str, int]
+    """Copies to print, by stem."""
+    take_out: tuple[PrintedDesign, ...]
+
+
+def plan_reprints(stored: bytes | None, current: CurrentPrint, request: BuildRequest, today: date) -> Reprints:
+    """Compare with the record that the output folder holds (`stored`), and update it, as the options ask."""
     options = request.options
     comparing = request.changed and not why_unused("changed", options)
     recording = not options.draft and (request.printed or "pdf" in options.formats)
@@ -54,13 +91,13 @@ def plan_reprints(stored: bytes | None, copy: Copy, request: Request, today: dat
     record, trouble = None, "there is no record of a copy on the table"
     try:
         record = None if stored is None else read_record(stored)
-    except NewerRecord:
+    except NewerRecordError:
         trouble = "a newer cardgen wrote the record of the copy on the table"
         recording = recording and request.printed
     except ValueError:
         trouble = "the record of the copy on the table is damaged"
-    reprints = _compared(record, copy, request) if record and comparing else Reprints()
-    updated = _updated(record or Record(), copy, request, today) if recording else None
+    reprints = _compare(record, current, request) if record and comparing else Reprints()
+    updated = _updated_record(record or PrintRecord(), current, request, today) if recording else None
     notes = list(reprints.notes)
     if record is None and (comparing or stored is not None):
         sequel = "; later changes count from this build" if updated else ""
@@ -70,83 +107,131 @@ def plan_reprints(stored: bytes | None, copy: Copy, request: Request, today: dat
     return replace(reprints, notes=tuple(notes), record=updated)
 
 
-def _updated(record: Record, copy: Copy, request: Request, today: date) -> Record | None:
+def _updated_record(
+    record: PrintRecord, current: CurrentPrint, request: BuildRequest, today: date
+) -> PrintRecord | None:
     """The record after this build, or None if it stays as it is."""
-    pieces = {} if request.printed and copy.entire else dict(record.pieces)
-    first = [] if record.complete else [name for name, whole in copy.pieces.items() if whole and name not in pieces]
-    names = list(copy.pieces) if request.printed else first
+    pieces = {} if request.printed and current.entire else dict(record.pieces)
+    first = [] if record.complete else [name for name, whole in current.pieces.items() if whole and name not in pieces]
+    names = list(current.pieces) if request.printed else first
     if not names:
         return None
     for name in names:
-        earlier = None if copy.pieces[name] else pieces.get(name)
-        bleeds = earlier.bleeds if earlier else copy.bleeds
-        printing = Printing(today, request.printed, request.options.low_ink, bleeds, copy.looks(name, bleeds))
-        pieces[name] = with_part(earlier, printing) if earlier else printing
-    game = copy.kit.game
-    complete = record.complete or copy.entire or all(piece.name in pieces for piece in (*game.decks, *game.boards))
-    return Record(pieces, complete)
+        earlier, whole, no_backs = record.pieces.get(name), current.pieces[name], request.options.backs == "none"
+        bleeds = earlier.bleeds if earlier and (no_backs or not whole) else current.bleeds
+        designs = current.designs(name, bleeds)
+        if no_backs:  # The backs on the table, if it has any, are still the earlier ones.
+            backs = {it.stem: it.back for it in earlier.designs} if earlier else {}
+            designs = tuple(it._replace(back=it.back and backs.get(it.stem, "")) for it in designs)
+        piece = PrintedPiece(today, request.printed, request.options.low_ink, bleeds, designs)
+        pieces[name] = with_part(earlier, piece) if earlier and not whole else piece
+    game = current.rendered.game
+    complete = record.complete or current.entire or all(piece.name in pieces for piece in (*game.decks, *game.boards))
+    return PrintRecord(pieces, complete, current.rules() if current.entire else record.rules)
 
 
-def _compared(record: Record, copy: Copy, request: Request) -> Reprints:
+def _compare(record: PrintRecord, current: CurrentPrint, request: BuildRequest) -> Reprints:
     changes, notes = {}, []
     lines: list[str] = []
-    for name in copy.pieces:
-        printing = record.pieces.get(name)
-        if printing is None and not record.complete:
+    for name in current.pieces:
+        piece = record.pieces.get(name)
+        if piece is None and not record.complete:
             notes.append(f"there is no record of {name} on the table, so print all of it")
             continue
-        drawn = copy.kit.deck(name)
-        printed = printing.items if printing else ()
+        drawn = current.rendered.deck(name)
+        bleeds = piece.bleeds if piece else current.bleeds
+        printed = with_current_fingerprints(piece.designs if piece else (), current.with_bleeds(bleeds), name)
         if drawn and drawn.partial:
             chosen = {design.stem for design in drawn.designs}
-            printed = tuple(item for item in printed if item.stem in chosen)
-        wanted = copy.looks(name, printing.bleeds if printing else copy.bleeds)
+            printed = [design for design in printed if design.stem in chosen]
+        wanted = current.designs(name, bleeds)
         found = difference(printed, wanted, backs=request.options.backs != "none")
         if drawn and (found.reprint or found.take_out):
             changes[name] = _changes(drawn, found)
-        since = f"since {_origin(printing or _latest(record))}"
-        lines.extend(_told(name, since, found, drawn))
-        if printing and printing.low_ink != request.options.low_ink:
-            how = "with" if printing.low_ink else "without"
+        since = f"since {_origin(piece or _latest(record))}"
+        if drawn:
+            lines.extend(_deck_lines(drawn, since, found, PACKED_STEM if request.options.pack else name))
+        else:
+            lines.append(_board_line(name, since, found, sum(design.copies for design in wanted)))
+        if piece and piece.low_ink != request.options.low_ink:
+            how = "with" if piece.low_ink else "without"
             notes.append(f"{name} on the table was built {how} --low-ink; do the same to compare like with like")
-    game = copy.kit.game
-    gone = [name for name in record.pieces if copy.entire and not (game.deck(name) or game.board(name))]
+    game = current.rendered.game
+    gone = [name for name in record.pieces if current.entire and not (game.deck(name) or game.board(name))]
     lines.extend(f"{name}: no longer in the game; take all of it out" for name in gone)
+    if current.entire and record.rules is not None and current.rules() not in ("", record.rules):
+        lines.append("the rulebook changed; print rules.pdf")
     return Reprints(changes, tuple(lines), tuple(notes))
 
 
-def _changes(drawn: DrawnDeck, found: Difference) -> Changes:
+def difference(printed: Sequence[PrintedDesign], wanted: Sequence[PrintedDesign], *, backs: bool) -> DeckDifference:
+    """The fewest cards to print and to take out. Cards are told apart by their looks, and by their backs if `backs`."""
+
+    def look(design: PrintedDesign) -> tuple[str, str]:
+        return design.front, design.back if backs else ""
+
+    spare = [design.copies for design in printed]
+    short = {design.stem: design.copies for design in wanted}
+    # A design first keeps its own copies. What is left then serves any design that looks the same, so that changing
+    # an id, or moving copies between twin rows, costs no paper.
+    for key in (lambda design: (design.stem, look(design)), look):
+        by_look = defaultdict(list)
+        for index, design in enumerate(printed):
+            by_look[key(design)].append(index)
+        for design in wanted:
+            matches = by_look[key(design)]
+            while matches and short[design.stem]:
+                taken = min(spare[matches[-1]], short[design.stem])
+                spare[matches[-1]] -= taken
+                short[design.stem] -= taken
+                if not spare[matches[-1]]:
+                    matches.pop()
+    return DeckDifference(
+        {stem: copies for stem, copies in short.items() if copies},
+        tuple(design._replace(copies=copies) for design, copies in zip(printed, spare, strict=True) if copies),
+    )
+
+
+def _changes(drawn: RenderedDeck, found: DeckDifference) -> Changes:
     designs = tuple(
         replace(design, card=replace(design.card, count=found.reprint[design.stem]))
         for design in drawn.designs
         if design.stem in found.reprint
     )
-    return Changes(replace(drawn, designs=designs), tuple(map(_line, found.take_out)))
+    return Changes(replace(drawn, designs=designs), tuple(map(_take_out_line, found.take_out)))
 
 
-def _told(name: str, since: str, found: Difference, drawn: DrawnDeck | None) -> Iterator[str]:
-    if drawn and drawn.partial:
-        since += ", among the chosen cards"
+def _deck_lines(drawn: RenderedDeck, since: str, found: DeckDifference, stem: str) -> Iterator[str]:
+    name = drawn.deck.name
+    if drawn.partial:
+        since += f", among the chosen {drawn.deck.piece}s"
     if not (found.reprint or found.take_out):
         yield f"{name}: no change {since}"
-    elif drawn is None:
-        yield f"{name}: changed {since}; print {name}.pdf"
-    else:
-        cards = counted(sum(found.reprint.values()), "card")
-        what = f"print {name}-changed.pdf ({cards})" if found.reprint else "there is nothing to print"
-        yield f"{name}: changed {since}; {what}"
-        yield from (f"{name}: take out {_line(item)}" for item in found.take_out)
+        return
+    pieces = counted(sum(found.reprint.values()), drawn.deck.piece)
+    what = f"print {stem}-changed.pdf ({pieces})" if found.reprint else "there is nothing to print"
+    yield f"{name}: changed {since}; {what}"
+    yield from (f"{name}: take out {_take_out_line(design)}" for design in found.take_out)
 
 
-def _line(item: Item) -> str:
-    return f"{item.copies} x {' '.join(item.label.split())}"
+def _board_line(name: str, since: str, found: DeckDifference, copies: int) -> str:
+    more, fewer = sum(found.reprint.values()), sum(design.copies for design in found.take_out)
+    if more:
+        return f"{name}: changed {since}; print {f'{more:,} of the {copies:,} copies in ' * (more < copies)}{name}.pdf"
+    if fewer:
+        return f"{name}: changed {since}; there is nothing to print, but take out {counted(fewer, 'copy', 'copies')}"
+    return f"{name}: no change {since}"
 
 
-def _latest(record: Record) -> Printing | None:
-    return max(record.pieces.values(), key=lambda printing: printing.day, default=None)
+def _take_out_line(design: PrintedDesign) -> str:
+    return f"{design.copies} x {' '.join(design.label.split())}"
 
 
-def _origin(printing: Printing | None) -> str:
-    if printing is None:
+def _latest(record: PrintRecord) -> PrintedPiece | None:
+    return max(record.pieces.values(), key=lambda piece: piece.day, default=None)
+
+
+def _origin(piece: PrintedPiece | None) -> str:
+    if piece is None:
         return "the first build"
-    return f"the copy printed on {printing.day}" if printing.confirmed else f"the first build, on {printing.day}"
+    return f"the copy printed on {piece.day}" if piece.confirmed else f"the first build, on {piece.day}"

@@ -1,4 +1,4 @@
-"""What the library's functions answer."""
+"""What the library's functions return."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,20 +1,20 @@
-"""Two versions of a game, played on the same seeds."""
+"""Compares two versions of a game that were played on the same seeds."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from cardgen.model.table import Card
-from cardgen.playtest.estimates import RISK, Estimate, Interval, difference
-from cardgen.playtest.figures import Figures
+from cardgen.playtest.intervals import RISK, Estimate, Interval, difference
+from cardgen.playtest.results import CardResults, Results
 
 Unit = Literal["share", "effect", "number"]
-_NOTHING = 1e-9
+_ROUNDING_ERROR = 1e-9
 """A difference that rounding alone could make."""
 
 
-class _Figure(NamedTuple):
-    """`key` is its path in the JSON, and within the card's if it has a card."""
+class _Statistic(NamedTuple):
+    """An estimate to compare. `key` is its path in the JSON, from its card if it has one."""
 
     key: str
     label: str
@@ -25,7 +25,7 @@ class _Figure(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Difference:
-    """`interval` holds `new - old`, and is widened for the number of figures compared."""
+    """One statistic in both versions. `interval` holds `new - old`, and is widened for the number compared."""
 
     key: str
     label: str
@@ -41,51 +41,63 @@ class Difference:
 
     @property
     def significant(self) -> bool:
-        return self.interval is not None and (self.interval.low > _NOTHING or self.interval.high < -_NOTHING)
+        return self.interval is not None and (
+            self.interval.low > _ROUNDING_ERROR or self.interval.high < -_ROUNDING_ERROR
+        )
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """Cards are matched by id. `changed` pairs a card's new row with its old one."""
+    """How a version differs from `old`. Cards are matched by id."""
 
-    old: Figures
-    added: tuple[Card, ...]
+    old: Results
     removed: tuple[Card, ...]
-    changed: tuple[tuple[Card, Card], ...]
     differences: tuple[Difference, ...]
+    edited: tuple[tuple[CardResults, CardResults | None], ...]
+    """The results of each added card, and then of each changed one with its old results."""
+
+    @property
+    def added(self) -> list[Card]:
+        return [now.card for now, before in self.edited if before is None]
+
+    @property
+    def changed(self) -> list[Card]:
+        return [now.card for now, before in self.edited if before]
 
     @property
     def significant(self) -> list[Difference]:
-        """The game's own, then those of the cards that were edited, then the rest."""
-        edited = {card.id for card, _ in self.changed}
+        """The differences that are more than noise: the game's own, then the edited cards', then the rest."""
+        edited = {card.id for card in self.changed}
         found = [found for found in self.differences if found.significant]
         return sorted(found, key=lambda it: 0 if it.card is None else 1 if it.card.id in edited else 2)
 
 
-def compare(new: Figures, old: Figures) -> Comparison:
-    ours, theirs = ({found.card.id: found.card for found in figures.cards} for figures in (new, old))
+def compare(new: Results, old: Results) -> Comparison:
+    """Tests the difference in every statistic that both versions have."""
+    ours, theirs = ({found.card.id: found for found in results.cards} for results in (new, old))
     # The game's few figures get half of the risk, so that hundreds of figures on cards do not drown them.
     differences = (
-        *_compared(list(_of_game(new)), list(_of_game(old)), RISK / 2),
-        *_compared(list(_of_cards(new)), list(_of_cards(old)), RISK / 2),
+        *_differences(list(_game_statistics(new)), list(_game_statistics(old)), RISK / 2),
+        *_differences(list(_card_statistics(new)), list(_card_statistics(old)), RISK / 2),
     )
+    pairs = [(found, theirs.get(card)) for card, found in ours.items()]
+    edited = [(now, then) for now, then in pairs if then is None or changed_cells(now.card, then.card)]
     return Comparison(
         old=old,
-        added=tuple(card for card in ours.values() if card.id not in theirs),
-        removed=tuple(card for card in theirs.values() if card.id not in ours),
-        changed=tuple((card, theirs[card.id]) for card in ours.values() if edits(card, theirs.get(card.id, card))),
+        removed=tuple(found.card for card, found in theirs.items() if card not in ours),
+        edited=tuple(sorted(edited, key=lambda pair: pair[1] is not None)),
         differences=differences,
     )
 
 
-def edits(new: Card, old: Card) -> dict[str, tuple[str, str]]:
+def changed_cells(new: Card, old: Card) -> dict[str, tuple[str, str]]:
     """The cells that differ, as (old, new) by column."""
     ours, theirs = ({**card.fields, "count": str(card.count)} for card in (new, old))
     cells = {column: (theirs.get(column, ""), ours.get(column, "")) for column in ours | theirs}
     return {column: (before, after) for column, (before, after) in cells.items() if before != after}
 
 
-def _compared(new: Sequence[_Figure], old: Sequence[_Figure], risk: float) -> Iterator[Difference]:
+def _differences(new: Sequence[_Statistic], old: Sequence[_Statistic], risk: float) -> Iterator[Difference]:
     earlier = {(figure.card and figure.card.id, figure.key): figure.estimate for figure in old}
     pairs = [
         (figure, figure.estimate, before)
@@ -97,22 +109,22 @@ def _compared(new: Sequence[_Figure], old: Sequence[_Figure], risk: float) -> It
         yield Difference(figure.key, figure.label, figure.unit, figure.card, after.value, before.value, interval)
 
 
-def _of_game(figures: Figures) -> Iterator[_Figure]:
-    for place, seat in enumerate(figures.seats):
-        yield _Figure(f"seats.{place}.win_share", f"Share of the wins: {seat.name}", "share", seat.share)
-    for place, seat in enumerate(figures.seats):
-        yield _Figure(f"seats.{place}.score", f"Average score: {seat.name}", "number", seat.score)
-    yield _Figure("length.mean", f"Average length, in {figures.profile.length_unit}", "number", figures.length)
-    for topic, counts in (("endings", figures.endings), ("rates", figures.rates)):
+def _game_statistics(results: Results) -> Iterator[_Statistic]:
+    for place, seat in enumerate(results.seats):
+        yield _Statistic(f"seats.{place}.win_share", f"Share of the wins: {seat.name}", "share", seat.share)
+    for place, seat in enumerate(results.seats):
+        yield _Statistic(f"seats.{place}.score", f"Average score: {seat.name}", "number", seat.score)
+    yield _Statistic("length.mean", f"Average length, in {results.profile.length_unit}", "number", results.length)
+    for topic, counts in (("endings", results.endings), ("rates", results.rates)):
         for key, count in counts.items():
-            yield _Figure(f"{topic}.{key}.share", count.label, "share", count.share)
+            yield _Statistic(f"{topic}.{key}.share", count.label, "share", count.share)
 
 
-def _of_cards(figures: Figures) -> Iterator[_Figure]:
-    seen = "offered" if figures.drafted else "drawn"
-    for found in figures.cards:
+def _card_statistics(results: Results) -> Iterator[_Statistic]:
+    seen = "offered" if results.drafted else "drawn"
+    for found in results.cards:
         card = found.card
-        yield _Figure("per_game", f"{card.name}: times {seen} in a game", "number", found.per_game, card)
+        yield _Statistic("per_game", f"{card.name}: times {seen} in a game", "number", found.per_game, card)
         for event, estimate in found.shares.items():
-            yield _Figure(f"shares.{event}", f"{card.name}: {event.replace('_', ' ')}", "share", estimate, card)
-        yield _Figure("win_effect", f"{card.name}: effect on winning", "effect", found.effect, card)
+            yield _Statistic(f"shares.{event}", f"{card.name}: {event.replace('_', ' ')}", "share", estimate, card)
+        yield _Statistic("win_effect", f"{card.name}: effect on winning", "effect", found.effect, card)

@@ -1,14 +1,14 @@
-"""Figures in plain words, for the terminal and the report alike."""
+"""Puts results into plain words, for the terminal and the report alike."""
 
 from collections.abc import Mapping, Sequence
 
 from cardgen.diagnostics import counted, listed
 from cardgen.model.table import Card
-from cardgen.playtest.comparison import Comparison, Unit, edits
-from cardgen.playtest.estimates import ENOUGH, Estimate, Interval
-from cardgen.playtest.figures import Figures
-from cardgen.playtest.plan import Plan
-from cardgen.playtest.verdicts import Callout, Verdict, uneven_seats
+from cardgen.playtest.comparison import Comparison, Unit, changed_cells
+from cardgen.playtest.findings import Callout, Verdict, affects_winning, hidden_seat_gap, uneven_seats, weakest_card
+from cardgen.playtest.intervals import MIN_CASES, Estimate, Interval
+from cardgen.playtest.results import CardResults, Results
+from cardgen.playtest.runner import Plan
 
 TITLES: Mapping[Verdict, str] = {
     "dominant": "dominant",
@@ -18,18 +18,18 @@ TITLES: Mapping[Verdict, str] = {
 }
 
 
-def shown(value: float | None, unit: Unit = "share") -> str:
+def format_number(value: float | None, unit: Unit = "share") -> str:
     if value is None:
         return "n/a"
-    return f"{value:.1%}" if unit == "share" else signed(value, unit) if unit == "effect" else f"{value:,.2f}"
+    return f"{value:.1%}" if unit == "share" else format_change(value, unit) if unit == "effect" else f"{value:,.2f}"
 
 
-def roughly(share: float) -> str:
+def format_percent(share: float) -> str:
     """In whole percents, without passing off "seldom" as "never"."""
     return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
-def event(name: str) -> str:
+def event_label(name: str) -> str:
     return name.replace("_", " ")
 
 
@@ -37,92 +37,145 @@ def copies(card: Card) -> str:
     return counted(card.count, "copy", "copies")
 
 
-def signed(change: float, unit: Unit) -> str:
-    """A change in a share or a chance is in percentage points."""
+def format_change(change: float, unit: Unit) -> str:
+    """With its sign. A change in a share or a chance is in percentage points."""
     return f"{round(change, 2) + 0.0:+,.2f}" if unit == "number" else f"{round(100 * change, 1) + 0.0:+.1f}"
 
 
-def value(estimate: Estimate | None, unit: Unit = "share") -> str:
-    return shown(estimate.value if estimate else None, unit)
+def format_estimate(estimate: Estimate | None, unit: Unit = "share") -> str:
+    return format_number(estimate.value if estimate else None, unit)
 
 
-def bounds(estimate: Estimate | None, unit: Unit = "share") -> str:
-    """Its 95% interval, if it has one."""
+def format_interval(estimate: Estimate | None, unit: Unit = "share") -> str:
+    """An estimate's 95% interval, or nothing if it has none."""
     interval = estimate and estimate.interval()
-    return f"{shown(interval.low, unit)} to {shown(interval.high, unit)}" if interval else ""
+    return f"{format_number(interval.low, unit)} to {format_number(interval.high, unit)}" if interval else ""
 
 
-def change_bounds(interval: Interval | None, unit: Unit) -> str:
-    return f"{signed(interval.low, unit)} to {signed(interval.high, unit)}" if interval else ""
+def format_change_interval(interval: Interval | None, unit: Unit) -> str:
+    return f"{format_change(interval.low, unit)} to {format_change(interval.high, unit)}" if interval else ""
 
 
-def run(plan: Plan) -> str:
+def describe_plan(plan: Plan) -> str:
+    if plan.players == 1:
+        return f"{counted(plan.games, 'simulated solo game')} by a {plan.bots[0]} bot, seed {plan.seed}"
     bots = f"{listed(plan.bots)} bots" if plan.mixed else f"{plan.players} {plan.bots[0]} bots"
     return f"{counted(plan.games, 'simulated game')} between {bots}, seed {plan.seed}"
 
 
-def fairness(figures: Figures) -> str:
-    plan, uneven = figures.plan, uneven_seats(figures)
-    if not figures.seats_judged:
+def describe_seats(results: Results) -> str:
+    plan, uneven = results.plan, uneven_seats(results)
+    if plan.competitors == 1:
+        who = "The team" if plan.team else "Playing alone, the bot"
+        return f"{who} wins {format_estimate(results.seats[0].share)} of its games."
+    if results.won_by_all and results.enough_games:
+        return "The seats always win together. If they are a team, add `cooperative: true` to `settings`."
+    if not results.enough_wins:
         return "Too few games were won to compare the seats."
     if not uneven:
-        return "No seat wins more or less than luck explains."
-    shares = listed([f"{seat.name} takes {value(seat.share)}" for seat in uneven])
+        return (
+            "No seat wins more or less than luck explains. A seat could still be up to "
+            f"{100 * hidden_seat_gap(results):.1f} percentage points from a fair {format_number(1 / plan.players)}: "
+            "four times as many games would about halve that."
+        )
+    shares = listed([f"{seat.name} takes {format_estimate(seat.share)}" for seat in uneven])
     cause = "The seats have different bots." if plan.mixed else "The gap is more than luck."
-    return f"A fair share of the wins is {shown(1 / plan.players)}, but {shares}. {cause}"
+    return f"A fair share of the wins is {format_number(1 / plan.players)}, but {shares}. {cause}"
 
 
-def length(figures: Figures) -> str:
-    spread, unit = figures.lengths, figures.profile.length_unit
+def describe_length(results: Results) -> str:
+    spread, unit = results.lengths, results.profile.length_unit
     if spread.least == spread.most:
         return f"Every game lasted {spread.least} {unit}."
     return f"Games last {spread.mean:.1f} {unit} on average, from {spread.least} to {spread.most}."
 
 
-def reason(callout: Callout, drafted: bool) -> str:
+def describe_callout(callout: Callout, results: Results) -> str:
     """Why a card is called out, as a sentence."""
-    figure = callout.figure.value
-    typical = f"(a typical card: {roughly(callout.typical)})"
+    figure, drafted = callout.figure.value, results.drafted
+    typical = f"(a typical card: {format_percent(callout.typical)})"
     if not figure:
         return f"It is never {callout.verdict.removeprefix('rarely_')} {typical}."
     if callout.verdict == "rarely_picked":
-        return f"It is picked in only {roughly(figure)} of the drafts that offer it {typical}."
+        return f"It is picked in only {format_percent(figure)} of the drafts that offer it {typical}."
     if callout.verdict == "rarely_played":
-        return f"It is played only {roughly(figure)} of the times it is {'picked' if drafted else 'drawn'} {typical}."
+        held = "picked" if drafted else "drawn"
+        return f"It is played only {format_percent(figure)} of the times it is {held} {typical}."
     games = f"{abs(100 * figure):.0f} {'more' if figure > 0 else 'fewer'} games in 100"
     if drafted:
         return f"Players who pick it win {games} than their seat usually does."
+    if results.profile.chosen:
+        return f"Players who get it win {games}. If they chose it, it may not be the cause."
     return f"Players who draw it in place of another card win {games}."
 
 
-def called_out(callouts: Sequence[Callout]) -> str:
+def list_callouts(callouts: Sequence[Callout]) -> str:
+    """The names of the cards that stand out, in a sentence for each verdict."""
     names: dict[str, dict[str, str]] = {}
     for callout in callouts:
         names.setdefault(TITLES[callout.verdict], {})[callout.card.card.id] = callout.card.card.name
     return " ".join(f"{title.capitalize()}: {listed(list(cards.values()), most=3)}." for title, cards in names.items())
 
 
-def no_callouts(figures: Figures) -> str:
-    if not figures.judged:
+def no_callouts(results: Results) -> str:
+    """What to say when no card stands out."""
+    if not any(card.per_game and card.per_game.value for card in results.cards):
+        return "No card was judged, since none came into a seat's own zones or was named in a move."
+    if not results.enough_games:
         return "Too few games were played to judge the cards."
     return "No card is clearly dominant, weak or nearly dead."
 
 
-def verdict_on(comparison: Comparison) -> str:
+def describe_weakest(results: Results) -> str:
+    """Names the weakest card, or is empty if there are too few games to."""
+    if not (card := weakest_card(results)):
+        return ""
+    effect = f"{format_estimate(card.effect, 'effect')} wins in 100 ({format_interval(card.effect, 'effect')})"
+    doubt = "" if affects_winning(card, results) else f", which among {len(results.cards):,} cards could be luck"
+    return f"The weakest card is {card.card.name}: {effect}{doubt}."
+
+
+def describe_skill(results: Results) -> str:
+    """How much better `smart` does than `random`, or nothing if that was not measured."""
+    if not (skill := results.skill):
+        return ""
+    where = "Among random bots, a" if results.plan.competitors > 1 else "A"
+    smart, random = format_percent(skill.smart.value), format_percent(skill.random.value)
+    gain = skill.gain.interval()
+    doubt = "" if gain and gain.low > 0 else " That does not show that choices matter."
+    return f"{where} smart bot wins {smart} of {counted(skill.games, 'game')}, and a random one {random}.{doubt}"
+
+
+def describe_card(card: CardResults, drafted: bool, before: CardResults | None = None) -> str:
+    """A card's own figures, each beside what it was in the other version."""
+
+    def figure(new: Estimate | None, old: Estimate | None, unit: Unit, more: str = "") -> str:
+        extras = "; ".join(filter(None, [more, f"was {format_estimate(old, unit)}" if before else ""]))
+        return format_estimate(new, unit) + f" ({extras})" * bool(extras)
+
+    uses = [
+        f"{event_label(event)} {figure(card.shares[event], before.shares[event] if before else None, 'share')}"
+        for event in (("picked", "played") if drafted else ("played",))
+    ]
+    effect = figure(card.effect, before.effect if before else None, "effect", format_interval(card.effect, "effect"))
+    return ", ".join([*uses, f"effect on winning {effect}"])
+
+
+def describe_comparison(comparison: Comparison) -> str:
     found, compared = len(comparison.significant), len(comparison.differences)
-    if not comparison.old.judged:
-        return f"Too few games to tell a difference from noise: play at least {ENOUGH}."
+    if not comparison.old.enough_games:
+        return f"Too few games to tell a difference from noise: play at least {MIN_CASES}."
     if not found:
         return f"No difference is more than noise, in {counted(compared, 'figure')}."
     return f"{found:,} of {counted(compared, 'figure')} {'differs' if found == 1 else 'differ'} by more than noise."
 
 
-def other(figures: Figures, comparison: Comparison) -> str:
+def other_version_name(results: Results, comparison: Comparison) -> str:
     """What to call the other version, without giving away where its folder is."""
     slug = comparison.old.game.slug
-    return "the other version" if slug == figures.game.slug else slug
+    return "the other version" if slug == results.game.slug else slug
 
 
-def edited(new: Card, old: Card) -> str:
-    cells = edits(new, old).items()
+def describe_edits(new: Card, old: Card) -> str:
+    cells = changed_cells(new, old).items()
     return "; ".join(f"{column} from {before or 'blank'} to {after or 'blank'}" for column, (before, after) in cells)

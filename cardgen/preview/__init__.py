@@ -1,1 +1,1 @@
-"""The live page."""
+"""`cardgen preview`: a local page that shows a game, and follows each save."""

@@ -1,9 +1,9 @@
-"""The HTTP server. No address names a file: it serves the page's own assets, and what the stand draws."""
+"""The HTTP server. It serves the page's own assets and what PreviewState draws; no URL names a user's file."""
 
 import re
 import socket
 import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -13,9 +13,9 @@ from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from cardgen.preview.address import is_own_host
-from cardgen.preview.faces import Outdated
-from cardgen.preview.following import explained
-from cardgen.preview.stand import Stand
+from cardgen.preview.images import PictureChanged
+from cardgen.preview.reload import as_cardgen_error
+from cardgen.preview.state import PreviewState
 
 _STATIC = Path(__file__).with_name("static")
 _TYPES = {
@@ -37,38 +37,44 @@ _PICTURE = re.compile(r"/(face|large|sheet)/([0-9a-f]+)")
 _LONGEST_WAIT = 20
 
 
-class _Answer(NamedTuple):
+class _Response(NamedTuple):
+    """What to send. `suffix` chooses the content type."""
+
     body: bytes
     suffix: str = ".txt"
     status: HTTPStatus = HTTPStatus.OK
-    lasting: bool = False
+    cacheable: bool = False
+
+
+@contextmanager
+def serving(listener: socket.socket) -> Iterator[PreviewState]:
+    """Serves on other threads while the block lasts, and gives the state on which to publish snapshots."""
+    with _Server(listener) as server:
+        threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
+        try:
+            yield server.state
+        finally:
+            server.shutdown()
 
 
 class _Server(ThreadingTCPServer):
+    """Serves on a socket that is already listening."""
+
     daemon_threads = True
 
     def __init__(self, listener: socket.socket) -> None:
         super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
         self.socket.close()
         self.socket = listener
-        self.stand = Stand()
+        self.state = PreviewState()
         files = (file for file in _STATIC.iterdir() if file.suffix in _TYPES)
-        self.assets = {f"/{file.name}": _Answer(file.read_bytes(), file.suffix) for file in files}
+        self.assets = {f"/{file.name}": _Response(file.read_bytes(), file.suffix) for file in files}
         self.assets["/"] = self.assets["/index.html"]
 
 
-@contextmanager
-def serving(listener: socket.socket) -> Iterator[Stand]:
-    """Serves, on other threads, whatever is published on the stand."""
-    with _Server(listener) as server:
-        threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
-        try:
-            yield server.stand
-        finally:
-            server.shutdown()
-
-
 class _Handler(BaseHTTPRequestHandler):
+    """Answers the requests of one connection."""
+
     server: _Server
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
@@ -80,18 +86,18 @@ class _Handler(BaseHTTPRequestHandler):
             super().handle()
 
     def do_GET(self) -> None:
-        answer = self._answer()
-        self.send_response(answer.status)
-        self.send_header("Content-Type", _TYPES[answer.suffix])
-        self.send_header("Content-Length", str(len(answer.body)))
-        self.send_header("Cache-Control", "private, max-age=86400, immutable" if answer.lasting else "no-store")
-        self.send_header("Content-Security-Policy", _PAGE_POLICY if answer.suffix == ".html" else _OTHER_POLICY)
+        response = self._respond()
+        self.send_response(response.status)
+        self.send_header("Content-Type", _TYPES[response.suffix])
+        self.send_header("Content-Length", str(len(response.body)))
+        self.send_header("Cache-Control", "private, max-age=86400, immutable" if response.cacheable else "no-store")
+        self.send_header("Content-Security-Policy", _PAGE_POLICY if response.suffix == ".html" else _OTHER_POLICY)
         self.send_header("Cross-Origin-Resource-Policy", "same-origin")
         self.send_header("Referrer-Policy", "no-referrer")
         self.send_header("X-Content-Type-Options", "nosniff")
         self.end_headers()
         if self.command == "GET":
-            self.wfile.write(answer.body)
+            self.wfile.write(response.body)
 
     def do_HEAD(self) -> None:
         self.do_GET()
@@ -100,36 +106,43 @@ class _Handler(BaseHTTPRequestHandler):
         return "cardgen"
 
     def log_message(self, format: str, *args: object) -> None:
-        """The terminal is for the game's news."""
+        """Logs nothing, since the terminal is for the game's problems."""
 
-    def _answer(self) -> _Answer:
+    def _respond(self) -> _Response:
         if not self._is_for_us():
-            return _Answer(b"The preview answers only to 127.0.0.1 and localhost.\n", status=HTTPStatus.FORBIDDEN)
+            return _Response(b"The preview answers only to 127.0.0.1 and localhost.\n", status=HTTPStatus.FORBIDDEN)
         path, _, query = self.path.partition("?")
         try:
-            found = self.server.assets.get(path) or _route(self.server.stand, path, dict(parse_qsl(query)))
-        except Outdated:
+            found = self.server.assets.get(path) or _route(self.server.state, path, dict(parse_qsl(query)))
+        except PictureChanged:
             found = None
         except Exception as problem:
-            return _Answer(str(explained(problem)).encode(errors="replace"), status=HTTPStatus.INTERNAL_SERVER_ERROR)
-        return found or _Answer(b"There is nothing here.\n", status=HTTPStatus.NOT_FOUND)
+            return _Response(
+                str(as_cardgen_error(problem)).encode(errors="replace"), status=HTTPStatus.INTERNAL_SERVER_ERROR
+            )
+        return found or _Response(b"There is nothing here.\n", status=HTTPStatus.NOT_FOUND)
 
     def _is_for_us(self) -> bool:
-        """A request can name a host in its target and its Origin too."""
+        """Whether it names only our own host. A request can name one in its target and its Origin too."""
         hosts = self.headers.get_all("Host", [])
         origins = [origin.removeprefix("http://") for origin in self.headers.get_all("Origin", [])]
         return len(hosts) == 1 and self.path.startswith("/") and all(map(is_own_host, [*hosts, *origins]))
 
 
-def _route(stand: Stand, path: str, query: Mapping[str, str]) -> _Answer | None:
+def _route(state: PreviewState, path: str, query: Mapping[str, str]) -> _Response | None:
     if path == "/game":
-        news = stand.game(query.get("seen", ""), _LONGEST_WAIT)
-        return _Answer(news, ".json") if news else _Answer(b"", status=HTTPStatus.NO_CONTENT)
-    if path in ("/joins", "/sheets"):
-        data = stand.joins(query.get("deck", ""), query.get("card", "")) if path == "/joins" else stand.sheet_list()
-        return _Answer(data, ".json") if data else None
+        data = state.game(query.get("seen", ""), _LONGEST_WAIT)
+        return _Response(data, ".json") if data else _Response(b"", status=HTTPStatus.NO_CONTENT)
+    views: dict[str, Callable[[], bytes | None]] = {
+        "/joins": lambda: state.joins(query.get("deck", ""), query.get("card", "")),
+        "/sheets": state.sheet_list,
+        "/proofs": state.proofs,
+        "/play": lambda: state.play(query),
+    }
+    if path in views:
+        return _Response(data, ".json") if (data := views[path]()) else None
     if match := _PICTURE.fullmatch(path):
         kind, key = match.groups()
-        picture = stand.sheet(key) if kind == "sheet" else stand.face(key, large=kind == "large")
-        return _Answer(picture, ".png" if kind == "sheet" else ".svg", lasting=True) if picture else None
+        picture = state.sheet(key) if kind == "sheet" else state.face(key, large=kind == "large")
+        return _Response(picture, ".png" if kind == "sheet" else ".svg", cacheable=True) if picture else None
     return None

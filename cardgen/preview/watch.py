@@ -12,18 +12,20 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-Stamp = tuple[int, ...] | None
+_Stamp = tuple[int, ...] | None
 
 _PAUSE = 0.025
-_REST_PER_LOOK = 10
+_PAUSE_PER_SCAN = 10
 """With thousands of pictures, the pause grows to this many times as long as a look at them takes."""
 _MOST_FOLDERS = 200
 _CLOCK_SLACK_NS = 2_000_000_000
 
 
 class Watch:
+    """A set of files and folders, with a stamp of each as it was last seen."""
+
     def __init__(self, paths: Iterable[Path]) -> None:
-        self._stamps = {path: stamp_of(path) for path in paths}
+        self._stamps = {path: _stamp_of(path) for path in paths}
         self._since = time.time_ns()
         self._pause = _PAUSE
 
@@ -34,7 +36,7 @@ class Watch:
             self._stamps[path] = known[path] if path in known else self._first_stamp(path)
 
     def changed(self) -> bool:
-        return self._look() != self._stamps
+        return self._read_stamps() != self._stamps
 
     def wait(self, seconds: float) -> bool:
         """Whether something changed within about that time."""
@@ -48,29 +50,29 @@ class Watch:
     def settle(self, seconds: float) -> set[Path]:
         """Wait until the writing stops, or at most that long, and answer what has changed. It then counts as seen."""
         deadline, before = time.monotonic() + seconds, None
-        while (now := self._look()) != before and time.monotonic() < deadline:
+        while (now := self._read_stamps()) != before and time.monotonic() < deadline:
             before = now
             time.sleep(_PAUSE)
         changed = {path for path in now if now[path] != self._stamps[path]}
         self._stamps, self._since = now, time.time_ns()
         return changed
 
-    def _look(self) -> dict[Path, Stamp]:
+    def _read_stamps(self) -> dict[Path, _Stamp]:
         start = time.thread_time()
-        stamps = {path: stamp_of(path) for path in self._stamps}
-        self._pause = max(_PAUSE, _REST_PER_LOOK * (time.thread_time() - start))
+        stamps = {path: _stamp_of(path) for path in self._stamps}
+        self._pause = max(_PAUSE, _PAUSE_PER_SCAN * (time.thread_time() - start))
         return stamps
 
-    def _first_stamp(self, path: Path) -> Stamp:
+    def _first_stamp(self, path: Path) -> _Stamp:
         """A file this young may have been saved just after it was read, so it gets a stamp that nothing matches."""
         with suppress(OSError, ValueError):
             if self._since - _CLOCK_SLACK_NS < path.stat().st_mtime_ns < time.time_ns() + _CLOCK_SLACK_NS:
                 return ()
-        return stamp_of(path)
+        return _stamp_of(path)
 
 
-def stamp_of(path: Path) -> Stamp:
-    """It differs after any save, also one that restores the old date. None if nothing is there."""
+def _stamp_of(path: Path) -> _Stamp:
+    """A value that differs after any save, also one that restores the old date. None if nothing is there."""
     try:
         status = path.stat()
     except (OSError, ValueError):
@@ -81,7 +83,7 @@ def stamp_of(path: Path) -> Stamp:
 
 
 def _with_folders(path: Path) -> list[Path]:
-    """A font may be added at any depth of a folder of fonts."""
+    """The path and the folders under it, since a font may be added at any depth of a folder of fonts."""
     if not os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return [path]
     return [path, *(Path(folder) for folder, _, _ in islice(os.walk(path), _MOST_FOLDERS))]

@@ -1,1 +1,1 @@
-"""From a card or board and its template to a face."""
+"""Draws the faces of cards and boards from their templates. `game.render_game` is the entry point."""

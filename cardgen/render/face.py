@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardgen.diagnostics import Span
+from cardgen.model.outline import Outline
+from cardgen.render.images.raster import Raster
 from cardgen.render.matrix import Matrix, number
-from cardgen.render.raster import Raster
-from cardgen.render.type.lines import Run
+from cardgen.render.problems import Problem
+from cardgen.render.text.wrap import Run
 from cardgen.units import Rect, Size
 
 # XML forbids these characters, so no user's text can imitate them.
@@ -41,36 +43,54 @@ class Art:
         return body
 
     def document(self, dpi: float) -> str:
+        """The art as an SVG file of its own."""
         return svg_document(self.markup("i", dpi), self.box)
 
 
-class Stamp(NamedTuple):
+class ArtLayer(NamedTuple):
+    """Art, and the transform that places it on a face."""
+
     art: Art
     matrix: Matrix
 
 
-class Lettering(NamedTuple):
-    """Text that is not `visible` was drawn as shapes in the art beneath, and is here to be searched."""
+class TextLayer(NamedTuple):
+    """Runs of text, and the transform that places them on a face.
+
+    Text that is not `visible` was drawn as shapes in the art beneath, and is here to be searched.
+    """
 
     runs: tuple[Run, ...]
     matrix: Matrix
     visible: bool = True
 
 
-Layer = Stamp | Lettering
+Layer = ArtLayer | TextLayer
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Face:
-    """It is drawn `bleed` mm past `size`. Within one kit, faces that look alike are one object."""
+    """One drawn side, which reaches `bleed` mm past `size`. In one game, faces that look alike are one object."""
 
     size: Size
     bleed: float
     layers: tuple[Layer, ...]
+    shape: Outline | None = None
+    """Its outline, unless that is a plain rectangle. A back's is already mirrored."""
+
+    @property
+    def outline(self) -> Outline:
+        """The line along which it is cut. The layers are not clipped to it: whatever places a face does that."""
+        return self.shape or Outline.rectangle(self.size)
+
+    @property
+    def trim_text(self) -> str:
+        """Its size and shape as fingerprints hash them, so this text must not change."""
+        return f"{self.size}{self.shape.path if self.shape else ''}"
 
 
 class ArtCount:
-    """Characters of SVG, for the limits. Art that is used again is stored once, and counts once."""
+    """Counts characters of SVG, for the limits. Art that is used again is stored once, and counts once."""
 
     def __init__(self) -> None:
         self.characters = 0
@@ -78,7 +98,7 @@ class ArtCount:
 
     def add(self, layers: Iterable[Layer]) -> None:
         for layer in layers:
-            if isinstance(layer, Stamp) and layer.art.body not in self._bodies:
+            if isinstance(layer, ArtLayer) and layer.art.body not in self._bodies:
                 self._bodies.add(layer.art.body)
                 self.characters += len(layer.art.body)
 
@@ -87,3 +107,19 @@ def svg_document(body: str, box: Rect) -> str:
     """An SVG file that shows `box` of a drawing in mm at its true size."""
     x, y, width, height = (number(value, 4) for value in box)
     return f'<svg {NAMESPACES} width="{width}mm" height="{height}mm" viewBox="{x} {y} {width} {height}">{body}</svg>'
+
+
+class SlotContent(NamedTuple):
+    """The text runs and art that fill one slot, and their problems.
+
+    `text` is what was set. It lies within `frame` if it has one, and else runs freely from `anchor`.
+    """
+
+    runs: tuple[Run, ...] = ()
+    arts: tuple[ArtLayer, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    text: str = ""
+    frame: Rect | None = None
+    anchor: tuple[float, float] | None = None
+    shapes: str = ""
+    """The runs as SVG, when they follow a path. The runs are then only there to be searched."""

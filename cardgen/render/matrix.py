@@ -8,6 +8,8 @@ from cardgen.units import Rect
 
 
 class Matrix(NamedTuple):
+    """The six numbers of SVG's `matrix(a b c d e f)`. `str` gives them as SVG and PDF write them."""
+
     a: float = 1
     b: float = 0
     c: float = 0
@@ -24,21 +26,26 @@ class Matrix(NamedTuple):
     def apply(self, x: float, y: float) -> tuple[float, float]:
         return self.a * x + self.c * y + self.e, self.b * x + self.d * y + self.f
 
+    def inverse(self) -> "Matrix":
+        """The transform that undoes this one. Raises ZeroDivisionError if there is none."""
+        a, b, c, d, e, f = self
+        return Matrix(*(value / (a * d - b * c) for value in (d, -b, -c, a, c * f - d * e, b * e - a * f)))
+
     def bounds(self, box: Rect) -> Rect:
         """The upright rectangle around `box` once it is transformed."""
-        xs, ys = zip(*(self.apply(x, y) for x in (box.x, box.right) for y in (box.y, box.bottom)), strict=True)
-        return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+        return Rect.around(self.apply(x, y) for x in (box.x, box.right) for y in (box.y, box.bottom))
 
     @property
     def scale(self) -> float:
+        """How many times longer lengths become, on average."""
         return math.sqrt(abs(self.a * self.d - self.b * self.c))
 
     def __str__(self) -> str:
-        return _written(self)
+        return _format(self)
 
 
 @lru_cache(maxsize=4096)
-def _written(matrix: Matrix) -> str:
+def _format(matrix: Matrix) -> str:
     return " ".join([number(value, 6) for value in matrix])
 
 

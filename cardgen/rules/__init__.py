@@ -1,1 +1,1 @@
-"""The protocols that a game's rules engine implements."""
+"""What all rules engines share: the protocols that they implement, and helpers for reading a game."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardgen.diagnostics import CardgenError
 from cardgen.sheets.duplex import Axis
-from cardgen.sheets.plane import Segment, centered, corners, segment
+from cardgen.sheets.geometry import Segment, centered, corners, segment
 from cardgen.sheets.printer import Flip
 from cardgen.units import Rect, Size
 
@@ -19,19 +19,24 @@ _SMALLEST_SIDE = 120.0
 _MARGIN = 12.0
 
 
-class Step(NamedTuple):
+class ScaleStep(NamedTuple):
+    """One step of a scale, which lies `offset` mm off the front's line."""
+
     offset: float
     line: Segment
 
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """The steps are on the back, and the lines on the front. Words keep out of the way of both, since they show
-    through. `zoom` is below 1 on small paper."""
+    """Where everything goes on the calibration sheet.
+
+    The steps are on the back, and the lines on the front. Words keep out of the way of both, since they show through.
+    `zoom` is below 1 on small paper.
+    """
 
     page: Size
-    right: tuple[Step, ...]
-    down: tuple[Step, ...]
+    right: tuple[ScaleStep, ...]
+    down: tuple[ScaleStep, ...]
     lines: tuple[Segment, Segment]
     front_words: Rect
     back_words: Rect
@@ -39,6 +44,7 @@ class Calibration:
 
 
 def plan_calibration(page: Size, flip: Flip) -> Calibration:
+    """Lay out the sheet. Raises CardgenError if the paper is too small for it."""
     side = min(_FULL_SIDE, min(page) - 2 * _MARGIN)
     if side < _SMALLEST_SIDE:
         raise CardgenError(f"{page} paper is too small for the calibration sheet", "pass --paper a4 or --paper letter")
@@ -50,9 +56,9 @@ def plan_calibration(page: Size, flip: Flip) -> Calibration:
     right, down = [], []
     for index, offset in enumerate(_OFFSETS):
         x, y = upright.x + offset, upright.y + index * rise
-        right.append(Step(offset, segment(x, y, x, y + rise * 0.8)))
+        right.append(ScaleStep(offset, segment(x, y, x, y + rise * 0.8)))
         x, y = level.x + index * run, level.y + offset
-        down.append(Step(offset, segment(x, y, x + run * 0.8, y)))
+        down.append(ScaleStep(offset, segment(x, y, x + run * 0.8, y)))
     first, second = (Segment(*corners(axis.behind(line, page))[::2]) for line in (upright, level))
     back_words = Rect(square.x, square.y, side * 0.72, side * 0.6)
     front_words = axis.behind(back_words._replace(y=back_words.bottom, height=side * 0.2), page)

@@ -2,6 +2,7 @@
 
 from enum import Enum
 
+from cardgen.sheets.geometry import Point
 from cardgen.sheets.printer import Flip, is_landscape
 from cardgen.units import Rect, Size
 
@@ -22,6 +23,11 @@ class Axis(Enum):
         return 0 if self is Axis.VERTICAL else 180
 
     def behind(self, front: Rect, page: Size) -> Rect:
+        """The rectangle that lies behind `front` once the page is turned over or folded."""
         if self is Axis.VERTICAL:
             return front._replace(x=page.width - front.right)
         return front._replace(y=page.height - front.bottom)
+
+    def mirrored(self, step: Point) -> Point:
+        """A step right and down on the front, as it runs on the back."""
+        return Point(-step.x, step.y) if self is Axis.VERTICAL else Point(step.x, -step.y)

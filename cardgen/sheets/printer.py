@@ -1,6 +1,8 @@
-"""The printer and paper that sheets are laid out for."""
+"""The printer and paper that sheets are laid out for, and the hint for a piece that does not fit them."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from cardgen.units import PAPERS, Rect, Size, size_name
@@ -14,7 +16,7 @@ SLACK = 1e-6
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Printer:
-    """Lengths are in mm. `back_offset` is right and down on the back's page."""
+    """The paper, and how it is printed. Lengths are in mm. `back_offset` is right and down on the back's page."""
 
     paper: Size = PAPERS["a4"]
     margin: float = 5.0
@@ -25,7 +27,7 @@ class Printer:
 
     @property
     def pages(self) -> tuple[Size, Size]:
-        """Portrait, which wins a tie, then landscape."""
+        """The paper in both orientations: portrait, which wins a tie, and then landscape."""
         portrait = Size(*sorted(self.paper))
         return portrait, portrait.turned()
 
@@ -45,3 +47,27 @@ class Printer:
 
 def is_landscape(page: Size) -> bool:
     return page.width > page.height
+
+
+def fit_hint(printer: Printer, fits: Callable[[Printer], bool]) -> str:
+    """A hint for a piece that is too large, which names only options under which it really `fits`."""
+    # Shops sell either the A sizes or the American ones.
+    papers = sorted(
+        PAPERS.items(), key=lambda item: (_is_metric(item[1]) != _is_metric(printer.paper), min(item[1]), max(item[1]))
+    )
+    margins = range(min(math.ceil(printer.margin) - 1, 10), -1, -1)
+    bleeds = [bleed for bleed in (1.5, 0) if bleed < printer.bleed]
+    kinds: list[list[tuple[str, Printer]]] = [
+        [("--backs separate", replace(printer, backs="separate"))] if printer.backs == "fold" else [],
+        [(f"--bleed {bleed:g}mm", replace(printer, bleed=bleed)) for bleed in bleeds],
+        [(f"--margin {margin}mm", replace(printer, margin=margin)) for margin in margins],
+        [(f"--paper {name}", replace(printer, paper=paper)) for name, paper in papers],
+    ]
+    working = [option for kind in kinds if (option := next((text for text, other in kind if fits(other)), None))]
+    if working:
+        return f"pass {', or '.join(working)}"
+    return 'pass a larger paper, like --paper "600 x 900 mm", and a --margin and --bleed that leave room on it'
+
+
+def _is_metric(paper: Size) -> bool:
+    return all(side == round(side) for side in paper)

@@ -1,1 +1,1 @@
-"""From game.yaml and its tables to the model."""
+"""Reads game.yaml and its tables into the model."""

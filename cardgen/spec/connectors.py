@@ -1,31 +1,40 @@
-"""`connectors` in game.yaml."""
+"""Reads `connectors` in game.yaml."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from cardgen import limits
 from cardgen.connectors.matching import kind_key
 from cardgen.diagnostics import Fault, error, quoted, suggest
-from cardgen.model.game import Connector, Deck, Side
+from cardgen.model.game import Board, CellShape, Connector, Deck, Side
 from cardgen.model.node import Node
-from cardgen.model.table import Card
+from cardgen.model.table import Card, parse_flag
 from cardgen.spec import keys
+from cardgen.spec.claims import read_claims
+from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.keys import Section
-from cardgen.spec.pieces import find_column
-from cardgen.spec.report import Report
+from cardgen.spec.tables.columns import find_column
 from cardgen.spec.tables.reader import TableReader
 
 
 def read_connectors(
-    node: Node, decks: Mapping[str, Deck | None], tables: TableReader, report: Report
+    node: Node,
+    decks: Mapping[str, Deck | None],
+    boards: Mapping[str, Board | None],
+    tables: TableReader,
+    collector: DiagnosticCollector,
 ) -> tuple[Connector, ...]:
-    """Those that can be read whole: half a connector would call sound cards dead. An unread deck is None."""
-    if {"kinds", "sides"} <= node.entries().keys():
+    """The connectors that can be read whole, since half of one would report good cards as unable to join.
+
+    In `decks` and `boards`, one that could not be read is None.
+    """
+    if {"kinds", "sides"} <= node.entries().keys() or {"tile", "ports", "paths"} <= node.entries().keys():
         raise node.bad("must give each connector a name", "write it like terrain: {kinds: [...], sides: [...]}")
     connectors = []
     for name, entry in node.entries().items():
         if not tables.budget.exhausted:
-            with report.attempt():
-                connectors.append(_connector(name, entry, decks, tables, report))
+            with collector.attempt():
+                connectors.append(_read_connector(name, entry, decks, boards, tables, collector))
     found = tuple(filter(None, connectors))
     _check_size(found, decks, node)
     return found
@@ -41,21 +50,85 @@ def _check_size(connectors: tuple[Connector, ...], decks: Mapping[str, Deck | No
             raise Fault(error("over-limit", message, "split the game", node.span))
 
 
-def _connector(
-    name: str, node: Node, decks: Mapping[str, Deck | None], tables: TableReader, report: Report
+def _read_connector(
+    name: str,
+    node: Node,
+    decks: Mapping[str, Deck | None],
+    boards: Mapping[str, Board | None],
+    tables: TableReader,
+    collector: DiagnosticCollector,
 ) -> Connector | None:
-    errors = report.errors
-    section = Section(node, keys.CONNECTOR, report)
-    kinds = section.need("kinds", lambda table: _kinds(table, tables, report), "[road, river]")
-    sides = section.need("sides", lambda columns: _sides(columns, decks, report), "[left, right]")
-    meets = section.get("meets", lambda columns: _sides(columns, decks, report))
-    pairs = section.get("pairs", lambda items: _pairs(items, kinds, report)) if kinds else None
-    if report.errors > errors or not kinds or not sides or (meets is None and "meets" in section.entries):
+    errors = collector.errors
+    section = Section(node, keys.CONNECTOR, collector)
+    given = section.entries.keys()
+    has_paths = bool(given & {"ports", "paths"})
+    kinds: tuple[Card, ...] | None = ()
+    sides: tuple[Side, ...] | None = ()
+    if not has_paths or given & {"kinds", "sides", "meets", "pairs"}:
+        kinds = section.need("kinds", lambda table: _read_kinds(table, tables, collector), "[road, river]") or None
+        sides = section.need("sides", lambda columns: _read_sides(columns, decks, collector), "[left, right]")
+    meets = section.get("meets", lambda columns: _read_sides(columns, decks, collector))
+    pairs = section.get("pairs", lambda items: _read_pairs(items, kinds, collector)) if kinds else None
+    tile = section.need("tile", _read_tile, "square") if has_paths else section.get("tile", _read_tile)
+    ports = section.need("ports", _read_ports, "2") if has_paths else None
+    paths = section.need("paths", lambda column: _read_side(column, decks), "COLUMN") if has_paths else None
+    turns = section.get("turns", _read_turns)
+    unread = kinds is None or sides is None or (meets is None and "meets" in given) or (has_paths and paths is None)
+    if collector.errors > errors or unread:
         return None
-    return Connector(name, kinds, sides, meets or (), pairs or (), section.span)
+    connector = Connector(name, kinds or (), sides or (), meets or (), pairs or (), section.span)
+    connector = replace(connector, tile=tile, turns=not meets and turns is not False, ports=ports or 0, paths=paths)
+    deck = decks[connector.columns[0].deck]
+    assert deck is not None
+    if tile:
+        connector = replace(connector, tile=_cell_shape(connector, deck, section))
+    if turns is not None and not connector.has_tiles:
+        raise section.entries["turns"].bad("needs a tile, or two sides of one deck", "add tile: square, or remove it")
+    if turns and meets:
+        raise section.entries["turns"].bad("cannot be true with meets", "list both columns under sides, or remove it")
+    claims = section.get("prove", lambda items: read_claims(items, connector, deck, boards, collector))
+    return replace(connector, claims=claims or ())
 
 
-def _kinds(node: Node, tables: TableReader, report: Report) -> tuple[Card, ...]:
+def _read_tile(node: Node) -> CellShape:
+    word = node.text().strip().lower()
+    if word not in ("square", "hex"):
+        hint = "write tile: hex, and give the deck shape: flat-hex" if word == "flat-hex" else "use square or hex"
+        raise node.bad(f"cannot be {quoted(node.text())}", hint)
+    return "square" if word == "square" else "hex"
+
+
+def _read_turns(node: Node) -> bool:
+    if not node.text().strip() or (turns := parse_flag(node.text())) is None:
+        raise node.bad(f"cannot be {quoted(node.text())}", "write true or false")
+    return turns
+
+
+def _read_ports(node: Node) -> int:
+    if node.whole(least=1) > limits.SIDE_PORTS:
+        message = f"a side has more ports than the limit of {limits.SIDE_PORTS}"
+        raise Fault(error("over-limit", message, "give the number on one side, not on the whole tile", node.span))
+    return node.whole()
+
+
+def _cell_shape(connector: Connector, deck: Deck, section: Section) -> CellShape:
+    """The grid that a connector's tiles lie in. Raises Fault if its columns or its deck do not make such a tile."""
+    tile, count = section.entries["tile"], connector.side_count
+    if connector.meets:
+        raise tile.bad("cannot go with meets", "list every side under sides, and add turns: false")
+    if other := next((side for side in connector.columns if side.deck != deck.name), None):
+        raise tile.bad(f"needs the columns of one deck, not of {deck.name} and {other.deck}", "put them in one deck")
+    if len(connector.sides) not in (0, count):
+        problem = f"is {connector.tile}, which has {count} sides, but sides names {len(connector.sides)}"
+        raise tile.bad(problem, f"list {count} different columns under sides, clockwise")
+    if connector.tile == "square":
+        if deck.outline.is_hexagon:
+            raise tile.bad(f"is square, but {deck.name} has six sides", "write tile: hex, or change the deck's shape")
+        return "square"
+    return "hex" if deck.outline.kind == "hex" else "flat-hex"
+
+
+def _read_kinds(node: Node, tables: TableReader, collector: DiagnosticCollector) -> tuple[Card, ...]:
     table = tables.read(node)
     if "name" not in table.headers:
         hint = "add a name column, or say which it is with columns: {name: HEADER}"
@@ -63,29 +136,31 @@ def _kinds(node: Node, tables: TableReader, report: Report) -> tuple[Card, ...]:
     seen = set()
     for kind in table.rows:
         if kind_key(kind.name) in seen:
-            report.add(
+            collector.add(
                 error("bad-value", f"the kind {quoted(kind.name)} is listed twice", "remove one", kind.at("name"))
             )
         elif "," in kind.name:
             message = f"the kind {quoted(kind.name)} holds a comma, which separates the kinds in a cell"
-            report.add(error("bad-value", message, "make it two kinds, or rename it", kind.at("name")))
+            collector.add(error("bad-value", message, "make it two kinds, or rename it", kind.at("name")))
         seen.add(kind_key(kind.name))
     return table.rows
 
 
-def _sides(node: Node, decks: Mapping[str, Deck | None], report: Report) -> tuple[Side, ...] | None:
+def _read_sides(
+    node: Node, decks: Mapping[str, Deck | None], collector: DiagnosticCollector
+) -> tuple[Side, ...] | None:
     items = node.items()
     if not items:
         raise node.bad("names no column", "list the columns that hold the kinds, like [left, right]")
     sides = []
     for item in items:
-        with report.attempt():
-            if side := _side(item, decks):
+        with collector.attempt():
+            if side := _read_side(item, decks):
                 sides.append(side)
     return tuple(dict.fromkeys(sides)) if len(sides) == len(items) else None
 
 
-def _side(node: Node, decks: Mapping[str, Deck | None]) -> Side | None:
+def _read_side(node: Node, decks: Mapping[str, Deck | None]) -> Side | None:
     text = node.text().strip()
     name, dot, header = text.rpartition(".") if text.count(".") < 2 else text.partition(".")
     if not decks:
@@ -102,7 +177,7 @@ def _side(node: Node, decks: Mapping[str, Deck | None]) -> Side | None:
     return None if deck is None else Side(name, find_column(header, deck.table, node.span), node.span)
 
 
-def _pairs(node: Node, kinds: tuple[Card, ...], report: Report) -> tuple[tuple[str, str], ...]:
+def _read_pairs(node: Node, kinds: tuple[Card, ...], collector: DiagnosticCollector) -> tuple[tuple[str, str], ...]:
     names = {kind_key(kind.name): kind.name for kind in kinds}
     pairs = []
     for pair in node.items():
@@ -112,6 +187,6 @@ def _pairs(node: Node, kinds: tuple[Card, ...], report: Report) -> tuple[tuple[s
         for end in pair.items():
             if kind_key(end.text()) not in names:
                 message = f"{quoted(end.text())} is in a pair, but not among the kinds"
-                report.add(error("unknown-kind", message, suggest(end.text(), names.values()), end.span))
+                collector.add(error("unknown-kind", message, suggest(end.text(), names.values()), end.span))
         pairs.append((names.get(kind_key(first), first), names.get(kind_key(second), second)))
     return tuple(pairs)

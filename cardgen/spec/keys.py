@@ -1,4 +1,4 @@
-"""The keys of game.yaml, and the reading of a mapping that may hold only some of them."""
+"""Lists the keys of game.yaml, and reads a mapping that may hold only known keys."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from cardgen.diagnostics import Diagnostic, Span, error, nearest, quoted
 from cardgen.model.node import Node
-from cardgen.spec.report import Report
+from cardgen.spec.collector import DiagnosticCollector
 
 SCHEMA = Path(__file__).with_name("game.schema.json")
 """The same keys as a JSON Schema, for editors."""
@@ -27,36 +27,37 @@ GAME = (
     "icons",
     "ignore",
 )
-DECK = ("cards", "total", "size", "front", "back", "variants", "safe", "thickness")
-BOARD = ("size", "grid", "front")
-GRID = ("columns", "rows", "cell")
-PICTURES = ("picture", "bleed")
-TABLE = ("file", "sheet", "columns", "header")
-CONNECTOR = ("kinds", "sides", "meets", "pairs")
+DECK = ("cards", "total", "size", "shape", "corner", "piece", "front", "back", "variants", "safe", "thickness")
+BOARD = ("size", "count", "grid", "front")
+GRID = ("shape", "columns", "rows", "cell")
+PICTURES = ("picture", "bleed", "turn")
+TABLE = ("file", "sheet", "columns", "header", "encoding")
+CONNECTOR = ("kinds", "sides", "meets", "pairs", "tile", "turns", "ports", "paths", "prove")
+FILL = ("fill", "border")
 
 T = TypeVar("T")
 _SURELY_MEANT = 0.75
 
 
 class Section:
-    """A mapping with known keys. Raises Fault if the node is no mapping; other faults go to the report.
+    """A mapping with known keys. Raises Fault if the node is no mapping; other faults go to the collector.
 
-    A plainly mistyped key is reported and then read as the key that was meant, so that nothing follows from it.
+    A plainly mistyped key is reported and then read as the key that was meant, so that it causes no more errors.
     """
 
-    def __init__(self, node: Node, known: Sequence[str], report: Report) -> None:
+    def __init__(self, node: Node, known: Sequence[str], collector: DiagnosticCollector) -> None:
         self.node = node
         self.entries = {key: value for key, value in node.entries().items() if key in known}
         self.failed: set[str] = set()
         """Keys that are missing or could not be read."""
-        self._report = report
+        self._collector = collector
         self._suggested: set[str] = set()
         for typed, value in node.entries().items():
             if typed not in known:
-                report.add(*replace(node, value={typed: value}).unknown_keys(known))
+                collector.add(*replace(node, value={typed: value}).unknown_keys(known))
                 if (meant := nearest(typed, known)) and meant not in self.entries:
                     self._suggested.add(meant)
-                    if is_slip(typed, meant):
+                    if is_typo(typed, meant):
                         self.entries[meant] = value
 
     @property
@@ -71,7 +72,7 @@ class Section:
         """The value of an optional key, or None if it is absent or wrong."""
         if key not in self.entries:
             return None
-        with self._report.attempt():
+        with self._collector.attempt():
             return read(self.entries[key])
         self.failed.add(key)
         return None
@@ -82,14 +83,16 @@ class Section:
             self.failed.add(key)
             if key not in self._suggested:
                 owner = quoted(self.node.label) if self.node.label else "the game"
-                self._report.add(error("missing-key", f'{owner} has no "{key}"', f"add {key}: {example}", self.span))
+                self._collector.add(error("missing-key", f'{owner} has no "{key}"', f"add {key}: {example}", self.span))
         return self.get(key, read)
 
 
-def is_slip(typed: str, meant: str) -> bool:
+def is_typo(typed: str, meant: str) -> bool:
+    """Whether `typed` is so close to `meant` that it surely stands for it."""
     return SequenceMatcher(None, typed[:100].lower(), meant[:100]).ratio() >= _SURELY_MEANT
 
 
 def repeated_key(name: str, first: Node, at: Span) -> Diagnostic:
+    """The error for a key at `at` that its mapping already has."""
     message = f"the key {quoted(name)} is already on line {(first.key or first.span).line}"
     return error("repeated-key", message, "keep one of the two; if a new row starts here, put a dash before it", at)

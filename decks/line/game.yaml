@@ -24,7 +24,7 @@ decks:
       - {name: Skater 4, count: 3}
     size: poker
     front: builtin:line/identity
-    back: builtin:line/identity-back
+    back: builtin:line/player-aid
 
 settings:
   players: {min: 2, max: 4}

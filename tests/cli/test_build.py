@@ -3,11 +3,11 @@ import re
 import pytest
 
 from cardgen.export.formats import FORMATS
-from cardgen.pipeline.ownership import signed
-from cardgen.render import studio
+from cardgen.pipeline.manifest import names_cardgen
+from cardgen.render.game import render_game
 from tests.support.cli import run
-from tests.support.kits import CARDS, GAME, edit, tiny_game, written
 from tests.support.pdf import Pdf
+from tests.support.tiny_game import CARDS, GAME, edit, tiny_game, written
 
 EVERYTHING = ["main.pdf", "mat.pdf", "print-guide.pdf", "tokens.pdf"]
 
@@ -148,9 +148,9 @@ def test_a_draft_of_nothing_is_a_failure(game, out):
 
 
 def test_several_formats_share_one_drawing_with_the_most_bleed_that_any_needs(game, monkeypatch):
-    calls, draw = [], studio.draw_game
+    calls, draw = [], render_game
     monkeypatch.setattr(
-        studio, "draw_game", lambda *game, **named: calls.append(named["bleeds"]) or draw(*game, **named)
+        "cardgen.render.game.render_game", lambda *game, **named: calls.append(named["bleeds"]) or draw(*game, **named)
     )
     assert run("build", game, "--to", "svg,press", "--to", "pdf").code == 0
     assert [bleeds.front for bleeds in calls] == [pytest.approx(3.175)]
@@ -172,7 +172,7 @@ def test_every_file_of_every_format_says_that_it_is_ours(game, out, to):
     edit(game / "game.yaml", "30 x 30 mm", "poker")
     edit(game / "cards.csv", "Melon,1,Slice\nPear,3,Bite\n", "")
     assert run("build", game, "--to", to, "--dpi", "30").code == 0
-    assert {name: signed(out / name) for name in written(out)} == dict.fromkeys(written(out) or ["a file"], True)
+    assert {name: names_cardgen(out / name) for name in written(out)} == dict.fromkeys(written(out) or ["a file"], True)
 
 
 def test_only_keeps_a_whole_games_file_that_has_the_chosen_decks_name(game, out):

@@ -2,8 +2,8 @@ import pytest
 
 import cardgen
 from tests.support.cli import run
-from tests.support.kits import tiny_game
 from tests.support.pdf import Pdf
+from tests.support.tiny_game import tiny_game
 
 pytestmark = pytest.mark.usefixtures("config_home")
 

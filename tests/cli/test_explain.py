@@ -9,9 +9,9 @@ def test_without_a_code_it_lists_them_all():
 
 
 @pytest.mark.parametrize("typed", ["dead-connector", "Dead-Connector", "error[dead-connector]:"])
-def test_it_gives_the_meaning_and_the_mend(typed):
+def test_it_gives_the_meaning_and_the_fix(typed):
     said, code = " ".join(run("explain", typed).out.split()), catalog()["dead-connector"]
-    assert code.explanation in said and code.mend in said and "ignore:" not in said
+    assert code.explanation in said and code.fix in said and "ignore:" not in said
 
 
 def test_a_warning_says_how_to_accept_it():

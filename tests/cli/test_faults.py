@@ -7,7 +7,7 @@ import pytest
 
 from cardgen import bundled
 from tests.support.cli import run
-from tests.support.kits import edit, tiny_game, written
+from tests.support.tiny_game import edit, tiny_game, written
 
 
 @pytest.fixture(autouse=True)

@@ -9,7 +9,7 @@ import pytest
 from tests.support.cli import COMMAND, run, spawn
 from tests.support.faces import svg
 from tests.support.games import write_game
-from tests.support.kits import edit, tiny_game, written
+from tests.support.tiny_game import edit, tiny_game, written
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 

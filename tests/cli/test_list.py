@@ -1,5 +1,5 @@
 from tests.support.cli import run
-from tests.support.kits import GAME, tiny_game
+from tests.support.tiny_game import GAME, tiny_game
 
 
 def test_json_has_the_published_shape(tmp_path):
@@ -20,7 +20,11 @@ def test_text_shows_each_card_with_its_id(tmp_path):
 
 def test_without_a_game_it_names_the_bundled_ones():
     assert [line.split()[0] for line in run("list").out.splitlines()] == ["line", "rayracers"]
-    assert run("list", "--json").json == {"format": 1, "games": ["line", "rayracers"]}
+    assert run("list", "--json").json == {
+        "format": 1,
+        "games": ["line", "rayracers"],
+        "examples": ["brookside", "bunting", "grand-tour", "last-light", "thin-ice"],
+    }
 
 
 def test_it_does_not_judge_a_game_that_it_can_read(tmp_path):

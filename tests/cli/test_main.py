@@ -10,7 +10,7 @@ import pytest
 
 from cardgen.cli.main import COMMANDS
 from tests.support.cli import COMMAND, run, spawn
-from tests.support.kits import edit, tiny_game
+from tests.support.tiny_game import edit, tiny_game
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs pipes and terminals")
 
@@ -42,7 +42,7 @@ def test_each_command_and_its_options_are_in_the_manual(name):
     assert f"cardgen {name}" in (docs / "commands.md").read_text(encoding="utf-8")
     manual = "".join(page.read_text(encoding="utf-8") for page in docs.glob("*.md"))
     flags = [flag for option in import_module(f"cardgen.cli.{name}").command.params for flag in option.opts]
-    assert [flag for flag in flags if flag.startswith("--") and flag not in manual] == []
+    assert [flag for flag in flags if flag.startswith("--") and not re.search(rf"{flag}(?![\w-])", manual)] == []
 
 
 def test_with_no_command_the_help_is_shown():
@@ -87,7 +87,7 @@ def failing(monkeypatch):
         def fail(*arguments):
             raise problem
 
-        monkeypatch.setattr("cardgen.spec.reader.read_game", fail)
+        monkeypatch.setattr("cardgen.spec.game_yaml.read_game", fail)
 
     return fail_with
 
@@ -165,6 +165,7 @@ def test_color_and_progress_are_for_terminals(tmp_path):
     color = re.compile(r"\x1b\[[\d;]*3\d[\d;]*m")
     shown = on_a_terminal("validate", tmp_path)
     assert color.search(shown) and "Reading" in shown
+    assert re.search(r"Reading.*\n\x1b\[A\x1b\[2K[^\n]*game\.yaml", shown), "the bar is erased before the results"
     assert not color.search(on_a_terminal("validate", tmp_path, NO_COLOR="1"))
     assert "Reading" not in on_a_terminal("validate", tmp_path, "-q")
     piped = run("validate", tmp_path)

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from tests.support.cli import COMMAND, run, spawn
-from tests.support.kits import edit, tiny_game, written
 from tests.support.playtest import plain_copy
+from tests.support.tiny_game import edit, tiny_game, written
 
 QUICK = ("--games", 60, "--bots", "random", "--jobs", 1)
 
@@ -46,11 +46,11 @@ def test_the_seed_alone_decides_every_byte(game):
     assert run(*flags, "--jobs", 1, "--seed", 2).json["cards"] != alone.json["cards"]
 
 
-def test_lines_figures_are_those_of_its_record():
-    figures = run("playtest", "skate", *QUICK, "--players", 3, "--json", "--record", "games.jsonl").json
+def test_lines_results_are_those_of_its_record():
+    results = run("playtest", "skate", *QUICK, "--players", 3, "--json", "--record", "games.jsonl").json
     games = records()
-    assert (figures["format"], figures["games"], len(games), figures["bots"]) == (1, 60, 60, ["random"] * 3)
-    for place, seat in enumerate(figures["seats"]):
+    assert (results["format"], results["games"], len(games), results["bots"]) == (1, 60, 60, ["random"] * 3)
+    for place, seat in enumerate(results["seats"]):
         scores = [game["scores"] for game in games]
         wins = sum((row[place] == max(row)) / row.count(max(row)) for row in scores)
         expected = (wins, wins / 60, sum(row[place] for row in scores) / 60)
@@ -58,30 +58,30 @@ def test_lines_figures_are_those_of_its_record():
     rounds = [round_ for game in games for round_ in game["rounds"]]
     offered = Counter(card for round_ in rounds for card in round_["column"])
     picked = Counter(round_["column"][slot] for round_ in rounds for _, slot in round_["picks"])
-    for card in figures["cards"]:
+    for card in results["cards"]:
         assert card["shares"]["picked"]["value"] == pytest.approx(picked[card["id"]] / offered[card["id"]], abs=1e-6)
         assert sum(card["shares"][fate]["value"] for fate in ("played", "face_down", "stuck")) == pytest.approx(
             1, abs=1e-5
         )
 
 
-def test_rayracers_figures_are_those_of_its_record():
-    figures = run("playtest", "race", *QUICK, "--json", "--record", "games.jsonl").json
+def test_rayracers_results_are_those_of_its_record():
+    results = run("playtest", "race", *QUICK, "--json", "--record", "games.jsonl").json
     games = records()
     winners = Counter(game["winner"] for game in games)
-    assert figures["rates"]["draws"]["times"] == winners[None] > 0
-    for seat in figures["seats"]:
+    assert results["rates"]["draws"]["times"] == winners[None] > 0
+    for seat in results["seats"]:
         assert seat["win_share"]["value"] == pytest.approx(winners[seat["name"]] / (60 - winners[None]), abs=1e-6)
-    assert figures["length"]["games"] == Counter(str(len(game["rounds"])) for game in games)
+    assert results["length"]["games"] == Counter(str(len(game["rounds"])) for game in games)
     cells = Counter()
     for game in games:
         moves = [move for round_ in game["rounds"] for act in round_["acts"] for move in act.values()]
         cells.update({tuple(move["cell"]) for move in moves if "cell" in move})
-    board = figures["board"]["cells"]
+    board = results["board"]["cells"]
     assert {(x, y): games for y, row in enumerate(board) for x, games in enumerate(row) if games} == cells
 
 
-def test_the_summary_is_short_and_has_the_same_figures():
+def test_the_summary_is_short_and_has_the_same_results():
     summary = run("playtest", "race", *QUICK).out
     for seat in run("playtest", "race", *QUICK, "--json").json["seats"]:
         assert "{value:.1%}  ({low:.1%} to {high:.1%})".format(**seat["win_share"]) in summary
@@ -97,10 +97,10 @@ def test_one_game_is_too_few_to_judge(game):
 
 @pytest.mark.parametrize("game", ["skate", "race"])
 def test_a_game_against_itself_has_no_differences(game):
-    figures = run("playtest", game, *QUICK, "--against", game, "--json").json
-    other = figures["against"]
+    results = run("playtest", game, *QUICK, "--against", game, "--json").json
+    other = results["against"]
     assert other["differences"] == other["added"] == other["removed"] == other["changed"] == []
-    assert other["compared"] > 30 and other["cards"] == figures["cards"]
+    assert other["compared"] > 30 and other["cards"] == results["cards"]
 
 
 def test_a_real_change_is_found_and_the_docs_name_every_field(tmp_path):
@@ -108,8 +108,8 @@ def test_a_real_change_is_found_and_the_docs_name_every_field(tmp_path):
     edit(tricks, "Melon,1,2", "Melon,1,90")
     edit(tricks, "Air Walk,", "Moon Walk,")
     flags = ("playtest", "next", "--games", 100, "--players", 2, "--jobs", 1, "--against", "skate")
-    figures = run(*flags, "--json").json
-    other = figures["against"]
+    results = run(*flags, "--json").json
+    other = results["against"]
     assert (other["added"], other["removed"], other["changed"]) == (["moon-walk"], ["air-walk"], ["melon"])
     score = next(found for found in other["differences"] if found["figure"] == "seats.0.score")
     assert score["change"]["low"] > 0 and score["against"] == other["seats"][0]["score"]["value"]
@@ -117,7 +117,7 @@ def test_a_real_change_is_found_and_the_docs_name_every_field(tmp_path):
     assert all(words in summary for words in ("Added: Moon Walk", "Removed: Air Walk", "by more than noise"))
     docs = (Path(__file__).parents[2] / "docs/playtesting.md").read_text(encoding="utf-8")
     quoted = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`[^`\n]+`", docs))))
-    assert keys([figures, run("playtest", "race", *QUICK, "--json").json]) <= quoted
+    assert keys([results, run("playtest", "race", *QUICK, "--json").json]) <= quoted
 
 
 @pytest.mark.parametrize(
@@ -162,8 +162,8 @@ def test_what_cannot_be_done_is_refused_before_any_game(arguments, words, tmp_pa
 
 
 def test_names_and_numbers_are_read_as_people_type_them():
-    figures = run("playtest", "race", "--games", "0,003", "--bots", "Random, SMART", "--jobs", 1, "--json").json
-    assert (figures["games"], figures["players"], figures["bots"]) == (3, 2, ["random", "smart"])
+    results = run("playtest", "race", "--games", "0,003", "--bots", "Random, SMART", "--jobs", 1, "--json").json
+    assert (results["games"], results["players"], results["bots"]) == (3, 2, ["random", "smart"])
 
 
 @pytest.mark.parametrize("arguments", [("skate",), ("line", "--against", "skate")])
@@ -183,7 +183,7 @@ def test_a_record_is_written_through_a_link():
 
 
 def test_no_process_imports_python_from_the_games_folder():
-    for module in ("random", "pickle", "json", "socket", "multiprocessing", "signal"):
+    for module in ("random", "pickle", "json", "socket", "multiprocessing", "concurrent", "queue", "signal"):
         Path(f"race/{module}.py").write_text("open('imported', 'w')")
     assert spawn("playtest", "--games", 4, "--jobs", 2, cwd="race").code == 0
     assert not Path("race/imported").exists()

@@ -1,8 +1,8 @@
 import pytest
 
 from tests.support.cli import run
-from tests.support.kits import edit, tiny_game
 from tests.support.playtest import plain_copy
+from tests.support.tiny_game import edit, tiny_game
 
 EXAMPLE = ("Kick Flip", "nollie", "MELON", "feeble-grind", "Board Slide")
 

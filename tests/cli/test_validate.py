@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.cli import run
 from tests.support.games import write_game
-from tests.support.kits import GAME, edit, tiny_game
+from tests.support.tiny_game import GAME, edit, tiny_game
 
 UNUSED_KIND = GAME + "connectors:\n  taste: {kinds: [Crunch, Slice, Bite, Sip], sides: [main.rules]}\n"
 
@@ -33,6 +33,13 @@ def test_a_warning_fails_only_under_strict_and_ignore_drops_it(tmp_path):
     assert run("validate", game, "--strict", "--json").code == 1
     edit(game / "game.yaml", "name: Tiny", "name: Tiny\nignore: [unused-kind]")
     assert run("validate", game, "--strict", "--json")[:1] == (0,)
+
+
+def test_a_question_is_shown_and_passes_strict(tmp_path):
+    game = tiny_game(tmp_path, {"cards.csv": "name,rules\nCafé,Sip\n".encode("cp1252")})
+    result = run("validate", game, "--strict")
+    assert result.code == 0 and "warning[assumed-encoding]" in result.out and "--strict" not in result.out
+    assert "does not fail --strict" in run("explain", "assumed-encoding").out
 
 
 def test_one_run_reports_every_stage_with_errors_first(tmp_path):

@@ -1,3 +1,5 @@
+"""The catalog, the source, the tests and the docs have the same codes."""
+
 import ast
 import re
 import tomllib

@@ -1,32 +1,32 @@
-"""`connectors` in game.yaml, from its keys to the verdict."""
+"""`connectors` in game.yaml, from its keys to the result of the check."""
 
 import pytest
 
 from cardgen.connectors.check import check_connectors, joins
-from cardgen.connectors.verdict import Join
+from cardgen.connectors.results import Join
 from tests.support.games import codes, read, write_game
 
 PLAIN = "kinds: [red, blue], sides: [left, right]"
 
 
-def reading(tmp_path, rows, connector=PLAIN, more=""):
+def read_tiles(tmp_path, rows, connector=PLAIN, more=""):
     text = f"decks: {{tiles: {{cards: t.csv, {more}}}}}\nconnectors:\n  edge: {{{connector}}}\n"
     return read(write_game(tmp_path, {"game.yaml": text, "t.csv": "name,count,Left,Right\n" + rows}))
 
 
-def verdict(*args, **options):
-    found = reading(*args, **options)
+def check(*args, **options):
+    found = read_tiles(*args, **options)
     assert codes(found) == []
     return check_connectors(found.game)
 
 
-def test_a_sound_deck_says_what_was_proved(tmp_path):
-    found = verdict(tmp_path, 'A,1,RED,"blue, red"\nB,1,Blue,red\nBlank,1,,\n')
+def test_a_valid_deck_says_what_was_proved(tmp_path):
+    found = check(tmp_path, 'A,1,RED,"blue, red"\nB,1,Blue,red\nBlank,1,,\n')
     assert (codes(found), found.proved) == ([], ("edge: 5 connectors on 2 designs can each join another card",))
 
 
-def test_a_dead_connector_names_its_card_cell_and_mend(tmp_path):
-    found = verdict(tmp_path, 'A,2,red,red\nMelon,1,red,"red, blue"\n', "kinds: [red, blue], sides: right, meets: left")
+def test_a_dead_connector_names_its_card_cell_and_fix(tmp_path):
+    found = check(tmp_path, 'A,2,red,red\nMelon,1,red,"red, blue"\n', "kinds: [red, blue], sides: right, meets: left")
     (problem,) = found.diagnostics
     assert (problem.code, problem.line, problem.column, problem.deck, problem.card) == (
         "dead-connector",
@@ -49,31 +49,31 @@ def test_a_dead_connector_names_its_card_cell_and_mend(tmp_path):
     ],
 )
 def test_only_another_physical_card_counts(tmp_path, rows, more, dead):
-    assert codes(verdict(tmp_path, rows, "kinds: [red], sides: [left, right]", more)) == ["dead-connector"] * dead
+    assert codes(check(tmp_path, rows, "kinds: [red], sides: [left, right]", more)) == ["dead-connector"] * dead
 
 
 def test_a_paired_kind_joins_its_partner_and_not_itself(tmp_path):
     paired = PLAIN + ", pairs: [[Red, blue]]"
-    assert codes(verdict(tmp_path, "A,2,red,\n", paired)) == ["dead-connector"]
-    assert codes(verdict(tmp_path, "A,1,red,\nB,1,,blue\n", paired)) == []
+    assert codes(check(tmp_path, "A,2,red,\n", paired)) == ["dead-connector"]
+    assert codes(check(tmp_path, "A,1,red,\nB,1,,blue\n", paired)) == []
 
 
 @pytest.mark.parametrize(("cell", "hint"), [("bleu", 'did you mean "blue"?'), ("red/blue", "commas: red, blue")])
 def test_a_mistyped_kind_is_one_error(tmp_path, cell, hint):
-    (problem,) = verdict(tmp_path, f"A,2,red,\nB,1,red,blue\nC,1,red,{cell}\n").diagnostics
+    (problem,) = check(tmp_path, f"A,2,red,\nB,1,red,blue\nC,1,red,{cell}\n").diagnostics
     assert (problem.code, hint in problem.hint) == ("unknown-kind", True)
 
 
 def test_an_unused_kind(tmp_path):
-    found = verdict(tmp_path, "A,2,red,\nB,0,blue,\n")
+    found = check(tmp_path, "A,2,red,\nB,0,blue,\n")
     assert (codes(found), len(found.proved)) == (["unused-kind"], 1)
 
 
 def test_groups_that_never_meet(tmp_path):
     rows = "A,1,red,\nB,1,red,\nC,2,blue,\n"
-    (problem,) = verdict(tmp_path, rows).diagnostics
+    (problem,) = check(tmp_path, rows).diagnostics
     assert (problem.code, problem.card) == ("split-deck", "c")
-    assert codes(verdict(tmp_path, rows + "Bridge,1,red,blue\n")) == []
+    assert codes(check(tmp_path, rows + "Bridge,1,red,blue\n")) == []
 
 
 def test_groups_may_meet_through_another_connector_and_unrelated_decks_need_not(tmp_path):
@@ -91,12 +91,12 @@ def test_groups_may_meet_through_another_connector_and_unrelated_decks_need_not(
 
 
 def test_nothing_follows_from_a_count_that_could_not_be_read(tmp_path):
-    found = check_connectors(reading(tmp_path, "A,two,red,blue\n").game)
+    found = check_connectors(read_tiles(tmp_path, "A,two,red,blue\n").game)
     assert (found.diagnostics, found.proved) == ((), ())
 
 
 def test_joins(tmp_path):
-    game = reading(tmp_path, "A,1,red,blue\nB,2,blue,\nC,1,Red,blue\n").game
+    game = read_tiles(tmp_path, "A,1,red,blue\nB,2,blue,\nC,1,Red,blue\n").game
     (deck,) = game.decks
     assert joins(game, deck, deck.cards[0]) == (
         Join("left", "red", (("tiles", "c"),)),
@@ -120,7 +120,7 @@ def test_joins(tmp_path):
     ],
 )
 def test_a_faulty_connector_is_one_error_and_is_not_checked(tmp_path, connector, code, words):
-    found = reading(tmp_path, "A,1,red,blue\n", connector)
+    found = read_tiles(tmp_path, "A,1,red,blue\n", connector)
     assert (codes(found), found.game.connectors) == ([code], ())
     assert words in str(found.diagnostics[0])
 

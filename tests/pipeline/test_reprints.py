@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardgen.pipeline import staging
-from cardgen.pipeline.difference import difference
-from cardgen.pipeline.record import Item, read_record, record_bytes
+from cardgen.pipeline import build
+from cardgen.pipeline.print_record import PrintedDesign, read_record, record_bytes
+from cardgen.pipeline.reprints import difference
 from tests.support.cli import run
 from tests.support.geometry import seeded
-from tests.support.kits import edit, tiny_game
 from tests.support.pdf import Pdf
+from tests.support.tiny_game import edit, tiny_game
 
 VERSION_1 = Path(__file__).with_name("printed-v1.json")
 
@@ -143,11 +143,11 @@ def test_a_missing_or_damaged_record_means_a_full_build_and_a_note(table, stored
 
 def test_a_newer_record_is_kept_until_a_build_is_printed(table):
     table.build()
-    table.record.write_text('{"format": 2}')
+    table.record.write_text('{"format": 3}')
     assert "a newer cardgen" in table.build("--changed")
-    assert json.loads(table.record.read_text()) == {"format": 2}
+    assert json.loads(table.record.read_text()) == {"format": 3}
     table.build("--printed")
-    assert json.loads(table.record.read_text())["format"] == 1
+    assert json.loads(table.record.read_text())["format"] == 2
 
 
 def test_a_version_1_record_is_still_read(table):
@@ -161,8 +161,8 @@ def test_a_version_1_record_is_still_read(table):
 
 
 def test_a_game_is_drawn_twice_only_to_compare_it_with_a_copy_of_another_bleed(table, monkeypatch):
-    calls, draw = [], staging.draw_game
-    monkeypatch.setattr(staging, "draw_game", lambda *game, **named: calls.append(1) or draw(*game, **named))
+    calls, draw = [], build.render_game
+    monkeypatch.setattr(build, "render_game", lambda *game, **named: calls.append(1) or draw(*game, **named))
     table.build("--bleed", "4mm")
     table.build("--bleed", "4mm", "--changed", "--printed")
     table.build()
@@ -172,7 +172,7 @@ def test_a_game_is_drawn_twice_only_to_compare_it_with_a_copy_of_another_bleed(t
 
 
 decks = st.dictionaries(st.sampled_from("abcde"), st.tuples(st.integers(1, 4), st.sampled_from("xyz"))).map(
-    lambda rows: [Item(stem, stem, copies, look, "") for stem, (copies, look) in rows.items()]
+    lambda rows: [PrintedDesign(stem, stem, copies, look, "") for stem, (copies, look) in rows.items()]
 )
 
 
@@ -188,3 +188,25 @@ def test_the_difference_turns_one_deck_into_the_other_with_the_fewest_cards(prin
         printed
     )
     assert pile(found.take_out) == pile(printed) - pile(wanted)
+
+
+def test_new_backs_that_were_left_out_are_still_to_print(table):
+    table.build()
+    table.edit("Harvest", "Autumn", "back.svg")
+    table.build("--changed", "--printed", "--backs", "none")
+    table.build("--changed")
+    assert "Autumn" in Pdf(table.out / "main-changed.pdf").text
+
+
+def test_a_changed_rulebook_is_named(table):
+    (table.game / "rules.md").write_text("# Rules\n\nDraw one.")
+    table.edit("decks:", "rulebook: rules.md\ndecks:", "game.yaml")
+    table.build()
+    assert "rulebook changed" not in table.build("--changed")
+    table.edit("one", "two", "rules.md")
+    assert "the rulebook changed; print rules.pdf" in table.build("--changed")
+
+
+def test_a_second_only_build_says_that_it_replaces_the_first(table):
+    assert "replaces" not in table.build("--only", "main/Apple")
+    assert "replaces main-only.pdf" in table.build("--only", "main/Pear")

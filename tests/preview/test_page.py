@@ -1,17 +1,14 @@
 """The page, in Chromium."""
 
-import io
-import os
-import time
-
 import pytest
-from PIL import Image
 from selenium.webdriver import ActionChains, Keys
 
-from tests.support.browser import PATIENCE, installed, resize, start_browser
+from cardgen import bundled
+from tests.support.browser import resize
 from tests.support.games import write_game
-from tests.support.kits import edit, svg
+from tests.support.page import Page
 from tests.support.preview import Preview
+from tests.support.tiny_game import svg
 
 HOSTILE = "<img src=x onerror=alert(1)>"
 FILLERS = "".join(f"Card {number},1,gray,Plain,\n" for number in range(1, 120))
@@ -34,73 +31,6 @@ FILES = {
 }
 RED, LIME, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 APPLE, MELON = ('[data-design="main/apple"]', '[data-design="main/melon"]')
-
-
-class Page:
-    def __init__(self, browser, preview, folder=None):
-        self.browser, self.preview, self.folder = browser, preview, folder
-        browser.get("about:blank")
-        browser.get_log("browser")
-        resize(browser, 1280, 900)
-        browser.get(preview.address)
-        self.wait(lambda: self.run("return document.documentElement.dataset.version"))
-
-    def run(self, script, *arguments):
-        return self.browser.execute_script(script, *arguments)
-
-    def wait(self, look, wanted=True):
-        deadline = time.monotonic() + PATIENCE
-        while (bool(seen := look()) if wanted is True else (seen := look())) != wanted:
-            assert time.monotonic() < deadline, f"{seen!r} never became {wanted!r}"
-            time.sleep(0.05)
-
-    def texts(self, selector):
-        """Of the elements that are on show."""
-        script = "return [...document.querySelectorAll(arguments[0])].filter((it) => it.checkVisibility())"
-        return self.run(script + ".map((it) => it.textContent)", selector)
-
-    def expect(self, selector, texts):
-        self.wait(lambda: self.texts(selector), texts)
-
-    def box(self, selector):
-        return self.run("return document.querySelector(arguments[0])?.getBoundingClientRect().toJSON()", selector)
-
-    def expect_color(self, selector, color):
-        """On the screen, in the middle of an element."""
-
-        def look():
-            if box := self.box(selector):
-                shot = Image.open(io.BytesIO(self.browser.get_screenshot_as_png())).convert("RGB")
-                return shot.getpixel((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2))
-            return None
-
-        self.wait(look, color)
-
-    def click(self, selector):
-        self.wait(lambda: self.box(selector))
-        self.browser.find_element("css selector", selector).click()
-
-    def press(self, *keys):
-        ActionChains(self.browser).send_keys(*keys).perform()
-
-    def save(self, name, old, new):
-        """At one stroke, so that no test depends on how quickly it writes."""
-        fresh = self.folder / "fresh"
-        fresh.write_bytes((self.folder / name).read_bytes())
-        edit(fresh, old, new)
-        fresh.replace(self.folder / name)
-
-    def fetched(self):
-        return self.run("return performance.getEntriesByType('resource').map((it) => it.name)")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not installed():
-        reason = "the preview's page is tested in Chromium: install chromium and chromedriver"
-        (pytest.fail if os.environ.get("CARDGEN_REQUIRE_BROWSER") else pytest.skip)(reason)
-    with start_browser() as browser:
-        yield browser
 
 
 @pytest.fixture(scope="module")
@@ -189,6 +119,7 @@ def test_boards_and_sheets(page):
     page.click("[name=view][value=sheets]")
     page.expect("#sheets h2 span", ["main.pdf", "tokens.pdf", "mat.pdf"])
     assert page.texts("figcaption")[:2] == ["Sheet 1, front", "Sheet 1, back"]
+    page.run("document.querySelector('#sheets figure:nth-child(2)').scrollIntoView({block: 'center'})")
     page.expect_color("#sheets figure:nth-child(2) .face", BLUE)
 
 
@@ -262,3 +193,104 @@ def test_the_page_outlives_its_server(live):
     with Preview(live.folder, port=live.preview.port):
         live.expect("#status", ["No problems"])
         live.expect_color(f"{APPLE} .face", LIME)
+
+
+def test_sheets_and_boards_have_guides_and_grow_with_the_zoom(page):
+    page.run("location.hash = 'view=sheets&zoom=100&cut=on&bleed=on&safe=on'")
+    page.wait(lambda: page.box("#sheets path.safe"))
+    sheet, cut, bleed, safe = (page.box(f"#sheets {it}") for it in (".face", "path.cut", "path.bleed", "path.safe"))
+    millimeter = sheet["width"] / 210
+    assert sheet["width"] == pytest.approx(794, abs=1)
+    assert [(it["x"] - cut["x"]) / millimeter for it in (bleed, safe)] == pytest.approx([-1.5, 3], abs=0.1)
+    page.run("location.hash = 'view=sheets&zoom=250'")
+    page.wait(lambda: round(page.box("#sheets .face")["width"]), 1984)
+    page.run("location.hash = 'view=boards&zoom=250&safe=on'")
+    page.wait(lambda: page.texts("#boards .guide.safe"))
+    face, safe = page.box("#boards .face"), page.box("#boards .safe")
+    assert (safe["x"] - face["x"]) / face["width"] == pytest.approx(0.03, abs=0.002)
+    assert page.box("#boards")["bottom"] <= 900 < face["bottom"]
+
+
+def test_a_name_breaks_only_between_words(page):
+    page.run("location.hash = 'zoom=25'")
+    page.expect("#percent", ["25%"])
+    name = "document.querySelector('[data-design=\"tokens/gold/coin\"] .name')"
+    page.run(f"{name}.textContent = 'Breakthru'")
+    assert page.run(f"return [{name}.scrollWidth <= {name}.clientWidth, {name}.clientHeight < 20]") == [True, True]
+
+
+def test_back_closes_a_card_and_closing_leaves_no_entry(page):
+    for close in (page.browser.back, lambda: page.press(Keys.ESCAPE)):
+        page.click(f"{APPLE} button")
+        page.wait(lambda: "card=" in page.browser.current_url)
+        close()
+        page.wait(lambda: (page.texts("#detail-name"), page.browser.current_url), ([], page.preview.address))
+    page.browser.back()
+    assert page.browser.current_url == "about:blank"
+
+
+def test_a_chip_moves_the_focus_to_a_list_that_says_before_or_after(browser):
+    with Preview("line") as preview:
+        page = Page(browser, preview, address="#card=tricks/nollie")
+        page.click(".chip:nth-child(3)")
+        assert page.run("return document.activeElement.matches('#joins section:nth-child(3)')")
+        said = " ".join(page.texts("#joins small"))
+        assert said.index("to play before this card") < said.index("to play after this card")
+
+
+def test_the_place_outlasts_a_click_a_zoom_and_an_error_above(live):
+    card = '[data-design="main/card-60"]'
+    live.run(f"document.querySelector('{card}').scrollIntoView()")
+    top = live.box(card)["top"]
+    ActionChains(live.browser).move_to_element(
+        live.browser.find_element("css selector", "header .cut")
+    ).click().perform()
+    live.wait(lambda: "cut=on" in live.browser.current_url)
+    assert live.box(card)["top"] == pytest.approx(top, abs=2)
+    live.save("cards.csv", "Slice", "Slice " * 99)
+    live.expect("#status", ["1 error"])
+    assert live.box(card)["top"] == pytest.approx(top, abs=2)
+    live.press(Keys.TAB * 3, Keys.PAGE_DOWN)
+    live.wait(lambda: live.texts("#percent") != ["75%"])
+    assert 0 < live.box(card)["top"] < 450
+
+
+def test_a_reload_keeps_the_place_among_the_sheets(page):
+    page.click("[name=view][value=sheets]")
+    page.wait(lambda: page.texts("figcaption") and "sheets" in page.browser.current_url)
+    page.run("sheets.scrollTop = 3000")
+    page.browser.refresh()
+    page.wait(lambda: page.run("return sheets.scrollTop"), 3000)
+
+
+def test_the_panel_stays_clear_of_the_toolbar_and_of_the_last_cards(live):
+    resize(live.browser, 900, 700)
+    live.run("scrollTo(0, 500)")
+    live.wait(lambda: live.box("#panel h2")["top"] > live.box("header")["bottom"])
+    resize(live.browser, 500, 700)
+    live.click("#status")
+    live.save("cards.csv", "Slice", "Slice " * 99)
+    live.expect("#panel .where", ["error[text-overflow] cards.csv:3"])
+    live.run("scrollTo(0, 1e6)")
+    assert live.box('[data-design="tokens/teal/gem"]')["bottom"] < live.box("#panel")["top"]
+
+
+def test_a_deck_that_is_renamed_beside_an_error_shows_once(live):
+    live.save("cards.csv", "Slice", "Slice " * 99)
+    live.save("game.yaml", "tokens:", "chips:")
+    live.expect("#cards h2 span", ["main", "chips · gold", "chips · teal"])
+
+
+def test_sheets_say_why_there_are_none(browser, tmp_path):
+    with Preview(write_game(tmp_path, {"game.yaml": "decks: ["})) as preview:
+        page = Page(browser, preview, address="#view=sheets")
+        page.wait(lambda: "no sheets to show" in "".join(page.texts("#sheets .problem")))
+
+
+def test_proofs_show_each_claim_with_its_witness_and_the_make_up(browser):
+    with Preview(bundled.examples()["brookside"]) as preview:
+        page = Page(browser, preview, address="#view=proofs")
+        page.expect(".verdict", ["holds", "holds"])
+        assert len(page.texts("#proofs .laid")) == 49 and page.texts("#proofs .loose")
+        assert "It lacks 51 of the 70" in "".join(page.texts(".box p"))
+        assert sum(map(int, page.texts(".chart:last-child dd"))) == 4 * 49

@@ -15,9 +15,9 @@ from PIL import Image, ImageChops, ImageStat
 from cardgen.preview import address
 from tests.support.browser import PATIENCE
 from tests.support.cli import run
-from tests.support.kits import CARDS, GAME, tiny_game, written
 from tests.support.preview import Preview
 from tests.support.sheets import Built
+from tests.support.tiny_game import CARDS, GAME, tiny_game, written
 
 CONNECTED = "connectors: {stem: {kinds: [long, short], sides: [main.stem]}}\n"
 TABLE = "name,count,rules,Stem\nApple,2,Crunch,long\nMelon,1,Slice,short\nPear,3,Bite,short\nFig,0,Dry,long\n"
@@ -61,7 +61,7 @@ def test_a_face_is_an_svg_with_its_bleed_that_the_browser_may_keep(served):
 
 def test_joins(served):
     assert served.get("/joins?deck=main&card=melon").json == [
-        {"side": "Stem", "kind": "short", "partners": [["main", "pear"]]}
+        {"side": "Stem", "kind": "short", "partners": [["main", "pear"]], "order": ""}
     ]
     assert served.get("/joins?deck=main&card=fig").json == []
     assert served.get("/joins?deck=main&card=plum").status == 404
@@ -72,7 +72,7 @@ def test_the_sheets_are_the_pages_that_a_build_writes_on_the_saved_paper(served,
     assert files["main"]["about"].startswith("6 cards on 1 sheet of Letter, two-sided, flip on the long edge")
     built = Built(tiny_game(tmp_path / "tiny", {"cards.csv": CARDS}), "--paper", "letter")
     for name in ("main", "mat"):
-        for (key, _), page in zip(files[name]["pages"], built[name].pages, strict=True):
+        for (key, *_), page in zip(files[name]["pages"], built[name].pages, strict=True):
             shown = Image.open(io.BytesIO(served.get(f"/sheet/{key}").body)).convert("L")
             printed = page.image(130).convert("L")
             assert shown.size == printed.size
@@ -85,9 +85,17 @@ def test_the_page_allows_only_its_own_assets(served):
     policy = dict(rule.strip().split(" ", 1) for rule in reply.headers["Content-Security-Policy"].split(";"))
     assert policy["default-src"] == "'none'"
     assert set(policy.values()) == {"'none'", "'self'", "'script'"}
-    for link in re.findall(r'(?:src|href)="(.*?)"', reply.body.decode()):
-        assert served.get(f"/{link}").status == 200
-    assert served.get("/", method="HEAD").body == b""
+    links = re.findall(r'(?:src|href)="(.*?)"', reply.body.decode())
+    assert {served.get(f"/{link}").status for link in links} == {200}
+
+
+def test_head_gets_no_body(served):
+    # http.client would not read one.
+    with socket.create_connection(("127.0.0.1", served.port), PATIENCE) as connection:
+        connection.sendall(b"HEAD / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        with connection.makefile("rb") as reply:
+            headers, _, body = reply.read().partition(b"\r\n\r\n")
+    assert headers.startswith(b"HTTP/1.1 200") and body == b""
 
 
 @pytest.mark.parametrize(
@@ -148,9 +156,9 @@ def test_it_opens_a_browser_unless_told_not_to(monkeypatch, flags, times):
     monkeypatch.setattr("webbrowser.open", opened.append)
     at_once = SimpleNamespace(Thread=lambda target, args, daemon: SimpleNamespace(start=lambda: target(*args)))
     monkeypatch.setattr(address, "threading", at_once)
-    monkeypatch.setattr("cardgen.preview.following.follow", interrupt)
+    monkeypatch.setattr("cardgen.preview.reload.snapshots", interrupt)
     result = run("preview", "line", "--port", 0, *flags)
-    assert opened == result.out.splitlines()[:1] * times
+    assert opened == [result.out.splitlines()[0]] * times
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

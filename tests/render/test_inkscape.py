@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageFilter
 
-from cardgen.export.pixels import picture
-from cardgen.render.studio import draw_game
-from cardgen.render.template.inkscape import restore_jinja
+from cardgen.pdf.rasterize import picture
+from cardgen.render.game import render_game
+from cardgen.render.template.loader import restore_jinja
 from tests.support.faces import printed
 from tests.support.games import codes, read, write_game
 
@@ -25,14 +25,14 @@ def drawn(folder, name, rules=RULES, size=None, change=("", "")):
         "art/card.svg": (SAVED / f"{name}.svg").read_text(encoding="utf-8").replace(*change),
         "art/my art.png": (SAVED / "my art.png").read_bytes(),
     }
-    return draw_game(read(write_game(folder, files)).game, None)
+    return render_game(read(write_game(folder, files)).game, None)
 
 
 @pytest.mark.parametrize("name", SIZES)
 def test_a_card_looks_as_it_does_in_inkscape(tmp_path, name):
-    drawing = drawn(tmp_path, name)
-    assert codes(drawing) == []
-    face = drawing.kit.decks[0].designs[0].front
+    result = drawn(tmp_path, name)
+    assert codes(result) == []
+    face = result.rendered.decks[0].designs[0].front
     with Image.open(SAVED / f"{name}-by-inkscape.png") as theirs:
         both = [image.convert("RGB").resize(theirs.size) for image in (picture(face, 150), theirs)]
     ours, wanted = (np.asarray(image.filter(ImageFilter.GaussianBlur(2)), int) for image in both)

@@ -56,7 +56,7 @@ CASES = {
 }
 
 
-capped = pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
+needs_memory_cap = pytest.mark.skipif(sys.platform != "linux", reason="needs a cap on memory")
 
 
 def validated(folder, template, files, seconds):
@@ -67,7 +67,7 @@ def validated(folder, template, files, seconds):
     return json.loads(done.stdout)["diagnostics"]
 
 
-@capped
+@needs_memory_cap
 @pytest.mark.parametrize("case", CASES)
 def test_a_limit_is_named_before_time_or_memory_runs_out(tmp_path, case):
     template, limit = CASES[case]
@@ -89,7 +89,7 @@ BACKTRACKING = {
 }
 
 
-@capped
+@needs_memory_cap
 def test_long_values_are_read_in_linear_time(tmp_path):
     entities = "".join(f'<!ENTITY e{n} "x">' for n in range(50_000))
     found = validated(tmp_path, f"<!DOCTYPE svg [{entities}]>" + svg("".join(BACKTRACKING.values())), {}, 5)
@@ -130,5 +130,5 @@ def test_art_that_takes_too_long_to_convert_is_refused(tmp_path, monkeypatch):
         _ = Drawn(tmp_path, SLOW_FILTER).pdf
 
 
-def test_a_misnamed_picture_finds_its_like_among_thousands():
+def test_a_misnamed_picture_finds_the_nearest_name_among_thousands():
     assert nearest("card1234.png", (f"card{n}.jpg" for n in range(5000))) == "card1234.jpg"

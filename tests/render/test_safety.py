@@ -5,7 +5,7 @@ import os
 import pytest
 
 from cardgen import limits
-from cardgen.render.standalone import face_svg
+from cardgen.render.face_svg import face_svg
 from tests.support.faces import Drawn, flat_picture, svg
 
 BOX = "x=5, y=5, width=50, height=80"
@@ -102,45 +102,49 @@ def test_control_characters_do_not_break_the_svg(tmp_path):
 
 DOUBLING = "{% set n = namespace(v=FIRST) %}{% for i in range(99) %}{% set n.v = NEXT %}{% endfor %}{{ n.v }}"
 USES = "".join(f'<g id="g{n + 1}">' + f'<use href="#g{n}"/>' * 9 + "</g>" for n in range(12))
+TIME, CHARACTERS = "seconds a card", "1,000,000 characters"
 
 
 @pytest.mark.parametrize(
-    "template",
+    ("template", "limit"),
     [
-        "{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}",
-        "{% for a in range(99999) %}" + "x" * 9999 + "{% endfor %}",
-        "{% for a in range(10 ** 9) %}{% endfor %}",
-        "{{ 'x' * 10 ** 10 }}",
-        "{{ [0] * 10 ** 10 }}",
-        "{{ 'x' | center(10 ** 10) }}",
-        "{{ 'x'.ljust(10 ** 10) }}",
-        "{{ '%9999999999d' % 1 }}",
-        "{{ '{:9999999999}'.format(1) }}",
-        "{{ ('x' * 99999).replace('x', 'y' * 99999) }}",
-        "{{ range(99999) | join('y' * 99999) }}",
-        "{{ [1] | batch(10 ** 10, 0) | list }}",
-        DOUBLING.replace("FIRST", "'x'").replace("NEXT", "n.v ~ n.v"),
-        DOUBLING.replace("FIRST", "'x'").replace("NEXT", "n.v + n.v"),
-        DOUBLING.replace("FIRST", "[]").replace("NEXT", "[n.v, n.v]"),
-        DOUBLING.replace("FIRST", "[]").replace("NEXT", "dict(a=n.v, b=n.v)"),
-        "{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}",
-        "{% macro m(n) %}{% if n %}{{ m(n - 1) }}{{ m(n - 1) }}{% endif %}{% endmacro %}{{ m(60) }}",
-        '{% include "card.svg" %}',
-        "<g>" * 500 + "</g>" * 500,
-        f'<defs><rect id="g0"/>{USES}</defs><use href="#g12"/>',
-        f'<defs><text id="g0">a</text>{USES}</defs><use href="#g12"/>',
-        '<g id="a"><use href="#a"/></g>',
-        '<!DOCTYPE svg [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>' + svg("<text>&b;</text>"),
-        f'{{{{ image("loop.svg", {BOX}) }}}}',
-        f"{{{{ text('word ' * 9999, {BOX}, overflow='cut') }}}}",
+        ("{% for a in range(99999) %}{% for b in range(99999) %}{% endfor %}{% endfor %}", TIME),
+        ("{% for a in range(99999) %}" + "x" * 9999 + "{% endfor %}", CHARACTERS),
+        ("{% for a in range(10 ** 9) %}{% endfor %}", "100,000 numbers"),
+        ("{{ 'x' * 10 ** 10 }}", CHARACTERS),
+        ("{{ [0] * 10 ** 10 }}", CHARACTERS),
+        ("{{ 'x' | center(10 ** 10) }}", CHARACTERS),
+        ("{{ 'x'.ljust(10 ** 10) }}", CHARACTERS),
+        ("{{ '%9999999999d' % 1 }}", CHARACTERS),
+        ("{{ '{:9999999999}'.format(1) }}", CHARACTERS),
+        ("{{ ('x' * 99999).replace('x', 'y' * 99999) }}", CHARACTERS),
+        ("{{ range(99999) | join('y' * 99999) }}", CHARACTERS),
+        ("{{ [1] | batch(10 ** 10, 0) | list }}", CHARACTERS),
+        (DOUBLING.replace("FIRST", "'x'").replace("NEXT", "n.v ~ n.v"), CHARACTERS),
+        (DOUBLING.replace("FIRST", "'x'").replace("NEXT", "n.v + n.v"), CHARACTERS),
+        (DOUBLING.replace("FIRST", "[]").replace("NEXT", "[n.v, n.v]"), CHARACTERS),
+        (DOUBLING.replace("FIRST", "[]").replace("NEXT", "dict(a=n.v, b=n.v)"), CHARACTERS),
+        ("{% macro m() %}{{ m() }}{% endmacro %}{{ m() }}", "on nesting"),
+        ("{% macro m(n) %}{% if n %}{{ m(n - 1) }}{{ m(n - 1) }}{% endif %}{% endmacro %}{{ m(60) }}", TIME),
+        ('{% include "card.svg" %}', "on nesting"),
+        ("<g>" * 500 + "</g>" * 500, "nests deeper"),
+        (f'<defs><rect id="g0"/>{USES}</defs><use href="#g12"/>', "5,000 elements"),
+        (f'<defs><text id="g0">a</text>{USES}</defs><use href="#g12"/>', "5,000 elements"),
+        ('<g id="a"><use href="#a"/></g>', "nests deeper"),
+        ('<!DOCTYPE svg [<!ENTITY a "x"><!ENTITY b "&a;&a;">]>' + svg("<text>&b;</text>"), "XML entity"),
+        (f'{{{{ image("loop.svg", {BOX}) }}}}', "link to themselves"),
+        (f"{{{{ text('word ' * 9999, {BOX}, overflow='cut') }}}}", "text is longer"),
     ],
     ids=lambda template: template[:50],
 )
-def test_a_runaway_template_is_refused_by_a_named_limit(tmp_path, monkeypatch, template):
-    monkeypatch.setattr(limits, "TEMPLATE_SECONDS", 0.2)
+def test_a_runaway_template_is_refused_by_a_named_limit(tmp_path, monkeypatch, template, limit):
+    if limit == TIME:
+        monkeypatch.setattr(limits, "TEMPLATE_SECONDS", 0.2)
+    elif limit == CHARACTERS:
+        monkeypatch.setattr(limits, "TEMPLATE_OUTPUT_CHARACTERS", 1_000_000)
     monkeypatch.setattr(limits, "SVG_ELEMENTS", 5000)
     found = Drawn(tmp_path, template, files={"loop.svg": svg('<image href="loop.svg" width="9" height="9"/>')})
-    assert "limit" in next(it.message for it in found.diagnostics if it.code == "over-limit")
+    assert limit in next(it.message for it in found.diagnostics if it.code == "over-limit")
 
 
 @pytest.mark.parametrize("expression", ["9 ** 9 ** 9", "1 | round(10 ** 9, 'ceil')"])

@@ -7,9 +7,9 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardgen.diagnostics import CardgenError
-from cardgen.sheets.cards import plan_sheets
-from cardgen.sheets.printer import Printer
-from cardgen.sheets.slots import best_slots
+from cardgen.model.outline import Outline
+from cardgen.sheets.cards import DeckToPrint, plan_sheets
+from cardgen.sheets.printer import Printer, is_landscape
 from cardgen.units import CARD_SIZES, PAPERS, Size
 from tests.support.geometry import box_of, inside, overlap, printers, seeded, sizes, turned_over, unmarked_cuts
 
@@ -17,13 +17,24 @@ POKER = CARD_SIZES["poker"]
 cards, counts = sizes(25, 130), st.integers(1, 30)
 
 
+def plan_of(card, count, has_backs, printer):
+    return plan_sheets([DeckToPrint(Outline.rectangle(card), count, has_backs, "the cards of maps")], printer)
+
+
+def best_slots(card, printer):
+    try:
+        return plan_of(card, 1, True, printer).layouts[0].blocks[0].block.grid
+    except CardgenError:
+        return None
+
+
 def planned(card, count, printer):
     assume(best_slots(card, printer) and card not in printer.pages)
-    return plan_sheets(card, count, True, printer)
+    return plan_of(card, count, True, printer)
 
 
 def sides(pages, side):
-    return {p.first + at.slot: (p.sheet, at) for p in pages for at in p.layout.placements if at.side == side}
+    return {p.numbers[at.slot]: (p.sheet, at) for p in pages for at in p.layout.placements if at.side == side}
 
 
 @pytest.mark.parametrize(
@@ -43,7 +54,7 @@ def sides(pages, side):
 def test_known_grids(card, printer, grid, landscape):
     slots = best_slots(card, printer)
     assert (slots.columns, slots.rows) == grid
-    assert (slots.page.width > slots.page.height) == landscape
+    assert is_landscape(plan_of(card, 1, True, printer).page) == landscape
 
 
 @seeded(80)
@@ -65,7 +76,7 @@ def test_no_grid_holds_more(card, printer):
 @given(cards, counts, printers())
 def test_cards_are_true_to_size_printable_and_apart(card, count, printer):
     plan = planned(card, count, printer)
-    printable = printer.printable(plan.slots.page)
+    printable = printer.printable(plan.page)
     assert list(sides(plan.pages, "front")) == list(range(count))
     for layout in {page.layout for page in plan.pages + plan.back_pages}:
         for at in layout.placements:
@@ -82,7 +93,7 @@ def test_cards_are_true_to_size_printable_and_apart(card, count, printer):
 def test_each_back_is_behind_its_front(card, count, printer, offset):
     assume(printer.backs != "none")
     plan = planned(card, count, replace(printer, back_offset=offset))
-    page, backs = plan.slots.page, sides(plan.pages + plan.back_pages, "back")
+    page, backs = plan.page, sides(plan.pages + plan.back_pages, "back")
     assert sides(plan.pages, "front") == sides(planned(card, count, printer).pages, "front")
     for number, (sheet, front) in sides(plan.pages, "front").items():
         if printer.backs == "fold":
@@ -103,7 +114,7 @@ def test_each_back_is_behind_its_front(card, count, printer, offset):
 @given(cards, counts, printers())
 def test_every_cut_is_marked_and_nothing_enters_a_trim(card, count, printer):
     plan = planned(card, count, printer)
-    printable = printer.printable(plan.slots.page)
+    printable = printer.printable(plan.page)
     for layout in {page.layout for page in plan.pages + plan.back_pages}:
         marks = [box_of(mark) for mark in layout.marks]
         strips = [strip.box for strip in (layout.label, layout.scale) if strip]
@@ -129,22 +140,22 @@ def test_slots_do_not_depend_on_how_full_a_sheet_is(card, count, printer):
 @given(cards, counts, printers())
 def test_a_note_among_the_empty_slots_covers_nothing(card, count, printer):
     plan = planned(card, count, printer)
-    assume(plan.spare)
     layout = next(page.layout for page in plan.pages if page.sheet == plan.sheets)
-    assert inside(plan.spare, printer.printable(plan.slots.page))
+    assume(layout.spare)
+    assert inside(layout.spare, printer.printable(plan.page))
     assert not any(
-        overlap(plan.spare, box) for box in [*(at.clip for at in layout.placements), *map(box_of, layout.marks)]
+        overlap(layout.spare, box) for box in [*(at.clip for at in layout.placements), *map(box_of, layout.marks)]
     )
 
 
 def test_full_sheets_share_their_layout():
-    plan = plan_sheets(POKER, 20_000, True, Printer())
+    plan = plan_of(POKER, 20_000, True, Printer())
     assert (plan.sheets, len(plan.pages), len({page.layout for page in plan.pages})) == (2223, 4446, 4)
 
 
 def test_cards_without_backs_need_no_fold_and_no_second_page():
     for backs in "duplex", "fold", "separate":
-        plan = plan_sheets(POKER, 10, False, Printer(backs=backs))
+        plan = plan_of(POKER, 10, False, Printer(backs=backs))
         assert (len(plan.pages), plan.back_pages, plan.printer.backs) == (2, (), "none")
 
 
@@ -160,5 +171,5 @@ def test_cards_without_backs_need_no_fold_and_no_second_page():
 )
 def test_a_card_too_large_names_the_options_that_work(card, printer, hint):
     with pytest.raises(CardgenError, match=r"the cards of maps are .* too large for .*(A4|Letter)") as raised:
-        plan_sheets(card, 1, True, printer, "maps")
+        plan_of(card, 1, True, printer)
     assert raised.value.hint.startswith(hint)

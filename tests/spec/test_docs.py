@@ -18,14 +18,14 @@ def blocks(name):
     return re.findall(r"```\w*\n(.*?)```", page(name), re.DOTALL)
 
 
-def test_the_example_game_is_sound(tmp_path):
+def test_the_example_game_is_valid(tmp_path):
     files = dict.fromkeys(("card.svg", "back.svg", "board.svg"), "") | {"spells.csv": "name,count\nA,30\n"}
     assert codes(read(write_game(tmp_path, {"game.yaml": blocks("game-yaml.md")[0], **files}))) == []
 
 
 def test_the_example_connector_gives_the_error_shown(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text, shown = blocks("connectors.md")
+    text, shown = blocks("connectors.md")[:2]
     (problem,) = check_connectors(read(write_game(tmp_path, {"game.yaml": text})).game).diagnostics
     assert f"{problem}\n" == shown
 

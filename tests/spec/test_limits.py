@@ -13,13 +13,13 @@ CAPPED = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_AS, (500 << 20, 500 << 20))
 resource.setrlimit(resource.RLIMIT_CPU, (10, 10))
-from cardgen.spec.locate import locate
-from cardgen.spec.reader import read_game
+from cardgen.spec.find_game import locate
+from cardgen.spec.game_yaml import read_game
 print(*read_game(locate(sys.argv[1])).diagnostics[-1:])
 """
 
 
-def laughs():
+def aliases_of_aliases():
     return "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(20))
 
 
@@ -45,7 +45,7 @@ CASES = {
     "decks": ("game.yaml", lambda: many_decks(1001, "[A]"), "1,000"),
     "YAML nesting": ("game.yaml", lambda: "[" * 1_000_000, "50 levels"),
     "YAML nesting by alias": ("game.yaml", aliases_in_depth, "50 levels"),
-    "YAML aliases": ("game.yaml", laughs, "1,000,000 values"),
+    "YAML aliases": ("game.yaml", aliases_of_aliases, "1,000,000 values"),
     "JSON nesting": ("a.json", lambda: "[" * 1_000_000, "50 levels"),
     "keys by rows": ("a.json", lambda: str([{f"k{n}": 1} for n in range(20_000)]).replace("'", '"'), "1,000 columns"),
     "XML tags": ("a.xlsx", lambda: raw_xlsx("<a/>" * 10_000_001), "XML tags"),

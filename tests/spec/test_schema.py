@@ -10,7 +10,7 @@ import yaml
 from cardgen import bundled, limits
 from cardgen.games import registry
 from cardgen.spec import keys
-from cardgen.spec.reader import FORMAT
+from cardgen.spec.game_yaml import FORMAT
 from cardgen.units import CARD_SIZES
 from tests.support.games import read, write_game
 
@@ -34,6 +34,7 @@ def test_it_is_a_schema():
         (PARTS["pictures"], keys.PICTURES),
         (PARTS["file"], keys.TABLE),
         (PARTS["connector"], keys.CONNECTOR),
+        (PARTS["fill"], keys.FILL),
     ],
 )
 def test_it_describes_the_readers_keys_and_no_others(part, known):
@@ -43,7 +44,7 @@ def test_it_describes_the_readers_keys_and_no_others(part, known):
 
 def test_its_choices_are_the_readers():
     assert SCHEMA["properties"]["format"]["enum"] == list(range(1, FORMAT + 1))
-    assert SCHEMA["properties"]["rules"]["enum"] == list(registry.NAMES)
+    assert SCHEMA["properties"]["rules"]["anyOf"][0]["enum"] == list(registry.NAMES)
     assert PARTS["deck"]["properties"]["size"]["anyOf"][0]["enum"] == list(CARD_SIZES)
     assert PARTS["grid"]["properties"]["rows"]["maximum"] == limits.GRID_SIDE_CELLS
 
@@ -70,5 +71,5 @@ def test_it_accepts_our_games(path):
 )
 def test_it_judges_as_the_reader_does(tmp_path, deck, valid):
     text = f"decks: {{d: {deck}}}"
-    reading = read(write_game(tmp_path, {"game.yaml": text, "a.csv": "art\nx.png\n"}))
-    assert (VALIDATOR.is_valid(yaml.safe_load(text)), not reading.diagnostics) == (valid, valid)
+    result = read(write_game(tmp_path, {"game.yaml": text, "a.csv": "art\nx.png\n"}))
+    assert (VALIDATOR.is_valid(yaml.safe_load(text)), not result.diagnostics) == (valid, valid)

@@ -1,15 +1,16 @@
-"""Reading exported pictures back."""
+"""Faces with known colors, and reading their exported pictures back."""
 
 import numpy as np
 from PIL import Image
 
-from tests.support.kits import svg
+from cardgen.pdf import svg_converter
+from tests.support.tiny_game import svg
 
 GROUND, CORNER, BACK = (20, 120, 220), (250, 0, 0), (0, 140, 60)
 
 
 def face(color="20,120,220", reach=10, more=""):
-    """A ground that reaches `reach` mm past the trim, with a red square from 2 to 8 mm in from the top left."""
+    """A background that reaches `reach` mm past the trim, with a red square from 2 to 8 mm in from the top left."""
     size = f'width="{{{{ width + {2 * reach} }}}}" height="{{{{ height + {2 * reach} }}}}"'
     ground = f'<rect x="{-reach}" y="{-reach}" {size} fill="rgb({color})"/>'
     return svg(f'{ground}<rect x="2" y="2" width="6" height="6" fill="rgb{CORNER}"/>{more}')
@@ -34,3 +35,12 @@ def red_box(image):
     """Left, top, right and bottom of the red square, in pixels."""
     rows, columns = np.nonzero((np.asarray(image) == CORNER).all(axis=2))
     return columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
+
+
+def record_batches(monkeypatch):
+    """A list that gets the size of each batch of art that a worker converts from now on."""
+    sizes, convert = [], svg_converter._Workers.convert
+    monkeypatch.setattr(
+        svg_converter._Workers, "convert", lambda it, batch: sizes.append(len(batch)) or convert(it, batch)
+    )
+    return sizes

@@ -6,11 +6,11 @@ from functools import cached_property
 
 from PIL import Image
 
-from cardgen.export.document import Document
-from cardgen.export.press import Press
-from cardgen.render.face import Lettering
-from cardgen.render.studio import draw_game
-from cardgen.render.type.outlines import ink_box
+from cardgen.pdf.document import Document
+from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.render.face import TextLayer
+from cardgen.render.game import render_game
+from cardgen.render.text.outlines import ink_box
 from cardgen.units import MM_PER_POINT, Rect
 from tests.support.games import read, write_game
 from tests.support.pdf import Pdf
@@ -46,12 +46,12 @@ class Drawn:
             template if isinstance(template, bytes) else (template if "<svg " in template else svg(template)).encode()
         )
         own = {"game.yaml": game, "cards.csv": table.getvalue().encode(), "card.svg": content}
-        reading = read(write_game(folder, own | (files or {})), root)
-        assert not reading.diagnostics
-        self.drawing = draw_game(reading.game, None, **options)
-        self.diagnostics = self.drawing.diagnostics
+        game_read = read(write_game(folder, own | (files or {})), root)
+        assert not game_read.diagnostics
+        self.result = render_game(game_read.game, None, **options)
+        self.diagnostics = self.result.diagnostics
         self.codes = [diagnostic.code for diagnostic in self.diagnostics]
-        self.designs = self.drawing.kit.decks[0].designs
+        self.designs = self.result.rendered.decks[0].designs
 
     @property
     def face(self):
@@ -59,12 +59,13 @@ class Drawn:
 
     @property
     def only(self):
+        """The one diagnostic. It fails if there are more, or none."""
         (diagnostic,) = self.diagnostics
         return diagnostic
 
     @property
     def runs(self):
-        return [run for layer in self.face.layers if isinstance(layer, Lettering) for run in layer.runs]
+        return [run for layer in self.face.layers if isinstance(layer, TextLayer) for run in layer.runs]
 
     @property
     def lines(self):
@@ -76,11 +77,13 @@ class Drawn:
 
     @property
     def ink(self):
-        (layer,) = (layer for layer in self.face.layers if isinstance(layer, Lettering))
+        """The box around the first face's letters, in mm."""
+        (layer,) = (layer for layer in self.face.layers if isinstance(layer, TextLayer))
         return layer.matrix.bounds(ink_box(layer.runs))
 
     @property
     def points(self):
+        """The size of the first run of text."""
         return round(self.runs[0].size / MM_PER_POINT, 2)
 
     @cached_property
@@ -90,13 +93,15 @@ class Drawn:
 
     @property
     def page(self):
+        """The first page of `pdf`. It fails if there is any diagnostic."""
         assert not self.diagnostics
         return self.pdf.pages[0]
 
 
 def printed(faces, bleed=0, dpi=300):
+    """A PDF with a page for each face, read back."""
     file = io.BytesIO()
-    with Document(file, Press(dpi)) as document:
+    with Document(file, SvgConverter(dpi)) as document:
         for face in faces:
             document.page(page := face.size.grown(bleed))
             document.place(face, Rect(bleed, bleed, *face.size), clip=Rect(0, 0, *page))
@@ -104,4 +109,5 @@ def printed(faces, bleed=0, dpi=300):
 
 
 def near(color, wanted, tolerance=12):
+    """Whether two colors differ by no more than `tolerance` in any channel."""
     return all(abs(a - b) <= tolerance for a, b in zip(color, wanted, strict=True))

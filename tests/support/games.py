@@ -2,8 +2,8 @@
 
 from textwrap import dedent
 
-from cardgen.spec.locate import locate
-from cardgen.spec.reader import read_game
+from cardgen.spec.find_game import locate
+from cardgen.spec.game_yaml import read_game
 
 
 def write_game(folder, files):
@@ -17,10 +17,10 @@ def write_game(folder, files):
 
 
 def read(game, root=None):
-    """The Reading of a folder, a file or a bundled name."""
+    """The ReadResult of a folder, a file or a bundled name."""
     return read_game(locate(game), root)
 
 
 def codes(result):
-    """The codes of a Reading's or a Verdict's diagnostics, in order."""
+    """The codes of a ReadResult's or a CheckResult's diagnostics, in order."""
     return [diagnostic.code for diagnostic in result.diagnostics]

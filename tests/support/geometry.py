@@ -61,6 +61,7 @@ def turned_over(front, page, flip):
 
 def unmarked_cuts(trims, marks):
     """The edges of `trims` that do not have a mark in line with them beyond each of their ends."""
+    assert trims
     missing = []
     for trim in trims:
         for x in trim.x, trim.right:

@@ -4,7 +4,7 @@ import csv
 import io
 
 from cardgen.bundled import DECKS
-from cardgen.games.line.rules import Line
+from cardgen.games.line.engine import LineEngine
 from tests.support.games import read, write_game
 
 BUNDLED = {path.name: path.read_text(encoding="utf-8") for path in (DECKS / "line").iterdir()}
@@ -46,7 +46,7 @@ def write_line(folder, tricks=TRICKS, obstacles=OBSTACLES, edits=()):
 def engine(game="line"):
     reading = read(game)
     assert not reading.diagnostics, reading.diagnostics
-    return Line(reading.game)
+    return LineEngine(reading.game)
 
 
 YELLOW = ("pattern: checks}\n", 'pattern: checks}\n    yellow: {color: "#f5b800", pattern: zigzag}\n')

@@ -56,7 +56,7 @@ class Referee:
             assert sorted(player for player, _, _ in turn["plays"]) == (list(players) if slot >= 0 else [])
             for player, card, face_up in turn["plays"]:
                 self.play(hands[player], lines[player], course[slot], card, face_up)
-        assert record["scores"] == [self.score(showing(line)) for line in lines]
+        assert record["scores"] == [self.score(face_up_cards(line)) for line in lines]
         return hands, lines
 
     def draft(self, turn, order, hands):
@@ -71,19 +71,19 @@ class Referee:
 
     def swap(self, hand, line, course, place, card):
         assert 0 <= place < len(line)
-        around = [None, *showing(line), None]
+        around = [None, *face_up_cards(line), None]
         assert self.fits(card, course[place], around[place], around[place + 2])
         hand.remove(card)
         hand.append(line[place][0])
         line[place] = (card, True)
 
     def play(self, hand, line, obstacle, card, face_up):
-        fitting = [held for held in hand if self.fits(held, obstacle, [None, *showing(line)][-1])]
+        fitting = [held for held in hand if self.fits(held, obstacle, [None, *face_up_cards(line)][-1])]
         assert face_up is bool(fitting)
         assert card in (fitting or hand)
         hand.remove(card)
         line.append((card, face_up))
 
 
-def showing(line):
+def face_up_cards(line):
     return [card if face_up else None for card, face_up in line]

@@ -123,7 +123,7 @@ class Page:
             jumped = letters and not letter.isspace() and _far_apart(*map(text.get_charbox, (index - 1, index)))
             if letters and (jumped or letter.isspace()):
                 boxes = [text.get_charbox(at) for at, _ in letters]
-                box = _around([self._point(*corner) for box in boxes for corner in (box[:2], box[2:])])
+                box = Rect.around([self._point(*corner) for box in boxes for corner in (box[:2], box[2:])])
                 turn = round(math.degrees(pdfium.FPDFText_GetCharAngle(text, letters[0][0]))) % 360
                 words.append(Word("".join(letter for _, letter in letters), box, turn))
                 letters = []
@@ -149,7 +149,7 @@ class Page:
             pdfium.FPDFPathSegment_GetPoint(step, x, y)
             steps.append((pdfium.FPDFPathSegment_GetType(step), self._point(*matrix.on_point(x.value, y.value))))
         if filled.value and steps:
-            yield Fill(_around([point for _, point in steps]), _color(pdfium.FPDFPageObj_GetFillColor, path))
+            yield Fill(Rect.around([point for _, point in steps]), _color(pdfium.FPDFPageObj_GetFillColor, path))
         if stroked.value:
             thickness = width.value * math.hypot(matrix.a, matrix.b) * MM_PER_POINT
             color, dashed = _color(pdfium.FPDFPageObj_GetStrokeColor, path), pdfium.FPDFPageObj_GetDashCount(path) > 0
@@ -161,11 +161,6 @@ class Page:
 def _far_apart(a, b):
     gap = max(a[0] - b[2], b[0] - a[2], a[1] - b[3], b[1] - a[3])
     return gap > max(10, a[2] - a[0], a[3] - a[1])
-
-
-def _around(points):
-    xs, ys = zip(*points, strict=True)
-    return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
 
 
 def _color(getter, path):

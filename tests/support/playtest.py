@@ -10,12 +10,11 @@ from cardgen import bundled
 from cardgen.diagnostics import Span
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, Table
-from cardgen.playtest.figures import measure
-from cardgen.playtest.plan import Plan
-from cardgen.playtest.runner import Match, play_all
-from cardgen.rules.simulation import Outcome, Profile, Rate
+from cardgen.playtest.results import compute_results
+from cardgen.playtest.runner import Plan, Simulation, play_all
+from cardgen.rules.protocols import Outcome, Profile, Rate
 from cardgen.units import Size
-from tests.support.kits import svg
+from tests.support.tiny_game import svg
 
 AT = Span("toy.yaml")
 
@@ -80,12 +79,12 @@ class ToyDraft(Toy):
         return Outcome((winner,), 1, "won", (), (), ([offered], picked, played, stuck))
 
 
-def toy_figures(toy, games, seed=1, players=2):
+def toy_results(toy, games, seed=1, players=2):
     cards = tuple(Card(f"c{number}", f"Card {number}", 1, {}, AT) for number in range(toy.cards))
     deck = Deck(name="toy", size=Size(60, 90), span=AT, table=Table(cards, {}, AT))
     game = Game(name="Toy", slug="toy", source=Path("toy.yaml"), span=AT, decks=(deck,), settings=None, values=None)
     plan = Plan(games, ("smart",) * players, seed)
-    return measure(game, toy, plan, play_all(Match(toy, {card.id: 1 for card in cards}, plan), jobs=1))
+    return compute_results(game, toy, plan, play_all(Simulation(toy, {card.id: 1 for card in cards}, plan), jobs=1))
 
 
 def plain_copy(name, folder):

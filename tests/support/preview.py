@@ -35,7 +35,7 @@ class Client:
             return Reply(reply.status, reply.headers, reply.read())
 
     def game(self, condition=lambda game: True):
-        """The first edition, from the present one on, that meets the condition."""
+        """The first snapshot, from the present one on, that meets the condition."""
         game, deadline = {"version": ""}, time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             reply = self.get(f"/game?seen={game['version']}")

@@ -1,10 +1,8 @@
 """RayRacers games for tests: as files that a designer would write, and as bare setups."""
 
 from cardgen import bundled
-from cardgen.games.rayracers.arena import HEADINGS, Arena
-from cardgen.games.rayracers.pieces import Piece
-from cardgen.games.rayracers.rules import RayRacers
-from cardgen.games.rayracers.setup import Seat, Setup
+from cardgen.games.rayracers.cards import HEADINGS, Arena, RacerCard, Seat, Setup
+from cardgen.games.rayracers.engine import RayRacersEngine
 from tests.support.games import read, write_game
 
 EDGES = {"blue": "north", "green": "south", "yellow": "east", "red": "west"}
@@ -53,8 +51,8 @@ settings:
 """
 
 
-def edited(folder, changes=None, cards=CARDS):
-    """A sound game, written to `folder` with each key of `changes` replaced by its value in whichever file has it."""
+def write_rayracers(folder, changes=None, cards=CARDS):
+    """A valid game, written to `folder` with each key of `changes` replaced by its value in whichever file has it."""
     files = {"game.yaml": GAME, "cards.csv": cards}
     for old, new in (changes or {}).items():
         assert any(old in text for text in files.values()), old
@@ -62,35 +60,35 @@ def edited(folder, changes=None, cards=CARDS):
     return write_game(folder, files)
 
 
-def table(**counts):
+def cards_csv(**counts):
     """cards.csv with so many of each of KINDS."""
     rows = (f"{name},{count},{KINDS[name][0]},{KINDS[name][1]}\n" for name, count in counts.items())
     return "name,count,move,reverse\n" + "".join(rows)
 
 
-def opened(folder=bundled.DECKS / "rayracers"):
+def load_game(folder=bundled.DECKS / "rayracers"):
     """A game and its engine."""
     game = read(folder).game
-    return game, RayRacers(game)
+    return game, RayRacersEngine(game)
 
 
 def setup_of(counts, columns, rows, arrows, fewest=2):
     """`arrows` has each seat's columns or rows."""
-    pieces = tuple(Piece(name, *KINDS[name]) for name, count in counts.items() for _ in range(count))
+    pieces = tuple(RacerCard(name, *KINDS[name]) for name, count in counts.items() for _ in range(count))
     seats = tuple(
         Seat(color, HEADINGS.index(EDGES[color]), tuple(at)) for color, at in zip(EDGES, arrows, strict=False)
     )
     return Setup(Arena(columns, rows), pieces, seats, range(fewest, len(seats) + 1))
 
 
-def random_setup(chance, most_cards, longest_side, most_players):
-    """A small deck on a small board, as odd as chance makes it."""
-    names = chance.choices(list(KINDS), weights=(5, 2, 2, 1, 1, 1, 1), k=chance.randint(1, most_cards))
+def random_setup(rng, most_cards, longest_side, most_players):
+    """A small deck on a small board, chosen at random."""
+    names = rng.choices(list(KINDS), weights=(5, 2, 2, 1, 1, 1, 1), k=rng.randint(1, most_cards))
     counts = {name: names.count(name) + (name == "breakthru") for name in KINDS}
-    columns, rows = (max(chance.randint(1, longest_side) for _ in range(2)) for _ in range(2))
-    spans = (columns, columns, rows, rows)[: chance.randint(2, most_players)]
-    arrows = [sorted({chance.randrange(span) for _ in range(chance.randint(1, 2))}) for span in spans]
-    return setup_of(counts, columns, rows, arrows, chance.randint(2, len(arrows)))
+    columns, rows = (max(rng.randint(1, longest_side) for _ in range(2)) for _ in range(2))
+    spans = (columns, columns, rows, rows)[: rng.randint(2, most_players)]
+    arrows = [sorted({rng.randrange(span) for _ in range(rng.randint(1, 2))}) for span in spans]
+    return setup_of(counts, columns, rows, arrows, rng.randint(2, len(arrows)))
 
 
 def card_list(setup):

@@ -28,20 +28,20 @@ def without(cards, card):
     return cards[:place] + cards[place + 1 :]
 
 
-def seated(cards, cells, heading):
+def new_player(cards, cells, heading):
     deck = tuple(card for card, (_, _, count) in cards.items() for _ in range(count))
     first = next(card for card in deck if cards[card][0] == "breakthru")
     return Player(tuple((tuple(cell), heading) for cell in cells), tuple(sorted(without(deck, first))))
 
 
-def to_draw(player):
+def ready_to_draw(player):
     """The player, ready for the next card of the draw; None if the draw is over."""
     if len(player.hand) == 3 or not (player.deck or player.discards):
         return None
     return player if player.deck else player._replace(deck=player.discards, discards=())
 
 
-def drawn(cards, player, card):
+def after_draw(cards, player, card):
     player = player._replace(deck=without(player.deck, card))
     if cards[card][0] == "breakthru":
         return player._replace(breakthrus=player.breakthrus + 1)
@@ -52,11 +52,11 @@ def ahead(cell, heading):
     return cell[0] + STEPS[heading][0], cell[1] + STEPS[heading][1]
 
 
-def laying(action, card, cell, heading, crossed):
+def record_entry(action, card, cell, heading, crossed):
     return {"action": action, "card": card, "cell": list(cell), "heading": heading, "breakthrus": crossed}
 
 
-def allowed(cards, grid, board, player, first):
+def legal_entries(cards, grid, board, player, first):
     """Every entry that the record may have for this player in this act; [None] if it must have none."""
     entries = []
     ways = [(ahead(player.lead[0], player.lead[2]), player.lead[2])] if player.lead else player.starts
@@ -68,15 +68,15 @@ def allowed(cards, grid, board, player, first):
                 cell = ahead(cell, heading)
             inside = 0 <= cell[0] < grid[0] and 0 <= cell[1] < grid[1]
             if inside and cell not in board and len(crossed) <= player.breakthrus:
-                entries.append(laying("play", card, cell, heading, crossed))
+                entries.append(record_entry("play", card, cell, heading, crossed))
         if cards[card][1] and player.lead and player.lead[3]:
-            entries.append(laying("cover", card, *player.lead[:2], []))
+            entries.append(record_entry("cover", card, *player.lead[:2], []))
         if not first:
             entries.append({"action": "discard", "card": card})
     return entries or [{"action": "crash"} if first else None]
 
 
-def acted(cards, board, players, act):
+def after_act(cards, board, players, act):
     """The board and the players still racing, after an act."""
     board, players, visitors = dict(board), dict(players), {}
     for color, entry in act.items():
@@ -104,11 +104,11 @@ def acted(cards, board, players, act):
     return board, dict(sorted(players.items()))
 
 
-def referee(cards, edges, record):
+def check_record(cards, edges, record):
     """Assert that a record is one whole legal game. `edges` has each color's edge, in seat order."""
     assert list(record) == ["grid", "arrows", "winner", "rounds"]
     assert list(record["arrows"]) == list(edges)[: len(record["arrows"])]
-    players = {color: seated(cards, cells, INWARD[edges[color]]) for color, cells in record["arrows"].items()}
+    players = {color: new_player(cards, cells, INWARD[edges[color]]) for color, cells in record["arrows"].items()}
     board = {}
     for round_ in record["rounds"]:
         assert len(players) > 1, "a round after the end"
@@ -116,25 +116,25 @@ def referee(cards, edges, record):
         assert list(round_["draws"]) == [color for color in edges if color in players]
         for color, draws in round_["draws"].items():
             for card in draws:
-                player = to_draw(players[color])
+                player = ready_to_draw(players[color])
                 assert player and card in player.deck, f"{color} cannot draw {card}"
-                players[color] = drawn(cards, player, card)
-            assert to_draw(players[color]) is None, f"{color} drew too few"
+                players[color] = after_draw(cards, player, card)
+            assert ready_to_draw(players[color]) is None, f"{color} drew too few"
         for number, act in enumerate(round_["acts"]):
             assert len(players) > 1, "an act after the end"
             assert set(act) <= set(players)
             for color, player in players.items():
-                assert act.get(color) in allowed(cards, record["grid"], board, player, number == 0)
-            board, players = acted(cards, board, players, act)
+                assert act.get(color) in legal_entries(cards, record["grid"], board, player, number == 0)
+            board, players = after_act(cards, board, players, act)
         assert len(round_["acts"]) == 3 or (len(round_["acts"]) < 3 and len(players) < 2)
     assert len(players) < 2, "the game is not over"
     assert record["winner"] == next(iter(players), None)
 
 
 def every_draw(cards, player):
-    if (ready := to_draw(player)) is None:
+    if (ready := ready_to_draw(player)) is None:
         return {player}
-    return {end for card in set(ready.deck) for end in every_draw(cards, drawn(cards, ready, card))}
+    return {end for card in set(ready.deck) for end in every_draw(cards, after_draw(cards, ready, card))}
 
 
 def everything_laid(cards, grid, players, most_acts):
@@ -148,11 +148,11 @@ def everything_laid(cards, grid, players, most_acts):
         hands = [every_draw(cards, player) if number == 0 else [player] for player in players.values()]
         for dealt in product(*hands):
             table = dict(zip(players, dealt, strict=True))
-            for entries in product(*(allowed(cards, grid, board, player, number == 0) for player in dealt)):
+            for entries in product(*(legal_entries(cards, grid, board, player, number == 0) for player in dealt)):
                 if (most_acts := most_acts - 1) < 0:
                     return None
                 act = {color: entry for color, entry in zip(players, entries, strict=True) if entry}
-                after, racing = acted(cards, board, table, act)
+                after, racing = after_act(cards, board, table, act)
                 for color in racing.keys() & act.keys():
                     laid.add((color, act[color]["card"], act[color]["action"]))
                     if act[color].get("breakthrus"):

@@ -5,8 +5,8 @@ import io
 from PIL import Image
 
 import cardgen
-from tests.support.kits import GAME, tiny_game
 from tests.support.sheets import Built
+from tests.support.tiny_game import GAME, tiny_game
 
 
 def png(size=(300, 150), color=(200, 0, 200)):

@@ -15,23 +15,23 @@ SHEET = "xl/worksheets/sheet1.xml"
 
 
 def read_table(folder, name, content, options=None):
-    """The Reading of one file: as a bare table, or through a game.yaml if there are options such as `sheet: B`."""
+    """The ReadResult of one file: as a bare table, or through a game.yaml if there are options such as `sheet: B`."""
     write_game(folder, {name: content.encode() if isinstance(content, str) else content})
     if options is None:
         return read(folder / name)
     return read(write_game(folder, {"game.yaml": f"decks: {{d: {{cards: {{file: {name}, {options}}}}}}}"}))
 
 
-def cards(reading):
-    return reading.game.decks[0].cards
+def cards(result):
+    return result.game.decks[0].cards
 
 
-def counts(reading):
-    return [(card.name, card.count) for card in cards(reading)]
+def counts(result):
+    return [(card.name, card.count) for card in cards(result)]
 
 
-def column(reading, key):
-    return [card.fields[key] for card in cards(reading)]
+def column(result, key):
+    return [card.fields[key] for card in cards(result)]
 
 
 def zipped(parts):

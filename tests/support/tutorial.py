@@ -1,7 +1,8 @@
 """The tutorial as steps to run.
 
 A `console` block holds commands after `$ `, each followed by lines that it must print. Any other block is the file that
-the paragraph before it names last, or more for that file if the paragraph says "end of".
+the paragraph before it names last, or more for that file if the paragraph says "end of". A `diff` block replaces its
+`-` lines in that file with its `+` lines.
 """
 
 import re
@@ -28,12 +29,23 @@ class Edit(NamedTuple):
             file.write(self.text)
 
 
-def steps():
-    for before, language, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)```", DOCUMENT.read_text("utf-8")):
+class Change(NamedTuple):
+    name: str
+    diff: str
+
+    def apply(self):
+        old, new = ("".join(line[1:] for line in self.diff.splitlines(True) if line[0] == sign) for sign in "-+")
+        text = Path(self.name).read_text("utf-8")
+        assert old in text
+        Path(self.name).write_text(text.replace(old, new), "utf-8")
+
+
+def steps(document=DOCUMENT):
+    for before, language, block in re.findall(r"(?s)(.*?)```(\w+)\n(.*?)```", document.read_text("utf-8")):
         if language == "console":
             for command, *output in (part.splitlines() for part in re.split(r"(?m)^\$ ", block)[1:]):
                 yield Command(shlex.split(command), output)
         else:
             said = " ".join(before.split())
             append, name = re.search(r"(end of )?`([\w.]+)`(?: with)?:$", said).groups()
-            yield Edit(name, block, bool(append))
+            yield Change(name, block) if language == "diff" else Edit(name, block, bool(append))

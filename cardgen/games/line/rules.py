@@ -1,70 +1,142 @@
-"""Line's engine, as the pipeline sees it."""
+"""A game in progress: all that lies face up, and the moves that the rules allow.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import cached_property
+The two piles are not here, so a bot that is handed the state cannot see what is coming.
+"""
 
-from cardgen.connectors.verdict import Join, Verdict
-from cardgen.diagnostics import Span
-from cardgen.games.line.components import read_components
-from cardgen.games.line.example import replay
-from cardgen.games.line.facts import card_facts, check_trick_kinds, game_facts
-from cardgen.games.line.names import find_line
-from cardgen.games.line.pieces import TRICKS, Obstacle, Trick, deck_of, places
-from cardgen.games.line.playable import check_playable
-from cardgen.games.line.scorecard import check_line, scorecard
-from cardgen.games.line.simulator import LineSimulator
-from cardgen.games.line.witnesses import SIDES, Witnesses, colors, facing
-from cardgen.model.game import Board, Deck, Game
-from cardgen.model.table import Card
-from cardgen.rules.engine import Example, Facts, Score
-from cardgen.rules.simulation import Simulator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+
+from cardgen.games.line.cards import REPLACING_AT, Kinds, LineSlot, Obstacle, Trick
 
 
-class Line:
-    def __init__(self, game: Game) -> None:
-        self._box = read_components(game)
+class IllegalMove(Exception):
+    """A move that the rules do not allow."""
 
-    def check(self) -> Verdict:
-        verdict = check_playable(self._box)
-        return replace(verdict, diagnostics=(*verdict.diagnostics, *check_trick_kinds(self._box)))
 
-    def card_facts(self, deck: Deck, card: Card, variant: Card | None) -> Facts | None:
-        return card_facts(self._box, deck, card, variant)
+@dataclass(slots=True)
+class Player:
+    """One player's cards."""
 
-    def board_facts(self, board: Board) -> Facts | None:
-        return game_facts(self._box)
+    hand: list[Trick] = field(default_factory=list)
+    line: list[LineSlot] = field(default_factory=list)
+    laid: list[Trick] = field(default_factory=list)
+    """The card in each slot of the line, face up or down. Hands are open, so this is no secret."""
+    may_replace: bool = False
 
-    def joins(self, deck: Deck, card: Card) -> tuple[Join, ...]:
-        piece = self._box.designs.get((deck.name, card.id))
-        if piece is None or not piece.count:
-            return ()
-        return (*(self._color_joins(piece) if isinstance(piece, Trick) else ()), *self._environment_joins(piece))
 
-    def example(self, lines: Sequence[str], at: Span) -> Example:
-        return replay(self._box, lines, at)
+class GameState:
+    """One game. A round is `reveal` (after the opening drafts), `deal`, and then `pick`, `replace` and `play`."""
 
-    def simulator(self) -> Simulator:
-        return LineSimulator(self._box)
+    def __init__(self, players: int) -> None:
+        self.players = [Player() for _ in range(players)]
+        self.course: list[Obstacle] = []
+        self.column: list[Trick] = []
+        self.markers: dict[int, int] = {}
+        """For each slot of the column that is taken, the seat that picked it."""
+        self.order = list(range(players))
 
-    def score(self, cards: Sequence[str], easy: bool) -> Score:
-        line = find_line(self._box, cards)
-        check_line(self._box, line, None)
-        return scorecard(self._box, line, easy)
+    def reveal(self, obstacle: Obstacle) -> None:
+        """Add the next obstacle to the course."""
+        self.course.append(obstacle)
+        for player in self.players:
+            player.may_replace = len(self.course) in REPLACING_AT
 
-    @cached_property
-    def _witnesses(self) -> Witnesses:
-        return Witnesses(self._box.tricks, self._box.obstacles)
+    def deal(self, tricks: Iterable[Trick]) -> None:
+        """Start a draft. The sort is stable, which keeps ties in their dealt order."""
+        self.order = self.next_order() or self.order
+        self.column = sorted(tricks, key=attrgetter("points"))
+        self.markers = {}
 
-    def _color_joins(self, trick: Trick) -> Iterator[Join]:
-        for side in SIDES:
-            for color in places(colors(trick, side)):
-                others = self._witnesses.bearers(facing(side), color)
-                partners = tuple((TRICKS, other.id) for other in others if self._witnesses.pair(trick, side, other))
-                yield Join(side, self._box.settings.skateboards.names[color], partners)
+    def next_order(self) -> list[int]:
+        """The seats in the order of their markers, from the top of the column."""
+        return [self.markers[slot] for slot in sorted(self.markers)]
 
-    def _environment_joins(self, piece: Trick | Obstacle) -> Iterator[Join]:
-        others = self._box.obstacles if isinstance(piece, Trick) else self._box.tricks
-        for place in places(piece.environment):
-            partners = tuple((deck_of(other), other.id) for other in others if other.environment >> place & 1)
-            yield Join("environment", self._box.settings.environments.names[place], partners)
+    def picks(self) -> list[int]:
+        """The column's slots that are still free."""
+        return [slot for slot in range(len(self.column)) if slot not in self.markers]
+
+    def pick(self, seat: int, slot: int) -> None:
+        """Take the trick in a free slot of the column into the hand."""
+        taken = len(self.markers)
+        if self.order[taken : taken + 1] != [seat] or slot in self.markers or not 0 <= slot < len(self.column):
+            raise IllegalMove(f"player {seat} cannot pick slot {slot}")
+        self.markers[slot] = seat
+        self.players[seat].hand.append(self.column[slot])
+
+    def slots_for(self, seat: int, trick: Trick) -> list[int]:
+        """The slots of a player's line in which a trick could replace the card that is there."""
+        line = self.players[seat].line
+        padded = [None, *line, None]
+        return [slot for slot in range(len(line)) if fits(trick, self.course[slot], padded[slot], padded[slot + 2])]
+
+    def replacements(self, seat: int) -> list[tuple[int, Trick]]:
+        """Each slot and trick that `replace` would accept now."""
+        player = self.players[seat]
+        if not player.may_replace:
+            return []
+        return [(slot, trick) for trick in player.hand for slot in self.slots_for(seat, trick)]
+
+    def replace(self, seat: int, slot: int, trick: Trick) -> None:
+        """Put a trick from the hand in a slot of the line. The card that was there returns to the hand."""
+        player = self.players[seat]
+        if not (player.may_replace and trick in player.hand and slot in self.slots_for(seat, trick)):
+            raise IllegalMove(f"player {seat} cannot put {trick.name} in slot {slot}")
+        player.hand.remove(trick)
+        player.hand.append(player.laid[slot])
+        player.line[slot] = player.laid[slot] = trick
+        player.may_replace = False
+
+    def fitting(self, seat: int) -> list[Trick]:
+        """The tricks in a player's hand that can lie face up beside the newest obstacle."""
+        player = self.players[seat]
+        obstacle, before = self.course[-1], player.line[-1] if player.line else None
+        return [trick for trick in player.hand if fits(trick, obstacle, before)]
+
+    def plays(self, seat: int) -> list[Trick]:
+        """The tricks that `play` would accept: those that fit, or with none, any card, to go face down."""
+        return self.fitting(seat) or list(self.players[seat].hand)
+
+    def play(self, seat: int, trick: Trick) -> bool:
+        """Lay a trick, and say whether it lies face up."""
+        player = self.players[seat]
+        if len(player.line) >= len(self.course):
+            raise IllegalMove(f"player {seat} has no obstacle to play at")
+        fitting = self.fitting(seat)
+        if trick not in (fitting or player.hand):
+            raise IllegalMove(f"player {seat} cannot play {trick.name}")
+        player.hand.remove(trick)
+        player.laid.append(trick)
+        player.line.append(trick if fitting else None)
+        player.may_replace = False
+        return bool(fitting)
+
+
+def links(before: Trick, after: Trick) -> Kinds:
+    """The colors in which two neighbors complete a skateboard."""
+    return before.end & after.start
+
+
+def suits(trick: Trick, obstacle: Obstacle) -> bool:
+    """Whether a trick shares an environment with an obstacle."""
+    return trick.environment & obstacle.environment != 0
+
+
+def fits(trick: Trick, obstacle: Obstacle, before: LineSlot = None, after: LineSlot = None) -> bool:
+    """Whether a trick may lie face up. An empty or face-down neighbor asks nothing of it."""
+    return (
+        suits(trick, obstacle)
+        and (before is None or links(before, trick) != 0)
+        and (after is None or links(trick, after) != 0)
+    )
+
+
+def lies_face_up(tricks: Sequence[Trick], course: Sequence[Obstacle]) -> bool:
+    """Whether tricks played in turn along a course all land face up, and the decks hold that many copies."""
+    state = GameState(1)
+    for trick, obstacle in zip(tricks, course, strict=True):
+        state.reveal(obstacle)
+        state.players[0].hand.append(trick)
+        if not state.play(0, trick) or tricks.count(trick) > trick.count or course.count(obstacle) > obstacle.count:
+            return False
+    return True

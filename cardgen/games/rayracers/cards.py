@@ -1,77 +1,107 @@
-"""The `racer` deck's table, read into the pieces that the rules play with."""
+"""RayRacers' cards, grid and seats as the rules see them.
 
-from collections.abc import Mapping
+Throughout the engine a `piece` is a RacerCard, and a `Card` is the table row that it was read from.
+"""
+
 from dataclasses import dataclass
+from functools import cached_property
 
-from cardgen.diagnostics import Diagnostic, error, listed, nearest, quoted
-from cardgen.games.rayracers.pieces import BREAKTHRU, MOVES, Piece
-from cardgen.model.cells import parse_flag
-from cardgen.model.game import Deck
-from cardgen.model.table import Card
+DECK, BOARD = "racer", "arena"
+
+FORWARD, LEFT, RIGHT, BREAKTHRU = MOVES = ("forward", "left", "right", "breakthru")
+
+TURNS = {FORWARD: 0, LEFT: -1, RIGHT: 1, BREAKTHRU: 0}
+"""Quarter turns clockwise, from the way that a ray enters a card to the way that it leaves."""
+
+NORTH, EAST, SOUTH, WEST = range(4)
+HEADINGS = ("north", "east", "south", "west")
+"""Clockwise, so a right turn adds one. `heading & 1` is the axis: 0 along a column and 1 along a row."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class RacerCard:
+    """One physical card. Two copies of a design share an `id`, and are not equal."""
+
+    id: str
+    move: str
+    reverse: bool = False
+
+    @property
+    def kind(self) -> tuple[str, bool]:
+        """Its move and Reverse icon, which are all that matters to the rules."""
+        return self.move, self.reverse
+
+
+@dataclass(frozen=True)
+class Arena:
+    """The grid, with its cells numbered so that a set of cells is an int, with a bit for each.
+
+    The numbers run row by row, and include a ring of border cells around the grid. So cell 0 is never on the grid.
+    """
+
+    columns: int
+    rows: int
+
+    @cached_property
+    def steps(self) -> tuple[int, int, int, int]:
+        """What one move adds to a cell's number, by heading."""
+        stride = self.columns + 2
+        return -stride, 1, stride, -1
+
+    @cached_property
+    def all_cells(self) -> int:
+        """The set of every cell of the grid."""
+        return sum(((1 << self.columns) - 1) << self.cell(0, row) for row in range(self.rows))
+
+    def cell(self, column: int, row: int) -> int:
+        return (row + 1) * self.steps[SOUTH] + column + 1
+
+    def coordinates(self, cell: int) -> tuple[int, int]:
+        """A cell's column and row."""
+        row, column = divmod(cell, self.steps[SOUTH])
+        return column - 1, row - 1
+
+    def edge_length(self, edge: int) -> int:
+        """How many cells lie along an edge."""
+        return self.rows if edge & 1 else self.columns
+
+    def border(self, edge: int, at: int) -> int:
+        """The border cell beyond a column or row, where a start arrow is printed."""
+        return self.cell(*((at, -1), (self.columns, at), (at, self.rows), (-1, at))[edge])
 
 
 @dataclass(frozen=True, slots=True)
-class Cards:
-    """A mistyped move is read as the one that was meant, so that it is reported only once."""
+class Seat:
+    """A color, by its variant's id, with the columns or rows of its arrows on its edge."""
 
-    designs: Mapping[str, Piece]
-    """The rows in play whose move is known or could be guessed, by id."""
-    misread: frozenset[str] = frozenset()
-    """The ids of rows with a faulty cell."""
-    whole: bool = False
-    """Whether `designs` has every row in play."""
+    color: str
+    edge: int
+    arrows: tuple[int, ...]
 
+    @property
+    def heading(self) -> int:
+        """The way that its arrows point: away from its edge."""
+        return self.edge ^ 2
 
-def read_cards(deck: Deck, found: list[Diagnostic]) -> Cards:
-    if missing := _missing_columns(deck):
-        found += missing
-        return Cards({})
-    designs, misread = {}, set()
-    for card in deck.in_play:
-        before = len(found)
-        move, reverse = _move(deck, card, found), _reverse(deck, card, found)
-        if move == BREAKTHRU and reverse:
-            message = f"{quoted(card.name)} is a Breakthru, which cannot carry the Reverse icon"
-            hint = "set its reverse to no, or its move to forward, left or right"
-            found.append(error("bad-value", message, hint, card.at("reverse"), deck=deck.name, card=card.id))
-        if move:
-            designs[card.id] = Piece(card.id, move, reverse and move != BREAKTHRU)
-        if len(found) > before:
-            misread.add(card.id)
-    return Cards(designs, frozenset(misread), len(designs) == len(deck.in_play))
+    def first_cells(self, arena: Arena) -> list[int]:
+        """The cells that its arrows point at."""
+        return [arena.border(self.edge, at) + arena.steps[self.heading] for at in self.arrows]
 
 
-def _missing_columns(deck: Deck) -> list[Diagnostic]:
-    if not deck.cards:
-        return []
-    others = [header for key, header in deck.table.headers.items() if key not in ("name", "count", "move", "reverse")]
-    found = []
-    for column in ("move", "reverse"):
-        twin = nearest(column, others)
-        # A deck with no gear shifts needs no column for them.
-        needed = column == "move" or twin or any(column in card.name.casefold() for card in deck.in_play)
-        if needed and column not in deck.cards[0].fields:
-            hint = f"rename the column {quoted(twin)} to {column}" if twin else f"add a column headed {column}"
-            message = f"the {deck.name} cards have no column {quoted(column)}"
-            found.append(error("missing-column", message, hint, deck.table.span, deck=deck.name))
-    return found
+@dataclass(frozen=True, slots=True)
+class Setup:
+    """All that a race starts from. Every color has the same `pieces`, a Breakthru among them. Seats fill in order."""
 
+    arena: Arena
+    pieces: tuple[RacerCard, ...]
+    seats: tuple[Seat, ...]
+    players: range
 
-def _move(deck: Deck, card: Card, found: list[Diagnostic]) -> str | None:
-    text = card.fields["move"].strip()
-    if text.casefold() in MOVES:
-        return text.casefold()
-    meant = nearest(text, MOVES)
-    message = f"{quoted(card.name)} has " + (f"the unknown move {quoted(text)}" if text else "no move")
-    hint = f'did you mean "{meant}"?' if meant else f"use {listed(MOVES, 'or')}"
-    found.append(error("unknown-kind", message, hint, card.at("move"), deck=deck.name, card=card.id))
-    return meant or next((move for move in MOVES if move in card.name.casefold()), None)
+    @property
+    def seated(self) -> tuple[Seat, ...]:
+        """The seats that are taken with the most players."""
+        return self.seats[: self.players[-1]]
 
-
-def _reverse(deck: Deck, card: Card, found: list[Diagnostic]) -> bool:
-    text = card.fields.get("reverse", "")
-    flag = parse_flag(text)
-    if flag is None:
-        message = f"the reverse of {quoted(card.name)} cannot be {quoted(text)}"
-        found.append(error("bad-value", message, "write yes or no", card.at("reverse"), deck=deck.name, card=card.id))
-    return bool(flag)
+    def player_counts(self, seat: int) -> range:
+        """The player counts at which a seat is taken."""
+        return range(max(self.players.start, seat + 1), self.players.stop)

@@ -1,42 +1,93 @@
-"""The search for a race in which a seat lays a given card, with every racer and the shuffle helping.
+"""Searches for witnesses: races that prove that a seat can lay a given card, with every racer and the shuffle helping.
 
 A helpful shuffle can bring any card that is not on the board yet, so the search leaves hands out and asks the track
-what a racer's whole stock could do. That covers every real race, so running out of positions is a proof. It also covers
-a few unreal ones, such as a crash by a racer who must hold a Reverse, so only the engine's replay makes a witness.
+what all of a racer's unplayed cards could do. That covers every real race, so running out of positions is a proof. It
+also covers a few unreal ones, such as a crash by a racer who must hold a Reverse, so only the engine's replay makes a
+witness.
 """
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
+from typing import NamedTuple
 
-from cardgen.games.rayracers.meeting import may_cross
-from cardgen.games.rayracers.pieces import BREAKTHRU, Piece
-from cardgen.games.rayracers.race import ACTS, HAND
-from cardgen.games.rayracers.reach import crossing_distance
-from cardgen.games.rayracers.setup import Setup
-from cardgen.games.rayracers.stock import Stock, stock_of
-from cardgen.games.rayracers.track import COVER, PLAY, Move, Track
-from cardgen.games.rayracers.witness import CROSS, Goal, Witness
+from cardgen.games.rayracers.bounds import UnplayedCards, crossing_distance, may_cross, unplayed_cards
+from cardgen.games.rayracers.cards import BREAKTHRU, RacerCard, Setup
+from cardgen.games.rayracers.rules import ACTS, COVER, DISCARD, HAND, PLAY, GameState, IllegalMove, Move, Track
 
-BUDGET = 20_000
+CROSS = "cross"
+"""The use of a Breakthru, as PLAY and COVER are the uses of other cards."""
+
+_Script = Sequence[Mapping[int, Move]]
+"""Each act's plays and covers, by seat. A racer who is left out discards, or crashes if it is a round's first act."""
+
+MOST_POSITIONS = 20_000
 """The positions that one goal may look at, for each player count."""
 _USUAL_CELLS = 400
 """On a larger grid each position takes longer, so the budget shrinks to match."""
-_FIRST_LOOK = 400
-"""A player count gets this many before the next has its turn."""
+_FIRST_PASS = 400
+"""Each player count is searched for this many positions before any is searched for more."""
+
+
+class Goal(NamedTuple):
+    """What is to be proved: that a seat can lay a card like `piece`, in one of its uses, without crashing."""
+
+    seat: int
+    piece: RacerCard
+    use: str
+
+    def met_by(self, move: Move | None) -> bool:
+        if move is None:
+            return False
+        if self.use == CROSS:
+            return bool(move.crossed)
+        return move.action == self.use and move.piece.kind == self.piece.kind
+
+
+@dataclass(frozen=True, slots=True)
+class Witness:
+    """A race that serves as proof: the moves, from the setup on, that meet a goal."""
+
+    goal: Goal
+    players: int
+    script: _Script
+
+    def holds(self, setup: Setup) -> bool:
+        """Whether the engine allows every move, and the last act meets the goal."""
+        state = GameState(setup, self.players)
+        moves: Mapping[int, Move | None] = {}
+        try:
+            for done in range(len(self.script)):
+                scripted = _ScriptedGame(state, self.script[done:])
+                if not state.acts_left:
+                    state.draw(scripted.deal)
+                moves = state.act(scripted.choose)
+        except IllegalMove:
+            return False
+        return self.goal.met_by(moves.get(self.goal.seat)) and self.goal.seat in state.racing
 
 
 class NoWitness(Enum):
+    """Why a search found no witness."""
+
     IMPOSSIBLE = "every legal sequence was ruled out"
     UNDECIDED = "the search gave up"
 
 
-def find_witness(setup: Setup, goal: Goal, budget: int = BUDGET) -> Witness | NoWitness:
-    searches = [_Search(setup, players, goal) for players in setup.tables(goal.seat)]
+def uses_of(piece: RacerCard) -> tuple[str, ...]:
+    """The ways in which a card can be laid."""
+    return (CROSS,) if piece.move == BREAKTHRU else (PLAY, COVER) if piece.reverse else (PLAY,)
+
+
+def find_witness(setup: Setup, goal: Goal, budget: int = MOST_POSITIONS) -> Witness | NoWitness:
+    """Search for a race that meets the goal, at any player count that has the goal's seat."""
+    searches = [_Search(setup, players, goal) for players in setup.player_counts(goal.seat)]
     for search in searches:
-        if witness := search.run(min(_FIRST_LOOK, budget)):
+        if witness := search.run(min(_FIRST_PASS, budget)):
             return witness
     searches = [search for search in searches if not search.exhausted]
     if goal.use == CROSS:
@@ -49,124 +100,179 @@ def find_witness(setup: Setup, goal: Goal, budget: int = BUDGET) -> Witness | No
 
 
 @dataclass(frozen=True, slots=True)
-class _Position:
-    """The table between two acts. `stocks` has the seats still racing, and `held` their hands' sizes at the draw."""
+class _SearchState:
+    """The game between two acts. `racers` has the cards of each seat still racing; `hand_sizes` are as at the draw."""
 
     track: Track
-    stocks: Mapping[int, Stock]
-    held: Mapping[int, int]
+    racers: Mapping[int, UnplayedCards]
+    hand_sizes: Mapping[int, int]
     script: tuple[Mapping[int, Move], ...]
 
     @property
     def acts_done(self) -> int:
         return len(self.script) % ACTS
 
-    def after(self, choices: Mapping[int, Move | None]) -> "_Position":
-        """None stands for a discard, or in a round's first act for a crash."""
+    def after(self, choices: Mapping[int, Move | None]) -> "_SearchState":
+        """The position after an act. A choice of None is a discard, or in a round's first act a crash."""
         track = self.track.copy()
         moves = {seat: move for seat, move in choices.items() if move}
-        out = track.settle(moves)
+        out = track.lay(moves)
         if not self.acts_done:
             out += [seat for seat in choices if seat not in moves]
-        stocks = {
-            seat: stock.after(moves[seat]) if seat in moves else stock
-            for seat, stock in self.stocks.items()
+        racers = {
+            seat: unplayed.after(moves[seat]) if seat in moves else unplayed
+            for seat, unplayed in self.racers.items()
             if seat not in out
         }
-        held = _hands(stocks) if self.acts_done == ACTS - 1 else self.held
-        return _Position(track, stocks, held, (*self.script, moves))
+        hand_sizes = _hand_sizes(racers) if self.acts_done == ACTS - 1 else self.hand_sizes
+        return _SearchState(track, racers, hand_sizes, (*self.script, moves))
 
     def key(self) -> tuple[object, ...]:
-        racers = ((seat, stock, self.held[seat], self.track.heads[seat]) for seat, stock in self.stocks.items())
+        racers = (
+            (seat, unplayed, self.hand_sizes[seat], self.track.heads[seat]) for seat, unplayed in self.racers.items()
+        )
         return self.track.free, self.track.crossable, self.acts_done, *racers
 
 
-def _hands(stocks: Mapping[int, Stock]) -> dict[int, int]:
-    return {seat: min(HAND, stock.cards) for seat, stock in stocks.items()}
+def _hand_sizes(racers: Mapping[int, UnplayedCards]) -> dict[int, int]:
+    return {seat: min(HAND, unplayed.cards) for seat, unplayed in racers.items()}
 
 
 class _Search:
-    """Best first, at one player count. Racers choose one at a time, the goal's seat first, and then all move."""
+    """A best-first search at one player count. Racers choose in turn, the goal's seat first, and then all move."""
 
     def __init__(self, setup: Setup, players: int, goal: Goal) -> None:
         self._setup, self.players, self._goal = setup, players, goal
         self._pieces = {piece.kind: piece for piece in setup.pieces}
-        self._full = stock_of(setup.pieces)
-        stocks = dict.fromkeys(sorted(range(players), key=lambda seat: seat != goal.seat), self._full)
-        start = _Position(Track(setup.arena, setup.seats[:players]), stocks, _hands(stocks), ())
-        self._open: list[tuple[tuple[int, ...], _Position, dict[int, Move | None]]] = []
+        self._full = unplayed_cards(setup.pieces)
+        racers = dict.fromkeys(sorted(range(players), key=lambda seat: seat != goal.seat), self._full)
+        start = _SearchState(Track(setup.arena, setup.seats[:players]), racers, _hand_sizes(racers), ())
+        self._open: list[tuple[tuple[int, ...], _SearchState, dict[int, Move | None]]] = []
         self._seen: set[tuple[object, ...]] = set()
         self._order = count()
-        self._looked = 0
-        self._refused = False
-        self._keep(start, {}, start)
+        self._tried = 0
+        self._replay_failed = False
+        self._enqueue(start, {}, start)
 
     @property
     def exhausted(self) -> bool:
-        return not self._open and not self._refused
+        """Whether it has proved that there is no witness."""
+        return not self._open and not self._replay_failed
 
     def run(self, budget: int) -> Witness | None:
-        while self._open and self._looked < budget:
+        """Go on until there is a witness, or `budget` positions have been tried in all."""
+        while self._open and self._tried < budget:
             _, position, chosen = heappop(self._open)
-            seat = list(position.stocks)[len(chosen)]
+            seat = list(position.racers)[len(chosen)]
             for option in self._options(position, seat):
-                if witness := self._look(position, {**chosen, seat: option}):
+                if witness := self._try_choices(position, {**chosen, seat: option}):
                     return witness
         return None
 
-    def _look(self, position: _Position, chosen: dict[int, Move | None]) -> Witness | None:
-        self._looked += 1
+    def _try_choices(self, position: _SearchState, chosen: dict[int, Move | None]) -> Witness | None:
+        self._tried += 1
         after = position.after(chosen)
-        if self._goal.seat not in after.stocks:
+        if self._goal.seat not in after.racers:
             return None
-        if len(chosen) < len(position.stocks):
-            self._keep(position, chosen, after)
+        if len(chosen) < len(position.racers):
+            self._enqueue(position, chosen, after)
         elif self._goal.met_by(chosen[self._goal.seat]):
             witness = Witness(self._goal, self.players, after.script)
             if witness.holds(self._setup):
                 return witness
-            self._refused = True
-        elif len(after.stocks) > 1 and (key := after.key()) not in self._seen:
+            self._replay_failed = True
+        elif len(after.racers) > 1 and (key := after.key()) not in self._seen:
             self._seen.add(key)
-            self._keep(after, {}, after)
+            self._enqueue(after, {}, after)
         return None
 
-    def _keep(self, position: _Position, chosen: dict[int, Move | None], after: _Position) -> None:
+    def _enqueue(self, position: _SearchState, chosen: dict[int, Move | None], after: _SearchState) -> None:
         distance = (-1, 0) if self._goal.met_by(chosen.get(self._goal.seat)) else self._distance(after)
         if distance is not None:
             rank = (*distance, -len(position.script), -len(chosen), next(self._order))
             heappush(self._open, (rank, position, chosen))
 
-    def _distance(self, position: _Position) -> tuple[int, int] | None:
-        """None if the goal is out of reach for good."""
+    def _distance(self, position: _SearchState) -> tuple[int, int] | None:
+        """An estimate of how far off the goal is, or None if it is out of reach for good."""
         seat, piece, use = self._goal
         if use == CROSS:
-            return crossing_distance(position.track, position.stocks, seat)
-        stock = position.stocks[seat]
+            return crossing_distance(position.track, position.racers, seat)
+        unplayed = position.racers[seat]
         cards_first = int(use == COVER and not position.track.heads[seat][0].coverable)
-        return (cards_first, 0) if stock.has(*piece.kind) and stock.cards > cards_first else None
+        return (cards_first, 0) if unplayed.has(*piece.kind) and unplayed.cards > cards_first else None
 
-    def _options(self, position: _Position, seat: int) -> Iterator[Move | None]:
-        stock, track = position.stocks[seat], position.track
+    def _options(self, position: _SearchState, seat: int) -> Iterator[Move | None]:
+        unplayed, track = position.racers[seat], position.track
         if position.acts_done:
             yield None
-        hand = [piece for kind, piece in self._pieces.items() if piece.move != BREAKTHRU and stock.has(*kind)]
-        pile = [self._pieces[BREAKTHRU, False]] * stock.breakthrus
-        if position.acts_done < position.held[seat]:
-            yield from (move for move in track.lays(seat, hand, pile) if self._worth_trying(move, seat, stock))
-        if not position.acts_done and self._may_crash(track, seat, stock, hand, pile):
+        hand = [piece for kind, piece in self._pieces.items() if piece.move != BREAKTHRU and unplayed.has(*kind)]
+        pile = [self._pieces[BREAKTHRU, False]] * unplayed.breakthrus
+        if position.acts_done < position.hand_sizes[seat]:
+            yield from (move for move in track.placements(seat, hand, pile) if self._worth_trying(move, seat, unplayed))
+        if not position.acts_done and self._may_crash(track, seat, unplayed, hand, pile):
             yield None
 
-    def _worth_trying(self, move: Move, seat: int, stock: Stock) -> bool:
-        """A Reverse does all that the plain card of its move does, so the plain one is spent first."""
-        wasteful = move.action == PLAY and move.piece.reverse and stock.has(move.piece.move, False)
+    def _worth_trying(self, move: Move, seat: int, unplayed: UnplayedCards) -> bool:
+        """Whether to try a move. A Reverse does all that the plain card does, so the plain one is spent first."""
+        wasteful = move.action == PLAY and move.piece.reverse and unplayed.has(move.piece.move, False)
         return not wasteful or (seat == self._goal.seat and self._goal.use == PLAY and self._goal.met_by(move))
 
-    def _may_crash(self, track: Track, seat: int, stock: Stock, hand: list[Piece], pile: list[Piece]) -> bool:
+    def _may_crash(
+        self, track: Track, seat: int, unplayed: UnplayedCards, hand: list[RacerCard], pile: list[RacerCard]
+    ) -> bool:
         """Whether some draw leaves no play. A short hand has drawn every Breakthru; else only the setup's is sure."""
-        if stock.cards >= HAND:
-            pile = pile[: stock.breakthrus == self._full.breakthrus]
+        if unplayed.cards >= HAND:
+            pile = pile[: unplayed.breakthrus == self._full.breakthrus]
         # The plain cards that were spent first could have been kept, and their Reverses spent instead.
-        kept = (plain + shifts for plain, shifts in zip(stock.plain, stock.shifts, strict=True))
-        must_hold_reverse = sum(map(min, self._full.plain, kept)) < min(HAND, stock.cards)
-        return not any(move.action == PLAY or must_hold_reverse for move in track.lays(seat, hand, pile))
+        kept = (plain + reversing for plain, reversing in zip(unplayed.plain, unplayed.reversing, strict=True))
+        must_hold_reverse = sum(map(min, self._full.plain, kept)) < min(HAND, unplayed.cards)
+        return not any(move.action == PLAY or must_hold_reverse for move in track.placements(seat, hand, pile))
+
+
+@dataclass(frozen=True, slots=True)
+class _ScriptedGame:
+    """Deals and chooses so that the rest of a script comes about."""
+
+    state: GameState
+    script: _Script
+
+    def deal(self, seat: int, deck: Sequence[RacerCard]) -> int:
+        player, moves = self.state.players[seat], self._moves(seat, ACTS)
+        wanted = Counter(move.piece.kind for move in moves) - Counter(piece.kind for piece in player.hand)
+        wanted[BREAKTHRU, False] = sum(len(move.crossed) for move in moves) - len(player.pile)
+        indexes = {piece.kind: index for index, piece in enumerate(deck)}
+        # Breakthrus come first, since the draw stops when the hand is full.
+        for kind in sorted(indexes, key=lambda kind: kind[0] != BREAKTHRU):
+            if wanted[kind] > 0:
+                return indexes[kind]
+        return indexes[max(indexes, key=lambda kind: self._discard_rank(seat, kind, deck))]
+
+    def choose(self, seat: int, legal: Sequence[Move]) -> Move:
+        planned = self.script[0].get(seat)
+        if planned is None:
+            spare = Counter(piece.kind for piece in self.state.players[seat].hand)
+            spare -= Counter(move.piece.kind for move in self._moves(seat, self.state.acts_left))
+            fitting = [move for move in legal if move.action == DISCARD and move.piece.kind in spare]
+        else:
+            fitting = [move for move in legal if _move_key(move) == _move_key(planned)]
+        if not fitting:
+            raise IllegalMove(f"seat {seat} cannot follow the script")
+        return fitting[0]
+
+    def _moves(self, seat: int, acts: int) -> list[Move]:
+        return [act[seat] for act in self.script[:acts] if seat in act]
+
+    def _discard_rank(self, seat: int, kind: tuple[str, bool], deck: Sequence[RacerCard]) -> tuple[bool, float, bool]:
+        """Rank a kind as a card to draw only to discard it. The best is the one that is needed last.
+
+        A spare Breakthru or Reverse could force a play, so those rank lower.
+        """
+        later = [number for number, act in enumerate(self.script) if seat in act and act[seat].piece.kind == kind]
+        later = [number for number in later if number >= ACTS]
+        copies = sum(piece.kind == kind for piece in deck)
+        move, reverse = kind
+        return move != BREAKTHRU, later[copies - 1] if copies <= len(later) else inf, not reverse
+
+
+def _move_key(move: Move) -> tuple[object, ...]:
+    return move.action, move.piece.kind, move.cell, move.heading

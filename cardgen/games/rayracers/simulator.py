@@ -1,21 +1,20 @@
-"""Whole games between bots."""
+"""RayRacers on the step-by-step interface: its moves, what each racer sees, its outcome and its record."""
 
-from collections import deque
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from random import Random
 
-from cardgen.games.rayracers.arena import HEADINGS
+from cardgen.diagnostics import counted
 from cardgen.games.rayracers.bots import BOTS
-from cardgen.games.rayracers.layout import Layout
-from cardgen.games.rayracers.pieces import BREAKTHRU, Piece
-from cardgen.games.rayracers.race import BLOCKED, COLLIDED, NO_CARD, Race
-from cardgen.games.rayracers.records import Round, record_of
-from cardgen.games.rayracers.setup import BOARD, DECK, Setup
-from cardgen.games.rayracers.track import DISCARD, Move
-from cardgen.games.rayracers.view import View
-from cardgen.model.scene import Scene
-from cardgen.rules.simulation import Outcome, Profile, Rate, Record
+from cardgen.games.rayracers.cards import BOARD, DECK, HEADINGS, RacerCard, Setup
+from cardgen.games.rayracers.rules import ACTS, BLOCKED, COLLIDED, COVER, DISCARD, NO_CARD, GameState, Move, View
+from cardgen.games.rayracers.scene import SceneLayout
+from cardgen.model.scene import PlacedCard, Scene
+from cardgen.rules.position import Action, Position, SeatView, ShownCard, ShownZone
+from cardgen.rules.protocols import GameRecord, Outcome, Profile, Rate
+from cardgen.rules.runner import Chooser, Rules
+
+_Round = tuple[Mapping[int, Sequence[RacerCard]], list[dict[int, Move | None]]]
+"""What each seat drew, and then each act's moves."""
 
 _DRAW = "draw"
 _ENDINGS = {
@@ -24,6 +23,17 @@ _ENDINGS = {
     NO_CARD: "The last rival ran out of cards",
     _DRAW: "A draw: the last racers went out together",
 }
+_GOAL = (
+    "Be the last racer left. Each card that you lay makes your ray longer, and all racers choose at the same time. "
+    "You are out if you cannot lay a card at the start of a round, as when your ray faces a wall, or if it meets "
+    "another on the same cell. A Reverse may cover your last card, to point the ray another way. A Breakthru that "
+    "you draw lies face up, and carries your ray across a Forward card."
+)
+_OUT = {
+    BLOCKED: "Out: no card in hand could go where the ray pointed, at the start of a round",
+    COLLIDED: "Out: met another ray on the same cell",
+    NO_CARD: "Out: no cards left",
+}
 _RATES = (
     Rate("out_of_cards", "Games with a player out for having no card"),
     Rate("draws", "Games that end in a draw"),
@@ -31,48 +41,133 @@ _RATES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
-class RaceSimulator:
-    setup: Setup
-    layout: Layout
+class RayRacersSimulator(Rules["RayRacersPosition"]):
+    """Implements Rules for RayRacers. `names` are the cards', by id."""
 
-    @property
-    def profile(self) -> Profile:
+    def __init__(self, setup: Setup, layout: SceneLayout, names: Mapping[str, str]) -> None:
+        self.setup, self.layout, self.names = setup, layout, names
         events = ("drawn", "played", "discarded", "stuck")
-        return Profile(DECK, tuple(BOTS), self.setup.players, "rounds", _ENDINGS, _RATES, events, BOARD)
+        self.profile = Profile(DECK, tuple(BOTS), setup.players, "rounds", _ENDINGS, _RATES, events, BOARD, goal=_GOAL)
 
     def seats(self, players: int) -> tuple[str, ...]:
         return tuple(seat.color for seat in self.setup.seats[:players])
 
-    def play(self, seed: int, bots: Sequence[str], record: bool = False) -> Outcome:
-        race = Race(self.setup, len(bots))
-        opening = race.racers[0].pile[0]
+    def start(self, seed: int, players: int) -> "RayRacersPosition":
+        return RayRacersPosition(self, seed, players)
+
+    def bots(self, position: "RayRacersPosition", names: Sequence[str], seed: int) -> Sequence[Chooser]:
+        rng = Random(f"{seed} bots")
+
+        def seated(seat: int, name: str) -> Chooser:
+            choose = BOTS[name](View(position.state, seat), rng).choose
+            # These bots choose among physical cards, so they are shown each copy's moves.
+            return lambda moves: choose(position.waiting[seat])
+
+        return [seated(seat, name) for seat, name in enumerate(names)]
+
+
+class RayRacersPosition(Position[Move]):
+    """A race, taken one choice at a time. An act is carried out once every racer has chosen."""
+
+    def __init__(self, rules: RayRacersSimulator, seed: int, players: int) -> None:
+        self._rules = rules
+        self.state = GameState(rules.setup, players)
+        self.waiting: dict[int, list[Move]] = {}
+        """The legal moves of each racer who has yet to choose."""
+        self._chosen: dict[int, Move] = {}
+        self._first_breakthru = self.state.players[0].pile[0]
         # Each deck has its own stream, so one seat's choices never change another's draws.
-        shuffles = [Random(f"{seed} deck {seat}").random for seat in race.racing]
-        whims = Random(f"{seed} bots")
-        players = [BOTS[name](View(race, seat), whims) for seat, name in enumerate(bots)]
+        self._shuffles = [Random(f"{seed} deck {seat}").random for seat in range(players)]
+        self._rounds: list[_Round] = []
+        self._begin_act()
 
-        def deal(seat: int, deck: Sequence[Piece]) -> int:
-            return int(shuffles[seat]() * len(deck))
+    def to_move(self) -> Sequence[int]:
+        return [*self.waiting]
 
-        def choose(seat: int, legal: Sequence[Move]) -> Move:
-            return players[seat].choose(legal)
+    def moves(self, seat: int) -> Sequence[Move]:
+        copies = {piece.id: piece for piece in self.state.players[seat].hand}
+        return [move for move in self.waiting[seat] if copies[move.piece.id] is move.piece]
 
-        rounds: list[Round] = []
-        while not race.over:
-            if not race.acts_left:
-                rounds.append((race.draw(deal), []))
-            rounds[-1][1].append(race.act(choose))
-        outcome = self._outcome(race, opening, rounds)
-        if record:
-            outcome.record = record_of(self.setup, len(bots), rounds, race.racing[0] if race.racing else None)
-        return outcome
+    def play(self, seat: int, move: Move) -> None:
+        del self.waiting[seat]
+        self._chosen[seat] = move
+        if not self.waiting:
+            self._rounds[-1][1].append(self.state.carry_out(self._chosen))
+            self._chosen = {}
+            self._begin_act()
 
-    def _outcome(self, race: Race, opening: Piece, rounds: Sequence[Round]) -> Outcome:
+    def _begin_act(self) -> None:
+        """Go on to the next act in which somebody has a move."""
+        state = self.state
+        while not state.over:
+            if not state.acts_left:
+                self._rounds.append((state.draw(self._deal), []))
+            self.waiting = state.choices()
+            if self.waiting:
+                return
+            self._rounds[-1][1].append(state.carry_out({}))
+
+    def _deal(self, seat: int, deck: Sequence[RacerCard]) -> int:
+        return int(self._shuffles[seat]() * len(deck))
+
+    def describe(self, seat: int, move: Move) -> Action:
+        card, name = self._shown(seat, move.piece), self._rules.names[move.piece.id]
+        if move.action == DISCARD:
+            return Action(f"{DISCARD}:{card.card}", f"Discard {name}", card)
+        column, row = self._rules.setup.arena.coordinates(move.cell)
+        label = f"Cover the last card with {name}"
+        if move.action != COVER:
+            crossing = f", through {counted(len(move.crossed), 'Breakthru')}" if move.crossed else ""
+            label = f"Play {name} at column {column + 1}, row {row + 1}{crossing}"
+        key = f"{move.action}:{card.card}:{column}:{row}"
+        return Action(key, label, card, self._place(seat, move.piece, move.cell, move.heading))
+
+    def view(self, seat: int | None) -> SeatView:
+        zones = []
+        for owner, player in enumerate(self.state.players):
+            for name, pieces, seen in (
+                ("hand", player.hand, owner == seat or self.state.over),
+                ("Breakthrus", player.pile, True),
+                ("deck", player.deck, False),
+                ("discards", player.discards, True),
+            ):
+                zones.append(ShownZone(name, owner, tuple(self._shown(owner, it if seen else None) for it in pieces)))
+        first = self.state.acts_left == ACTS
+        step = "Lay a card at the end of your ray" + (". You must, or you are out" if first else ", or discard one")
+        if seat in self.waiting and all(move.action == DISCARD for move in self.waiting[seat]):
+            step = "None of your cards can go where your ray points, so discard one"
+        step = f"Round {len(self._rounds)}, act {ACTS - self.state.acts_left + 1} of {ACTS}. {step}."
+        standings = tuple(_OUT.get(player.out_reason or "", "") for player in self.state.players)
+        return SeatView(tuple(zones), (), step, standings)
+
+    def scene(self) -> Scene:
+        laid = (
+            self._place(seat, piece, cell, move.heading)
+            for _, acts in self._rounds
+            for act in acts
+            for seat, move in act.items()
+            if move and move.action != DISCARD
+            for piece, cell in (*zip(move.breakthrus, move.crossed, strict=True), (move.piece, move.cell))
+        )
+        return self._rules.layout.table(list(laid))
+
+    def _shown(self, seat: int, piece: RacerCard | None) -> ShownCard:
+        return ShownCard(DECK, piece.id if piece else None, self._rules.setup.seats[seat].color)
+
+    def _place(self, seat: int, piece: RacerCard, cell: int, heading: int) -> PlacedCard:
+        setup = self._rules.setup
+        return self._rules.layout.lay_card(setup.seats[seat].color, piece.id, setup.arena.coordinates(cell), heading)
+
+    def record(self) -> GameRecord:
+        state = self.state
+        return _record(self._rules.setup, len(state.players), self._rounds, state.racing[0] if state.racing else None)
+
+    def outcome(self) -> Outcome:
         """The setup's Breakthru counts as drawn, and one left in a pile as stuck."""
-        drawn = [[opening.id] for _ in race.racers]
-        played: list[list[str]] = [[] for _ in race.racers]
-        discarded: list[list[str]] = [[] for _ in race.racers]
+        state, rounds = self.state, self._rounds
+        drawn = [[self._first_breakthru.id] for _ in state.players]
+        played: list[list[str]] = [[] for _ in state.players]
+        discarded: list[list[str]] = [[] for _ in state.players]
         cells: list[int] = []
         crossings = 0
         for draws, acts in rounds:
@@ -91,32 +186,49 @@ class RaceSimulator:
                         cells += move.crossed
                     played[seat].append(move.piece.id)
                     cells.append(move.cell)
-        stuck = [[piece.id for piece in racer.hand + racer.pile] for racer in race.racers]
-        last_out = [fate for seat in rounds[-1][1][-1] if (fate := race.racers[seat].fate)]
-        happened = (any(racer.fate == NO_CARD for racer in race.racers), not race.racing, crossings > 0)
+        stuck = [[piece.id for piece in player.hand + player.pile] for player in state.players]
+        last_out = [out_reason for seat in rounds[-1][1][-1] if (out_reason := state.players[seat].out_reason)]
+        happened = (any(player.out_reason == NO_CARD for player in state.players), not state.racing, crossings > 0)
         return Outcome(
-            winners=race.racing,
+            winners=state.racing,
             length=len(rounds),
-            ending=last_out[0] if race.racing else _DRAW,
+            ending=last_out[0] if state.racing else _DRAW,
             scores=(),
             rates=tuple((int(did), 1) for did in happened),
             events=(drawn, played, discarded, stuck),
-            cells=[self.setup.arena.place(cell) for cell in cells],
+            cells=[self._rules.setup.arena.coordinates(cell) for cell in cells],
         )
 
-    def scene(self, record: Record) -> Scene:
-        # A record names the cells crossed and not the Breakthrus, which leave a pile in the order that they came.
-        breakthrus = [piece.id for piece in self.setup.pieces if piece.move == BREAKTHRU]
-        piles = {color: deque(breakthrus[:1]) for color in record["arrows"]}
-        cards = []
-        for round_ in record["rounds"]:
-            for color, drawn in round_["draws"].items():
-                piles[color] += [card for card in drawn if card in breakthrus]
-            for act in round_["acts"]:
-                for color, move in act.items():
-                    if "cell" in move:
-                        heading = HEADINGS.index(move["heading"])
-                        laid = [(piles[color].popleft(), cell) for cell in move["breakthrus"]]
-                        for card, (column, row) in [*laid, (move["card"], move["cell"])]:
-                            cards.append(self.layout.laid(color, card, (column, row), heading))
-        return self.layout.scene(cards)
+
+def _record(setup: Setup, players: int, rounds: Sequence[_Round], winner: int | None) -> GameRecord:
+    """A finished game in the record format of docs/rayracers.md."""
+    arena, colors = setup.arena, [seat.color for seat in setup.seats]
+
+    def entry(move: Move | None) -> GameRecord:
+        if move is None:
+            return {"action": "crash"}
+        if move.action == DISCARD:
+            return {"action": move.action, "card": move.piece.id}
+        return {
+            "action": move.action,
+            "card": move.piece.id,
+            "cell": list(arena.coordinates(move.cell)),
+            "heading": HEADINGS[move.heading],
+            "breakthrus": [list(arena.coordinates(cell)) for cell in move.crossed],
+        }
+
+    return {
+        "grid": [arena.columns, arena.rows],
+        "arrows": {
+            seat.color: [list(arena.coordinates(cell)) for cell in seat.first_cells(arena)]
+            for seat in setup.seats[:players]
+        },
+        "winner": None if winner is None else colors[winner],
+        "rounds": [
+            {
+                "draws": {colors[seat]: [piece.id for piece in pieces] for seat, pieces in draws.items()},
+                "acts": [{colors[seat]: entry(move) for seat, move in act.items()} for act in acts],
+            }
+            for draws, acts in rounds
+        ],
+    }

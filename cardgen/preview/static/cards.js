@@ -60,7 +60,8 @@ function showGroup(section, members, all, matches) {
   const [{ deck, variant }] = all;
   const printed = all.filter((design) => design.card.count);
   const copies = printed.reduce((sum, design) => sum + design.card.count, 0);
-  const about = [counted(copies, "card"), counted(printed.length, "design"), millimeters(deck.size)];
+  const size = deck.outlines ? deck.about.replace(" x ", " × ") : millimeters(deck.size);
+  const about = [counted(copies, deck.piece), counted(printed.length, "design"), size];
   if (matches < all.length) about.unshift(`${matches.toLocaleString("en")} shown`);
   const { grid } = updateSection(section, variant ? `${deck.name} · ${variant.name}` : deck.name, about.join(" · "));
 
@@ -105,7 +106,8 @@ function createTile({ key }) {
 }
 
 function updateTile(tile, item) {
-  const shown = JSON.stringify(item);
+  // An outline may be long. A face's address changes with it, so it need not be compared.
+  const shown = JSON.stringify(item, (key, value) => (key === "outline" ? undefined : value));
   if (tile.shown === shown && !tile.querySelector("[data-failure]")) return;
   const { opens, name, count, faces, blank, size, problems, stale } = item;
   const [[holder, caption], notes] = [tile.firstChild.children, tile.lastChild];
@@ -113,6 +115,7 @@ function updateTile(tile, item) {
   tile.style.cssText = `--width:${size[0]};--height:${size[1]};--faces:${faces.length || 1}`;
   tile.dataset.severity = problems[0]?.severity ?? "";
   setText(caption.firstChild, name);
+  caption.firstChild.title = name;
   setText(caption.lastChild, count);
   if (blank)
     sync(

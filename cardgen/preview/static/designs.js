@@ -1,7 +1,7 @@
 // A game's cards as a flat list of designs: a card in one variant, with its faces and its problems.
 
-/** Letter case and accents do not count in a search. */
-const folded = (text) =>
+/** Lower case without accents, since case and accents do not count in a search. */
+const normalize = (text) =>
   text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
@@ -25,9 +25,9 @@ export function listDesigns(game) {
   );
 }
 
-/** Those that hold every word of the search, in any cell. */
+/** The designs that hold every word of the search, in any cell. */
 export function matching(designs, { search, variant }) {
-  const words = folded(search).split(/\s+/).filter(Boolean);
+  const words = normalize(search).split(/\s+/).filter(Boolean);
   const isKnown = designs.some((design) => design.variant?.name === variant);
   return designs.filter((design) => {
     if (isKnown && design.variant && design.variant.name !== variant) return false;
@@ -36,7 +36,7 @@ export function matching(designs, { search, variant }) {
 }
 
 function textOf(design) {
-  return (design.text ??= folded([design.card.name, ...design.card.cells, design.variant?.name ?? ""].join("\n")));
+  return (design.text ??= normalize([design.card.name, ...design.card.cells, design.variant?.name ?? ""].join("\n")));
 }
 
 export function faceOf(design, side, isLarge = false) {
@@ -47,5 +47,6 @@ export function faceOf(design, side, isLarge = false) {
     label,
     size: design.deck.size,
     safe: design.deck.safe,
+    outline: design.deck.outlines?.[side],
   };
 }

@@ -8,20 +8,20 @@ import { choose, settings } from "./settings.js";
 
 const MOST_PARTNERS = 120;
 const dialog = byId("detail");
-const unfolded = new Set();
+const expanded = new Set();
 let shown;
 let neighbors = [];
 let asked;
 
 export function showDetail(game, designs, found) {
-  const design = designs.find(({ key }) => key === settings.card) ?? renamed(designs);
+  const design = designs.find(({ key }) => key === settings.card) ?? findRenamed(designs);
   if (design && design.key !== settings.card) return choose({ card: design.key });
   // A card that a half-written table lacks will be back, so its view stays up meanwhile.
   if (!design && settings.card && shown?.key === settings.card) {
     return setText(byId("detail-about"), "This card is no longer in the table.");
   }
   if (design?.key !== shown?.key) {
-    unfolded.clear();
+    expanded.clear();
     for (const pane of dialog.querySelectorAll(".spread, .spread > div")) pane.scrollTop = 0;
   }
   shown = design;
@@ -56,11 +56,11 @@ export function showDetail(game, designs, found) {
 }
 
 /** A card's id follows its name, so after a new name it is known by its row. */
-function renamed(designs) {
+function findRenamed(designs) {
   if (!shown || shown.key !== settings.card) return undefined;
   const { deck, variant, row } = shown;
-  const heir = designs.find((it) => it.deck.name === deck.name && it.variant?.id === variant?.id && it.row === row);
-  return heir && !deck.cards.some(({ id }) => id === heir.card.id) ? heir : undefined;
+  const successor = designs.find((it) => it.deck.name === deck.name && it.variant?.id === variant?.id && it.row === row);
+  return successor && !deck.cards.some(({ id }) => id === successor.card.id) ? successor : undefined;
 }
 
 async function fetchJoins(game, design, designs) {
@@ -79,9 +79,10 @@ async function fetchJoins(game, design, designs) {
     const key = `${other.deck.name}/${other.card.id}`;
     if (!byCard.has(key) || other.variant?.id === design.variant?.id) byCard.set(key, other);
   }
-  const items = joins.map(({ side, kind, partners }, index) => ({
+  const items = joins.map(({ side, kind, partners, order }, index) => ({
     key: `${index}/${side}/${kind}`,
     title: `${side}: ${kind}`,
+    order,
     partners: partners.map((partner) => byCard.get(partner.join("/"))).filter(Boolean),
   }));
   sync(byId("joins"), items, createSection, showJoin);
@@ -91,21 +92,23 @@ async function fetchJoins(game, design, designs) {
 }
 
 function createChip([title, partners], index) {
-  const jump = () => byId("joins").children[index].scrollIntoView();
+  const jump = () => {
+    const section = Object.assign(byId("joins").children[index], { tabIndex: -1 });
+    section.scrollIntoView();
+    section.focus({ preventScroll: true });
+  };
   return button(partners ? ".chip" : ".chip.dead", jump, title, make("b", ` ${partners}`));
 }
 
 function showJoin(section, join) {
-  const { key, title, partners } = join;
-  const { notes, grid } = updateSection(
-    section,
-    title,
-    partners.length ? `joins ${counted(partners.length, "design")}` : "joins no card",
-  );
+  const { key, title, partners, order } = join;
+  const designs = counted(partners.length, "design");
+  const about = order ? `${designs} to play ${order} this card` : `joins ${designs}`;
+  const { notes, grid } = updateSection(section, title, partners.length ? about : "joins no card");
   section.classList.toggle("dead", !partners.length);
-  const listed = unfolded.has(key) ? partners : partners.slice(0, MOST_PARTNERS);
-  const unfold = () => unfolded.add(key) && showJoin(section, join);
-  notes.replaceChildren(listed.length < partners.length ? button(".link", unfold, "Show them all") : "");
+  const listed = expanded.has(key) ? partners : partners.slice(0, MOST_PARTNERS);
+  const expand = () => expanded.add(key) && showJoin(section, join);
+  notes.replaceChildren(listed.length < partners.length ? button(".link", expand, "Show them all") : "");
   sync(grid, listed, createPartner, (partner, design) => {
     setText(partner.lastChild, design.card.name);
     sync(partner.firstChild, design.front ? [faceOf(design, "front")] : [], createFace, showFace);

@@ -52,6 +52,14 @@ export function refill(parent, data, build) {
   parent.shown = shown;
 }
 
+/** The server's JSON, or else `{ problem }`. */
+export async function ask(address) {
+  const reply = await fetch(address).catch(() => null);
+  return reply?.ok ? reply.json() : { problem: { message: (await reply?.text()) ?? "the preview is not running" } };
+}
+
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
 /** A titled group of pieces. */
 export const createSection = () =>
   make("section", make("h2", make("span"), make("small")), make("div"), make("div.grid"));

@@ -1,11 +1,14 @@
-// Follows the server's editions, and keeps the views up to date with them and with the settings.
+// Follows the server's snapshots, and keeps the views up to date with them and with the settings.
 
 import { showCards } from "./cards.js";
 import { listDesigns, matching } from "./designs.js";
 import { showDetail } from "./detail.js";
 import { byId, refill, setText } from "./dom.js";
-import { showBoards, showSheets } from "./paper.js";
-import { showPanel, showStatus, tally } from "./problems.js";
+import { showBoards, showSheets } from "./boards_and_sheets.js";
+import { holdScroll, markPlace, releaseScroll, restoreScroll, returnToPlace } from "./scroll.js";
+import { leavePlay, showPlay } from "./play.js";
+import { showProofs } from "./proofs.js";
+import { countProblems, showPanel, showStatus } from "./problems.js";
 import { choose, onChange, restore, settings } from "./settings.js";
 
 const RETRY_MS = 400;
@@ -13,25 +16,33 @@ const root = document.documentElement;
 let game;
 let designs = [];
 
-function show() {
+async function show() {
+  markPlace();
   for (const name of ["view", "cut", "bleed", "safe"]) root.dataset[name] = settings[name];
   root.style.setProperty("--zoom", settings.zoom / 100);
   setText(byId("percent"), `${settings.zoom}%`);
-  for (const view of ["cards", "boards", "sheets"]) byId(view).hidden = view !== settings.view;
+  root.classList.toggle("zoomed", settings.zoom > 75);
+  for (const view of ["cards", "boards", "sheets", "proofs", "play"]) byId(view).hidden = view !== settings.view;
   if (!game) return;
   if (settings.view === "boards" && !game.boards.length) return choose({ view: "cards" });
   const found = matching(designs, settings);
   if (settings.view === "cards") showCards(designs, found);
   if (settings.view === "boards") showBoards(game);
-  if (settings.view === "sheets") showSheets(game);
   showDetail(game, designs, found);
+  returnToPlace();
+  if (settings.view === "sheets") await showSheets(game);
+  if (settings.view === "proofs") await showProofs(game, designs);
+  if (settings.view === "play") await showPlay(game, designs);
+  else leavePlay();
 }
 
-function receive(edition) {
+function receive(snapshot) {
   const isFirst = !game;
-  game = edition;
+  const wasFaulty = game?.problems[0]?.severity === "error";
+  game = snapshot;
   designs = listDesigns(game);
   const isFaulty = game.problems[0]?.severity === "error";
+  if (isFaulty && !wasFaulty && root.dataset.panel === "closed" && innerWidth < 860) delete root.dataset.panel;
   document.title = `${isFaulty ? "✕ " : ""}${game.name} · cardgen preview`;
   setText(byId("name"), game.name);
   root.style.setProperty("--bleed", game.bleed);
@@ -41,8 +52,7 @@ function receive(edition) {
   holdScroll();
   showPanel(game, designs);
   if (isFirst && !designs.length && game.boards.length && settings.view === "cards") choose({ view: "boards" });
-  show();
-  if (isFirst) scrollTo(0, history.state?.scroll ?? 0);
+  show().then(() => isFirst && restoreScroll(), reportError);
   root.dataset.version = game.version;
 }
 
@@ -54,16 +64,7 @@ function showVariants() {
   menu.hidden = names.length < 2;
 }
 
-/** A half-written table makes the page shorter for a moment, which would lose the place. The user lets it go. */
-function holdScroll() {
-  document.body.style.minHeight = `${scrollY + innerHeight}px`;
-}
-
-function releaseScroll() {
-  document.body.style.minHeight = "";
-}
-
-/** The server answers as soon as it has an edition that this page has not seen. */
+/** The server answers as soon as it has a snapshot that this page has not seen. */
 async function follow() {
   let isLost = false;
   for (;;) {
@@ -72,21 +73,21 @@ async function follow() {
       await new Promise((wake) => addEventListener("visibilitychange", wake, { once: true }));
     const hiding = new AbortController();
     document.onvisibilitychange = () => hiding.abort();
-    let edition;
+    let snapshot;
     try {
       const reply = await fetch(`game?seen=${isLost ? "" : (game?.version ?? "")}`, { signal: hiding.signal });
-      edition = reply.status === 204 ? null : await reply.json();
+      snapshot = reply.status === 204 ? null : await reply.json();
     } catch {
       if (hiding.signal.aborted) continue;
       isLost = true;
       showStatus("offline", "Preview stopped");
       await new Promise((wake) => setTimeout(wake, RETRY_MS));
     }
-    if (!edition) continue;
+    if (!snapshot) continue;
     isLost = false;
     try {
-      receive(edition);
-      showStatus(edition.problems[0]?.severity ?? "ok", tally(edition.problems) || "No problems");
+      receive(snapshot);
+      showStatus(snapshot.problems[0]?.severity ?? "ok", countProblems(snapshot.problems) || "No problems");
     } catch (problem) {
       reportError(problem);
       showStatus("offline", "This page is out of date: reload it");
@@ -104,10 +105,16 @@ onChange((changes) => {
   show();
 });
 
-// The cards arrive too late for the browser to find its own place again after a reload.
-addEventListener("beforeunload", () => history.replaceState({ scroll: scrollY }, ""));
-for (const gesture of ["wheel", "touchmove", "pointerdown", "keydown"]) addEventListener(gesture, releaseScroll);
-byId("status").onclick = () => root.classList.toggle("panel-toggled");
+// On a narrow screen the panel is a drawer, and in Play it is out of the way. There an error opens it.
+byId("status").onclick = () => (root.dataset.panel = byId("panel").checkVisibility() ? "closed" : "open");
+// The toolbar wraps on a narrow window.
+new ResizeObserver(([{ target }]) => root.style.setProperty("--header", `${target.offsetHeight}px`)).observe(
+  document.querySelector("header"),
+);
+document.querySelector("main").onclick = ({ target }) => {
+  const card = target.closest("[data-opens]")?.dataset.opens;
+  if (card) choose({ card });
+};
 addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target === byId("search") || byId("detail").open) return;
   event.preventDefault();

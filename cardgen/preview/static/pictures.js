@@ -2,6 +2,7 @@
 
 import { make } from "./dom.js";
 
+const SVG = "http://www.w3.org/2000/svg";
 const TIME_TO_PAINT_MS = 120;
 const waiting = new Set();
 let flushing = false;
@@ -19,18 +20,36 @@ export function createFace() {
   return face;
 }
 
-/** `size` and `safe` are in mm. */
-export function showFace(face, { address, label, size, safe }) {
+/** `size` and `safe` are in mm. Only a piece that is no plain rectangle has an `outline`. */
+export function showFace(face, { address, label, size, safe, outline }) {
   const image = face.firstChild;
-  const shape = `--width:${size[0]};--height:${size[1]};--safe:${safe ?? 0}`;
-  if (face.shape !== shape) face.style.cssText = face.shape = shape;
-  face.classList.toggle("no-safe-zone", safe === undefined);
+  const clips = outline ? `;--trimmed:${outline.trimmed};--whole:${outline.whole}` : "";
+  const shape = `--width:${size[0]};--height:${size[1]};--safe:${safe ?? 0}${clips}`;
+  if (face.shape !== shape || face.guides !== outline?.paths.safe) {
+    face.guides = outline?.paths.safe;
+    face.style.cssText = face.shape = shape;
+    face.classList.toggle("shaped", Boolean(outline));
+    face.querySelector("svg")?.remove();
+    if (outline) face.append(createGuides(outline));
+  }
   if (image.alt !== label) image.alt = label;
   if (image.wanted === address && !face.dataset.failure) return;
   image.wanted = address;
   waiting.add(image);
   if (!flushing) queueMicrotask(flush);
   flushing = true;
+}
+
+function createGuides({ view, paths }) {
+  const guides = document.createElementNS(SVG, "svg");
+  guides.setAttribute("viewBox", view.join(" "));
+  guides.ariaHidden = "true";
+  for (const [name, d] of Object.entries(paths)) {
+    const path = guides.appendChild(document.createElementNS(SVG, "path"));
+    path.setAttribute("class", name);
+    path.setAttribute("d", d);
+  }
+  return guides;
 }
 
 /** Pictures in the window go first, or they would queue behind those that are merely near it. */

@@ -31,7 +31,7 @@ export function showPanel(game, designs) {
   const listed = game.problems.slice(0, MOST_LISTED).map((problem) => ({ problem, card: owners.get(problem) }));
   const unlisted = game.problems.length - listed.length;
   refill(byId("panel"), [listed, unlisted, isStale, game.proved, game.notes], () => [
-    isStale && make("p.stale", "The last save broke something. You see its last good version until that is mended."),
+    isStale && make("p.stale", "The last save broke something. You see its last good version until that is fixed."),
     listed.length && make("h2", "Problems"),
     ...listed.map(({ problem, card }) =>
       problemNote(problem, card && button(".link", () => choose({ card }), "Show the card")),
@@ -46,7 +46,7 @@ function sentences(title, list, lines) {
   return lines.length ? [make("h2", title), make(list, ...lines.map((line) => make("li", line)))] : [];
 }
 
-export function tally(problems) {
+export function countProblems(problems) {
   const counts = ["error", "warning"].map((severity) => [
     severity,
     problems.filter((it) => it.severity === severity).length,

@@ -1,6 +1,6 @@
 // What the user has chosen. It is kept in the address, so a reload or a bookmark keeps it too.
 
-const USUAL = {
+const DEFAULTS = {
   view: "cards",
   search: "",
   variant: "",
@@ -10,28 +10,58 @@ const USUAL = {
   safe: "",
   zoom: "75",
   card: "",
+  players: "",
+  seat: "0",
+  bot: "",
+  seed: "",
+  moves: "",
 };
 const listeners = [];
 let saving;
+let isGoingBack = false;
 
-export const settings = { ...USUAL };
+export const settings = { ...DEFAULTS };
 
 export function onChange(listener) {
   listeners.push(listener);
 }
 
-export function choose(changes) {
+export function choose(wanted) {
+  const changes = Object.fromEntries(Object.entries(wanted).filter(([name, value]) => value !== settings[name]));
+  remember(changes);
+  for (const listener of listeners) listener(changes);
+}
+
+/** Change settings and the address, without redrawing. */
+export function remember(changes) {
   Object.assign(settings, changes);
   showInControls();
   // Browsers refuse a page that changes its address too often.
   clearTimeout(saving);
-  saving = setTimeout(save, 100);
-  for (const listener of listeners) listener(changes);
+  saving = setTimeout(save, "card" in changes ? 0 : 100);
 }
 
+/** An open card has an entry of its own in the history, so that Back closes it. */
 function save() {
-  const unusual = Object.entries(settings).filter(([name, value]) => value !== USUAL[name]);
-  history.replaceState(history.state, "", unusual.length ? `#${new URLSearchParams(unusual)}` : location.pathname);
+  if (isGoingBack) return;
+  const changed = Object.entries(settings).filter(([name, value]) => value !== DEFAULTS[name]);
+  const address = changed.length ? `#${new URLSearchParams(changed)}` : location.pathname;
+  if (settings.card && !given().has("card")) history.pushState({ isCard: true }, "", address);
+  else if (settings.card || !history.state?.isCard) history.replaceState(history.state, "", address);
+  else {
+    isGoingBack = true;
+    history.back();
+  }
+}
+
+const given = () => new URLSearchParams(location.hash.slice(1));
+
+function onHistoryStep({ state }) {
+  const wasOurs = isGoingBack;
+  isGoingBack = false;
+  if (wasOurs) save();
+  else if (settings.card && state && !given().has("card")) choose({ card: "" });
+  else restore();
 }
 
 function showInControls() {
@@ -45,20 +75,22 @@ function showInControls() {
 
 function readControl({ target }) {
   const value = target.type === "checkbox" && !target.checked ? "" : target.value;
-  if (value !== settings[target.name]) choose({ [target.name]: value });
+  if (value === settings[target.name]) return;
+  choose({ [target.name]: value, ...(target.name === "players" && { moves: "" }) });
 }
 
 export function restore() {
-  const given = new URLSearchParams(location.hash.slice(1));
-  choose({ ...USUAL, ...Object.fromEntries([...given].filter(isUsable)) });
+  // An entry with no state is one whose address was typed.
+  history.replaceState(history.state ?? {}, "");
+  choose({ ...DEFAULTS, ...Object.fromEntries([...given()].filter(isUsable)) });
 }
 
 function isUsable([name, value]) {
-  if (!Object.hasOwn(USUAL, name)) return false;
+  if (!Object.hasOwn(DEFAULTS, name)) return false;
   const choices = [...document.querySelectorAll(`[type=radio][name=${name}]`)].map((radio) => radio.value);
   return choices.length ? choices.includes(value) : name !== "zoom" || value > 0;
 }
 
-addEventListener("hashchange", restore);
+addEventListener("popstate", onHistoryStep);
 addEventListener("input", readControl);
 addEventListener("change", readControl);

@@ -1,1 +1,1 @@
-"""From the SVG that a template wrote to layers that are safe to draw."""
+"""Reading the SVG that a template wrote, and reducing it to what is safe to draw."""

@@ -10,8 +10,8 @@ from urllib.parse import unquote
 from cardgen.diagnostics import error, nearest, quoted, warning
 from cardgen.render.face import ID_MARK
 from cardgen.render.matrix import IDENTITY, Matrix, number, translation
-from cardgen.render.problem import Problem
-from cardgen.render.svg import values, vocabulary
+from cardgen.render.problems import Problem
+from cardgen.render.svg import allowlist, values
 from cardgen.render.svg.css import declarations
 
 REFERENCE = re.compile(rf"#{ID_MARK}([\w-]+)[)\"]")
@@ -20,13 +20,13 @@ _FUNCTION = re.compile(r"(?<![\w-])([\w-]*+)\(")
 _SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
 _PATH_DATA = re.compile(r"\s*(?:[Mm][-+.,\deE\sMmZzLlHhVvCcSsQqTtAa]*|none)?", re.ASCII)
 _PAINT_WORDS = {word.lower(): word for word in ("none", "currentColor", "context-fill", "context-stroke")}
-_INHERITED = vocabulary.PAINTING | vocabulary.TYPOGRAPHY
-_LONGEST_REMEMBERED = 3_000
+_INHERITED = allowlist.PAINTING | allowlist.TYPOGRAPHY
+_LONGEST_CACHED = 3_000
 _WITH_LISTS = ("text", "tspan")
 
 
 class Attributes(NamedTuple):
-    """`written` is ready for a start tag. `inherited` is what the element hands down to its children."""
+    """An element's checked attributes. `written` is ready for a start tag, and its children get `inherited`."""
 
     values: Mapping[str, str]
     written: str
@@ -41,9 +41,10 @@ def id_token(name: str) -> str:
     return name if name.isascii() and name.replace("-", "").isalnum() else "_" + name.encode().hex()
 
 
-def write(attributes: Mapping[str, str], without: Iterable[str] = ()) -> str:
-    known = {name: value for name, value in attributes.items() if name in vocabulary.ATTRIBUTES and name not in without}
-    if style := ";".join(f"{name}:{known.pop(name)}" for name in vocabulary.ONLY_IN_STYLE if name in known):
+def write_attributes(attributes: Mapping[str, str], without: Iterable[str] = ()) -> str:
+    """The allowed attributes as text for a start tag."""
+    known = {name: value for name, value in attributes.items() if name in allowlist.ATTRIBUTES and name not in without}
+    if style := ";".join(f"{name}:{known.pop(name)}" for name in allowlist.ONLY_IN_STYLE if name in known):
         known["style"] = style
     if attributes.get("href", "").startswith("#") and "href" not in without:
         known["xlink:href"] = attributes["href"]
@@ -51,8 +52,11 @@ def write(attributes: Mapping[str, str], without: Iterable[str] = ()) -> str:
 
 
 def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float) -> Attributes:
-    """Long values are not remembered: if they differed from card to card, they would fill the memory."""
-    brief = all(len(value) < _LONGEST_REMEMBERED for _, value in given)
+    """Check an element's attributes and `style`.
+
+    The result is cached, unless a value is long: if those differed from card to card, they would fill the memory.
+    """
+    brief = all(len(value) < _LONGEST_CACHED for _, value in given)
     return (_read_attributes if brief else _read_attributes.__wrapped__)(tag, given, per_mm)
 
 
@@ -60,39 +64,40 @@ def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float)
 def _read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float) -> Attributes:
     merged = {"href" if name.endswith(":href") else name: value for name, value in given}
     style = declarations(merged.pop("style")) if "style" in merged else {}
-    problems = _ignored(merged, style)
-    merged.update((name, value) for name, value in style.items() if name in vocabulary.PROPERTIES)
+    problems = _ignored_properties(merged, style)
+    merged.update((name, value) for name, value in style.items() if name in allowlist.PROPERTIES)
     kept: dict[str, str] = {}
     for name, raw in merged.items():
         value = raw.strip() if raw.isascii() else " ".join(raw.split())
-        value = value.lower() if name in vocabulary.KEYWORDS else value
+        value = value.lower() if name in allowlist.KEYWORDS else value
         try:
-            if value == "inherit" and name in vocabulary.BORROWED and tag in vocabulary.PARTS:
+            if value == "inherit" and name in allowlist.INHERITED_ON_REQUEST and tag in allowlist.PARTS:
                 kept[name] = value
-            elif value == "inherit" and name in vocabulary.BORROWED and tag in vocabulary.DEFINITIONS:
+            elif value == "inherit" and name in allowlist.INHERITED_ON_REQUEST and tag in allowlist.DEFINITIONS:
                 problems.append(unsupported(f'{name}="inherit" on a <{tag}>', "write the value itself"))
-            elif value not in ("inherit", "unset") and (checked := _checked(tag, name, value, per_mm, problems)):
+            elif value not in ("inherit", "unset") and (checked := _checked_value(tag, name, value, per_mm, problems)):
                 kept[name] = checked
         except ValueError:
             problems.append(_bad_value(name, value))
     matrix = _own_matrix(kept, problems) if "transform" in kept else IDENTITY
     if kept.get("pathLength") and kept.get("stroke-dasharray"):
         problems.append(unsupported("pathLength", "give the dashes their real lengths"))
-    effect = any(kept.get(name, "none") != "none" for name in vocabulary.EFFECTS) or kept.get("opacity", "1") != "1"
+    effect = any(kept.get(name, "none") != "none" for name in allowlist.EFFECTS) or kept.get("opacity", "1") != "1"
     inherited = {name: value for name, value in kept.items() if name in _INHERITED}
-    return Attributes(kept, write(kept), inherited, matrix, effect, tuple(problems))
+    return Attributes(kept, write_attributes(kept), inherited, matrix, effect, tuple(problems))
 
 
-def unsupported(feature: str, mend: str, line: int | None = None) -> Problem:
-    return Problem(warning("unsupported-svg", f"{feature} is not supported, and is ignored", mend, None), line=line)
+def unsupported(feature: str, hint: str, line: int | None = None) -> Problem:
+    """The warning for a feature of SVG that is ignored."""
+    return Problem(warning("unsupported-svg", f"{feature} is not supported, and is ignored", hint, None), line=line)
 
 
-def _ignored(given: Mapping[str, str], style: Mapping[str, str]) -> list[Problem]:
+def _ignored_properties(given: Mapping[str, str], style: Mapping[str, str]) -> list[Problem]:
     return [
         unsupported(name, "remove it, or draw the same with plain shapes and attributes")
         for name, value in {**given, **style}.items()
-        if name in vocabulary.IGNORED or (name in vocabulary.IGNORED_IN_STYLE and name in style)
-        if value.strip() not in vocabulary.NEUTRAL
+        if name in allowlist.IGNORED or (name in allowlist.IGNORED_IN_STYLE and name in style)
+        if value.strip() not in allowlist.NEUTRAL
     ]
 
 
@@ -101,7 +106,7 @@ def checked_paint(name: str, value: str) -> str:
     if value.lower() in _PAINT_WORDS:
         return _PAINT_WORDS[value.lower()]
     if (link := _URL.match(value)) and link[1].startswith("#") and name in ("fill", "stroke"):
-        return f"url({_local(link[1])})"
+        return f"url({_local_link(link[1])})"
     color = values.parse_color(value.partition(" icc-color")[0])
     if color is None:
         raise ValueError(value)
@@ -109,6 +114,7 @@ def checked_paint(name: str, value: str) -> str:
 
 
 def bad_color(value: str) -> Problem:
+    """The error for a value that is no color, with the nearest one that is."""
     from PIL.ImageColor import colormap
 
     match = f"#{value}" if re.fullmatch("[0-9a-fA-F]{6}", value) else nearest(value, colormap)
@@ -116,32 +122,32 @@ def bad_color(value: str) -> Problem:
     return Problem(error("bad-color", f"{quoted(value)} is not a color", hint, None), value)
 
 
-def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Problem]) -> str:
+def _checked_value(tag: str, name: str, value: str, per_mm: float, problems: list[Problem]) -> str:
     if not value:
         if name in ("fill", "stop-color"):
             hint = 'fill the cell in, or give the template a default: {{ card.color or "none" }}'
             problems.append(Problem(warning("blank-color", f"a {name} is blank, and may print black", hint, None)))
         return ""
     if name == "href":
-        return _local(value) if value.startswith("#") and tag != "image" else value
+        return _local_link(value) if value.startswith("#") and tag != "image" else value
     if name == "d":
         if not _PATH_DATA.fullmatch(value):
             raise ValueError(value)
         return value
-    if (link := "(" in value and _URL.search(value)) and name in vocabulary.PROPERTIES and link[1][:1] != "#":
+    if (link := "(" in value and _URL.search(value)) and name in allowlist.PROPERTIES and link[1][:1] != "#":
         message = f"{name} points at {quoted(link[1])}, outside this SVG"
         problems.append(Problem(error("outside-folder", message, "copy it into this file's <defs>", None), value))
         return ""
-    if name in vocabulary.COLORS:
+    if name in allowlist.COLORS:
         return checked_paint(name, value)
-    if name in vocabulary.FRACTIONS:
+    if name in allowlist.FRACTIONS:
         return number(values.parse_measure(value, whole=1), 4)
-    if name in vocabulary.LENGTHS and not (tag in _WITH_LISTS and name in "xy"):
+    if name in allowlist.LENGTHS and not (tag in _WITH_LISTS and name in "xy"):
         if value == "auto":
             return ""
         length = values.parse_measure(value, per_mm)
         return number(length, 5) if values.has_real_unit(value) else value.lower()
-    if name in vocabulary.TRANSFORMS:
+    if name in allowlist.TRANSFORMS:
         return f"matrix({values.parse_transform(value)})"
     if name == "numOctaves":
         # Each octave costs as much as the first, and those past the tenth are too faint to change a pixel.
@@ -150,24 +156,24 @@ def _checked(tag: str, name: str, value: str, per_mm: float, problems: list[Prob
         return values.font_size(value)
     if name == "points":
         values.parse_numbers(value)
-    elif name in vocabulary.ATTRIBUTES and ("\\" in value or not set(_FUNCTION.findall(value)) <= _SAFE_FUNCTIONS):
+    elif name in allowlist.ATTRIBUTES and ("\\" in value or not set(_FUNCTION.findall(value)) <= _SAFE_FUNCTIONS):
         problems.append(unsupported(f"{name}={quoted(value)}", "use an element in <defs> for it"))
         return ""
-    elif name in vocabulary.ONLY_IN_STYLE and not value.replace("-", "").isalpha():
+    elif name in allowlist.ONLY_IN_STYLE and not value.replace("-", "").isalpha():
         raise ValueError(value)
-    if "(" in value and name in vocabulary.PROPERTIES:
+    if "(" in value and name in allowlist.PROPERTIES:
         if len(_URL.findall(value)) != value.lower().count("url("):
             raise ValueError(value)
-        return _URL.sub(lambda found: f"url({_local(found[1])})", value)
+        return _URL.sub(lambda found: f"url({_local_link(found[1])})", value)
     return value
 
 
-def _local(link: str) -> str:
+def _local_link(link: str) -> str:
     return f"#{ID_MARK}{id_token(unquote(link[1:].strip()))}"
 
 
 def _bad_value(name: str, value: str) -> Problem:
-    if name in vocabulary.COLORS:
+    if name in allowlist.COLORS:
         return bad_color(value)
     hint = "write numbers with a decimal point, in the form that SVG gives this attribute"
     return Problem(error("bad-svg", f"{name} cannot be {quoted(value)}", hint, None), value)

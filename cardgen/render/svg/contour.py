@@ -2,22 +2,25 @@
 
 import math
 from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from itertools import accumulate, pairwise
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from cardgen.render.matrix import Matrix, rotation, translation
 from cardgen.render.svg.attributes import Attributes
-from cardgen.render.svg.setting import Setting
+from cardgen.render.svg.inherited import InheritedStyle
 
 Point = tuple[float, float]
 _POINTS_A_CURVE = 32
 
 
 class Contour:
-    """Raises ValueError for an element that has no outline."""
+    """The outline of a shape. Raises ValueError for an element that has none."""
 
-    def __init__(self, element: Element, attributes: Attributes, setting: Setting) -> None:
-        self.points = [attributes.matrix.apply(*point) for point in _points(element.tag, attributes, setting)]
+    def __init__(self, element: Element, attributes: Attributes, inherited: InheritedStyle) -> None:
+        self.points = [attributes.matrix.apply(*point) for point in _points(element.tag, attributes, inherited)]
         if len(set(self.points)) < 2 or not all(abs(x) + abs(y) < 1e9 for x, y in self.points):
             raise ValueError(element.tag)
         self.top, self.bottom = min(y for _, y in self.points), max(y for _, y in self.points)
@@ -35,40 +38,61 @@ class Contour:
         return max(stretches, key=lambda stretch: stretch[1] - stretch[0], default=(0, 0))
 
     def at(self, distance: float) -> Matrix:
-        """What puts the origin this far along the outline, with x pointing onward."""
+        """The transform that puts the origin this far along the outline, with x pointing onward."""
         index = min(max(bisect_left(self._distances, distance), 1), len(self.points) - 1)
         (ax, ay), (bx, by) = self.points[index - 1 : index + 1]
         turn = rotation(math.degrees(math.atan2(by - ay, bx - ax)))
         return translation(ax, ay) @ turn @ translation(distance - self._distances[index - 1], 0)
 
 
-def _points(tag: str, attributes: Attributes, setting: Setting) -> list[Point]:
-    given = attributes.values
+def _points(tag: str, attributes: Attributes, inherited: InheritedStyle) -> list[Point]:
+    def length(name: str) -> float:
+        return inherited.length(attributes.values.get(name), inherited.viewport[name == "height" or "y" in name])
 
-    def across(name: str) -> float:
-        return setting.length(given.get(name), setting.viewport.width)
+    points = [point for outline in shape_outlines(tag, attributes.values, length) for point in outline]
+    return [point for point, before in zip(points, [None, *points], strict=False) if point != before]
 
-    def down(name: str) -> float:
-        return setting.length(given.get(name), setting.viewport.height)
 
-    if tag == "rect":
-        x, y, right, bottom = across("x"), down("y"), across("x") + across("width"), down("y") + down("height")
-        return [(x, y), (right, y), (right, bottom), (x, bottom), (x, y)]
+def shape_outlines(tag: str, given: Mapping[str, str], length: Callable[[str], float]) -> list[list[Point]]:
+    """A shape's subpaths as chains of points. `length` gives one of its lengths by name. Raises ValueError."""
+    if tag in ("rect", "image"):
+        x, y, right, bottom = length("x"), length("y"), length("x") + length("width"), length("y") + length("height")
+        return [[(x, y), (right, y), (right, bottom), (x, bottom), (x, y)]]
     if tag in ("circle", "ellipse"):
-        x, y, wide, high = across("cx"), down("cy"), across("r") or across("rx"), across("r") or down("ry")
-        return [(x + wide * math.cos(n * math.tau / 128), y + high * math.sin(n * math.tau / 128)) for n in range(129)]
-    return _path_points(given.get("d") or f"M{given.get('points', '0 0')}{'z' if tag == 'polygon' else ''}")
+        x, y = length("cx"), length("cy")
+        wide, high = (length("r") or length(own) or length(other) for own, other in (("rx", "ry"), ("ry", "rx")))
+        return [
+            [(x + wide * math.cos(n * math.tau / 128), y + high * math.sin(n * math.tau / 128)) for n in range(129)]
+        ]
+    if tag == "line":
+        return [[(length("x1"), length("y1")), (length("x2"), length("y2"))]]
+    return _path_outlines(path_data(tag, given)) if given.keys() & {"d", "points"} else []
 
 
-def _path_points(data: str) -> list[Point]:
+def path_data(tag: str, given: Mapping[str, str]) -> str:
+    """The `d` of a path, or what it would be for a polygon or polyline."""
+    return given.get("d") or f"M{given.get('points', '0 0')}{'z' if tag == 'polygon' else ''}"
+
+
+@contextmanager
+def path_segments(data: str) -> Iterator[list[Any]]:
+    """Yield a path's segments as svgelements reads them. Whatever goes wrong with broken ones becomes ValueError."""
     import svgelements
 
-    points: list[Point] = []
     try:
-        for segment in svgelements.Path(data):
-            curved = not isinstance(segment, svgelements.Move | svgelements.Linear)
-            found = (segment.point(n / _POINTS_A_CURVE) for n in range(1, _POINTS_A_CURVE + 1)) if curved else ()
-            points += [(float(point.x), float(point.y)) for point in (*found, segment.end)]
+        yield list(svgelements.Path(data))
     except (TypeError, AttributeError, ArithmeticError, IndexError):
         raise ValueError(data) from None
-    return [point for point, before in zip(points, [None, *points], strict=False) if point != before]
+
+
+def _path_outlines(data: str) -> list[list[Point]]:
+    from svgelements import Linear, Move
+
+    outlines: list[list[Point]] = []
+    with path_segments(data) as segments:
+        for segment in segments:
+            outlines += [[]] if isinstance(segment, Move) else []
+            curved = not isinstance(segment, Move | Linear)
+            found = (segment.point(n / _POINTS_A_CURVE) for n in range(1, _POINTS_A_CURVE + 1)) if curved else ()
+            outlines[-1] += [(float(point.x), float(point.y)) for point in (*found, segment.end)]
+    return outlines

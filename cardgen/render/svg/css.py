@@ -1,4 +1,4 @@
-"""`style` attributes and `<style>` sheets."""
+"""Reads `style` attributes, and applies `<style>` sheets. The only module that uses cssselect2."""
 
 import re
 import time
@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 
 from cardgen import limits
 from cardgen.diagnostics import error, quoted, warning
-from cardgen.render.problem import Problem, Refusal
-from cardgen.render.svg.parsing import Tree
+from cardgen.render.problems import Problem, RenderError
+from cardgen.render.svg.parse import Tree
 
 _DECLARATION = re.compile(r"""(?:^|;)\s*([-\w]+)\s*:((?:"[^"]*"|'[^']*'|\([^()]*\)|[^;])*)""")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -18,17 +18,18 @@ _FONT = re.compile(r"((?:[\w-]+\s+){0,4}?)([\d.]+(?:[a-z]+|%))(?:\s*/\s*(\S+))?\
 
 
 def declarations(style: str) -> dict[str, str]:
+    """The properties that a `style` sets, with shorthands expanded."""
     found: dict[str, str] = {}
     important: dict[str, str] = {}
     for name, written in _DECLARATION.findall(_COMMENT.sub("", style)):
         value, marked, _ = written.partition("!important")
         if name in found and value.lstrip().startswith("color("):
             continue  # Figma gives a wide-gamut color after the same color in sRGB.
-        (important if marked else found).update(_longhand(name.lower(), value.strip()))
+        (important if marked else found).update(_expand_shorthand(name.lower(), value.strip()))
     return found | important
 
 
-def _longhand(name: str, value: str) -> dict[str, str]:
+def _expand_shorthand(name: str, value: str) -> dict[str, str]:
     if name == "marker":
         return dict.fromkeys(("marker-start", "marker-mid", "marker-end"), value)
     if name == "font-variation-settings" and (weight := _WEIGHT_AXIS.fullmatch(value)):
@@ -55,20 +56,20 @@ def apply_style_sheets(tree: Tree) -> list[Problem]:
     matcher = cssselect2.Matcher()
     problems = [
         Problem(
-            warning("unsupported-svg", f"the style rule {quoted(rule)} is ignored", _mend(rule), None),
+            warning("unsupported-svg", f"the style rule {quoted(rule)} is ignored", _hint(rule), None),
             line=tree.lines[sheet],
         )
         for sheet in sheets
         for rule in _add_rules(sheet, matcher)
     ]
-    for wrapper in _wrapped(tree.root):
+    for wrapper in _timed_elements(tree.root):
         if matched := [style for _, _, pseudo, style in matcher.match(wrapper) if pseudo is None]:
             element = wrapper.etree_element
             element.set("style", ";".join([*matched, element.get("style", "")]))
     return problems
 
 
-def _wrapped(root: Element) -> Iterator[Any]:
+def _timed_elements(root: Element) -> Iterator[Any]:
     """Each element, to be matched. A selector can backtrack for hours, so each look at an element is timed."""
     from cssselect2 import ElementWrapper
 
@@ -78,7 +79,7 @@ def _wrapped(root: Element) -> Iterator[Any]:
         def look(wrapper: Any) -> Any:
             if time.thread_time() > deadline:
                 message = f"the style sheets take longer than the limit of {limits.TEMPLATE_SECONDS} seconds"
-                raise Refusal(error("over-limit", message, "use fewer rules, and plainer selectors", None))
+                raise RenderError(error("over-limit", message, "use fewer rules, and plainer selectors", None))
             return getattr(ElementWrapper, name).__get__(wrapper)
 
         return property(look)
@@ -89,7 +90,7 @@ def _wrapped(root: Element) -> Iterator[Any]:
 
 
 def _add_rules(sheet: Element, matcher: Any) -> list[str]:
-    """Answers the rules that could not be used."""
+    """Add a sheet's rules to the matcher, and return those that cannot be used."""
     import cssselect2
     import tinycss2
 
@@ -106,5 +107,5 @@ def _add_rules(sheet: Element, matcher: Any) -> list[str]:
     return unused
 
 
-def _mend(rule: str) -> str:
+def _hint(rule: str) -> str:
     return "list the font's file under `fonts` in game.yaml" if rule == "@font-face" else "use plain selectors"

@@ -1,11 +1,11 @@
-"""SVG's numbers, lengths, transforms and colors."""
+"""Parses SVG's numbers, lengths, transforms and colors."""
 
 import math
 import re
 from functools import lru_cache
 
 from cardgen.render.matrix import IDENTITY, Matrix, rotation, scaling, translation
-from cardgen.render.type.style import RGB, hex_color
+from cardgen.render.text.style import RGB, hex_color
 from cardgen.units import MM_PER_INCH, Rect
 
 PX_PER_MM = 96 / MM_PER_INCH
@@ -32,7 +32,7 @@ _HEX = re.compile(r"#([0-9a-fA-F]{6})")
 
 
 def parse_numbers(text: str) -> list[float]:
-    """Raises ValueError if there is anything else in the text."""
+    """A list of numbers. Raises ValueError if there is anything else in the text."""
     numbers = [float(found) for found in _NUMBER.findall(text)]
     if _NUMBER.sub("", text).replace(",", "").strip() or any(abs(it) > _LARGEST for it in numbers):
         raise ValueError(text)
@@ -58,11 +58,12 @@ def font_size(text: str) -> str:
 
 
 def has_real_unit(text: str) -> bool:
+    """Whether a length is in a unit of paper, such as mm or pt."""
     return text.strip().lower().endswith(tuple(_MM))
 
 
 def parse_view_box(text: str) -> Rect:
-    """Raises ValueError."""
+    """The rectangle of a `viewBox`. Raises ValueError."""
     numbers = parse_numbers(text)
     if len(numbers) != 4 or min(numbers[2:]) < 1e-6:
         raise ValueError(text)
@@ -70,7 +71,7 @@ def parse_view_box(text: str) -> Rect:
 
 
 def parse_transform(text: str) -> Matrix:
-    """Raises ValueError."""
+    """The matrix of a `transform`. Raises ValueError."""
     matrix = IDENTITY
     if text.strip() == "none":
         return matrix
@@ -107,7 +108,7 @@ def _step(name: str, numbers: list[float]) -> Matrix:
 
 
 def fitted(view: Rect, box: Rect, aspect: str = "") -> Matrix:
-    """What lays `view` into `box`, by a `preserveAspectRatio`."""
+    """The transform that fits `view` into `box`, by the `preserveAspectRatio` in `aspect`."""
     across, down = box.width / view.width, box.height / view.height
     if "none" not in aspect:
         across = down = max(across, down) if "slice" in aspect else min(across, down)

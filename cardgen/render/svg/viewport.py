@@ -1,34 +1,42 @@
-"""The part of an SVG's plane that is the card or the picture."""
+"""Finds the part of an SVG's plane that is the card or the picture."""
 
 from contextlib import suppress
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from cardgen.diagnostics import error, quoted, warning
-from cardgen.render.problem import Problem, Refusal
+from cardgen.render.problems import Problem, RenderError
 from cardgen.render.svg import values
-from cardgen.render.svg.parsing import Tree
+from cardgen.render.svg.parse import Tree
 from cardgen.units import Rect, Size
 
 _TOLERANCE = 0.01
 
 
 class Viewport(NamedTuple):
+    """The rectangle that shows, and how many of the SVG's units a length of `1mm` is."""
+
     view: Rect
     per_mm: float
     problems: tuple[Problem, ...] = ()
 
 
 def picture_viewport(tree: Tree) -> Viewport:
+    """The viewport of an SVG picture. Raises RenderError if it has no size."""
     view = _view_box(tree) or _page(tree.root)
     if view is None:
         hint = 'give its <svg> a viewBox, like viewBox="0 0 100 100"'
-        raise Refusal(error("bad-svg", "the SVG does not say how large it is", hint, None), line=tree.lines[tree.root])
+        raise RenderError(
+            error("bad-svg", "the SVG does not say how large it is", hint, None), line=tree.lines[tree.root]
+        )
     return Viewport(view, values.PX_PER_MM)
 
 
 def template_viewport(tree: Tree, size: Size) -> Viewport:
-    """With no viewBox a unit is 1 mm, except in a drawing program's file, where it is a pixel."""
+    """The viewport of a template, checked against the face's size.
+
+    With no viewBox a unit is 1 mm, except in a drawing program's file, where it is a pixel.
+    """
     root, line = tree.root, tree.lines[tree.root]
     view, page = _view_box(tree), _page(root)
     problems = []
@@ -54,7 +62,7 @@ def _view_box(tree: Tree) -> Rect | None:
     except ValueError:
         hint = 'write four numbers, like viewBox="0 0 63 88"'
         found = error("bad-svg", f"viewBox cannot be {quoted(written or '')}", hint, None)
-        raise Refusal(found, line=tree.lines[tree.root]) from None
+        raise RenderError(found, line=tree.lines[tree.root]) from None
 
 
 def _page(root: Element) -> Rect | None:

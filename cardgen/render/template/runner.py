@@ -1,4 +1,4 @@
-"""Runs templates: from a file and variables to SVG text and the marks in it."""
+"""Runs templates: from a file and variables to SVG text and the text(), icon() and image() calls in it."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -6,29 +6,26 @@ from typing import Any, NamedTuple
 
 from jinja2 import UndefinedError
 
-from cardgen.diagnostics import Fault, Span, has_errors
+from cardgen.diagnostics import Fault, Span, has_errors, quoted, warning
 from cardgen.files import GameFiles, shown
-from cardgen.render.geometry import Draw
-from cardgen.render.problem import Problem
-from cardgen.render.svg.embedded import Embedded
-from cardgen.render.template.failures import not_a_number, run_failure, unknown_name
-from cardgen.render.template.filters import cell_filters
-from cardgen.render.template.marks import Mark, Marks
-from cardgen.render.template.places import Place, caller, raiser, traced_lines
-from cardgen.render.template.records import unknown_type
-from cardgen.render.template.reuse import Reads, unchanged
-from cardgen.render.template.sandbox import Sandbox
-from cardgen.render.template.shelf import Shelf
+from cardgen.render.problems import Problem
+from cardgen.render.svg.parse import EmbeddedPictures
+from cardgen.render.template.draw import Draw
+from cardgen.render.template.errors import not_a_number, run_failure, unknown_name
+from cardgen.render.template.functions import DrawCall, TemplateFunctions, cell_filters
+from cardgen.render.template.loader import TemplateLoader
+from cardgen.render.template.sandbox import Reads, Sandbox, unchanged
+from cardgen.render.template.source_map import TemplateLine, current_line, line_of_error, traced_lines
 
 _MOST_PROBLEMS = 50
 
 
-class Rendered(NamedTuple):
-    """`svg` is None if the template failed. `places` has the call that made each mark."""
+class TemplateOutput(NamedTuple):
+    """What one run gave. `svg` is None if the template failed. `places` has the line of each call."""
 
     svg: str | None
-    marks: list[Mark]
-    places: list[Place | None]
+    calls: list[DrawCall]
+    places: list[TemplateLine | None]
     problems: list[Problem]
 
     @property
@@ -36,73 +33,84 @@ class Rendered(NamedTuple):
         return has_errors(problem.diagnostic for problem in self.problems)
 
 
-class Runner:
-    def __init__(self, files: GameFiles, embedded: Embedded, tracing: bool = False) -> None:
+class TemplateRunner:
+    """Runs one game's templates in a sandbox, and turns their failures into problems."""
+
+    def __init__(self, files: GameFiles, embedded: EmbeddedPictures, tracing: bool = False) -> None:
         self._files, self._embedded = files, embedded
-        self._tracer: Runner | None = None
-        self._sandbox = Sandbox(unknown_type(self._unknown), (Marks,), cell_filters(self._not_a_number))
-        self._shelf = Shelf(self._sandbox, files, embedded, tracing)
-        self._current = Rendered(None, [], [], [])
-        self._last: dict[Path, tuple[Reads, Rendered]] = {}
-        marks = Marks(self._note)
-        self._constants = dict(self._sandbox.globals, text=marks.text, icon=marks.icon, image=marks.image, draw=Draw())
+        self._tracer: TemplateRunner | None = None
+        filters = cell_filters(self._report_not_a_number) | {"<tested>": self._check_tested}
+        self._sandbox = Sandbox(self._report_unknown, (TemplateFunctions,), filters)
+        self._loader = TemplateLoader(self._sandbox, files, embedded, tracing)
+        self._current = TemplateOutput(None, [], [], [])
+        self._last: dict[Path, tuple[Reads, TemplateOutput]] = {}
+        own = TemplateFunctions(self._record_call)
+        self._constants = dict(self._sandbox.globals, text=own.text, icon=own.icon, image=own.image, draw=Draw())
 
     def supply(self, path: Path, source: str) -> None:
-        """A template that is in no file, to be run under this name."""
-        if self._shelf.supplied.get(path) != source:
-            self._shelf.supply(path, source)
+        """Use `source` as the template at `path`, with no file."""
+        if self._loader.supplied.get(path) != source:
+            self._loader.supply(path, source)
             self._last.pop(path, None)
             self._tracer = None
 
-    def run(self, path: Path, variables: Mapping[str, Any]) -> Rendered:
-        """The very same answer as last time, if the template reads nothing that differs."""
+    def run(self, path: Path, variables: Mapping[str, Any]) -> TemplateOutput:
+        """Run a template. If it reads nothing that differs from its last run, the same object is returned."""
         sandbox = self._sandbox
         # As globals, the variables are seen in imported macros too.
         sandbox.globals.clear()
         sandbox.globals.update(self._constants, **variables)
         if path not in self._last or not unchanged(self._last[path][0], sandbox.globals):
             sandbox.reads = {}
-            rendered = self._rendered(path)
-            self._last[path] = sandbox.reads, rendered
+            output = self._run_afresh(path)
+            self._last[path] = sandbox.reads, output
         return self._last[path][1]
 
     def source_lines(self, path: Path, variables: Mapping[str, Any]) -> list[Span]:
         """For each line of the SVG that these variables give, where it was written. It runs the template again."""
-        self._tracer = self._tracer or Runner(self._files, self._embedded, tracing=True)
-        self._tracer._shelf.supplied = self._shelf.supplied
+        self._tracer = self._tracer or TemplateRunner(self._files, self._embedded, tracing=True)
+        self._tracer._loader.supplied = self._loader.supplied
         return traced_lines(self._tracer.run(path, variables).svg or "", Span(shown(path), 1))
 
-    def _rendered(self, path: Path) -> Rendered:
-        sandbox, current = self._sandbox, Rendered(None, [], [], [])
+    def _run_afresh(self, path: Path) -> TemplateOutput:
+        sandbox, current = self._sandbox, TemplateOutput(None, [], [], [])
         self._current = current
-        sandbox.meter.start()
+        sandbox.budget.start()
         try:
-            template = self._shelf.template(path)
-            svg = sandbox.concat(template.root_render_func(template.new_context(sandbox.globals, shared=True)))
-            return Rendered(svg, *current[1:])
+            svg = sandbox.run(self._loader.template(path))
+            current.problems.extend(Problem(it) for found in self._loader.warnings.values() for it in found)
+            self._loader.warnings.clear()
+            return TemplateOutput(svg, *current[1:])
         except Fault as fault:
             current.problems.append(Problem(fault.diagnostic))
         except Exception as failure:  # A template's own expressions can raise anything.
             if isinstance(failure.__cause__, Fault):
                 current.problems.append(Problem(failure.__cause__.diagnostic))
             elif not (isinstance(failure, UndefinedError) and current.failed):
-                place = raiser(failure)
+                place = line_of_error(failure)
                 current.problems.append(run_failure(failure, place.span() if place else Span(shown(path))))
         finally:
-            sandbox.meter.stop()
+            sandbox.budget.stop()
         return current
 
-    def _note(self, mark: Mark) -> int:
-        self._current.marks.append(mark)
-        self._current.places.append(caller())
-        return len(self._current.marks) - 1
+    def _record_call(self, call: DrawCall) -> int:
+        self._current.calls.append(call)
+        self._current.places.append(current_line())
+        return len(self._current.calls) - 1
 
-    def _not_a_number(self, value: str) -> None:
+    def _report_not_a_number(self, value: str) -> None:
         if len(self._current.problems) < _MOST_PROBLEMS:
-            place = caller()
+            place = current_line()
             self._current.problems.append(not_a_number(value, place.span() if place else None))
 
-    def _unknown(self, owner: Any, name: Any, hint: str | None, place: Place | None) -> None:
+    def _check_tested(self, value: Any) -> Any:
+        if isinstance(value, str) and value.lower() in ("no", "false") and len(self._current.problems) < _MOST_PROBLEMS:
+            place, message = current_line(), f"this tests the text {quoted(value)}, which counts as true"
+            found = warning("unclear-flag", message, "add `| flag` after it", place.span() if place else None)
+            self._current.problems.append(Problem(found))
+        return value
+
+    def _report_unknown(self, owner: Any, name: Any, hint: str | None, place: TemplateLine | None) -> None:
         if len(self._current.problems) < _MOST_PROBLEMS:
             found = unknown_name(owner, name, hint, self._sandbox.globals, place.span() if place else None)
             self._current.problems.append(Problem(found))

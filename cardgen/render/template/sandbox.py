@@ -1,55 +1,99 @@
-"""Jinja, set up so that a stranger's template reaches no Python and uses bounded time and memory."""
+"""Jinja, set up so that a stranger's template reaches no Python and uses bounded time and memory.
+
+Whatever relies on Jinja's private API is here, except for finding a template's line, which is in source_map.py.
+"""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from types import MethodType
 from typing import Any, NoReturn
 
-from jinja2 import Template, Undefined, pass_context
+from jinja2 import Template, Undefined, UndefinedError, nodes, pass_context
 from jinja2.environment import TemplateModule
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
-from jinja2.utils import Namespace
+from jinja2.utils import Namespace, missing
 from markupsafe import Markup, escape
 
-from cardgen.render.template.meter import Meter
-from cardgen.render.template.metering import before_call, metered_filters
-from cardgen.render.template.numerals import check_arithmetic
-from cardgen.render.template.records import Record
-from cardgen.render.template.reuse import ReadingContext, Reads
+from cardgen.render.template.budget import Budget
+from cardgen.render.template.inserted_checks import AddChecks, check_arithmetic, check_filters
+from cardgen.render.template.printing import as_text, without_address
+from cardgen.render.template.source_map import TemplateLine, current_line
+from cardgen.render.template.variables import Variables, length
 
-LINE_BREAK = "\u2028"
+Reads = dict[str, Any]
+"""Each variable that was looked up, and its value then."""
+ReportUnknown = Callable[[Any, Any, str | None, TemplateLine | None], None]
+"""Takes an unknown name's owner, the name, Jinja's own hint, and the line where it was typed."""
+NO_OWNER: object = missing
+"""The owner of an unknown name that is a variable, and not part of another value."""
+
+# What an imported file makes with one of these belongs to a single card.
+_NOT_KEPT = frozenset(("cycler", "icon", "image", "joiner", "namespace", "text"))
+
+_LINE_BREAK = "\u2028"
 """What a cell's line break becomes in the SVG, where an ordinary one would be white space."""
 
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "fromkeys", "maketrans"))
-_RECORD_METHODS = ("get", "items", "keys", "values")
+_NUMBERS = (int, float)
+_MAPPING_METHODS = ("get", "items", "keys", "values")
+
+
+class _ReadingContext(Context):
+    """Notes each variable that is looked up in the sandbox's `reads`."""
+
+    def resolve_or_missing(self, key: str) -> Any:
+        sandbox: Any = self.environment
+        sandbox.reads[key] = sandbox.globals.get(key, missing)
+        return self.vars[key] if key in self.vars else self.parent.get(key, missing)
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
+    """The Jinja environment of one game. It bars unsafe attributes, and charges all work to its `budget`."""
+
     intercepted_binops = frozenset(("+", "-", "*", "**", "%"))
-    context_class = ReadingContext
+    context_class = _ReadingContext
     find_template: Callable[[str, str], Template]
     """From a name, and the file of the template that uses it."""
 
-    def __init__(self, undefined: type[Undefined], trusted: tuple[type, ...], filters: Mapping[str, Any]) -> None:
-        """Methods of the `trusted` types are ours, and keep their own bounds."""
-        super().__init__(autoescape=True, undefined=undefined, optimized=False)
+    def __init__(self, report: ReportUnknown, trusted: tuple[type, ...], filters: Mapping[str, Any]) -> None:
+        """`report` hears of each use of an unknown name. Methods of the `trusted` types keep their own limits."""
+        super().__init__(autoescape=True, undefined=_undefined_type(report), optimized=False)
         # With a context to pass, Jinja works nothing out while it compiles, where a fault would have no line.
-        self.finalize = pass_context(lambda _, value: self._printed(value))
+        self.finalize = pass_context(lambda _, value: self._printable(value))
         self.trusted = trusted
-        self.meter = Meter()
+        self.budget = Budget()
         self.reads: Reads = {}
-        self.concat = self._joined  # type: ignore[method-assign]
+        self.concat = self._join  # type: ignore[method-assign]
         # The same input gives the same cards, so nothing is random.
         del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
         self.globals["namespace"] = _Namespace
-        self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printed(value))
-        self.filters = metered_filters(self.meter, {**self.filters, **filters})
+        self.filters["length"] = self.filters["count"] = length
+        self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printable(value))
+        self.filters = {
+            name: self.budget.limit_filter(name, function, subject=int(hasattr(function, "jinja_pass_arg")))
+            for name, function in {**self.filters, **filters}.items()
+        } | check_filters(self.budget)
+        # Jinja's own would format a text with %, unchecked.
+        self.tests["divisibleby"] = lambda value, num: self._operate("%", value, num) == 0
+        self.tests["even"] = lambda value: self._operate("%", value, 2) == 0
+        self.tests["odd"] = lambda value: self._operate("%", value, 2) == 1
+
+    def compile_template(self, tree: nodes.Template, filename: str) -> Template:
+        """Compile a parsed template, with the checks added."""
+        AddChecks().visit(tree)
+        template = _ReusedTemplate.from_code(self, self.compile(tree, filename, filename), self.globals)
+        template.root_render_func.__globals__["escape"] = _escape
+        return template
+
+    def run(self, template: Template) -> str:
+        """What the template writes, with `globals` as its variables."""
+        return self.concat(template.root_render_func(template.new_context(self.globals, shared=True)))
 
     def get_template(self, name: str | Template, parent: str | None = None, globals: Any = None) -> Template:
-        self.meter.tick()
+        self.budget.check_time()
         return self.find_template(str(name), parent or "")
 
     def select_template(self, names: Iterable[str | Template], parent: str | None = None, globals: Any = None) -> Any:
@@ -63,18 +107,18 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return obj[attribute]
         if type(obj) is TemplateModule and type(macro := obj.__dict__.get(attribute)) is Macro:
             return macro
-        if type(obj) is not Record:
+        if type(obj) is not Variables:
             return super().getattr(obj, attribute)
         if attribute in obj.fields:
             return obj.fields[attribute]
         try:
             return obj[attribute]
         except KeyError:
-            return getattr(obj, attribute) if attribute in _RECORD_METHODS else self.undefined(obj=obj, name=attribute)
+            return getattr(obj, attribute) if attribute in _MAPPING_METHODS else self.undefined(obj=obj, name=attribute)
 
     def getitem(self, obj: Any, argument: Any) -> Any:
-        """Jinja's own would take an absent column for the Python attribute of its name."""
-        if type(obj) is not Record:
+        """Look up `obj[argument]`. Jinja's own would take an absent column for the Python attribute of its name."""
+        if type(obj) is not Variables:
             return super().getitem(obj, argument)
         try:
             return obj[argument]
@@ -82,68 +126,149 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return self.undefined(obj=obj, name=argument)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        return type(obj) is not Record and attr not in _BARRED_METHODS and super().is_safe_attribute(obj, attr, value)
+        return (
+            type(obj) is not Variables and attr not in _BARRED_METHODS and super().is_safe_attribute(obj, attr, value)
+        )
 
     def unsafe_undefined(self, obj: Any, attribute: str) -> NoReturn:
         raise SecurityError(f'templates may not use ".{attribute}"')
 
     def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
-        meter = __self.meter
-        meter.tick()
+        budget = __self.budget
+        budget.check_time()
         if type(__obj) is Macro or (type(__obj) is MethodType and type(__obj.__self__) in __self.trusted):
             # The most usual calls skip Jinja's search for what else to pass.
             kwargs.pop("_loop_vars", None)
             kwargs.pop("_block_vars", None)
             if type(__obj) is Macro and (__obj.catch_varargs or __obj.catch_kwargs):
-                meter.charged((args, kwargs))
+                budget.charge((args, kwargs))
             return __obj(*args, **kwargs)
         if not isinstance(__obj, Undefined):
-            args = before_call(meter, __obj, args, kwargs)
-        return meter.charged(super().call(__context, __obj, *args, **kwargs))
+            given = (value for key, value in kwargs.items() if key not in ("_loop_vars", "_block_vars"))
+            args = budget.before_method(__obj, args, given)
+        return budget.charge(without_address(super().call(__context, __obj, *args, **kwargs), args))
 
     def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        if type(left) is float or type(right) is float:
+        # Only arithmetic on two plain numbers is free. Whatever else an operator makes is checked and charged.
+        if type(left) in _NUMBERS and type(right) in _NUMBERS and (type(left) is float or type(right) is float):
             return self.binop_table[operator](left, right)
         if type(left) is int and type(right) is int and operator != "**" and abs(left) + abs(right) < 1e18:
             return self.binop_table[operator](left, right)
+        return self._operate(operator, left, right)
+
+    def _operate(self, operator: str, left: Any, right: Any) -> Any:
         check_arithmetic(operator, left, right)
-        self.meter.before_arithmetic(operator, left, right)
+        self.budget.before_arithmetic(operator, left, right)
         result = self.binop_table[operator](left, right)
         if type(result) is set:
             # `card.keys() - ["name"]` is a set, whose order would differ from run to run.
             result = [item for item in left if item in result]
-        return self.meter.charged(result)
+        return self.budget.charge(without_address(result, (left, right)))
 
-    def _printed(self, value: Any) -> Any:
+    def _printable(self, value: Any) -> Any:
         kind = type(value)
         if kind is float or kind is int:
             return value
         if kind is Markup:
-            self.meter.spend(len(value))
+            self.budget.spend(len(value))
             return value
-        text = self.meter.charged(as_text(value))
-        return text if text.isprintable() else _NOT_XML.sub("", re.sub("\r\n?|[\n\v\f]", LINE_BREAK, text))
+        text = self.budget.charge(as_text(value))
+        return text if text.isprintable() else _NOT_XML.sub("", re.sub("\r\n?|[\n\v\f]", _LINE_BREAK, text))
 
-    def _joined(self, pieces: Iterable[str]) -> str:
+    def _join(self, pieces: Iterable[str]) -> str:
         kept, size = [], 0
         for piece in pieces:
             kept.append(piece)
             size += len(piece)
             if size > 100_000:
-                self.meter.spend(size)
+                self.budget.spend(size)
                 size = 0
         return "".join(kept)
 
 
-def as_text(value: Any) -> str:
-    """A value as it prints. A function's own text would be an address in memory."""
-    if callable(value) and not isinstance(value, Undefined):
-        raise TypeError(f'"{getattr(value, "__name__", "this")}" is a function, and has no text to print')
-    if isinstance(value, Iterator):
-        raise TypeError("a filter's items must be joined to be printed, as with | join(', ')")
-    return "" if value is None else str(value)
+class _ReusedTemplate(Template):
+    """A template that is imported again only when a variable that it reads has changed.
+
+    So its macros see the variables of the card that calls them, and not of the card that first imported them.
+    """
+
+    _kept: tuple[Reads, TemplateModule] | None = None
+
+    def _get_default_module(self, ctx: Context | None = None) -> TemplateModule:
+        sandbox: Any = self.environment
+        if self._kept and unchanged(self._kept[0], sandbox.globals):
+            sandbox.reads.update(self._kept[0])
+            return self._kept[1]
+        outer, sandbox.reads = sandbox.reads, {}
+        try:
+            module = TemplateModule(self, self.new_context(sandbox.globals, shared=True))
+            self._kept = (sandbox.reads, module) if _NOT_KEPT.isdisjoint(sandbox.reads) else None
+            return module
+        finally:
+            sandbox.reads = outer | sandbox.reads
 
 
 class _Namespace(Namespace):
+    """Jinja's namespace, which prints without its content: that could be of any size."""
+
     def __repr__(self) -> str:
         return "<namespace>"
+
+
+def unchanged(reads: Reads, variables: Mapping[str, Any]) -> bool:
+    """Whether every variable that was read still has the same value."""
+    for name, was in reads.items():
+        now = variables.get(name, missing)
+        if now is not was and (type(now) is not type(was) or type(now) not in (int, float) or now != was):
+            return False
+    return True
+
+
+def _escape(value: object) -> str:
+    """Jinja's `escape`, but quick on numbers, which are most of what a template prints."""
+    if type(value) is Markup:
+        return value
+    return str(value) if type(value) is float or type(value) is int else escape(value)
+
+
+def _undefined_type(report: ReportUnknown) -> type[Undefined]:
+    """The type of unknown names. Any use of one is reported, and then counts as blank, so one run finds them all."""
+
+    def report_use(unknown: Any) -> None:
+        # A mistyped name is at fault where it was typed, though a macro in another file may be the first to use it.
+        place = current_line() if unknown._undefined_hint else unknown._place
+        report(unknown._undefined_obj, unknown._undefined_name, unknown._undefined_hint, place)
+
+    def blank(result: Callable[[], Any]) -> Any:
+        def used(self: Undefined, *_: Any) -> Any:
+            report_use(self)
+            return result()
+
+        return used
+
+    def fail(self: Undefined, *_: Any, **__: Any) -> NoReturn:
+        report_use(self)
+        raise UndefinedError
+
+    class Unknown(Undefined):
+        """A name that does not exist, and the line where it was typed."""
+
+        __slots__ = ("_place",)
+        __str__ = __html__ = blank(str)
+        __bool__ = __eq__ = __contains__ = blank(bool)
+        __len__ = __hash__ = __int__ = __index__ = blank(int)
+        __float__ = blank(float)
+        __ne__ = blank(lambda: True)
+        __iter__ = blank(lambda: iter(()))
+
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__(*args, **kwargs)
+            self._place = current_line()
+
+        def __repr__(self) -> str:
+            return str(self)
+
+    for name, method in vars(Undefined).items():
+        if method is Undefined._fail_with_undefined_error and name not in vars(Unknown):
+            setattr(Unknown, name, fail)
+    return Unknown

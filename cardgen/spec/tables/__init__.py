@@ -1,1 +1,1 @@
-"""Tables in every format, to rows with names, counts and ids."""
+"""Reads tables in every format into rows with names, counts and ids."""

@@ -1,49 +1,84 @@
-"""Which columns are the name, the count and the id, and those that `columns` renames."""
+"""Finds a table's name, count and id columns, applies the `columns` option, and turns records into cards."""
 
-from collections.abc import Mapping
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
 
-from cardgen.diagnostics import Span, error, listed, quoted, suggest, warning
-from cardgen.model.cells import column_key, parse_whole
+from cardgen import limits
+from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, quoted, suggest, warning
 from cardgen.model.node import Node
-from cardgen.spec.report import Report, Reported
-from cardgen.spec.tables.shapes import Record, Records
-from cardgen.spec.tables.sheet import spare_key
-from cardgen.spec.tables.vocabulary import MEANINGS, is_like_count
+from cardgen.model.table import Card, Table, column_key, parse_whole
+from cardgen.spec.collector import DiagnosticCollector, Reported
+from cardgen.spec.file_names import distinct_ids, id_from_name, safe_id
+from cardgen.spec.tables.header import MEANINGS, is_like_count, may_be_count
+from cardgen.spec.tables.records import spare_key
+from cardgen.spec.tables.row_types import Record, Records
 
 
-def name_columns(records: Records, columns: Mapping[str, Node], report: Report) -> Records:
-    """The records with each such column under its new key too. `headers` lists it under the new key alone."""
-    sources = _chosen(records, columns, report)
+def name_columns(records: Records, columns: Mapping[str, Node], collector: DiagnosticCollector) -> Records:
+    """The records with the name, count, id and each renamed column under its standard key as well as its own.
+
+    `headers` lists such a column under the new key alone. Raises Reported if `columns` names one that is absent.
+    """
+    sources = _chosen_columns(records, columns, collector)
     free = {key: column_key(header) for key, header in records.headers.items() if key not in sources.values()}
     for meaning, words in MEANINGS.items():
         found = [key for word in words for key, typed in free.items() if typed == word]
         if found and meaning not in columns:
             sources[meaning] = found[0]
             if meaning == "count" and len(found) > 1:
-                _two_counts(records, found, report)
+                _report_two_counts(records, found, collector)
     if "count" not in sources and "count" not in columns:
-        _check_like_count(records, free, report)
+        _check_like_count(records, free, collector)
     if all(key == source for key, source in sources.items()):
         return records
-    return _renamed(records, sources)
+    return _rename_columns(records, sources)
 
 
-def _chosen(records: Records, columns: Mapping[str, Node], report: Report) -> dict[str, str]:
+def make_table(records: Records, collector: DiagnosticCollector, hidden: frozenset[str] = frozenset()) -> Table:
+    """The records as cards with distinct ids. A row whose count is wrong is reported, and counts as one card."""
+    names = [row.fields.get("name") or str(number) for number, row in enumerate(records.rows, 1)]
+    typed = [safe_id(text) if (text := row.fields.get("id")) else "" for row in records.rows]
+    wanted = [
+        word or id_from_name(name) or str(number)
+        for number, (word, name) in enumerate(zip(typed, names, strict=True), 1)
+    ]
+    ids = distinct_ids(wanted, first=(place for place, word in enumerate(typed) if word))
+    cards = []
+    for row, name, word in zip(records.rows, names, ids, strict=True):
+        count = _parse_count(row.fields.get("count") or "1")
+        usable = count if count is not None and count <= limits.CARDS else None
+        cards.append(Card(word, name, 1 if usable is None else usable, row.fields, row.span, row.cells, hidden))
+        if usable is None:
+            collector.add(_count_error(cards[-1]))
+    _check_ids(cards, typed, collector)
+    return Table(tuple(cards), records.headers, records.span)
+
+
+def find_column(header: str, table: Table, at: Span) -> str:
+    """The key of the column that game.yaml names. Raises Fault if the table has none."""
+    # A row's fields have both keys of a renamed column, and the table's headers have only one.
+    key, known = column_key(header), table.rows[0].fields
+    if key not in known:
+        raise Fault(_missing_column(header, table.span.file, suggest(key, known), at))
+    return key
+
+
+def _chosen_columns(records: Records, columns: Mapping[str, Node], collector: DiagnosticCollector) -> dict[str, str]:
     sources = {key: column_key(node.text()) for key, node in columns.items()}
     missing = [
-        error(
-            "missing-column",
-            f"the table in {records.span.file} has no column {quoted(node.text())}",
-            suggest(node.text(), records.headers.values()),
-            node.span,
-        )
+        _missing_column(node.text(), records.span.file, suggest(node.text(), records.headers.values()), node.span)
         for key, node in columns.items()
         if sources[key] not in records.headers
     ]
     if missing:
-        report.add(*missing)
+        collector.add(*missing)
         raise Reported
     return sources
+
+
+def _missing_column(header: str, file: str, hint: str, at: Span) -> Diagnostic:
+    return error("missing-column", f"the table in {file} has no column {quoted(header)}", hint, at)
 
 
 def _header_span(records: Records, key: str) -> Span:
@@ -51,26 +86,28 @@ def _header_span(records: Records, key: str) -> Span:
     return Span(records.span.file, line or records.span.line, column)
 
 
-def _two_counts(records: Records, found: list[str], report: Report) -> None:
+def _report_two_counts(records: Records, found: list[str], collector: DiagnosticCollector) -> None:
     headers = [records.headers[key] for key in found]
     message = f"{listed([quoted(header) for header in headers])} could each be the number of copies"
     hint = f"rename one, or choose in game.yaml: {{file: FILE, columns: {{count: {headers[0]}}}}}"
-    report.add(error("two-counts", message, hint, _header_span(records, found[1])))
+    collector.add(error("two-counts", message, hint, _header_span(records, found[1])))
 
 
-def _check_like_count(records: Records, free: Mapping[str, str], report: Report) -> None:
-    for key in filter(is_like_count, free):
-        if any(parse_whole(row.fields[key]) not in (None, 1) for row in records.rows):
-            header = records.headers[key]
-            message = f"{quoted(header)} looks like the number of copies, but is not read as it: each card counts once"
-            hint = (
-                f'call the column "count", or write {{file: FILE, columns: {{count: {quoted(header)}}}}} in game.yaml'
-            )
-            report.add(warning("unclear-column", message, hint, _header_span(records, key)))
+def _check_like_count(records: Records, free: Mapping[str, str], collector: DiagnosticCollector) -> None:
+    for key in sorted(free, key=is_like_count, reverse=True):
+        sure = is_like_count(key)
+        numbers = (parse_whole(row.fields[key].strip("xX×")) for row in records.rows if row.fields[key])
+        if any(number not in (None, 1) for number in numbers) if sure else may_be_count(key, numbers):
+            header = quoted(records.headers[key])
+            message = f"{header} looks like the number of copies, but is not read as it: each card counts once"
+            hint = f'call the column "count", or write {{file: FILE, columns: {{count: {header}}}}} in game.yaml'
+            hint += "" if sure else "; if it means something else, add a count column, which may be blank"
+            code = "unclear-column" if sure else "assumed-count"
+            collector.add(warning(code, message, hint, _header_span(records, key)))
             return
 
 
-def _renamed(records: Records, sources: dict[str, str]) -> Records:
+def _rename_columns(records: Records, sources: dict[str, str]) -> Records:
     for key in list(sources):
         if key in records.headers and key not in sources.values():
             sources[spare_key(key, {*records.headers, *sources})] = key
@@ -85,3 +122,31 @@ def _renamed(records: Records, sources: dict[str, str]) -> Records:
             places[id(cells)] = {key: cells[origin] for key, origin in origins.items() if origin in cells}
         rows.append(Record({key: fields[origin] for key, origin in origins.items()}, span, places[id(cells)]))
     return Records({new_keys.get(key, key): header for key, header in records.headers.items()}, rows, records.span)
+
+
+def _parse_count(text: str) -> int | None:
+    # Japanese and Chinese keyboards type wide digits.
+    wide = not text.isascii() and text.isdecimal()
+    return parse_whole(unicodedata.normalize("NFKC", text) if wide else text)
+
+
+def _count_error(card: Card) -> Diagnostic:
+    text, at = card.fields["count"], card.at("count")
+    subject = f"{quoted(card.name)} has a count of {quoted(text)}"
+    if re.fullmatch(r"\d+|\d{1,3}([,. ]\d{3}){2,}|\d(\.\d+)?[eE]\+?(0?[6-9]|[1-9]\d+)", text, re.ASCII):
+        message = f"{subject}, past the limit of {limits.CARDS:,} cards"
+        return error("over-limit", message, "write how many copies to print", at, card=card.id)
+    hint = "write a whole number in digits: blank is 1, and 0 shelves the card"
+    if thousands := re.fullmatch(r"(\d{1,3})[,.](\d{3})", text):
+        hint = f"write {thousands[1]}{thousands[2]} or {thousands[1]}, whichever is meant"
+    elif text.startswith("="):
+        hint = "this file holds the formula and not its result: write the number, or keep the table as XLSX or ODS"
+    return error("bad-count", f"{subject}, which is not a number of copies", hint, at, card=card.id)
+
+
+def _check_ids(cards: Sequence[Card], typed: Sequence[str], collector: DiagnosticCollector) -> None:
+    if repeats := [card for card, word in zip(cards, typed, strict=True) if word and card.id != word]:
+        card = repeats[0]
+        message = f"the id {quoted(card.fields['id'])} would name the same files as one above, so they use {card.id}"
+        more = f"; {len(repeats) - 1:,} more below it repeat too" if repeats[1:] else ""
+        collector.add(warning("repeated-id", message + more, "give each row its own id", card.at("id"), card=card.id))

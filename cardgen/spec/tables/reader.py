@@ -1,67 +1,74 @@
-"""The three ways to give a table in game.yaml, and the choice of a reader for a file."""
+"""Reads a table as game.yaml gives it: a list of rows, a file's name, or a file with options."""
 
-from collections.abc import Collection
+import codecs
+import json
+from contextlib import suppress
 from pathlib import Path
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, Span, error, nearest, quoted
+from cardgen.diagnostics import Fault, Span, error, listed, nearest, quoted
 from cardgen.files import GameFiles, shown
-from cardgen.model.cells import column_key, parse_flag
 from cardgen.model.node import Node
-from cardgen.model.table import Table
+from cardgen.model.table import Table, column_key, parse_flag
 from cardgen.spec import keys
-from cardgen.spec.assets import find_file
-from cardgen.spec.encoding import decode
+from cardgen.spec.collector import DiagnosticCollector, Reported
+from cardgen.spec.file_keys import find_file
+from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
 from cardgen.spec.keys import Section
-from cardgen.spec.locate import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
-from cardgen.spec.report import Report, Reported
-from cardgen.spec.tables.budget import Budget
-from cardgen.spec.tables.cards import make_table
-from cardgen.spec.tables.columns import name_columns
-from cardgen.spec.tables.delimited import read_delimited
-from cardgen.spec.tables.header import Expected
-from cardgen.spec.tables.listed import as_lines, find_rows, listed_records
-from cardgen.spec.tables.shapes import Choices, Line, Records
-from cardgen.spec.tables.sheet import sheet_records
-from cardgen.spec.tables.totals import without_totals
+from cardgen.spec.tables.archive import Archive
+from cardgen.spec.tables.columns import make_table, name_columns
+from cardgen.spec.tables.csv_file import read_delimited
+from cardgen.spec.tables.doubtful_rows import check_error_values, check_rows
+from cardgen.spec.tables.header import HeaderHints
+from cardgen.spec.tables.ods import ods_sheets
+from cardgen.spec.tables.records import sheet_records
+from cardgen.spec.tables.row_types import RawRow, Records, SheetLayout, TableBudget, TableOptions
+from cardgen.spec.tables.total_rows import without_totals
+from cardgen.spec.tables.workbook import SheetRows, read_sheet
+from cardgen.spec.tables.xlsx import xlsx_sheets
+from cardgen.spec.tables.yaml_rows import as_sheet, find_rows, list_records
+from cardgen.spec.text_file import read_text, without_fence
 
 _TREE_SUFFIXES = (*YAML_SUFFIXES, ".json")
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
-
-def column_keys(table: Table) -> Collection[str]:
-    """Every key that the table's rows have, both of a column with two."""
-    return table.rows[0].fields.keys()
+# Python has these among its text codecs, but no table is saved in them. Some are very slow, or give half characters.
+_NOT_FOR_FILES = ("charmap", "idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7")
+_OLD_EXCEL_START = b"\xd0\xcf\x11\xe0"
+_WORKBOOK_STARTS = (b"PK\x03\x04", _OLD_EXCEL_START)
 
 
 class TableReader:
     """Reads one game's tables. Its methods raise Fault or Reported, and their tables have at least one row."""
 
-    def __init__(self, files: GameFiles, report: Report) -> None:
-        self.budget = Budget()
+    def __init__(self, files: GameFiles, collector: DiagnosticCollector) -> None:
+        self.budget = TableBudget()
         self._files = files
-        self._report = report
+        self._collector = collector
 
     def read(self, node: Node) -> Table:
+        """The table that a value in game.yaml holds or names."""
         if isinstance(node.value, tuple):
-            return self._list(node, Choices())
+            return self._from_list(node, TableOptions())
         if isinstance(node.value, str):
             if node.value and not Path(node.value).suffix:
                 hint = f"add the file's ending, like .csv, or write a list in brackets: [{quoted(node.value)[1:-1]}]"
                 raise node.bad("must be a table's file or a list of rows", hint)
-            return self.read_file(find_file(node, self._files), node.span, Choices())
+            return self.read_file(find_file(node, self._files), node.span, TableOptions(), encoding_example(node.value))
         if not any(nearest(key, keys.TABLE) == "file" for key in node.value):
             raise node.bad("must be a list of rows, or name a file", "put a dash before each row, or add file: NAME")
-        section = Section(node, keys.TABLE, self._report)
+        section = Section(node, keys.TABLE, self._collector)
         path = section.need("file", lambda name: find_file(name, self._files), "cards.csv")
-        choices = Choices(
-            section.get("sheet", _sheet), section.get("columns", _columns) or {}, section.get("header", _header)
+        options = TableOptions(
+            sheet=section.get("sheet", _sheet_option),
+            columns=section.get("columns", _columns_option) or {},
+            header=section.get("header", _header_option),
+            encoding=section.get("encoding", _encoding_option),
         )
         if path is None or section.failed:
             raise Reported
-        return self.read_file(path, section.spans["file"], choices)
+        return self.read_file(path, section.spans["file"], options, encoding_example(section.entries["file"].text()))
 
-    def read_file(self, path: Path, at: Span, choices: Choices) -> Table:
+    def read_file(self, path: Path, at: Span, options: TableOptions, example: str) -> Table:
+        """The table in a file of any format. `example` comes from `encoding_example`."""
         suffix, file = path.suffix.lower(), shown(path)
         if suffix not in TABLE_SUFFIXES:
             message = f"{quoted(path.name)} is not a kind of table that cardgen reads"
@@ -69,46 +76,68 @@ class TableReader:
         data = self._files.read(path, at, _byte_limit(suffix))
         # A workbook is often saved under a CSV's name.
         if suffix in WORKBOOK_SUFFIXES or data.startswith(_WORKBOOK_STARTS):
-            from cardgen.spec.workbooks.reader import read_workbook
-
-            return self._sheet(read_workbook(data, file, choices.sheet, self.budget, self._report), file, choices)
+            self._refuse(options.encoding, f"{path.name} is a workbook, which needs none")
+            sheet = _read_workbook(data, file, options.sheet, self.budget, self._collector)
+            return self._from_sheet(sheet.lines, file, options, sheet.layout)
         self.budget.spend(at, size=len(data))
-        text = decode(data, file, self._report)
+        encoding = options.encoding.text().strip() if options.encoding else None
+        text = without_fence(read_text(data, file, self._collector, encoding, example))
         if suffix in _TREE_SUFFIXES:
-            return self.read_tree(self._tree(text, file, suffix), choices)
-        if choices.sheet is not None:
-            self._report.add(choices.sheet.bad(f"is given, but {path.name} has no sheets", "remove it").diagnostic)
-        return self._sheet(read_delimited(text, file, Expected(choices), self._report), file, choices)
+            return self.read_tree(self._parse_tree(text, file, suffix), options)
+        self._refuse(options.sheet, f"{path.name} has no sheets")
+        return self._from_sheet(read_delimited(text, file, HeaderHints(options), self._collector), file, options)
 
-    def read_tree(self, top: Node, choices: Choices) -> Table:
+    def read_tree(self, top: Node, options: TableOptions) -> Table:
         """The table in a YAML or JSON file that is already parsed."""
-        return self._list(find_rows(top, choices.sheet, self._report), choices)
+        return self._from_list(find_rows(top, options.sheet, self._collector), options)
 
-    def _tree(self, text: str, file: str, suffix: str) -> Node:
-        from cardgen.spec.json_nodes import parse_json
-        from cardgen.spec.yaml_nodes import parse_yaml
+    def _refuse(self, option: Node | None, reason: str, hint: str = "remove it") -> None:
+        """Report an option, if it is given, that cannot apply to this table."""
+        if option is not None:
+            self._collector.add(option.bad(f"is given, but {reason}", hint).diagnostic)
 
-        return (parse_json if suffix == ".json" and text.strip() else parse_yaml)(text, file, self._report)
+    def _parse_tree(self, text: str, file: str, suffix: str) -> Node:
+        from cardgen.spec.json_parser import parse_json
+        from cardgen.spec.yaml_parser import parse_yaml
 
-    def _list(self, rows: Node, choices: Choices) -> Table:
-        if lines := as_lines(rows):
-            return self._sheet(lines, rows.span.file, choices)
-        if choices.header is not None:
-            problem = f"is given, but the rows in {rows.span.file} name their own columns"
-            self._report.add(choices.header.bad(problem, "remove it, or rename them with columns").diagnostic)
-        return make_table(self._named(listed_records(rows, self._report), choices), self._report)
+        return (parse_json if suffix == ".json" and text.strip() else parse_yaml)(text, file, self._collector)
 
-    def _sheet(self, lines: list[Line], file: str, choices: Choices) -> Table:
-        records = self._named(sheet_records(lines, file, Expected(choices), self._report), choices)
-        return make_table(without_totals(records, self._report), self._report)
+    def _from_list(self, rows: Node, options: TableOptions) -> Table:
+        if lines := as_sheet(rows):
+            return self._from_sheet(lines, rows.span.file, options)
+        reason = f"the rows in {rows.span.file} name their own columns"
+        self._refuse(options.header, reason, "remove it, or rename them with columns")
+        return make_table(self._name_columns(list_records(rows, self._collector), options), self._collector)
 
-    def _named(self, records: Records, choices: Choices) -> Records:
+    def _from_sheet(
+        self, lines: list[RawRow], file: str, options: TableOptions, layout: SheetLayout | None = None
+    ) -> Table:
+        records = self._name_columns(sheet_records(lines, file, HeaderHints(options), self._collector), options)
+        if layout is None:
+            check_error_values(records, self._collector)
+        records, layout = without_totals(records, self._collector), layout or SheetLayout()
+        check_rows(records, layout, self._collector)
+        hidden = frozenset(
+            key for key, (_, place) in records.rows[0].cells.items() if place - 1 in layout.hidden_columns
+        )
+        if headers := [quoted(header) for key, header in records.headers.items() if key in hidden]:
+            text = f"hidden columns are read, but the default face leaves them out: {listed(headers)}"
+            self._collector.note(text, records.span)
+        return make_table(records, self._collector, hidden)
+
+    def _name_columns(self, records: Records, options: TableOptions) -> Records:
         if not records.rows:
             hint = "add a row for each card; if this row is one, name its columns with header: [name, ...]"
             raise Fault(error("empty-table", "the table has no rows", hint, records.span))
-        cells = len(records.rows) * (len(records.headers) + len(choices.columns))
+        cells = len(records.rows) * (len(records.headers) + len(options.columns))
         self.budget.spend(records.span, rows=len(records.rows), cells=cells)
-        return name_columns(records, choices.columns, self._report)
+        return name_columns(records, options.columns, self._collector)
+
+
+def encoding_example(name: str, bare: bool = False) -> str:
+    """How game.yaml would name the encoding of the table `name`. For a bare table it is a whole game.yaml."""
+    table = f"{{file: {json.dumps(name, ensure_ascii=False)}, encoding: cp1252}}"
+    return f"decks: {{cards: {{cards: {table}}}}} in a game.yaml beside it" if bare else f"{table} in game.yaml"
 
 
 def _byte_limit(suffix: str) -> int:
@@ -117,22 +146,43 @@ def _byte_limit(suffix: str) -> int:
     return limits.YAML_FILE_BYTES if suffix in _TREE_SUFFIXES else limits.TEXT_FILE_BYTES
 
 
-def _sheet(node: Node) -> Node:
+def _sheet_option(node: Node) -> Node:
     if not node.text():
         raise node.bad("is blank", "write the sheet's name, or remove the key")
     return node
 
 
-def _columns(node: Node) -> dict[str, Node]:
+def _columns_option(node: Node) -> dict[str, Node]:
     for key, header in node.entries().items():
         if not header.text().strip() or not key.strip():
             raise header.bad("names no column", "write it like name: HEADER, with the header that the file has")
     return {column_key(key): header for key, header in node.entries().items()}
 
 
-def _header(node: Node) -> Node:
+def _header_option(node: Node) -> Node:
     names = [item.text().strip() for item in node.items()]
     if not any(names) or (isinstance(node.value, str) and (node.value.isdigit() or parse_flag(node.value) is not None)):
         hint = "list the columns of a file with no header row, like [name, count]; a header row is found by itself"
         raise node.bad("must be a list of column names", hint)
     return node
+
+
+def _encoding_option(node: Node) -> Node:
+    name = node.text().strip()
+    with suppress(LookupError, ValueError):
+        "".encode(name)  # This refuses codecs that are not for text, such as zip.
+        if codecs.lookup(name).name not in _NOT_FOR_FILES:
+            return node
+    hint = "write one such as cp1252 (Western), cp1250 (Central European), cp1251 (Cyrillic), mac_roman or shift_jis"
+    raise node.bad(f"cannot be {quoted(name)}", hint)
+
+
+def _read_workbook(
+    data: bytes, file: str, sheet: Node | None, budget: TableBudget, collector: DiagnosticCollector
+) -> SheetRows:
+    if data.startswith(_OLD_EXCEL_START):
+        message = "the workbook has a password, or is in Excel's old XLS format"
+        raise Fault(error("bad-table", message, "save it as XLSX with no password", Span(file)))
+    archive = Archive(data, file, budget)
+    sheets = ods_sheets(archive) if "content.xml" in archive else xlsx_sheets(archive)
+    return read_sheet(sheets, sheet, file, collector)

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardgen.export.rulebook.columns import Band, paginate
-from cardgen.export.rulebook.slugs import blank
+from cardgen.export.rulebook.strips import blank
 from tests.support.geometry import seeded
 
 HEIGHT = 200
@@ -17,10 +17,10 @@ def heading():
 
 
 def places(pages):
-    return {each.slug.draw: (number, each.column) for number, page in enumerate(pages) for each in page}
+    return {each.strip.draw: (number, each.column) for number, page in enumerate(pages) for each in page}
 
 
-slugs = st.builds(
+strips = st.builds(
     lambda height, gap, keep: blank(height, keep)._replace(gap=gap),
     st.integers(1, 40),
     st.integers(0, 9),
@@ -29,15 +29,15 @@ slugs = st.builds(
 
 
 @seeded(150)
-@given(st.lists(st.builds(Band, st.lists(slugs, max_size=30), st.integers(1, 3), st.booleans()), max_size=5))
-def test_every_slug_is_placed_once_in_order_and_clear_of_the_last(bands):
+@given(st.lists(st.builds(Band, st.lists(strips, max_size=30), st.integers(1, 3), st.booleans()), max_size=5))
+def test_every_strip_is_placed_once_in_order_and_clear_of_the_last(bands):
     pages = paginate(bands, HEIGHT)
-    assert [each.slug for page in pages for each in page] == [slug for band in bands for slug in band.slugs]
+    assert [each.strip for page in pages for each in page] == [strip for band in bands for strip in band.strips]
     for page in pages:
         bottoms = {}
-        for slug, column, y in page:
-            assert bottoms.get(column, 0) <= y <= HEIGHT - slug.height
-            bottoms[column] = y + slug.height
+        for strip, column, y in page:
+            assert bottoms.get(column, 0) <= y <= HEIGHT - strip.height
+            bottoms[column] = y + strip.height
 
 
 def test_a_heading_stays_with_what_follows_wherever_it_falls():

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from cardgen.export.home.pen import INK, WHITE
+from cardgen.pdf.drawing import INK, WHITE
 from cardgen.units import PAPERS, Size
 from tests.support.cli import run
 from tests.support.exports import BACK, GROUND, face
@@ -113,7 +113,7 @@ def test_a_score_sheet_has_room_to_write_in(built):
     assert page.word("Bob").box.x - page.word("Ann").box.x > 50
 
 
-def test_low_ink_leaves_the_grounds_white(built, tmp_path):
+def test_low_ink_leaves_the_backgrounds_white(built, tmp_path):
     light = printed(tmp_path, RULES, "--paper", "letter", "--low-ink", files=FILES)
     assert light.text == built["rules"].text
     assert dark_share(light.pages[1]) < dark_share(built["rules"].pages[1]) / 2

@@ -1,17 +1,18 @@
 """The cards, read back as pixels and compared with the tables."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pytest
 from PIL import ImageColor
 
-from cardgen.export.pixels import pictures
-from cardgen.games.line.rules import Line
-from cardgen.games.line.settings import PATTERNS, TERRAINS
-from cardgen.render.face import Lettering
-from cardgen.render.kit import Bleeds
-from cardgen.render.studio import draw_game
+from cardgen.games.line.engine import LineEngine
+from cardgen.games.line.read import PATTERNS, TERRAINS
+from cardgen.pdf.rasterize import pictures
+from cardgen.render.face import TextLayer
+from cardgen.render.game import render_game
+from cardgen.render.result import Bleeds
 from cardgen.units import MM_PER_POINT
 from tests.support.games import read
 from tests.support.line import kinds, obstacles, tricks, write_line, write_prototype
@@ -21,12 +22,12 @@ BLEED = 4
 INKS = {"red": "#e5322d", "green": "#1fa84f", "blue": "#1760d0", "yellow": "#f5b800", "purple": "#8a3fc7"}
 
 
-class Printed:
+class Rendered:
     def __init__(self, game, low_ink=False):
         game = read(game).game
-        drawing = draw_game(game, Line(game), bleeds=Bleeds(BLEED, BLEED, BLEED), low_ink=low_ink)
-        assert not drawing.diagnostics
-        self.designs = {drawn.deck.name: drawn.designs for drawn in drawing.kit.decks}
+        result = render_game(game, LineEngine(game), bleeds=Bleeds(BLEED, BLEED, BLEED), low_ink=low_ink)
+        assert not result.diagnostics
+        self.designs = {drawn.deck.name: drawn.designs for drawn in result.rendered.decks}
         faces = list({face: 0 for deck in self.designs.values() for it in deck for face in (it.front, it.back)})
         self.pixels = dict(zip(faces, map(np.asarray, pictures(faces, PIXELS * 25.4, BLEED)), strict=True))
 
@@ -36,20 +37,20 @@ class Printed:
 
 @pytest.fixture(scope="module")
 def full():
-    return Printed("line")
+    return Rendered("line")
 
 
 @pytest.fixture(scope="module")
 def low():
-    return Printed("line", low_ink=True)
+    return Rendered("line", low_ink=True)
 
 
 @pytest.fixture(scope="module")
 def prototype(tmp_path_factory):
-    return Printed(write_prototype(tmp_path_factory.mktemp("line"), [("size: poker", "size: small-square")]))
+    return Rendered(write_prototype(tmp_path_factory.mktemp("line"), [("size: poker", "size: small-square")]))
 
 
-def stretch(pixels, side, depth, color):
+def color_extent(pixels, side, depth, color):
     """From where to where along a side a color lies, `depth` mm inside the cut (negative: in the bleed)."""
     turned = {
         "left": pixels,
@@ -68,36 +69,45 @@ def stretch(pixels, side, depth, color):
     "columns", [{"left": "start", "right": "end"}, {"top": "environment", "bottom": "environment"}]
 )
 def test_each_card_shows_just_its_connectors_where_its_neighbors_have_theirs(request, edition, columns):
-    places = {}
+    indexes = {}
     for card, pixels in request.getfixturevalue(edition).fronts("tricks", "obstacles"):
         for side, column in columns.items():
             for depth in (-BLEED + 0.2, -0.3, 1):
-                drawn = {color: found for color in INKS if (found := stretch(pixels, side, depth, color))}
+                drawn = {color: found for color in INKS if (found := color_extent(pixels, side, depth, color))}
                 assert drawn.keys() == kinds(card.fields.get(column, "")), (card.name, side, depth)
                 for color, found in drawn.items():
-                    places.setdefault(color, []).append(found)
-    assert len(places) == (4 if edition == "prototype" else 3)
-    for found in places.values():
+                    indexes.setdefault(color, []).append(found)
+    assert len(indexes) == (4 if edition == "prototype" else 3)
+    for found in indexes.values():
         assert np.ptp(found, axis=0).max() <= 2
-    for (_, end), (start, _) in combinations(sorted(found[0] for found in places.values()), 2):
+    for (_, end), (start, _) in combinations(sorted(found[0] for found in indexes.values()), 2):
         assert end < start
 
 
 def test_low_ink_halves_the_ink_of_every_face(full, low):
     for deck, designs in full.designs.items():
-        for rich, lean in zip(designs, low.designs[deck], strict=True):
-            for faces in ((rich.front, lean.front), (rich.back, lean.back)):
+        for full_ink, low_ink in zip(designs, low.designs[deck], strict=True):
+            for faces in ((full_ink.front, low_ink.front), (full_ink.back, low_ink.back)):
                 before, after = (255 - it.pixels[face].mean() for it, face in zip((full, low), faces, strict=True))
-                assert after <= before / 2, rich.card.name
+                assert after <= before / 2, full_ink.card.name
 
 
 def test_backs_are_alike_in_a_deck_and_plain_for_three_millimeters_each_side_of_the_cut(full, low):
-    for printed in (full, low):
-        for designs in printed.designs.values():
+    for edition in (full, low):
+        for designs in edition.designs.values():
             (back,) = {design.back for design in designs}
-            pixels, edge = printed.pixels[back].copy(), (BLEED + 3) * PIXELS
+            pixels, edge = edition.pixels[back].copy(), (BLEED + 3) * PIXELS
             pixels[edge:-edge, edge:-edge] = pixels[2, 2]
             assert (pixels[1:-1, 1:-1] == pixels[2, 2]).all()
+
+
+@pytest.mark.parametrize("size", ["poker", "mini", "tarot", "small-square", "88 x 63 mm", "32 x 45 mm"])
+def test_the_player_aid_fits_any_card(tmp_path, size):
+    game = read(write_line(tmp_path, edits=[("size: poker", f"size: {size}")])).game
+    result = render_game(replace(game, decks=(game.deck("identity"),)), LineEngine(game))
+    assert not result.diagnostics
+    layers = [layer for layer in result.rendered.decks[0].designs[0].back.layers if isinstance(layer, TextLayer)]
+    assert "3,6,9" in "".join(run.text for layer in layers for run in layer.runs).replace(" ", "")
 
 
 def test_no_two_cards_have_the_same_picture(full):
@@ -110,7 +120,7 @@ def test_no_two_cards_have_the_same_picture(full):
 
 def test_no_text_is_under_seven_points(full, prototype):
     faces = [*full.pixels, *prototype.pixels]
-    layers = [layer for face in faces for layer in face.layers if isinstance(layer, Lettering)]
+    layers = [layer for face in faces for layer in face.layers if isinstance(layer, TextLayer)]
     sizes = [run.size * layer.matrix.scale / MM_PER_POINT for layer in layers for run in layer.runs]
     assert min(sizes) >= 6.99
 
@@ -126,18 +136,18 @@ def test_every_pattern_and_terrain_differs_from_the_others_without_color(tmp_pat
     spec += "  environments:\n" + "".join(f"    e{n}: {{color: red, terrain: {it}}}\n" for n, it in enumerate(TERRAINS))
     (game / "game.yaml").write_text(spec)
     boards, signs, cut = [], [], BLEED * PIXELS
-    for _, pixels in Printed(game).fronts("tricks"):
-        top, _ = stretch(pixels, "left", -1, "red")
-        left, _ = stretch(pixels, "top", -1, "red")
+    for _, pixels in Rendered(game).fronts("tricks"):
+        top, _ = color_extent(pixels, "left", -1, "red")
+        left, _ = color_extent(pixels, "top", -1, "red")
         boards.append(pixels[top : top + 3 * PIXELS, cut : cut + 4 * PIXELS, 1] > 150)
         signs.append(pixels[cut + 3 * PIXELS : cut + 7 * PIXELS, left : left + 5 * PIXELS, 1] > 150)
-    for marks in (boards, signs):
-        assert min((one != other).mean() for one, other in combinations(marks, 2)) > 0.04
+    for shapes in (boards, signs):
+        assert min((one != other).mean() for one, other in combinations(shapes, 2)) > 0.04
 
 
 def test_the_kind_column_and_then_the_name_choose_the_picture(tmp_path):
     rows = [("Zap", ""), ("Zap", "grind"), ("Zap Grind", ""), ("Zap Grind", "grind"), ("Zap Grind", "manual")]
     deck = "name,count,points,start,end,environment,kind\n" + "".join(f"{n},11,1,red,red,red,{k}\n" for n, k in rows)
     game = read(write_line(tmp_path, deck)).game
-    faces = [design.front for design in draw_game(game, Line(game)).kit.deck("tricks").designs]
+    faces = [design.front for design in render_game(game, LineEngine(game)).rendered.deck("tricks").designs]
     assert [faces.index(face) for face in faces] == [0, 1, 2, 2, 4]

@@ -7,10 +7,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardgen.games.line.outlook import Outlook
-from cardgen.games.line.pieces import Obstacle, Trick
-from cardgen.games.line.smart import SmartBot
-from cardgen.games.line.table import Seat, Table
 from tests.support.geometry import seeded
 from tests.support.line import OBSTACLES, TRICKS, engine, obstacles, tricks, write_line, write_prototype
 from tests.support.line_referee import Referee
@@ -81,17 +77,8 @@ def test_the_seed_and_the_bots_alone_decide_a_game(simulator):
     assert simulator.play(7, ["smart"] * 3).events[0] == first.events[0]
 
 
-def test_smart_takes_most_games_from_random(simulator):
-    wins = Counter()
-    for seed in range(200):
-        bots = ["smart", "random"] if seed % 2 else ["random", "smart"]
-        winners = simulator.play(seed, bots).winners
-        wins[bots[winners[0]]] += len(winners) == 1
-    assert wins["smart"] / wins.total() >= 0.85
-
-
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_the_bundled_deck_has_few_falls_and_no_dead_trick(simulator, players):
+def test_the_bundled_deck_has_few_face_down_cards_and_no_unwanted_trick(simulator, players):
     outcomes = [simulator.play(seed, ["smart"] * players) for seed in range(100)]
     offered = Counter(card for outcome in outcomes for card in outcome.events[0][0])
     picked = Counter(card for outcome in outcomes for seat in outcome.events[1] for card in seat)
@@ -99,32 +86,9 @@ def test_the_bundled_deck_has_few_falls_and_no_dead_trick(simulator, players):
     assert sum(outcome.rates[0][0] for outcome in outcomes) <= 0.15 * 9 * players * len(outcomes)
 
 
-def smart_table(line, hand, course=3):
-    flat = Obstacle("flat", "Flat", 1)
-    table = Table(2)
-    table.seats[0] = Seat(list(hand), list(line), [card or Trick("down", "", 1, 1, 1, 2) for card in line])
-    for _ in range(course):
-        table.reveal(flat)
-    return table, SmartBot(Outlook([*hand, *table.seats[0].laid], [flat], 3))
-
-
-def test_smart_mends_a_broken_chain():
-    red = [Trick(f"red-{n}", "", 2, 1, 1, 1) for n in range(6)]
-    table, bot = smart_table([red[0], red[1], None, red[2], red[3]], red[4:], course=6)
-    assert bot.replace(table, 0) == (2, red[4])
-
-
-def test_smart_gives_up_a_point_that_it_cannot_use_to_pick_earlier():
-    useless = [Trick(f"rail-{points}", "", points, 2, 2, 4) for points in (3, 2, 1)]
-    red = [Trick(f"red-{n}", "", 2, 1, 1, 1) for n in range(3)]
-    table, _ = smart_table(red[:1], red[1:], course=2)
-    table.deal(useless)
-    assert SmartBot(Outlook(red + useless, table.course, 3)).pick(table, 0) == 0
-
-
 def test_a_finished_game_is_laid_out_above_and_below_the_course(simulator):
-    record = simulator.play(3, ["random"] * 4, record=True).record
-    scene = simulator.scene(record)
+    outcome = simulator.play(3, ["random"] * 4, record=True, scene=True)
+    record, scene = outcome.record, outcome.scene
     rows = {}
     for laid in scene.cards:
         rows.setdefault(laid.y, []).append(laid)

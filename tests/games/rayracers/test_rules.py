@@ -1,224 +1,271 @@
-"""The engine as `validate` meets it, on games written as files."""
+"""What the rulebook fixes, and then each of our rulings, played out on the engine."""
 
 import pytest
 
-from cardgen.diagnostics import CardgenError
-from cardgen.games.rayracers.box import open_box
-from cardgen.games.rayracers.playable import prove
-from tests.support.cli import run
-from tests.support.games import codes
-from tests.support.rayracers import CARDS, edited, opened, table
+from cardgen.games.rayracers.cards import HEADINGS
+from cardgen.games.rayracers.rules import BLOCKED, COLLIDED, NO_CARD, GameState, IllegalMove, Move
+from tests.support.rayracers import KINDS, load_game, setup_of, write_rayracers
 
-TWO_COLORS = {
-    "[blue, green, yellow, red]": "[blue, green]",
-    "max: 4": "max: 2",
-    "    yellow: {edge: east, at: [2, 4, 7]}\n    red: {edge: west, at: [2, 5, 7]}\n": "",
-}
+BLUE, GREEN, YELLOW = range(3)
+PLENTY = dict.fromkeys(KINDS, 9)
 
 
-def square(side, at):
-    return {"columns: 10, rows: 10": f"columns: {side}, rows: {side}", "[2, 4, 7]": at, "[2, 5, 7]": at}
+class Race:
+    """A race on a 7 x 7 grid, with the draws and moves named by the test. Blue starts at [3, 0], heading south."""
+
+    def __init__(self, arrows=((3,), (6,)), counts=PLENTY, columns=7, rows=7):
+        self.state = GameState(setup_of(counts, columns, rows, arrows), len(arrows))
+        self.place = self.state.track.arena.coordinates
+
+    def draw(self, *hands):
+        """Each seat draws the cards named, and then Forwards or whatever is left."""
+        wanted = {seat: hand.split() for seat, hand in enumerate(hands)}
+
+        def deal(seat, deck):
+            ids = [piece.id for piece in deck]
+            return (
+                ids.index(wanted[seat].pop(0)) if wanted.get(seat) else ids.index("forward") if "forward" in ids else 0
+            )
+
+        return {seat: [piece.id for piece in pieces] for seat, pieces in self.state.draw(deal).items()}
+
+    def act(self, *words):
+        """A card's id plays it, `cover ID` covers, and `-` or nothing discards the last card, or plays if it must."""
+
+        def choose(seat, legal):
+            word = words[seat] if seat < len(words) else "-"
+            if word == "-":
+                return legal[-1]
+            action, card = word.split() if " " in word else ("play", word)
+            return next(move for move in legal if (move.action, move.piece.id) == (action, card))
+
+        return self.state.act(choose)
+
+    def round(self, *runs):
+        """Each seat draws the cards of its run, and lays them from the first act on."""
+        words = [[word.strip() for word in run.split(",") if word] for run in runs]
+        self.draw(*(" ".join(word.split()[-1] for word in run if word != "-") for run in words))
+        for number in range(3):
+            if not self.state.over:
+                self.act(*(run[number] if number < len(run) else "-" for run in words))
+        return self
+
+    def options(self, seat=BLUE):
+        """(action, cell, cells crossed) of each way to lay a card."""
+        lays = (move for move in self.state.legal(seat) if move.action != "discard")
+        return {(move.action, self.place(move.cell), tuple(map(self.place, move.crossed))) for move in lays}
+
+    def lead(self, seat=BLUE):
+        (head,) = self.state.track.heads[seat]
+        return self.place(head.cell), HEADINGS[head.heading], HEADINGS[head.exit]
+
+    def out_reasons(self):
+        return [player.out_reason for player in self.state.players]
 
 
-def check(folder, changes=None, cards=CARDS):
-    return opened(edited(folder, changes, cards))[1].check()
+def facing_yellow(third="forward"):
+    """Blue is at [3, 0] heading south, and yellow has laid `third` at [3, 1] as its leading card, heading west."""
+    race = Race(arrows=((3,), (0,), (1,)), columns=6)
+    return race.round("forward", "", f"forward, forward, {third}")
 
 
-def test_the_bundled_game_is_proved():
-    verdict = opened()[1].check()
-    assert verdict.diagnostics == ()
-    assert verdict.proved[0].startswith("all 40 racer cards (7 designs) can be laid by each of blue, green, yellow and")
-    assert "replayed 40 legal sequences" in verdict.proved[-1]
-    assert run("validate", "rayracers", "--strict").code == 0
+def test_the_setup_puts_one_breakthru_in_each_pile():
+    for player in Race().state.players:
+        assert [piece.id for piece in player.pile] == ["breakthru"]
+        assert len(player.deck) == 9 * len(KINDS) - 1
 
 
-@pytest.mark.parametrize(
-    ("changes", "code", "place", "words"),
-    [
-        ({",forward,no": ",foward,no"}, "unknown-kind", ("cards.csv", 2), 'did you mean "forward"'),
-        ({"8,left,no": "8,jump,no"}, "unknown-kind", ("cards.csv", 3), '"Left Turn" has the unknown move "jump"'),
-        ({"Breakthru,4,breakthru": "Bridge,4,"}, "unknown-kind", ("cards.csv", 8), '"Bridge" has no move'),
-        ({"2,left,yes": "2,left,maybe"}, "bad-value", ("cards.csv", 6), "write yes or no"),
-        ({"breakthru,no": "breakthru,yes"}, "bad-value", ("cards.csv", 8), "cannot carry the Reverse icon"),
-        ({"count,move": "count,moves"}, "missing-column", ("cards.csv", 1), 'rename the column "moves"'),
-        ({"move,reverse": "move,shift"}, "missing-column", ("cards.csv", 1), "add a column headed reverse"),
-        ({"Breakthru,4": "Breakthru,0"}, "no-breakthru", ("cards.csv", 8), "a count of 1 or more"),
-        ({"Breakthru,4,breakthru,no\n": ""}, "no-breakthru", ("cards.csv", 1), "add a card"),
-        (
-            {"Forward,14": "Forward,0", "Reverse,2,f": "Reverse,0,f"},
-            "unplayable",
-            ("cards.csv", 8),
-            "the deck has none",
-        ),
-        ({"40 x 40 mm": "poker"}, "card-not-square", ("game.yaml", 7), "42 x 42 mm"),
-        ({"40 x 40 mm": "43 x 43 mm"}, "card-exceeds-cell", ("game.yaml", 7), "at least 43mm"),
-        ({"columns: 10": "columns: 11"}, "bad-value", ("game.yaml", 14), "462 x 420 mm"),
-        ({"    grid: {columns: 10, rows: 10, cell: 42mm}\n": ""}, "missing-key", ("game.yaml", 12), "no grid"),
-        ({"  racer:": "  racers:"}, "missing-key", ("game.yaml", 3), 'rename the deck "racers"'),
-        ({"  arena:": "  table:"}, "missing-key", ("game.yaml", 3), 'rename the board "table"'),
-        ({"    red: {edge: west, at: [2, 5, 7]}\n": ""}, "no-arrow", ("game.yaml", 18), '"red" has no start arrow'),
-        ({"west, at: [2, 5, 7]": "west, at: []"}, "no-arrow", ("game.yaml", 22), '"red" has no start arrow'),
-        ({"west, at: [2, 5, 7]": "west, at: [2, 5, 10]"}, "arrow-off-board", ("game.yaml", 22), "row 10"),
-        ({"north, at: [2,": "north, at: [-1,"}, "arrow-off-board", ("game.yaml", 19), "use 0 to 9"),
-        ({"north, at: [2,": "north, at: [4,"}, "bad-value", ("game.yaml", 19), "lists 4 twice"),
-        ({"edge: east": "edge: eats"}, "bad-value", ("game.yaml", 21), 'did you mean "east"'),
-        ({"edge: east, ": ""}, "missing-key", ("game.yaml", 21), "have no edge"),
-        ({"{edge: east, at: [2, 4, 7]}": "east"}, "bad-value", ("game.yaml", 21), "must hold keys"),
-        ({"    yellow: {": "    yelow: {"}, "unknown-kind", ("game.yaml", 21), 'did you mean "yellow"'),
-        ({"    yellow: {": "    purple: {"}, "unknown-kind", ("game.yaml", 21), 'no color "purple"'),
-        ({"  arrows:": "  arows:"}, "unknown-key", ("game.yaml", 18), 'did you mean "arrows"'),
-        ({"min: 2": "min: 1"}, "bad-value", ("game.yaml", 17), "2 or more"),
-        ({"max: 4": "max: 5"}, "too-few-colors", ("game.yaml", 17), "5 players need 5 colors"),
-        ({"[blue, green, yellow, red]": "[blue]"}, "too-few-colors", ("game.yaml", 10), "1 variant"),
-        ({"[blue,": "[{name: blue, color: '#12'},"}, "bad-value", ("game.yaml", 10), "#1e9bff"),
-        ({"[blue,": "[{name: blue, emblem: sqare},"}, "bad-value", ("game.yaml", 10), 'did you mean "square"'),
-        (square(1, "[0]"), "no-safe-start", ("game.yaml", 22), "blue, green, yellow and red can lay no card"),
-    ],
-)
-def test_a_fault_is_one_error_with_its_place_and_mend(tmp_path, changes, code, place, words):
-    result = run("validate", edited(tmp_path, changes), "--json")
-    (found,) = result.json["diagnostics"]
-    assert (result.code, found["code"], found["line"]) == (1, code, place[1])
-    assert found["file"].endswith(place[0])
-    assert words in f"{found['message']} {found['hint']}"
+def test_a_drawn_breakthru_goes_to_the_pile_and_is_replaced():
+    race = Race()
+    assert race.draw("left breakthru breakthru right")[BLUE] == ["left", "breakthru", "breakthru", "right", "forward"]
+    blue = race.state.players[BLUE]
+    assert ([piece.id for piece in blue.hand], len(blue.pile)) == (["left", "right", "forward"], 3)
 
 
-@pytest.mark.parametrize(
-    ("changes", "code", "words"),
-    [
-        ({"Left Turn,8": "Left Turn,7"}, "unequal-turns", "9 left turns but 10 right turns"),
-        ({"[2, 4, 7]": "[0, 4, 9]", "[2, 5, 7]": "[4]"}, "shared-start", '"blue" and "yellow" both point at [9, 0]'),
-        ({"east, at: [2, 4, 7]": "east, at: [2, 7]"}, "unequal-seats", '"yellow" has arrows at [2, 7]'),
-        ({"north, at: [2, 4, 7]": "north, at: [1, 4, 7]"}, "unequal-seats", '"blue" has arrows at [1, 4, 7]'),
-        ({"rows: 10": "rows: 9"}, "unequal-seats", "an edge of 9 cells"),
-        ({"max: 4": "max: 3"}, "spare-color", '"red" is printed but never takes a seat'),
-        ({"[blue, green,": "[{name: blue, emblem: star}, {name: green, emblem: star},"}, "same-emblem", "the star"),
-    ],
-)
-def test_a_doubtful_game_gets_one_warning_and_is_still_proved(tmp_path, changes, code, words):
-    verdict = check(tmp_path, changes)
-    (found,) = verdict.diagnostics
-    assert (found.code, found.severity) == (code, "warning")
-    assert words in found.message
-    assert verdict.proved[0].startswith("all ")
+def test_only_the_second_and_third_acts_allow_a_discard():
+    race, allowed = Race(), []
+    race.draw()
+    for _ in range(3):
+        allowed.append({move.action for move in race.state.legal(BLUE)})
+        race.act()
+    assert allowed == [{"play"}, {"play", "discard"}, {"play", "discard"}]
+    assert len(race.state.players[BLUE].discards) == 2
 
 
-@pytest.mark.parametrize(
-    ("changes", "cards"),
-    [
-        ({}, table(forward=36, breakthru=4)),
-        ({}, table(forward=1, left=3, right=3, breakthru=1)),
-        ({}, table(forward_shift=4, left_shift=4, right_shift=4, breakthru=9)),
-        ({}, table(forward=20_000, left=1, right=1, breakthru=1)),
-        ({}, "Name,Qty,MOVE\nGo,12, Forward\nBridge,1,BREAKTHRU\nTunnel,2,breakthru\nIdea,0,warp\n"),
-        (square(3, "[1]"), CARDS),
-        (square(4, "[1, 2]"), CARDS),
-        (TWO_COLORS | {"rows: 10": "rows: 3"}, CARDS),
-        ({"min: 2": "min: 4"}, CARDS),
-        ({"  players: {min: 2, max: 4}\n": ""}, CARDS),
-        ({"blue": "Deep Teal", "edge: east": "edge: East", "    red:": "    RED:"}, CARDS),
-        ({"40 x 40 mm": "42 x 42 mm", "456 x 456": "420 x 420"}, CARDS),
-        ({"40 x 40 mm": "25 x 25 mm", "42mm": "26mm", "456 x 456": "280 x 400"}, CARDS),
-    ],
-)
-def test_an_odd_but_sound_game_passes(tmp_path, changes, cards):
-    result = run("validate", edited(tmp_path, changes, cards), "--strict", "--json")
-    assert (result.code, result.json["diagnostics"]) == (0, [])
+def test_the_engine_refuses_what_is_out_of_turn_or_illegal():
+    race = Race()
+    with pytest.raises(IllegalMove):
+        race.act()
+    race.draw()
+    with pytest.raises(IllegalMove):
+        race.draw()
+    with pytest.raises(IllegalMove):
+        race.state.act(lambda seat, legal: Move("discard", legal[0].piece))
 
 
-def test_six_colors_can_share_the_edges(tmp_path):
-    more = {
-        "yellow, red]": "yellow, red, pink, cyan]",
-        "max: 4": "max: 6",
-        "[2, 4, 7]": "[2]",
-        "[2, 5, 7]": "[7]",
-        "  arrows:\n": "  arrows:\n    pink: {edge: north, at: 7}\n    cyan: {edge: south, at: 2}\n",
-    }
-    _, engine = opened(edited(tmp_path, more))
-    assert codes(engine.check()) == []
-    assert engine.simulator().seats(6) == ("blue", "green", "yellow", "red", "pink", "cyan")
+def test_1_left_and_right_are_relative_to_travel():
+    race = Race(arrows=((3,), (3,))).round("left, right", "left, right")
+    assert race.lead(BLUE) == ((4, 0), "east", "south")
+    assert race.lead(GREEN) == ((2, 6), "west", "north")
 
 
-@pytest.mark.parametrize(
-    ("changes", "cards", "faults"),
-    [
-        (TWO_COLORS, table(forward=36, breakthru=4), [("breakthru", "all lines run side by side")]),
-        (TWO_COLORS | square(2, "[0]"), CARDS, [("breakthru", "three cells in a row")]),
-        ({}, table(forward=2, breakthru=1), [("breakthru", "no legal sequence")]),
-        ({}, table(breakthru=4), [("breakthru", "the deck has none")]),
-        ({}, table(forward_shift=1, breakthru=1), [("forward_shift", "as a cover"), ("breakthru", "too few")]),
-    ],
-)
-def test_an_unplayable_card_is_named_with_the_reason(tmp_path, changes, cards, faults):
-    found = check(tmp_path, changes, cards).diagnostics
-    assert [(each.code, each.card.replace("-", "_")) for each in found] == [("unplayable", card) for card, _ in faults]
-    assert all(words in each.message for each, (_, words) in zip(found, faults, strict=True))
+def test_2_seats_fill_north_south_east_west_however_the_colors_are_listed(tmp_path):
+    _, engine = load_game(write_rayracers(tmp_path, {"[blue, green, yellow, red]": "[red, yellow, green, blue]"}))
+    assert engine.simulator().seats(3) == ("blue", "green", "yellow")
 
 
-def test_a_card_that_only_some_colors_can_lay_names_the_others(tmp_path):
-    changes = {"north, at: [2, 4, 7]": "north, at: [9]", "east, at: [2, 4, 7]": "east, at: [1]", "[2, 5, 7]": "[5]"}
-    verdict = check(tmp_path, changes, table(forward=3, breakthru=1))
-    assert "by green, yellow or red:" in verdict.diagnostics[0].message
-    assert verdict.proved[0].startswith("3 of 4 racer cards")
-
-
-def test_a_search_out_of_budget_warns_and_claims_nothing():
-    box = open_box(opened()[0])
-    verdict = prove(box, box.deck, box.setup(), budget=30)
-    assert ("unproven", "warning", "breakthru") in [
-        (each.code, each.severity, each.card) for each in verdict.diagnostics
+def test_2_the_first_card_picks_an_arrow():
+    race = Race(arrows=((1, 3), (6,), (2,), (5,)))
+    race.draw()
+    assert [{cell for _, cell, _ in race.options(seat)} for seat in range(4)] == [
+        {(1, 0), (3, 0)},
+        {(6, 6)},
+        {(6, 2)},
+        {(0, 5)},
     ]
-    assert "Breakthru" not in " ".join(verdict.proved)
+    race.act("forward")
+    assert race.options() == {("play", (1, 1), ())}
 
 
-def test_one_run_reports_every_fault_with_errors_first(tmp_path):
-    changes = {"40 x 40 mm": "40 x 30 mm", "west, at: [2,": "west, at: [12,", "Left Turn,8": "Left Turn,7"}
-    verdict = check(tmp_path, changes | {"Forward,14": "Forward,0", "Reverse,2,f": "Reverse,0,f"})
-    assert codes(verdict) == ["card-not-square", "arrow-off-board", "unplayable", "unequal-turns"]
+def test_3_facing_a_wall_is_a_crash_only_at_the_next_first_act():
+    race = Race().round("left, left")
+    assert (race.lead(), race.out_reasons()) == (((4, 0), "east", "north"), [None, None])
+    race.draw()
+    assert race.act()[BLUE] is None
+    assert race.out_reasons() == [BLOCKED, None]
 
 
-def test_39_cards_are_an_error(tmp_path):
-    folder = edited(tmp_path, {"cards: cards.csv": "cards: cards.csv\n    total: 40", "Forward,14": "Forward,13"})
-    result = run("validate", folder, "--json")
-    assert (result.code, len(result.json["diagnostics"])) == (1, 1)
+def test_3_a_reverse_turns_away_from_the_wall():
+    race = Race().round("left, left")
+    race.draw("right_shift")
+    assert race.options() == {("cover", (4, 0), ())}
+    race.act("cover right_shift")
+    assert race.options() == {("play", (4, 1), ())}
 
 
-@pytest.mark.parametrize(
-    "changes", [{"Forward,14": "Forward,two"}, {"cell: 42mm": "cell: 42"}, {": cards.csv": ": x.csv"}]
-)
-def test_what_the_reader_reported_causes_no_further_errors(tmp_path, changes):
-    _, engine = opened(edited(tmp_path, changes))
-    assert codes(engine.check()) == []
+@pytest.mark.parametrize(("card", "crossable"), [("forward", True), ("forward_shift", True), ("left", False)])
+def test_4_only_a_forward_can_be_crossed(card, crossable):
+    race = facing_yellow(card)
+    race.draw()
+    assert race.options() == ({("play", (3, 2), ((3, 1),))} if crossable else set())
 
 
-def test_a_faulty_game_has_no_simulator(tmp_path):
-    with pytest.raises(CardgenError, match="has errors"):
-        opened(edited(tmp_path, {"Breakthru,4": "Breakthru,0"}))[1].simulator()
+def test_4_a_forward_is_not_crossed_lengthwise():
+    race = Race(arrows=((3,), (3,)), rows=4).round("forward, forward", "forward, forward")
+    race.draw()
+    assert race.options(BLUE) == set()
+    # The rest of a Forward's line always blocks the way beyond it, so only the track shows the rule itself.
+    track = race.state.track
+    assert [cells >> track.arena.cell(3, 2) & 1 for cells in track.crossable] == [0, 1]
 
 
-def test_facts(tmp_path):
-    game, engine = opened(edited(tmp_path, {"[blue,": "[{name: blue, color: '#ABC', emblem: square},"}))
-    deck = game.deck("racer")
-    assert engine.card_facts(deck, deck.cards[4], deck.variants[0]) == {
-        "move": "left",
-        "reverse": True,
-        "entry": "bottom",
-        "exit": "left",
-        "color": "#aabbcc",
-        "emblem": "square",
-    }
-    green = {"name": "green", "edge": "south", "at": (2, 5, 7), "color": "#19d66b", "emblem": "circle"}
-    assert engine.board_facts(game.board("arena"))["seats"][1] == green
+def test_4_ones_own_forward_can_be_crossed_and_takes_a_breakthru():
+    race = Race().round("forward, left, left").round("left, forward")
+    assert race.lead() == ((2, 0), "west", "west")
+    assert race.state.players[BLUE].pile == []
 
 
-def test_joins(tmp_path):
-    game, engine = opened(edited(tmp_path, cards=table(forward=2, left_shift=1, right=0, breakthru=1)))
-    deck = game.deck("racer")
-    forward, shift, shelved, breakthru = (
-        {(join.side, join.kind): [card for _, card in join.partners] for join in engine.joins(deck, card)}
-        for card in deck.cards
-    )
-    assert forward["exit", "ray"] == [card.id for card in deck.in_play]
-    assert shift["entry", "ray"] == ["forward", "breakthru"]
-    assert shift["underside", "cover"] == breakthru["underside", "crossing"] == ["forward"]
-    assert shelved == {}
+def test_4_a_crashed_players_forward_can_be_crossed():
+    race = Race(arrows=((0,), (3,), (3,)), columns=4, rows=9)
+    race.round("forward", "", "forward, forward, forward").round("forward", "", "forward").round("forward")
+    assert race.out_reasons() == [None, None, BLOCKED]
+    race.draw()
+    assert race.options() == {("play", (0, 4), ((0, 3),))}
+
+
+def test_4_a_forward_laid_in_the_same_act_is_a_collision_and_no_crossing():
+    race = Race(arrows=((3,), (0,), (1,)), columns=5).round("forward, forward", "", "forward, forward")
+    assert race.out_reasons() == [COLLIDED, None, COLLIDED]
+
+
+def test_4_no_cell_is_crossed_twice():
+    race = facing_yellow().round("forward")
+    track = race.state.track
+    assert not (track.crossable[0] | track.crossable[1] | track.free) >> track.arena.cell(3, 1) & 1
+
+
+def test_4_breakthrus_go_only_with_a_play_beyond_them():
+    race = Race(arrows=((3,), (0,), (1,)), columns=6, rows=2).round("forward", "right", "forward, forward, forward")
+    race.draw()
+    assert race.options() == set()
+
+
+@pytest.mark.parametrize(("drawn", "options"), [("", set()), ("breakthru", {("play", (3, 3), ((3, 1), (3, 2)))})])
+def test_several_breakthrus_go_in_a_row(drawn, options):
+    race = Race(arrows=((3,), (0,), (1,), (2,)), columns=6)
+    race.round("forward_shift", "", "forward, forward, forward", "forward, forward, forward")
+    race.round("cover forward_shift", "", "forward", "forward")
+    race.draw(drawn)
+    assert race.options() == options
+
+
+def test_5_a_cover_keeps_the_entry_replaces_the_exit_and_is_a_play():
+    race = Race().round("forward, left").round("cover right_shift")
+    assert (race.lead(), race.out_reasons()) == (((3, 1), "south", "west"), [None, None])
+
+
+def test_5_a_reverse_laid_normally_can_be_covered_but_a_cover_cannot():
+    race = Race().round("left_shift, cover right_shift")
+    race.draw("forward_shift forward_shift")
+    assert race.options() == {("play", (2, 0), ())}
+    race.act("forward_shift")
+    assert ("cover", (2, 0), ()) in race.options()
+
+
+def test_5_a_cover_may_keep_the_direction():
+    assert Race().round("forward, cover forward_shift").lead() == ((3, 0), "south", "south")
+
+
+def test_5_only_the_top_card_counts_for_a_crossing():
+    for under, over, crossable in (("left", "forward_shift", True), ("forward", "left_shift", False)):
+        race = Race(arrows=((3,), (0,), (1,)), columns=5).round("forward", "", f"forward, {under}, cover {over}")
+        race.draw()
+        assert bool(race.options()) == crossable
+
+
+def test_5_a_leading_card_that_was_crossed_cannot_be_covered():
+    race = Race(arrows=((3,), (0,), (1,)), columns=5)
+    race.draw("forward forward", "", "forward forward left_shift")
+    race.act("forward", "-", "forward")
+    race.act("-", "-", "forward")
+    assert ("cover", (3, 1), ()) in race.options(YELLOW)
+    race.act("forward", "-", "discard left_shift")
+    race.draw("", "", "left_shift")
+    assert race.options(YELLOW) == {("play", (2, 1), ())}
+
+
+def test_6_a_cover_and_a_breakthru_on_one_cell_collide():
+    race = facing_yellow().round("forward", "", "cover left_shift")
+    assert race.out_reasons() == [COLLIDED, None, COLLIDED]
+
+
+def test_6_colliders_cards_stay_and_cannot_be_crossed():
+    race = Race(arrows=((1,), (0,), (1,), (1,)), columns=3, rows=9)
+    race.round("forward", "", "forward, forward", "forward, forward")
+    assert race.out_reasons() == [None, None, COLLIDED, COLLIDED]
+    race.draw()
+    assert race.options() == set()
+
+
+def test_7_a_sole_survivor_wins_as_the_act_ends():
+    race = Race().round("left, left").round()
+    assert (race.state.over, race.state.racing, race.state.acts_left) == (True, (GREEN,), 2)
+    with pytest.raises(IllegalMove):
+        race.act()
+
+
+@pytest.mark.parametrize(("rows", "out_reason"), [(3, COLLIDED), (4, BLOCKED)])
+def test_7_the_last_racers_crashing_together_is_a_draw(rows, out_reason):
+    race = Race(arrows=((3,), (3,)), rows=rows).round("forward, forward", "forward, forward")
+    if not race.state.over:
+        race.round()
+    assert (race.state.racing, race.out_reasons()) == ((), [out_reason, out_reason])
+
+
+def test_8_discards_refill_the_deck_then_a_short_hand_is_played_then_the_racer_is_out():
+    race, hands = Race(counts={"forward": 4, "breakthru": 1}), []
+    while not race.state.over:
+        hands.append(len(race.draw()[BLUE]))
+        acted = [BLUE in race.act() for _ in range(3) if not race.state.over]
+        assert acted.count(True) == max(hands[-1], 1)
+    assert (hands, race.out_reasons()) == ([3, 3, 2, 1, 0], [NO_CARD, NO_CARD])

@@ -4,12 +4,10 @@ from random import Random
 
 import pytest
 
-from cardgen.games.rayracers.meeting import may_cross
-from cardgen.games.rayracers.playable import uses
-from cardgen.games.rayracers.search import NoWitness, find_witness
-from cardgen.games.rayracers.witness import CROSS, Goal, Witness
-from tests.support.rayracers import EDGES, card_list, opened, random_setup, setup_of
-from tests.support.rayracers_referee import INWARD, everything_laid, seated
+from cardgen.games.rayracers.bounds import may_cross
+from cardgen.games.rayracers.search import CROSS, Goal, NoWitness, Witness, find_witness, uses_of
+from tests.support.rayracers import EDGES, card_list, load_game, random_setup, setup_of
+from tests.support.rayracers_referee import INWARD, everything_laid, new_player
 
 USUAL_ARROWS = [(2, 4, 7), (2, 5, 7), (2, 4, 7), (2, 5, 7)]
 
@@ -18,7 +16,7 @@ def brute_force(setup, most_acts):
     cards, arena, laid = card_list(setup), setup.arena, set()
     for players in setup.players:
         table = {
-            seat.color: seated(cards, map(arena.place, seat.first_cells(arena)), INWARD[EDGES[seat.color]])
+            seat.color: new_player(cards, map(arena.coordinates, seat.first_cells(arena)), INWARD[EDGES[seat.color]])
             for seat in setup.seats[:players]
         }
         found = everything_laid(cards, (arena.columns, arena.rows), table, most_acts)
@@ -32,7 +30,7 @@ def compare(setup, laid):
     """Assert that the search agrees on every card, color and use, and count its answers."""
     answers = Counter()
     for piece in {piece.kind: piece for piece in setup.pieces}.values():
-        for use in uses(piece):
+        for use in uses_of(piece):
             for number, seat in enumerate(setup.seats):
                 answer = find_witness(setup, Goal(number, piece, use))
                 playable = (seat.color, piece.id, "breakthru" if use == CROSS else use) in laid
@@ -56,17 +54,17 @@ def test_the_search_agrees_with_brute_force_on_small_random_decks():
 
 
 @pytest.mark.parametrize(
-    ("counts", "columns", "rows", "arrows"),
+    ("counts", "columns", "rows", "arrows", "crossers"),
     [
-        ({"forward": 2, "left": 3, "breakthru": 1}, 3, 2, [(1,), (0,)]),
-        ({"forward": 3, "breakthru": 2}, 4, 4, [(2,), (0,), (1,)]),
-        ({"forward": 2, "left_shift": 1, "breakthru": 1}, 3, 3, [(1,), (2,)]),
-        ({"forward_shift": 2, "right": 1, "breakthru": 1}, 4, 1, [(1,), (3,), (0,)]),
+        ({"forward": 2, "left": 3, "breakthru": 1}, 3, 2, [(1,), (0,)], 0),
+        ({"forward": 3, "breakthru": 2}, 4, 4, [(2,), (0,), (1,)], 3),
+        ({"forward": 2, "left_shift": 1, "breakthru": 1}, 3, 3, [(1,), (2,)], 2),
+        ({"forward_shift": 2, "right": 1, "breakthru": 1}, 4, 1, [(1,), (3,), (0,)], 0),
     ],
 )
-def test_the_search_agrees_with_brute_force_where_crossings_are_close(counts, columns, rows, arrows):
+def test_the_search_agrees_with_brute_force_where_crossings_are_close(counts, columns, rows, arrows, crossers):
     setup = setup_of(counts, columns, rows, arrows)
-    assert compare(setup, brute_force(setup, most_acts=100_000))
+    assert compare(setup, brute_force(setup, most_acts=100_000))[CROSS, True] == crossers
 
 
 def test_listing_lines_never_rules_out_a_crossing_that_the_search_finds():
@@ -92,7 +90,7 @@ def test_a_long_way_to_a_crossing_goes_through_a_reshuffle():
 
 
 def test_a_search_out_of_budget_is_undecided_and_never_impossible():
-    assert crossings(opened()[1].simulator().setup, budget=3) == [NoWitness.UNDECIDED] * 4
+    assert crossings(load_game()[1].simulator().setup, budget=3) == [NoWitness.UNDECIDED] * 4
 
 
 def test_the_replay_refuses_a_false_witness():

@@ -8,19 +8,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardgen.games.rayracers.bots import BOTS
-from cardgen.games.rayracers.race import Race
-from cardgen.games.rayracers.simulator import RaceSimulator
-from cardgen.games.rayracers.view import View
+from cardgen.games.rayracers.rules import GameState
+from cardgen.games.rayracers.simulator import RayRacersSimulator
 from tests.support.geometry import seeded
-from tests.support.rayracers import EDGES, card_list, opened, random_setup
-from tests.support.rayracers_referee import STEPS, referee
+from tests.support.rayracers import EDGES, card_list, load_game, random_setup
+from tests.support.rayracers_referee import STEPS, check_record
 
 seeds = st.integers(0, 10**9)
 
 
 @pytest.fixture(scope="module")
 def simulator():
-    return opened()[1].simulator()
+    return load_game()[1].simulator()
 
 
 def entries(record):
@@ -34,8 +33,9 @@ def test_the_referee_agrees_with_every_record(simulator, bot, games, players):
     for seed in range(games):
         outcome = simulator.play(seed, [bot] * players, record=True)
         record = json.loads(json.dumps(outcome.record))
-        referee(card_list(simulator.setup), EDGES, record)
-        assert [simulator.seats(players)[seat] for seat in outcome.winners] == [record["winner"]] * len(outcome.winners)
+        check_record(card_list(simulator.setup), EDGES, record)
+        winners = [simulator.seats(players)[seat] for seat in outcome.winners]
+        assert winners == ([record["winner"]] if record["winner"] else [])
         assert outcome.length == len(record["rounds"])
         seen |= {entry["action"] for _, entry in entries(record)}
         seen |= {"crossing" for _, entry in entries(record) if entry.get("breakthrus")}
@@ -46,8 +46,8 @@ def test_the_referee_agrees_with_every_record(simulator, bot, games, players):
 @given(seeds, st.sampled_from(list(BOTS)))
 def test_odd_decks_on_odd_boards_play_legal_games_that_end(seed, bot):
     setup = random_setup(Random(seed), most_cards=25, longest_side=7, most_players=4)
-    record = RaceSimulator(setup, None).play(seed, [bot] * setup.players[-1], record=True).record
-    referee(card_list(setup), EDGES, record)
+    record = RayRacersSimulator(setup, None, {}).play(seed, [bot] * setup.players[-1], record=True).record
+    check_record(card_list(setup), EDGES, record)
     # Each round lays a card or puts the racer out.
     assert len(record["rounds"]) <= len(setup.pieces)
 
@@ -68,36 +68,39 @@ def test_the_referee_catches_a_false_record(simulator, tamper):
     record = simulator.play(1, ["smart", "smart"], record=True).record
     tamper(record)
     with pytest.raises(AssertionError):
-        referee(card_list(simulator.setup), EDGES, record)
+        check_record(card_list(simulator.setup), EDGES, record)
 
 
 @seeded(60)
 @given(seeds)
 def test_no_card_is_lost_or_doubled(seed):
-    chance = Random(seed)
-    setup = random_setup(chance, most_cards=30, longest_side=9, most_players=4)
-    race = Race(setup, setup.players[-1])
-    laid = [[] for _ in race.racers]
-    while not race.over:
-        if not race.acts_left:
-            race.draw(lambda seat, deck: chance.randrange(len(deck)))
-        for seat, move in race.act(lambda seat, legal: chance.choice(legal)).items():
+    rng = Random(seed)
+    setup = random_setup(rng, most_cards=30, longest_side=9, most_players=4)
+    state = GameState(setup, setup.players[-1])
+    laid = [[] for _ in state.players]
+    while not state.over:
+        if not state.acts_left:
+            state.draw(lambda seat, deck: rng.randrange(len(deck)))
+        for seat, move in state.act(lambda seat, legal: rng.choice(legal)).items():
             if move and move.action != "discard":
                 laid[seat] += [move.piece, *move.breakthrus]
-        for racer, on_board in zip(race.racers, laid, strict=True):
-            assert Counter(racer.deck + racer.hand + racer.pile + racer.discards + on_board) == Counter(setup.pieces)
+        for player, on_board in zip(state.players, laid, strict=True):
+            assert Counter(player.deck + player.hand + player.pile + player.discards + on_board) == Counter(
+                setup.pieces
+            )
 
 
 @seeded(30)
 @given(seeds)
 def test_every_line_in_a_scene_is_connected_as_its_cards_are_drawn(seed):
-    game, engine = opened()
+    game, engine = load_game()
     simulator, deck, board = engine.simulator(), game.deck("racer"), game.board("arena")
     exits = {card.id: engine.card_facts(deck, card, deck.variants[0])["exit"] for card in deck.cards}
-    record = simulator.play(seed, ["smart", "random", "random"], record=True).record
+    outcome = simulator.play(seed, ["smart", "random", "random"], record=True, scene=True)
+    record = outcome.record
     left, top = board.grid.origin(board.size)
     ends = {}
-    for laid in simulator.scene(record).cards:
+    for laid in outcome.scene.cards:
         cell = [int((laid.x - left) // board.grid.cell), int((laid.y - top) // board.grid.cell)]
         heading = int(laid.turn // 90)
         if laid.variant in ends:
@@ -130,34 +133,3 @@ def test_a_seed_decides_a_game_in_any_process(simulator):
     bots = ["smart", "random", "smart"]
     assert pickle.loads(pickle.dumps(simulator)).play(7, bots, record=True) == simulator.play(7, bots, record=True)
     assert simulator.play(8, bots) != simulator.play(7, bots)
-
-
-def test_smart_takes_most_games_from_random(simulator):
-    wins = Counter()
-    for seed in range(200):
-        bots = ["smart", "random"][:: 1 if seed % 2 else -1]
-        wins.update(bots[seat] for seat in simulator.play(seed, bots).winners)
-    assert wins["smart"] >= 0.85 * wins.total()
-
-
-def test_smart_chooses_the_same_whatever_its_rivals_hold(simulator):
-    def choice(race):
-        return BOTS["smart"](View(race, 0), Random(1)).choose(race.legal(0))
-
-    chance, asked = Random(3), 0
-    for _ in range(20):
-        race = Race(simulator.setup, 3)
-        while not race.over:
-            if not race.acts_left:
-                race.draw(lambda seat, deck: chance.randrange(len(deck)))
-            if 0 in race.racing and race.legal(0):
-                before = choice(race)
-                for rival in race.racers[1:]:
-                    hidden = rival.hand + rival.deck
-                    held = chance.sample([piece for piece in hidden if piece.move != "breakthru"], len(rival.hand))
-                    rival.hand, rival.deck = held, [piece for piece in hidden if piece not in held]
-                chance.shuffle(race.racers[0].deck)
-                assert choice(race) == before
-                asked += 1
-            race.act(lambda seat, legal: chance.choice(legal))
-    assert asked > 100

@@ -65,7 +65,7 @@ def test_the_page_is_the_trim_and_the_bleed_lies_beyond(tmp_path, attributes, bo
 
 
 @pytest.mark.parametrize(("anchor", "share"), [("start", 0), ("middle", 0.5), ("end", 1)])
-def test_text_hangs_from_its_anchor(tmp_path, anchor, share):
+def test_text_is_placed_at_its_anchor(tmp_path, anchor, share):
     ink = Drawn(
         tmp_path, f'<text x="50%" y="40" font-size="5" text-anchor="{anchor}">\n  HI<tspan>H</tspan>\n</text>'
     ).ink
@@ -127,12 +127,15 @@ def test_a_picture_in_a_pattern_keeps_its_pixels(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("style", "weight", "italic"),
-    [("font-family:FiraSans-SemiBoldItalic", 600, True), ("font-variation-settings:'wght' 700", 700, False)],
+    ("style", "font"),
+    [
+        ("font-family:FiraSans-SemiBoldItalic", "FiraSans-SemiBoldItalic"),
+        ("font-variation-settings:'wght' 700", "FiraSans-Bold"),
+    ],
 )
-def test_a_weight_as_drawing_programs_write_it(tmp_path, style, weight, italic):
+def test_a_weight_as_drawing_programs_write_it(tmp_path, style, font):
     drawn = Drawn(tmp_path, f'<text x="9" y="20" font-size="5" style="{style}">a</text>')
-    assert (drawn.codes, drawn.runs[0].font.request) == ([], ("Fira Sans", weight, italic))
+    assert (drawn.codes, drawn.runs[0].font.name) == ([], font)
 
 
 def test_a_tspan_has_its_own_size_case_and_opacity(tmp_path):

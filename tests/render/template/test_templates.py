@@ -3,7 +3,8 @@
 import pytest
 
 from cardgen.render.fingerprint import fingerprint
-from cardgen.render.kit import Bleeds
+from cardgen.render.fingerprint_v1 import fingerprint_v1
+from cardgen.render.result import Bleeds
 from tests.support.faces import Drawn, svg
 
 BOX = "x=5, y=5, width=50, height=80"
@@ -91,7 +92,8 @@ def test_every_mistyped_column_is_named_once_with_its_line(tmp_path):
         (f"{{{{ text('a', {BOX}, aling='left') }}}}", "template-error", '"align"'),
         (f"{{{{ text('a', {BOX}, align='centre') }}}}", "template-error", '"center"'),
         ("{{ text('a', x=1, y=1, width=0, height=5) }}", "template-error", "above 0"),
-        ("{{ text('a', x=1, y=1) }}", "template-error", "width"),
+        ("{{ text('a', x=1, y=1) }}", "template-error", " text() missing 2 arguments: 'width'"),
+        ("{{ draw.grid(1, 1) }}", "template-error", " draw.grid() missing 1 argument: 'cell'"),
         ('{% include "nothing.svg" %}', "missing-file", "nothing.svg"),
         ("{{ 'maybe' | flag }}", "template-error", "yes or no"),
         ("{{ '2 min' | int }}", "not-a-number", "counts as 0"),
@@ -106,10 +108,10 @@ def test_every_mistyped_column_is_named_once_with_its_line(tmp_path):
         ("<foreignObject/>", "unsupported-svg", "foreignObject"),
     ],
 )
-def test_a_fault_names_its_line_and_mend(tmp_path, template, code, words):
+def test_a_fault_names_its_line_and_fix(tmp_path, template, code, words):
     found = Drawn(tmp_path, f"{{% for n in range(3) %}}\n<g/>{{% endfor %}}\n{template}", TWO).only
     assert (found.code, found.line) == (code, 3)
-    assert words in str(found)
+    assert words in f" {found.message} {found.hint}"
 
 
 def test_a_fault_in_an_included_file_is_placed_there(tmp_path):
@@ -122,7 +124,7 @@ def test_a_fault_of_one_card_names_it(tmp_path):
     assert (found.code, found.card) == ("template-error", "pear")
 
 
-def test_a_bad_cell_is_blamed_where_it_is_written(tmp_path):
+def test_a_bad_cell_is_reported_where_it_is_written(tmp_path):
     rows = [{"name": "Apple", "color": "red"}, {"name": "Pear", "color": "c0392b"}]
     found = Drawn(tmp_path, '<rect fill="{{ card.color }}"/>', rows).only
     assert (found.code, found.line, found.column, found.card) == ("bad-color", 3, 2, "pear")
@@ -151,6 +153,12 @@ def test_the_page_must_have_the_cards_proportions(tmp_path, attributes, codes):
 def test_templates_in_any_usual_encoding(tmp_path, encoding):
     template = svg('\r\n<text x="9" y="20" font-size="4">Café</text>').encode(encoding)
     assert Drawn(tmp_path, template).lines == ["Café"]
+
+
+@pytest.mark.parametrize("encoding", ["windows-1251", "KOI8-R", "Shift_JIS"])
+def test_a_template_is_read_in_the_encoding_that_it_declares(tmp_path, encoding):
+    template = f'<?xml version="1.0" encoding="{encoding}"?>' + svg('<text x="9" y="20" font-size="4">Кот</text>')
+    assert Drawn(tmp_path, template.encode(encoding)).lines == ["Кот"]
 
 
 def test_equal_faces_are_one_and_a_back_may_be_left_out(tmp_path):
@@ -195,7 +203,8 @@ def test_fingerprints_stay_what_released_records_hold(tmp_path):
         <g style="fill:url(#g)" transform="rotate(5)"><rect width="50%" height="9"/></g>
         {{{{ text(card.name, {BOX}) }}}}{{{{ icon("own", x=5, y=5, size=9) }}}}"""
     drawn = Drawn(tmp_path, template, files={"icons/own.svg": svg('<circle r="9"/>')})
-    assert fingerprint(drawn.face) == "c555fe70015617bb0b541bad"
+    assert fingerprint_v1(drawn.face) == "c555fe70015617bb0b541bad"
+    assert fingerprint(drawn.face) == "2:51c5a4cab178306eeea48ba7"
 
 
 def test_a_column_that_is_no_plain_word_is_suggested_as_it_must_be_written(tmp_path):
@@ -209,7 +218,7 @@ def test_a_fault_in_a_shared_template_is_listed_once(tmp_path):
     assert Drawn(tmp_path, "<g>", top="boards: {mat: {size: 60 x 90 mm, front: card.svg}}").codes == ["bad-svg"]
 
 
-def test_a_mistyped_argument_is_blamed_where_it_was_typed(tmp_path):
+def test_a_mistyped_argument_is_reported_where_it_was_typed(tmp_path):
     template = '{% import "parts.jinja" as parts %}\n{{ parts.label(card.nmae) }}'
     files = {"parts.jinja": "{% macro label(words) %}\n\n\n<desc>{{ words }}</desc>{% endmacro %}"}
     found = Drawn(tmp_path, template, files=files).only
@@ -235,3 +244,18 @@ def test_an_include_may_be_missing_only_if_it_says_so(tmp_path):
 )
 def test_a_value_that_is_not_there_is_to_be_added(tmp_path, top, hint):
     assert hint in Drawn(tmp_path, "{{ values.colors }}", top=top).only.hint
+
+
+@pytest.mark.parametrize(("x", "codes"), [("{{-bleed}}", ["lost-minus"]), ("{{ -bleed }}", []), ("{{- 3 -}}", [])])
+def test_a_minus_that_jinja_swallows(tmp_path, x, codes):
+    assert Drawn(tmp_path, f'<rect x="{x}" width="9" height="9"/>').codes == codes
+
+
+@pytest.mark.parametrize("value", ["draw.grid", "draw", "text", "[text]", "'a' ~ draw.grid", "[1] | map('int')"])
+def test_no_address_in_memory_is_printed(tmp_path, value):
+    assert Drawn(tmp_path, f'<text x="5" y="9" font-size="1">{{{{ {value} }}}}</text>').only.code == "template-error"
+
+
+@pytest.mark.parametrize("huge", ['"%400000000f" % 1.0', '"%*d" % (400000000, 1)', '"%.400000000f" | format(1.0)'])
+def test_a_format_cannot_make_a_huge_text(tmp_path, huge):
+    assert Drawn(tmp_path, f"{{% set a = {huge} %}}").only.code == "over-limit"

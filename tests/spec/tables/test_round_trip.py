@@ -62,10 +62,10 @@ WRITERS = {
 def test_any_table_survives_writing_and_reading(tmp_path_factory, rows):
     folder = tmp_path_factory.mktemp("table")
     for name, write in WRITERS.items():
-        reading = read_table(folder, name, write(rows))
-        assert not has_errors(reading.diagnostics), name
-        assert list(reading.game.decks[0].table.headers.values()) == list(rows[0]), name
-        assert [tuple(card.fields.values()) for card in cards(reading)] == rows[1:], name
+        result = read_table(folder, name, write(rows))
+        assert not has_errors(result.diagnostics), name
+        assert list(result.game.decks[0].table.headers.values()) == list(rows[0]), name
+        assert [tuple(card.fields.values()) for card in cards(result)] == rows[1:], name
 
 
 GAME = """\
@@ -94,33 +94,33 @@ def styled(book):
     book.active.merge_cells("C2:C3")
 
 
-def mutated(data, chance):
-    for _ in range(chance.choice([1, 1, 2, 5])):
-        start, other = chance.randrange(len(data) + 1), chance.randrange(len(data) + 1)
-        splice = chance.choice([chance.choice(SPLICES).encode(), chance.randbytes(1), data[other : other + 20], b""])
-        data = data[:start] + splice + data[start + chance.choice([0, 0, 1, 4, 20]) :]
+def mutated(data, rng):
+    for _ in range(rng.choice([1, 1, 2, 5])):
+        start, other = rng.randrange(len(data) + 1), rng.randrange(len(data) + 1)
+        splice = rng.choice([rng.choice(SPLICES).encode(), rng.randbytes(1), data[other : other + 20], b""])
+        data = data[:start] + splice + data[start + rng.choice([0, 0, 1, 4, 20]) :]
     return data
 
 
 def check_damage(folder, name, seeds):
-    sound = GAME if name == "game.yaml" else xlsx(ROWS, styled) if name == "a.xlsx" else WRITERS[name](ROWS)
-    sound = sound.encode() if isinstance(sound, str) else sound
+    intact = GAME if name == "game.yaml" else xlsx(ROWS, styled) if name == "a.xlsx" else WRITERS[name](ROWS)
+    intact = intact.encode() if isinstance(intact, str) else intact
     for seed in seeds:
-        chance = random.Random(seed)
-        if sound.startswith(b"PK") and seed % 5:
-            parts = unzipped(sound)
-            part = chance.choice([part for part in parts if "theme" not in part and "Props" not in part])
-            data = zipped(parts | {part: mutated(parts[part], chance)})
+        rng = random.Random(seed)
+        if intact.startswith(b"PK") and seed % 5:
+            parts = unzipped(intact)
+            part = rng.choice([part for part in parts if "theme" not in part and "Props" not in part])
+            data = zipped(parts | {part: mutated(parts[part], rng)})
         else:
-            data = mutated(sound, chance)
+            data = mutated(intact, rng)
         write_game(folder, {"a.csv": WRITERS["commas.csv"](ROWS), name: data})
         try:
-            reading = read(folder / name)
+            result = read(folder / name)
         except CardgenError as refusal:
             assert "format" in refusal.message
             continue
-        assert reading.game or has_errors(reading.diagnostics), seed
-        for problem in (*reading.diagnostics, *(check_connectors(reading.game).diagnostics if reading.game else ())):
+        assert result.game or has_errors(result.diagnostics), seed
+        for problem in (*result.diagnostics, *(check_connectors(result.game).diagnostics if result.game else ())):
             assert (catalog()[problem.code].severity, bool(problem.file and problem.hint)) == (problem.severity, True)
             assert str(problem).encode()
 

@@ -1,0 +1,137 @@
+"""`cardgen odds`."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+import click
+
+from cardgen import limits
+from cardgen.cli.console import Console
+from cardgen.cli.formatting import table
+from cardgen.cli.list import read_or_exit
+from cardgen.cli.options import game_argument, json_option
+from cardgen.diagnostics import CardgenError, counted, listed, quoted, suggest
+from cardgen.model.condition import BadCondition, comparable, parse_condition
+from cardgen.model.game import Deck, Game
+from cardgen.odds.chance import Want, hand_chance
+from cardgen.odds.makeup import Counts, column_counts, kind_counts
+
+_HAND = 7
+_BAR_WIDTH = 30
+
+
+@click.command("odds")
+@game_argument
+@click.option("--deck", "deck_name", metavar="NAME", help="The deck, if the game has several.")
+@click.option("--hand", metavar="N", type=click.IntRange(1, limits.ODDS_HAND), help=f"Cards drawn.  [default: {_HAND}]")
+@click.option(
+    "--want", "wants", multiple=True, metavar="[N of] CONDITION", help="What the hand needs. May be repeated."
+)
+@json_option
+@click.pass_obj
+def command(
+    console: Console, game: str, deck_name: str | None, hand: int | None, wants: tuple[str, ...], as_json: bool
+) -> None:
+    """Show what GAME's decks are made of, or with --want the exact chance of a hand.
+
+    \b
+    Try:
+      cardgen odds rayracers
+      cardgen odds deck.xlsx --hand 5 --want "2 of type = land" --want "cost <= 2"
+    """
+    found = read_or_exit(console, game, as_json)
+    decks = _chosen_decks(found, deck_name)
+    if not wants:
+        console.notes(["--hand has no effect without --want"] if hand else [])
+        _show_makeup(console, found, decks, as_json)
+    elif len(decks) > 1:
+        raise CardgenError("a hand is drawn from one deck", f"add --deck {listed([it.name for it in decks], 'or')}")
+    else:
+        _show_chance(console, decks[0], hand or _HAND, [_read_want(text, decks[0]) for text in wants], as_json)
+
+
+def _chosen_decks(game: Game, name: str | None) -> list[Deck]:
+    decks = [deck for deck in game.decks if name is None or deck.name.casefold() == name.casefold()]
+    if not game.decks:
+        raise CardgenError(f"{quoted(game.name)} has no decks", "add one under `decks` in game.yaml")
+    if not decks:
+        raise CardgenError(
+            f"there is no deck {quoted(name or '')}", suggest(name or "", (it.name for it in game.decks))
+        )
+    return decks
+
+
+def _read_want(text: str, deck: Deck) -> Want:
+    number = re.match(r"\s*([0-9]{1,9})\s+of\s+", text, re.IGNORECASE)
+    condition = text[number.end() if number else 0 :].strip()
+    try:
+        return Want(int(number[1]) if number else 1, parse_condition(condition, deck.table), condition)
+    except BadCondition as problem:
+        raise CardgenError(f"--want {quoted(text)}: {problem.args[0]}", problem.args[1]) from None
+
+
+def _show_chance(console: Console, deck: Deck, hand: int, wants: Sequence[Want], as_json: bool) -> None:
+    if hand > deck.count:
+        message = f"{deck.name} has {counted(deck.count, 'card')}, too few for a hand of {hand}"
+        raise CardgenError(message, "give a smaller --hand")
+    chance = hand_chance(deck.in_play, hand, wants)
+    each = [
+        (
+            want,
+            sum(it.count for it in deck.in_play if want.condition.holds(it)),
+            hand_chance(deck.in_play, hand, [want]),
+        )
+        for want in wants
+    ]
+    console.notes(f"no card has {want.text}" for want, cards, _ in each if not cards)
+    console.notes(dict.fromkeys(_notes_on_numbers(deck, wants)))
+    if as_json:
+        rows = [{"condition": it.text, "least": it.least, "cards": n, "chance": float(own)} for it, n, own in each]
+        about = {"format": 1, "deck": deck.name, "cards": deck.count, "hand": hand}
+        console.json({**about, "wants": rows, "chance": float(chance)})
+        return
+    console.tell(f"{deck.name}: a hand of {hand} from {counted(deck.count, 'card')}", bold=True)
+    console.tell(
+        table([(f"at least {it.least} of {it.text}", counted(n, "card"), _percent(own)) for it, n, own in each])
+    )
+    console.say(f"Chance{' of all together' if len(wants) > 1 else ''}: {_percent(chance)}", bold=True)
+
+
+def _notes_on_numbers(deck: Deck, wants: Sequence[Want]) -> Iterator[str]:
+    for comparison in (it for want in wants for it in want.condition.comparisons if it.needs_number):
+        cells = dict.fromkeys(map(comparison.cell, deck.in_play))
+        if words := [quoted(cell) for cell in cells if cell and isinstance(comparable(cell), str)]:
+            yield f"in {comparison.column}, what is no number fails {comparison.sign}: {listed(words, most=5)}"
+
+
+def _percent(chance: Fraction) -> str:
+    """Only what is impossible or certain is shown as 0% or 100%."""
+    if chance in (0, 1):
+        return f"{int(chance):.0%}"
+    return "under 0.01%" if chance < 0.0001 else "over 99.99%" if chance > 0.9999 else f"{float(chance):.2%}"
+
+
+def _show_makeup(console: Console, game: Game, decks: Sequence[Deck], as_json: bool) -> None:
+    charts = [(deck, column_counts(deck), kind_counts(game, deck)) for deck in decks]
+    if as_json:
+        rows = [{"name": it.name, "cards": it.count, "columns": own, "connectors": kinds} for it, own, kinds in charts]
+        console.json({"format": 1, "decks": rows})
+        return
+    for deck, columns, connectors in charts:
+        gap, variants = "" if deck is decks[0] else "\n", " in each variant" if deck.variants else ""
+        console.say(f"{gap}{deck.name}: {counted(deck.count, 'card')}{variants}", bold=True)
+        for header, counts in columns.items():
+            console.say(f"\n{table([[header]])}\n{_bar_chart(counts, deck.count)}")
+        for name, counts in connectors.items():
+            console.say(f"\n{table([[f'sides of the connector {name}']])}\n{_bar_chart(counts, sum(counts.values()))}")
+        console.notes([] if columns or connectors else [f"no column of {deck.name} has few enough values to chart"])
+
+
+def _bar_chart(counts: Counts, whole: int) -> str:
+    most = max(counts.values())
+    rows = [
+        (value or "(blank)", f"{n:>{len(f'{most:,}')},}", f"{n / whole:4.0%}", "#" * -(-n * _BAR_WIDTH // most))
+        for value, n in counts.items()
+    ]
+    return table(rows, indent="    ")

@@ -1,0 +1,52 @@
+"""`--to pdf`: card sheets, board tiles, and the guide to printing them."""
+
+from dataclasses import replace
+
+from cardgen.diagnostics import Diagnostic
+from cardgen.export.job import Exported, Job
+from cardgen.export.options import Options
+from cardgen.export.printable.batches import batch_notes, batch_warnings, packing_notes, plan_batches
+from cardgen.export.printable.boards import plan_board, write_board
+from cardgen.export.printable.captions import notes_on_names
+from cardgen.export.printable.cards import write_batch
+from cardgen.export.printable.guide import write_guide
+from cardgen.model.game import Template
+from cardgen.render.result import Bleeds
+from cardgen.sheets.pages import BACK_REACH
+
+
+def bleeds(options: Options) -> Bleeds:
+    bleed = options.printer.bleed
+    return Bleeds(front=bleed, back=max(bleed, BACK_REACH), board=bleed)
+
+
+def export(job: Job) -> Exported:
+    # All is planned first, so that a piece that cannot fit is refused before any time is spent on the others.
+    batches = plan_batches(job)
+    boards = [(drawn, plan_board(job, drawn)) for drawn in job.rendered.boards]
+    job.converter.prepare(job.rendered.faces())
+    written = [file for batch in batches for file in write_batch(job, batch)]
+    written += [write_board(job, drawn, plan) for drawn, plan in boards]
+    if job.whole is None:
+        # These speak for the whole game, so --only leaves them as they are.
+        if rulebook := job.rendered.game.rulebook:
+            from cardgen.export.rulebook.pages import write_rulebook
+
+            written.append(write_rulebook(job, rulebook))
+        written.append(write_guide(job, written, batches, boards))
+    notes = [note for batch in batches for note in batch_notes(batch, job.options.backs)]
+    return Exported(
+        tuple(written),
+        (*(found for batch in batches for found in batch_warnings(batch)), *_white_edges(job)),
+        (*notes, *packing_notes(batches, job.options.printer), *notes_on_names(job.rendered)),
+    )
+
+
+def _white_edges(job: Job) -> tuple[Diagnostic, ...]:
+    """Only templates are looked at, since that takes time: the default face and finished pictures fill their bleed."""
+    drawn = [it for it in job.rendered.decks if Template in (type(it.deck.front), type(it.deck.back))]
+    if not drawn:
+        return ()
+    from cardgen.export.bleed_check import white_edges
+
+    return white_edges(replace(job.rendered, decks=tuple(drawn)), job.options.printer.bleed, job.converter)

@@ -1,0 +1,226 @@
+"""Writes the JSON file that Tabletop Simulator loads: every deck, variant and board, arranged on the table."""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby, product
+from typing import Any, NamedTuple
+
+from cardgen.diagnostics import counted, listed
+from cardgen.export.job import Exported, Job, Written
+from cardgen.export.options import Options
+from cardgen.export.sides import card_bleeds
+from cardgen.export.tts.sprite_sheets import FOLDER, Sides, SpriteSheet, SpriteSheets, is_sideways
+from cardgen.model.game import Board
+from cardgen.model.outline import Outline
+from cardgen.render.face import Face
+from cardgen.render.result import Bleeds, Design, RenderedGame
+from cardgen.units import Size
+
+_CARD_LENGTH = 3.06
+"""An upright card at scale 1 is this many of the table's units tall, and as wide as its picture makes it."""
+_CARD_TYPES = {"hex": 3, "flat-hex": 3, "circle": 4}
+"""The simulator's numbers for its shapes of card. 0 is a rectangle with rounded corners."""
+_TILE_LENGTH = 2.0
+_TABLE_TOP, _DROP_HEIGHT = 1.0, 1.6
+_FACING_THE_HOST = 180
+_WHITE = {"r": 1.0, "g": 1.0, "b": 1.0}
+_BB_CODE = re.compile(
+    r"\[(?=(?:/?(?:[biusc]|su[bp]|url[^\]]*)|-|[0-9a-f]{2}|[0-9a-f]{6}|[0-9a-f]{8})\])", re.IGNORECASE
+)
+
+_LARGEST_BOARD = 28.0
+_GAP = 1.0
+
+_Object = dict[str, Any]
+
+
+class _DeckVariant(NamedTuple):
+    """One variant of a deck, which is a deck of its own on the table."""
+
+    name: str
+    stem: str
+    outline: Outline
+    designs: list[Design]
+
+
+class _TablePosition(NamedTuple):
+    """A place on the table. z runs away from the host's seat."""
+
+    x: float
+    z: float
+
+
+class _SpriteSlot(NamedTuple):
+    """A card's name, and where its picture is: the number of its sheet, and its place there."""
+
+    name: str
+    sheet: int
+    place: int
+
+    @property
+    def id(self) -> int:
+        return self.sheet * 100 + self.place
+
+
+def bleeds(options: Options) -> Bleeds:
+    return card_bleeds(0)
+
+
+def export(job: Job) -> Exported:
+    rendered, sprites, decks = job.rendered, SpriteSheets(job), list(_deck_variants(job.rendered))
+    if not decks and not rendered.boards:
+        return Exported()
+    name = f"{FOLDER}/{rendered.game.slug}{'-only' if job.whole else ''}.json"
+    saved = {"SaveName": rendered.game.name, "Note": "Made by cardgen", "ObjectStates": _objects(job, sprites, decks)}
+    job.create(name).write_bytes(json.dumps(saved, indent=1).encode() + b"\n")
+    counts: Counter[str] = Counter()
+    for drawn in rendered.filled_decks:
+        counts[drawn.deck.piece] += drawn.count
+    counts["board"] = sum(drawn.board.count for drawn in rendered.boards)
+    contents = listed([counted(count, piece) for piece, count in counts.items() if count])
+    pictures, base = f"the {counted(sprites.count, 'picture')} beside it", job.options.base_url
+    if base:
+        note = f"upload {pictures} to {base}"
+    else:
+        note = f"it points at {pictures}, which other players cannot see: host them, and pass --base-url"
+    notes = [f"{name}: {note}"]
+    if free := [drawn.deck.name for drawn in rendered.filled_decks if drawn.deck.outline.kind == "custom"]:
+        notes.append(f"{name}: the simulator's cards have no free outlines, so those of {listed(free)} are rectangles")
+    return Exported((Written(name, contents, None, "copy to Saves/Saved Objects"),), notes=tuple(notes))
+
+
+def _deck_variants(rendered: RenderedGame) -> Iterator[_DeckVariant]:
+    for drawn in rendered.filled_decks:
+        deck = drawn.deck
+        for variant, designs in groupby(drawn.designs, lambda design: design.variant):
+            name, stem = (f"{deck.name} ({variant.name})", f"{deck.name}-{variant.id}") if variant else (deck.name,) * 2
+            yield _DeckVariant(name, stem, deck.outline, list(designs))
+
+
+def _objects(job: Job, sprites: SpriteSheets, decks: list[_DeckVariant]) -> list[_Object]:
+    boards = [drawn for drawn in job.rendered.boards for _ in range(drawn.board.count)]
+    sizes, board_sizes = [deck.outline.size for deck in decks], [drawn.board.size for drawn in boards]
+    # Otherwise each sprite sheet would start the converter again.
+    job.converter.prepare(job.rendered.faces())
+    per_mm = _units_per_mm(sizes, board_sizes)
+    places = iter(_arrange(board_sizes, sizes, per_mm))
+    addresses = {it.board.name: sprites.board(it.board.name, it.face) for it in job.rendered.boards}
+    objects = [_board_object(it.board, addresses[it.board.name], per_mm, next(places)) for it in boards]
+    sheets: dict[int, SpriteSheet] = {}
+    for done, deck in enumerate(decks, 1):
+        slots = _slots(deck, sprites, sheets)
+        objects.append(_deck_object(deck.name, slots, sheets, deck.outline, per_mm, next(places)))
+        job.progress("Drawing sheets", done, len(decks))
+    return objects
+
+
+def _units_per_mm(cards: Sequence[Size], boards: Sequence[Size]) -> float:
+    """One scale for all pieces: the largest card is of the usual size, unless a board would then not fit."""
+    return min([_CARD_LENGTH / max(size) for size in cards] + [_LARGEST_BOARD / max(size) for size in boards])
+
+
+def _arrange(boards: Sequence[Size], stacks: Sequence[Size], per_mm: float) -> list[_TablePosition]:
+    """Position the boards in a row, and then the stacks in a block beside them. The whole is centered."""
+    places, left = [], 0.0
+    for size in boards:
+        places.append(_TablePosition(left + size.width * per_mm / 2, 0))
+        left += size.width * per_mm + _GAP
+    if stacks:
+        across, down = (max(sides) * per_mm + _GAP for sides in zip(*stacks, strict=True))
+        rows = min(len(stacks), int(_LARGEST_BOARD / down)) if boards else math.ceil(len(stacks) / 8)
+        columns = math.ceil(len(stacks) / rows)
+        for index in range(len(stacks)):
+            row, column = divmod(index, columns)
+            places.append(_TablePosition(left + (column + 0.5) * across - _GAP / 2, ((rows - 1) / 2 - row) * down))
+        left += columns * across
+    return [_TablePosition(x - (left - _GAP) / 2, z) for x, z in places]
+
+
+def _slots(deck: _DeckVariant, sprites: SpriteSheets, sheets: dict[int, SpriteSheet]) -> list[_SpriteSlot]:
+    """Draw a deck's sprite sheets, and return a slot for each physical card.
+
+    The sheets are added to `sheets`, under numbers that no other deck has.
+    """
+    blank = Face(deck.outline.size, 0, ())
+    sides = [(design.front, design.back or blank) for design in deck.designs]
+    places: dict[Sides, tuple[int, int]] = {}
+    for number, sheet in enumerate(sprites.sheets(deck.stem, sides), len(sheets) + 1):
+        sheets[number] = sheet
+        places |= {own: (number, index) for index, own in enumerate(sheet.slots)}
+    return [
+        _SpriteSlot(design.card.name, *places[own])
+        for design, own in zip(deck.designs, sides, strict=True)
+        for _ in range(design.card.count)
+    ]
+
+
+def _deck_object(
+    name: str,
+    cards: Sequence[_SpriteSlot],
+    sheets: Mapping[int, SpriteSheet],
+    outline: Outline,
+    per_mm: float,
+    at: _TablePosition,
+) -> _Object:
+    """A face-down deck with its first card on top, or a lone card. `per_mm` is the table's units in a millimeter."""
+    sideways, shape = is_sideways(outline), _CARD_TYPES.get(outline.kind, 0)
+    scale = (outline.size.width if sideways else outline.size.height) * per_mm / _CARD_LENGTH
+    transform = _transform(at, _DROP_HEIGHT, scale, turn=90 * sideways, face_down=len(cards) > 1)
+
+    def piece(kind: str, nickname: str, own: Sequence[_SpriteSlot]) -> _Object:
+        used = {str(it): _custom_deck(sheets[it], shape) for it in dict.fromkeys(card.sheet for card in own)}
+        return _base_object(kind, nickname, transform) | {"SidewaysCard": sideways, "CustomDeck": used}
+
+    loose = [piece("Card", card.name, [card]) | {"CardID": card.id, "Hands": True} for card in cards]
+    if len(loose) == 1:
+        return loose[0]
+    return piece("Deck", name, cards) | {"DeckIDs": [card.id for card in cards], "ContainedObjects": loose}
+
+
+def _board_object(board: Board, address: str, per_mm: float, at: _TablePosition) -> _Object:
+    """A locked tile, which has no rim as the simulator's own boards do, with a snap point in each cell of its grid."""
+    transform = _transform(at, _TABLE_TOP, board.size.height * per_mm / _TILE_LENGTH)
+    shape = {"Type": 0, "Thickness": 0.1, "Stackable": False, "Stretch": True}
+    image = {"ImageURL": address, "ImageSecondaryURL": "", "WidthScale": 0.0, "CustomTile": shape}
+    more = {"Locked": True, "Tooltip": False, "CustomImage": image, "AttachedSnapPoints": _snap_points(board)}
+    return _base_object("Custom_Tile", board.name, transform) | more
+
+
+def _snap_points(board: Board) -> list[_Object]:
+    """The cells' centers, in the tile's own units from its middle. They do not turn the card that snaps."""
+    if (grid := board.grid) is None:
+        return []
+    (middle_x, middle_y), scale = board.outline.center, _TILE_LENGTH / board.size.height
+    centers = (grid.center(board.size, *cell) for cell in product(range(grid.columns), range(grid.rows)))
+    # A tile that faces the host is turned half round: its own x runs to its picture's left, and its z to the bottom.
+    places = sorted(
+        (round((y - middle_y) * scale, 5) + 0.0, round((middle_x - x) * scale, 5) + 0.0) for x, y in centers
+    )
+    return [{"Position": {"x": x, "y": 0.1, "z": z}} for z, x in places]
+
+
+def _base_object(kind: str, nickname: str, transform: _Object) -> _Object:
+    # A zero-width space keeps a name like "[b]" from being taken for the simulator's markup.
+    name = _BB_CODE.sub("[\u200b", " ".join(nickname.split()))
+    return {"Name": kind, "Nickname": name, "Transform": transform, "ColorDiffuse": _WHITE}
+
+
+def _custom_deck(sheet: SpriteSheet, shape: int) -> _Object:
+    return {
+        "FaceURL": sheet.faces,
+        "BackURL": sheet.backs,
+        "NumWidth": sheet.columns,
+        "NumHeight": sheet.rows,
+        "BackIsHidden": True,
+        "UniqueBack": sheet.unique_backs,
+        "Type": shape,
+    }
+
+
+def _transform(at: _TablePosition, height: float, scale: float, turn: int = 0, face_down: bool = False) -> _Object:
+    place = {"posX": round(at.x, 3), "posY": height, "posZ": round(at.z, 3)}
+    rotation = {"rotX": 0, "rotY": _FACING_THE_HOST + turn, "rotZ": 180 * face_down}
+    return place | rotation | {"scaleX": round(scale, 5), "scaleY": 1.0, "scaleZ": round(scale, 5)}

@@ -1,1 +1,0 @@
-"""The inner parts of a PDF: converted art, fonts and text."""

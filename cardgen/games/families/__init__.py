@@ -1,0 +1,1 @@
+"""The rules that any game can name, each played on one of its connectors, and what they share."""

@@ -1,0 +1,1 @@
+"""What a deck is made of, and the exact chance of a hand."""

@@ -1,0 +1,1 @@
+"""Writing PDF files, and turning their pages into pixels."""

@@ -1,0 +1,100 @@
+"""Adds PDF objects that are already written out to a ReportLab document.
+
+ReportLab has no public way to do that. Every use of its internals is in this module.
+"""
+
+import zlib
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from reportlab.pdfbase.pdfdoc import BasicFonts, PDFObject, PDFPage, PDFZCompress
+from reportlab.pdfgen.canvas import Canvas
+
+from cardgen.pdf.svg_worker import Objects, Parts
+
+
+class PdfCanvas(Canvas):
+    """A ReportLab canvas whose bytes depend only on what is drawn, and which names no font of its own."""
+
+    _doc: Any
+
+    def __init__(self) -> None:
+        super().__init__("", invariant=1, pageCompression=0, pdfVersion=(1, 7))
+        # `pageCompression` would add ASCII85 too, unless a setting is changed that the whole process shares.
+        self._doc.defaultStreamFilters = [PDFZCompress]
+
+    def showPage(self) -> None:
+        """End the page, and have its transparency blended in RGB. A press would otherwise blend in its own inks."""
+        super().showPage()
+        page = self._doc.Pages.pages[-1]
+        page.__NoDefault__ = [*PDFPage.__NoDefault__, "Group"]
+        page.Group = _RawObject(lambda: b"<</Type/Group/S/Transparency/CS/DeviceRGB>>")
+
+    def endForm(self, **more: Any) -> None:
+        """ReportLab would fill an empty form with its own test page."""
+        self.addLiteral(" ")
+        super().endForm(**more)
+
+    def _make_preamble(self) -> None:
+        """ReportLab would name Helvetica on each page, and not embed it."""
+        self._preamble = ""
+
+
+class _RawObject(PDFObject):
+    """An object whose bytes ReportLab writes as they are."""
+
+    def __init__(self, content: Callable[[], bytes]) -> None:
+        self._content = content
+
+    def format(self, document: Any) -> bytes:
+        return self._content()
+
+
+class ObjectTable:
+    """The numbered objects of one PDF file.
+
+    Content that is given as a function is asked for only when the file is saved.
+    """
+
+    def __init__(self, canvas: PdfCanvas, converted: Objects) -> None:
+        self._document = canvas._doc
+        self._converted = converted
+        self._references: dict[str, bytes] = {}
+
+    def add(self, content: bytes | Callable[[], bytes], name: str | None = None) -> bytes:
+        """Add an object, and return a reference to it."""
+        written = _RawObject(content if callable(content) else lambda: content)
+        return self._reference_to(self._document.Reference(written, name).name)
+
+    def add_form(self, name: str, content: bytes | Callable[[], bytes]) -> bytes:
+        """Add a form that the canvas can place by its name."""
+        return self.add(content, self._document.getXObjectName(name))
+
+    def add_fonts(self, fonts: Mapping[str, bytes]) -> bytes:
+        """Put fonts, by their resource names, into the dictionary that ReportLab gives each page, and refer to it."""
+        self._document.idToObject[BasicFonts].dict.update({name[1:]: self.add(font) for name, font in fonts.items()})
+        return self._reference_to(BasicFonts)
+
+    def _reference_to(self, name: str) -> bytes:
+        return b"%d 0 R" % self._document.idToObjectNumberAndVersion[name][0]
+
+    def copy_converted(self, parts: Parts) -> bytes:
+        """Join syntax from the SVG converter, copying the objects that it refers to into this file."""
+        return b"".join([part if isinstance(part, bytes) else self._copy(part) for part in parts])
+
+    def _copy(self, key: str) -> bytes:
+        if key not in self._references:
+            parts, data = self._converted[key]
+            syntax = self.copy_converted(parts)
+            self._references[key] = self.add(syntax if data is None else lambda: stream(syntax, data))
+        return self._references[key]
+
+
+def stream(entries: bytes, data: bytes) -> bytes:
+    """A stream object that holds `data` as it is, with `entries` in its dictionary."""
+    return b"<<%b/Length %d>>\nstream\n%b\nendstream" % (entries, len(data), data)
+
+
+def compressed_stream(entries: bytes, data: bytes) -> bytes:
+    """A stream object that holds `data` deflated."""
+    return stream(entries + b"/Filter/FlateDecode", zlib.compress(data))

@@ -1,0 +1,202 @@
+"""A build: validate every game, export them all to staging folders, and only then put the files in place."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import partial
+from os import PathLike
+
+from cardgen.diagnostics import CardgenError, Diagnostic, listed, quoted
+from cardgen.export.formats import FORMATS
+from cardgen.export.job import Exported, Job
+from cardgen.export.options import Options
+from cardgen.files import shown
+from cardgen.model.game import Game
+from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.pipeline.atomic_write import writing_to
+from cardgen.pipeline.only import Choice, choose, narrowed
+from cardgen.pipeline.options import BuildRequest
+from cardgen.pipeline.output_folder import CommitPlan, OutputFolder, open_output_folder
+from cardgen.pipeline.print_record import RECORD_FILE, PrintRecord, record_bytes
+from cardgen.pipeline.reprints import CurrentPrint, Reprints, plan_reprints
+from cardgen.pipeline.results import Build, Output
+from cardgen.pipeline.stale_files import BuildScope
+from cardgen.pipeline.validate import Validation, filter_diagnostics, locate_all, validate_game
+from cardgen.progress import Progress, no_progress
+from cardgen.render.game import render_game
+from cardgen.render.result import Bleeds, RenderedGame
+from cardgen.rules.protocols import Engine
+from cardgen.spec.file_names import fold_name
+
+
+def build_games(
+    games: Sequence[str | PathLike[str]], request: BuildRequest, progress: Progress = no_progress
+) -> list[Build]:
+    """Build all of the games, or none. Raises CardgenError if the job cannot be done."""
+    options = request.options
+    sources, bleeds = locate_all(games), _bleeds_for(options)
+    validations = [
+        validate_game(
+            source,
+            request.root,
+            trust=request.trust,
+            bleeds=bleeds,
+            low_ink=options.low_ink,
+            draft=options.draft,
+            progress=progress,
+        )
+        for source in sources
+    ]
+    _refuse_shared_folders(validation.game for validation in validations if validation.game)
+    builds = [_build_before_writing(validation, request) for validation in validations]
+    if not all(build.ok for build in builds):
+        return builds
+    rendered_games = [validation.rendered for validation in validations if validation.rendered]
+    choices = choose(request.only, [rendered.game for rendered in rendered_games])
+    with ExitStack() as stack:
+        # Locks are always taken in one order, so that two builds cannot wait for each other.
+        slugs = sorted((rendered.game.slug for rendered in rendered_games), key=fold_name)
+        output_folders = {
+            slug: stack.enter_context(open_output_folder(request.output, slug, progress)) for slug in slugs
+        }
+        exporter = _GameExporter(request, SvgConverter(dpi=options.dpi), progress)
+        staged = [
+            exporter.stage(validation, rendered, chosen, output_folders[rendered.game.slug])
+            for validation, rendered, chosen in zip(validations, rendered_games, choices, strict=True)
+        ]
+        if all(each.build.ok for each in staged):
+            return [each.commit() for each in staged]
+    return [replace(build, diagnostics=each.build.diagnostics) for build, each in zip(builds, staged, strict=True)]
+
+
+@dataclass(frozen=True, slots=True)
+class _StagedExport:
+    """A game whose files are ready to go into place. With no `plan`, there was nothing to write."""
+
+    build: Build
+    output_folder: OutputFolder
+    plan: CommitPlan | None = None
+    record: PrintRecord | None = None
+
+    def commit(self) -> Build:
+        if self.plan is None:
+            return self.build
+        self.output_folder.commit(self.plan)
+        if self.record:
+            self.output_folder.write_state(RECORD_FILE, record_bytes(self.record))
+        return replace(self.build, files=tuple(self.output_folder.folder / name for name in self.plan.staged))
+
+
+@dataclass(frozen=True, slots=True)
+class _GameExporter:
+    """Exports each validated game of one build, in every chosen format, to its staging folder."""
+
+    request: BuildRequest
+    converter: SvgConverter
+    progress: Progress
+
+    def stage(
+        self, validation: Validation, whole: RenderedGame, chosen: Sequence[Choice], output_folder: OutputFolder
+    ) -> _StagedExport:
+        options = self.request.options
+        build = _build_before_writing(validation, self.request)
+        rendered = self._chosen_part(whole, chosen)
+        if not rendered.decks and not rendered.boards:
+            return _StagedExport(
+                replace(build, notes=(*build.notes, f"there is nothing of {build.name} to write")), output_folder
+            )
+        # What a draft could not read is not known to be gone, so its earlier files stay.
+        entire = not self.request.only and validation.ok
+        current = CurrentPrint(
+            rendered,
+            _bleeds_for(options),
+            partial(self._render_again, rendered.game, validation.engine, chosen),
+            entire,
+            validation.engine,
+        )
+        reprints = plan_reprints(output_folder.read_state(RECORD_FILE), current, self.request, date.today())
+        job = Job(
+            rendered=rendered,
+            options=options,
+            converter=self.converter,
+            stage=output_folder.folder,
+            folder=output_folder.folder.absolute(),
+            engine=validation.engine,
+            whole=whole if self.request.only else None,
+            changes=reprints.changes,
+            progress=self.progress,
+        )
+        with writing_to(output_folder.folder):
+            exports = [
+                FORMATS[to].exporter().export(replace(job, stage=output_folder.stage(to))) for to in options.formats
+            ]
+        scope = BuildScope(options, rendered, entire, job.some_decks_left_out, self.request.changed)
+        plan = output_folder.plan(scope.supersedes, scope.leftovers())
+        build = self._with_exports(build, validation, exports, reprints)
+        if replaced := [name for name in plan.replaced if self.request.only and "-only" in name]:
+            note = f"this replaces {listed(replaced, most=3)} from an earlier --only; to keep both, give --only twice"
+            build = replace(build, notes=(*build.notes, note))
+        return _StagedExport(build, output_folder, plan, reprints.record)
+
+    def _chosen_part(self, whole: RenderedGame, chosen: Sequence[Choice]) -> RenderedGame:
+        return narrowed(whole, chosen) if self.request.only else whole
+
+    def _render_again(
+        self, game: Game, engine: Engine | None, chosen: Sequence[Choice], bleeds: Bleeds
+    ) -> RenderedGame:
+        low_ink, draft = self.request.options.low_ink, self.request.options.draft
+        result = render_game(game, engine, bleeds=bleeds, low_ink=low_ink, draft=draft, progress=self.progress)
+        return self._chosen_part(result.rendered, chosen)
+
+    def _with_exports(
+        self, build: Build, validation: Validation, exports: Sequence[Exported], reprints: Reprints
+    ) -> Build:
+        found = filter_diagnostics(
+            (*validation.diagnostics, *(each for done in exports for each in done.diagnostics)), validation.game
+        )
+        notes = (*build.notes, *(note for done in exports for note in done.notes), *reprints.notes)
+        written = (each for done in exports for each in done.written)
+        return replace(
+            build,
+            diagnostics=_as_warnings(found) if self.request.options.draft else found,
+            notes=tuple(dict.fromkeys(notes)),
+            outputs=tuple(Output(build.folder / each.name, each.contents, each.sheets, each.how) for each in written),
+            changes=reprints.lines,
+        )
+
+
+def _bleeds_for(options: Options) -> Bleeds:
+    """The most bleed that any chosen format needs, so that one rendering serves them all."""
+    needs = [FORMATS[name].exporter().bleeds(options) for name in options.formats]
+    return Bleeds(*map(max, zip(*needs, strict=True)))
+
+
+def _build_before_writing(validation: Validation, request: BuildRequest) -> Build:
+    """A game's build before anything is written. A draft's errors are warnings, if any of it could be drawn."""
+    rendered = validation.rendered
+    drawable = rendered is not None and bool(rendered.boards or any(drawn.designs for drawn in rendered.decks))
+    return Build(
+        name=validation.name,
+        diagnostics=_as_warnings(validation.diagnostics)
+        if request.options.draft and drawable
+        else validation.diagnostics,
+        proved=validation.proved,
+        notes=validation.notes,
+        folder=request.output / validation.game.slug if validation.game else request.output,
+    )
+
+
+def _as_warnings(diagnostics: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:
+    return tuple(replace(found, severity="warning") for found in diagnostics)
+
+
+def _refuse_shared_folders(games: Iterable[Game]) -> None:
+    by_folder: dict[str, Game] = {}
+    for game in games:
+        other = by_folder.setdefault(fold_name(game.slug), game)
+        if other is not game:
+            raise CardgenError(
+                f"{shown(other.source)} and {shown(game.source)} would share the output folder {quoted(other.slug)}",
+                "build them one at a time, each with its own -o, or rename one",
+            )

@@ -1,0 +1,135 @@
+"""The record of the copy on the table: how each of its cards and boards looks, and since when."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import cache
+from typing import Any, NamedTuple
+
+from cardgen import limits
+from cardgen.render.fingerprint import PREFIX, fingerprint
+from cardgen.render.fingerprint_v1 import fingerprint_v1
+from cardgen.render.result import Bleeds, RenderedGame
+
+_FORMAT = 2
+"""Version 1 has the same fields, and the fingerprints of `fingerprint_v1`. Version 2 may hold both kinds."""
+RECORD_FILE = "printed.json"
+
+
+class PrintedDesign(NamedTuple):
+    """Copies of one design. `front` and `back` are fingerprints; with no back, `back` is empty."""
+
+    stem: str
+    label: str
+    copies: int
+    front: str
+    back: str
+
+
+@dataclass(frozen=True, slots=True)
+class PrintedPiece:
+    """One deck or board as it was built on `day`. It is `confirmed` if that build had --printed.
+
+    A bleed alters a face's fingerprint but not the cut card, so later builds are compared as drawn with `bleeds`.
+    """
+
+    day: date
+    confirmed: bool
+    low_ink: bool
+    bleeds: Bleeds
+    designs: tuple[PrintedDesign, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PrintRecord:
+    """What has been printed, by deck or board. Until it is `complete`, --only has kept one from ever being built."""
+
+    pieces: Mapping[str, PrintedPiece] = field(default_factory=dict)
+    complete: bool = False
+    rules: str | None = None
+    """The rulebook's fingerprint, which is empty if there was none. A record may not say."""
+
+
+class NewerRecordError(ValueError):
+    """A later version of cardgen wrote the record."""
+
+
+def printed_designs(rendered: RenderedGame) -> dict[str, tuple[PrintedDesign, ...]]:
+    """Every design of a rendered game as the record holds it, by deck or board."""
+    look = cache(lambda face: "" if face is None else fingerprint(face))
+    pieces = {
+        drawn.deck.name: tuple(
+            PrintedDesign(
+                design.stem,
+                f"{design.card.name or design.card.id}{f' ({design.variant.name})' if design.variant else ''}",
+                design.card.count,
+                look(design.front),
+                look(design.back),
+            )
+            for design in drawn.designs
+        )
+        for drawn in rendered.decks
+    }
+    return pieces | {
+        it.board.name: (PrintedDesign("", it.board.name, it.board.count, look(it.face), ""),) for it in rendered.boards
+    }
+
+
+def with_current_fingerprints(
+    printed: Sequence[PrintedDesign], rendered: RenderedGame, piece: str
+) -> list[PrintedDesign]:
+    """The same designs, with today's fingerprint for each version 1 fingerprint that a face of `piece` still has."""
+    old = {look for it in printed for look in (it.front, it.back) if look and not look.startswith(PREFIX)}
+    deck, board = rendered.deck(piece), rendered.board(piece)
+    own = replace(rendered, decks=(deck,) if deck else (), boards=(board,) if board else ())
+    faces = set(own.faces()) if old else ()
+    new = {look: fingerprint(face) for face in faces if (look := fingerprint_v1(face)) in old}
+    return [it._replace(front=new.get(it.front, it.front), back=new.get(it.back, it.back)) for it in printed]
+
+
+def with_part(earlier: PrintedPiece, part: PrintedPiece) -> PrintedPiece:
+    """A deck after some of its cards were printed again."""
+    fresh = {design.stem for design in part.designs}
+    kept = [design for design in earlier.designs if design.stem not in fresh]
+    return replace(part, designs=(*kept, *part.designs))
+
+
+def record_bytes(record: PrintRecord) -> bytes:
+    pieces = {
+        name: {
+            "date": each.day.isoformat(),
+            "printed": each.confirmed,
+            "low_ink": each.low_ink,
+            "bleeds": each.bleeds,
+            "designs": each.designs,
+        }
+        for name, each in record.pieces.items()
+    }
+    return json.dumps(
+        {"format": _FORMAT, "complete": record.complete, "rules": record.rules, "pieces": pieces}
+    ).encode()
+
+
+def read_record(data: bytes) -> PrintRecord:
+    """Read a record of any version up to ours. Raises ValueError for a damaged one."""
+    try:
+        stored = json.loads(data)
+        if stored["format"] not in (1, _FORMAT):
+            raise NewerRecordError if stored["format"] > _FORMAT else ValueError
+        pieces = {name: _read_piece(each) for name, each in stored["pieces"].items()}
+        return PrintRecord(pieces, stored["complete"] is True, stored.get("rules"))
+    except (LookupError, TypeError, AttributeError, RecursionError) as problem:
+        raise ValueError("damaged record") from problem
+
+
+def _read_piece(stored: Any) -> PrintedPiece:
+    designs = tuple(PrintedDesign(*design) for design in stored["designs"])
+    if not all(tuple(map(type, design)) == (str, str, int, str, str) and design.copies > 0 for design in designs):
+        raise ValueError("damaged design")
+    # They keep their types: a template may write 0 and 0.0 differently.
+    bleeds = Bleeds(*stored["bleeds"])
+    if not all(0 <= bleed <= limits.BLEED_MM for bleed in bleeds):
+        raise ValueError("damaged bleeds")
+    day = date.fromisoformat(stored["date"])
+    return PrintedPiece(day, stored["printed"] is True, stored["low_ink"] is True, bleeds, designs)

@@ -1,0 +1,157 @@
+"""Validation: read a game, prove its connectors and rules, and draw every face."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cardgen.connectors.check import check_connectors
+from cardgen.connectors.results import CheckResult
+from cardgen.diagnostics import Diagnostic, Fault, counted, has_errors
+from cardgen.files import GameFiles, shown
+from cardgen.games.registry import engine_for
+from cardgen.model.game import Game
+from cardgen.pipeline.results import Report
+from cardgen.progress import Progress, no_progress
+from cardgen.render.result import Bleeds, RenderedGame
+from cardgen.rules.plain_engine import PlainEngine
+from cardgen.rules.protocols import Engine
+from cardgen.spec.find_game import Source, locate
+from cardgen.spec.game_yaml import read_game
+
+if TYPE_CHECKING:
+    from cardgen.pipeline.claims import DecidedClaim
+    from cardgen.render.cache import FaceCache
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Validation(Report):
+    """A report, with as much of the game as could be read and drawn. `files` are all that were looked for."""
+
+    game: Game | None = None
+    engine: Engine | None = None
+    rendered: RenderedGame | None = None
+    claims: "tuple[DecidedClaim, ...]" = ()
+    files: frozenset[Path] = frozenset()
+
+    def report(self) -> Report:
+        return Report(name=self.name, diagnostics=self.diagnostics, proved=self.proved, notes=self.notes)
+
+
+def validate_game(
+    game: str | PathLike[str] | Source,
+    root: Path | None = None,
+    *,
+    trust: bool = False,
+    draw: bool = True,
+    bleeds: Bleeds | None = None,
+    low_ink: bool = False,
+    draft: bool = False,
+    progress: Progress = no_progress,
+    cache: "FaceCache | None" = None,
+) -> Validation:
+    """Find every problem of a game, root causes first. Raises CardgenError for no such game, or a newer format."""
+    source = game if isinstance(game, Source) else locate(game)
+    validation = _check_rules(_read(source, root), trust)
+    if draw:
+        # An example of play on faulty cards would only repeat their faults.
+        engine = None if has_errors(validation.diagnostics) else validation.engine
+        validation = _render(validation, bleeds or Bleeds(), low_ink, draft, progress, cache)
+        validation = _check_claims(validation, progress)
+        validation = _check_rulebook(validation, engine)
+    return replace(validation, diagnostics=filter_diagnostics(validation.diagnostics, validation.game))
+
+
+def locate_all(games: Iterable[str | PathLike[str]]) -> list[Source]:
+    """Find each game, once. All are found before any is read, so that a mistyped name costs no wait."""
+    return list({source.path: source for source in map(locate, games)}.values())
+
+
+def filter_diagnostics(diagnostics: Iterable[Diagnostic], game: Game | None) -> tuple[Diagnostic, ...]:
+    """Each problem once, errors first, without the warnings that the game ignores."""
+    ignored = game.ignore if game else frozenset()
+    kept = (found for found in dict.fromkeys(diagnostics) if found.severity == "error" or found.code not in ignored)
+    # The sort is stable, so the earlier stages, whose faults cause the later ones, stay in front.
+    return tuple(sorted(kept, key=lambda found: found.severity != "error"))
+
+
+def _read(source: Source, root: Path | None) -> Validation:
+    result = read_game(source, root)
+    return Validation(
+        name=result.game.name if result.game else shown(source.path),
+        game=result.game,
+        diagnostics=result.diagnostics,
+        notes=result.notes,
+        files=result.files,
+    )
+
+
+def _check_rules(validation: Validation, trust: bool) -> Validation:
+    game = validation.game
+    if game is None:
+        return validation
+    validation = _with_result(validation, check_connectors(game))
+    files = GameFiles(game.folder, game.root)
+    try:
+        engine = engine_for(game, files, trust)
+    except Fault as fault:
+        return _with_result(validation, CheckResult((fault.diagnostic,)))
+    notes = (engine.refusal.message,) if isinstance(engine, PlainEngine) and engine.refusal else ()
+    validation = replace(validation, engine=engine, files=validation.files | files.seen, notes=validation.notes + notes)
+    return _with_result(validation, engine.check()) if engine else validation
+
+
+def _render(
+    validation: Validation, bleeds: Bleeds, low_ink: bool, draft: bool, progress: Progress, cache: "FaceCache | None"
+) -> Validation:
+    if validation.game is None or (validation.game.rules is not None and validation.engine is None):
+        # Templates draw from the engine's facts, so under unknown rules each would only raise a false alarm.
+        return validation
+    from cardgen.render.game import render_game
+
+    result = render_game(
+        validation.game,
+        validation.engine,
+        bleeds=bleeds,
+        low_ink=low_ink,
+        draft=draft,
+        progress=progress,
+        cache=cache,
+    )
+    validation = replace(validation, rendered=result.rendered, files=validation.files.union(result.files))
+    complete = not has_errors((*validation.diagnostics, *result.diagnostics))
+    return _with_result(
+        validation, CheckResult(tuple(result.diagnostics), (_render_summary(result.rendered),) if complete else ())
+    )
+
+
+def _check_claims(validation: Validation, progress: Progress) -> Validation:
+    if validation.game is None or not any(connector.claims for connector in validation.game.connectors):
+        return validation
+    from cardgen.pipeline.claims import claims_result, decide_claims
+
+    decided = decide_claims(validation.game, validation.rendered, validation.diagnostics, progress)
+    return _with_result(replace(validation, claims=decided), claims_result(decided))
+
+
+def _check_rulebook(validation: Validation, engine: Engine | None) -> Validation:
+    if validation.rendered is None or validation.rendered.game.rulebook is None:
+        return validation
+    from cardgen.rulebook.check import check_rulebook
+
+    diagnostics, files = check_rulebook(validation.rendered, engine)
+    return _with_result(replace(validation, files=validation.files | files), CheckResult(diagnostics))
+
+
+def _with_result(validation: Validation, result: CheckResult) -> Validation:
+    return replace(
+        validation, diagnostics=validation.diagnostics + result.diagnostics, proved=validation.proved + result.proved
+    )
+
+
+def _render_summary(rendered: RenderedGame) -> str:
+    designs = [design for drawn in rendered.decks for design in drawn.designs]
+    cards = counted(sum(drawn.count for drawn in rendered.decks), "card")
+    boards = f" and {counted(len(rendered.boards), 'board')}" if rendered.boards else ""
+    return f"drew {cards} ({counted(len(designs), 'design')}){boards}"

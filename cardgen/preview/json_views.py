@@ -1,0 +1,124 @@
+"""A snapshot as JSON for the page's scripts. Only they read it, so none of this is promised to users."""
+
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from cardgen.connectors.check import joins
+from cardgen.model.outline import Outline
+from cardgen.model.table import Card
+from cardgen.preview.snapshot import ShownBoard, ShownDeck, Snapshot
+from cardgen.render.result import Design
+
+Json = dict[str, Any]
+BOARD_SAFE = 3
+"""In mm. It is only a guide: a board's text is not checked against it."""
+
+
+def game_json(snapshot: Snapshot) -> Json:
+    """The problems, decks and boards. Each face is given by its key."""
+    report, failure = snapshot.report, snapshot.failure
+    problems = [asdict(found) | {"file": _relative_path(snapshot, found.file)} for found in report.diagnostics]
+    if failure:
+        problems.insert(0, {"severity": "error", "message": failure.message, "hint": failure.hint})
+    return {
+        "version": snapshot.version,
+        "name": report.name,
+        "problems": problems,
+        "proved": report.proved,
+        "notes": report.notes,
+        "bleed": snapshot.options.printer.bleed,
+        "decks": [_deck(snapshot, shown) for shown in snapshot.decks.values()],
+        "boards": [_board(snapshot, shown) for shown in snapshot.boards.values()],
+    }
+
+
+def joins_json(snapshot: Snapshot, deck_name: str, card_id: str) -> list[Json] | None:
+    """The cards that each of a card's connectors can join. None if there is no such card."""
+    game, engine = snapshot.validation.game, snapshot.validation.engine
+    deck = game.deck(deck_name) if game else None
+    card = next((card for card in deck.cards if card.id == card_id), None) if deck else None
+    if not (game and deck and card):
+        return None
+    found = (*(engine.joins(deck, card) if engine else ()), *joins(game, deck, card))
+    return [
+        {
+            "side": deck.table.headers.get(join.side, join.side),
+            "kind": join.kind,
+            "partners": join.partners,
+            "order": join.order,
+        }
+        for join in found
+    ]
+
+
+def _deck(snapshot: Snapshot, shown: ShownDeck) -> Json:
+    deck = shown.drawn.deck
+    designs = {(design.variant and design.variant.id, design.card.id): design for design in shown.drawn.designs}
+    variants: list[str | None] = [variant.id for variant in deck.variants] or [None]
+
+    files = {file: _relative_path(snapshot, file) for file in {card.span.file for card in deck.cards}}
+
+    outlines, bleed = {"front": deck.outline, "back": deck.outline.mirrored()}, snapshot.options.printer.bleed
+
+    def sides(design: Design | None) -> Json:
+        if design is None:
+            return {}
+        back = design.back and snapshot.keys[design.back]
+        return {"front": snapshot.keys[design.front], "back": back, "stale": design.stem in shown.stale}
+
+    def row(card: Card) -> Json:
+        return {
+            "id": card.id,
+            "name": card.name,
+            "count": card.count,
+            "file": files[card.span.file],
+            "line": card.span.line,
+            "cells": [card.fields.get(column, "") for column in deck.table.headers],
+            "sides": [sides(designs.get((variant, card.id))) for variant in variants],
+        }
+
+    return {
+        "name": deck.name,
+        "size": deck.size,
+        "safe": deck.safe,
+        "piece": deck.piece,
+        "about": str(deck.outline),
+        "outlines": deck.shape and {side: _outlines(it, deck.safe, bleed) for side, it in outlines.items()},
+        "columns": list(deck.table.headers.values()),
+        "variants": [{"id": variant.id, "name": variant.name} for variant in deck.variants],
+        "cards": [row(card) for card in deck.cards],
+    }
+
+
+def _outlines(outline: Outline, safe: float, bleed: float) -> Json:
+    """A shaped face's guides as SVG paths in `view`, its picture's box, and what to clip that picture to, as CSS."""
+    view, outer = outline.box.grown(bleed), outline.grown(bleed)
+
+    def clip(shape: Outline) -> str:
+        shares = (f"{(x - view.x) / view.width:.2%} {(y - view.y) / view.height:.2%}" for x, y in shape.polygon)
+        return f"polygon({','.join(shares)})"
+
+    paths = {"bleed": outer.path + outline.path, "cut": outline.path, "safe": outline.grown(-safe).path}
+    return {"view": view, "paths": paths, "trimmed": clip(outline), "whole": clip(outer)}
+
+
+def _board(snapshot: Snapshot, shown: ShownBoard) -> Json:
+    board = shown.drawn.board
+    return {
+        "name": board.name,
+        "size": board.size,
+        "count": board.count,
+        "safe": BOARD_SAFE,
+        "front": snapshot.keys[shown.drawn.face],
+        "stale": shown.stale,
+    }
+
+
+def _relative_path(snapshot: Snapshot, file: str | None) -> str | None:
+    """The path from the game's folder, as the page does not show where the command was typed."""
+    # With the current folder deleted, nothing can be made absolute.
+    with suppress(OSError, ValueError):
+        return file and Path(file).absolute().relative_to(snapshot.folder).as_posix()
+    return file

@@ -1,0 +1,186 @@
+"""All that the page shows after one save, with the last good version of whatever the save broke."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from cardgen.diagnostics import CardgenError, Diagnostic
+from cardgen.export.options import Options
+from cardgen.files import shown
+from cardgen.model.game import Deck
+from cardgen.pipeline.results import Report
+from cardgen.pipeline.validate import Validation
+from cardgen.render.face import Face
+from cardgen.render.fingerprint import fingerprint
+from cardgen.render.result import Design, RenderedBoard, RenderedDeck, RenderedGame, design_stem
+
+# After these, a face is not what its files meant. Other errors, like a dead connector or text that overflows, are
+# about a face that was drawn as written, and the designer needs to see that face.
+_BREAKING_CODES = frozenset(
+    {"missing-file", "unreadable-file", "outside-folder", "over-limit", "bad-encoding", "bad-table", "missing-column"}
+    | {"bad-yaml", "repeated-key", "unknown-key", "missing-key", "bad-value", "unknown-rules"}
+    | {"template-syntax", "template-error", "unknown-column", "unknown-variable", "wrong-proportions"}
+    | {"bad-svg", "bad-color", "bad-font", "bad-picture", "unknown-icon"}
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ShownDeck:
+    """A deck on the page.
+
+    `good` has the stems of the designs that are worth keeping, and `stale` those kept from an earlier save.
+    """
+
+    drawn: RenderedDeck
+    good: frozenset[str]
+    stale: frozenset[str]
+    frozen: bool = False
+    """Its table too is from an earlier save."""
+
+
+@dataclass(frozen=True, slots=True)
+class ShownBoard:
+    """A board on the page. It is `good` if worth keeping, and `stale` if kept from an earlier save."""
+
+    drawn: RenderedBoard
+    good: bool
+    stale: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Snapshot:
+    """The game as the page shows it after one save."""
+
+    run: str
+    """Tells this process from earlier ones, whose pictures a browser may still hold."""
+    number: int
+    folder: Path
+    options: Options
+    report: Report
+    failure: CardgenError | None
+    """Why the check itself could not be done."""
+    decks: Mapping[str, ShownDeck]
+    boards: Mapping[str, ShownBoard]
+    keys: Mapping[Face, str]
+    """A name for each face that changes just when its look does."""
+    rendered: RenderedGame | None
+    """The decks and boards as they are shown, the last good ones among them."""
+    validation: Validation
+    """The one that answers for the cards as they are shown, which is an earlier save's if a table is broken."""
+
+    @property
+    def version(self) -> str:
+        return f"{self.run}-{self.number}"
+
+
+def next_snapshot(
+    before: Snapshot | None, validation: Validation, failure: CardgenError | None, folder: Path, options: Options
+) -> Snapshot:
+    """The snapshot of a new validation. Whatever is broken in it keeps its last good faces from `before`."""
+    run = before.run if before else secrets.token_hex(4)
+    decks = _decks_to_show(before.decks if before else {}, validation)
+    boards = _boards_to_show(before.boards if before else {}, validation)
+    rendered = validation.rendered or (before.rendered if before else None)
+    if rendered:
+        rendered = replace(rendered, decks=tuple(it.drawn for it in decks.values()))
+        rendered = replace(rendered, boards=tuple(it.drawn for it in boards.values()))
+    source = before.validation if before and any(deck.frozen for deck in decks.values()) else validation
+    known = before.keys if before else {}
+    faces = dict.fromkeys(rendered.faces() if rendered else ())
+    return Snapshot(
+        run=run,
+        number=before.number + 1 if before else 1,
+        folder=folder,
+        options=options,
+        report=replace(
+            validation.report(), name=before.report.name if before and not validation.game else validation.name
+        ),
+        failure=failure,
+        decks=decks,
+        boards=boards,
+        keys={face: known.get(face) or key_of(run, fingerprint(face)) for face in faces},
+        rendered=rendered,
+        validation=source,
+    )
+
+
+def key_of(*parts: object) -> str:
+    """A short hash of the parts, for a picture's URL."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:20]
+
+
+def _decks_to_show(before: Mapping[str, ShownDeck], validation: Validation) -> dict[str, ShownDeck]:
+    errors = _breaking_errors(validation)
+    decks = {deck.name: deck for deck in validation.game.decks} if validation.game else {}
+    result = {}
+    for name in _names_to_show(list(before), list(decks), validation):
+        old, broken = before.get(name), name not in decks or _is_broken(name, validation, errors)
+        if old and old.good and broken:
+            result[name] = replace(old, stale=frozenset(design.stem for design in old.drawn.designs), frozen=True)
+        elif name in decks:
+            drawn = (validation.rendered and validation.rendered.deck(name)) or RenderedDeck(decks[name], ())
+            faulty = {found.card for found in errors if found.deck == name}
+            result[name] = ShownDeck(drawn, frozenset(), frozenset()) if broken else _with_last_good(drawn, faulty, old)
+    return result
+
+
+def _boards_to_show(before: Mapping[str, ShownBoard], validation: Validation) -> dict[str, ShownBoard]:
+    errors = _breaking_errors(validation)
+    result = {}
+    for name in _names_to_show(
+        list(before), [board.name for board in validation.game.boards] if validation.game else [], validation
+    ):
+        old, drawn = before.get(name), validation.rendered and validation.rendered.board(name)
+        broken = not drawn or _is_broken(name, validation, errors)
+        if old and old.good and broken:
+            result[name] = replace(old, stale=True)
+        elif drawn:
+            result[name] = ShownBoard(drawn, good=not broken, stale=False)
+    return result
+
+
+def _breaking_errors(validation: Validation) -> list[Diagnostic]:
+    rulebook = validation.game and validation.game.rulebook and shown(validation.game.rulebook)
+    errors = (it for it in validation.diagnostics if it.severity == "error" and it.code in _BREAKING_CODES)
+    return [it for it in errors if not rulebook or it.file != rulebook]
+
+
+def _names_to_show(before: list[str], now: list[str], validation: Validation) -> list[str]:
+    """A piece is gone when a save without errors leaves it out, or when a new name may be its own."""
+    return (
+        now if validation.game and (validation.ok or set(now) - set(before)) else list(dict.fromkeys([*before, *now]))
+    )
+
+
+def _is_broken(piece: str, validation: Validation, errors: Sequence[Diagnostic]) -> bool:
+    if validation.rendered is None or piece in validation.rendered.game.damaged:
+        return True
+    # A fault outside the table may lie on many cards, and names only the first.
+    deck = validation.rendered.game.deck(piece)
+    table = deck and deck.table.span.file
+    return any(found.deck in (None, piece) and (found.card is None or found.file != table) for found in errors)
+
+
+def _with_last_good(drawn: RenderedDeck, faulty: set[str | None], old: ShownDeck | None) -> ShownDeck:
+    """Each card that is missing or `faulty` gets its last good faces."""
+    fresh = {design.stem: design for design in drawn.designs if design.card.id not in faulty}
+    kept = {design.stem: design for design in _last_good_designs(old, drawn.deck) if design.stem not in fresh}
+    designs = {design.stem: design for design in drawn.designs} | kept | fresh
+    ordered = tuple(designs[stem] for stem in _stems(drawn.deck) if stem in designs)
+    return ShownDeck(replace(drawn, designs=ordered), frozenset({*fresh, *kept}), frozenset(kept))
+
+
+def _last_good_designs(old: ShownDeck | None, deck: Deck) -> Iterator[Design]:
+    if old is None or old.drawn.deck.outline != deck.outline:
+        return
+    cards, stems = {card.id: card for card in deck.in_play}, old.good.intersection(_stems(deck))
+    for design in old.drawn.designs:
+        if design.stem in stems and design.card.id in cards:
+            yield replace(design, card=cards[design.card.id])
+
+
+def _stems(deck: Deck) -> Iterator[str]:
+    """In printing order."""
+    return (design_stem(card, variant) for variant in deck.variants or (None,) for card in deck.in_play)

@@ -1,0 +1,195 @@
+"""Writes a deck's default face as a template, and draws cards with it."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined, Template, pass_context
+from jinja2.runtime import Context
+
+from cardgen import bundled
+from cardgen.diagnostics import Diagnostic, listed, quoted, warning
+from cardgen.files import shown
+from cardgen.model.game import Deck, Game
+from cardgen.model.table import Card, parse_whole
+from cardgen.render.default_face.centered import has_room_for_labels, is_centered, lay_out_centered
+from cardgen.render.default_face.colors import PLAIN
+from cardgen.render.default_face.columns import Column, ems
+from cardgen.render.default_face.layout import Passage, lay_out
+from cardgen.render.default_face.roles import Roles, find_roles, tab_width, with_own_looks
+from cardgen.render.default_face.tile import lay_out_tile, tile_connector
+from cardgen.render.face import Face
+from cardgen.render.problems import Problem
+from cardgen.render.resources import Resources
+from cardgen.render.side import SideRenderer
+from cardgen.render.text.markup import SYMBOL_ICONS
+from cardgen.render.text.wrap import MIN_POINTS
+from cardgen.units import Rect, Size
+
+_NAME = re.compile(r"[a-z][a-z0-9_]*")
+
+_UNCOUNTED = frozenset({"·", "\ufe0e", "\ufe0f", *SYMBOL_ICONS})
+"""The template puts the dot between passages, and lost text leaves out the symbols that are drawn as icons."""
+_CUT_HINT = "shorten the text, or choose a larger card or your own layout: cardgen new DIR --from TABLE"
+
+
+@dataclass(frozen=True, slots=True)
+class DefaultFace:
+    """A deck's default template, and the columns in its body.
+
+    `source` uses nothing that other templates lack, so `cardgen new` can hand it over to be edited.
+    """
+
+    source: str
+    passages: Sequence[Passage]
+    warnings: tuple[Diagnostic, ...]
+
+
+class DefaultFaceRenderer:
+    """Draws fronts with the default face, and points its problems at the table."""
+
+    def __init__(self, resources: Resources, game: Game, deck: Deck, bleed: float) -> None:
+        face, path = default_face(game, deck), bundled.TEMPLATES / "default" / f"{deck.name}.svg"
+        self.source = face.source
+        self._deck_problems = [Problem(found) for found in face.warnings]
+        resources.runner.supply(path, face.source)
+        self._side = SideRenderer(resources, path, deck.outline, bleed, deck.safe)
+        self._deck, self._bleed, self._passages, self._file = deck, bleed, face.passages, shown(path)
+
+    def draw(self, card: Card, variables: Mapping[str, Any]) -> tuple[Face | None, list[Problem]]:
+        face, problems = self._side.draw({**variables, "bleed": self._bleed})
+        placed = (self._move_to_cell(self._move_to_table(problem), card) for problem in problems)
+        return face, [*self._deck_problems, *placed]
+
+    def _move_to_table(self, problem: Problem) -> Problem:
+        """Points a problem in the template at the table, since the template is in no file that the user could open."""
+        found = problem.diagnostic
+        return problem._replace(diagnostic=found.at(self._deck.table.span)) if found.file == self._file else problem
+
+    def _move_to_cell(self, problem: Problem, card: Card) -> Problem:
+        """Points a cut in the body at the cell that it runs through, and names the cells after it."""
+        if not problem.lost:
+            return problem
+        found, letters = replace(problem.diagnostic, hint=_CUT_HINT), _letters(problem.text)
+        present = [it for it in self._passages if card.fields.get(it.column.key, "").strip()]
+        if not present or not all(_letters(card.fields[it.column.key]) in letters for it in present):
+            return problem._replace(diagnostic=found)
+        cut, *gone = _last_passages(present, card, _printed_length(problem.lost))
+        if gone:
+            headers = listed([quoted(it.column.header) for it in gone], most=30)
+            found = replace(found, message=f"{found.message}, with all of {headers}")
+        return problem._replace(diagnostic=found, text=card.fields[cut.column.key])
+
+
+def default_face(game: Game, deck: Deck) -> DefaultFace:
+    """Lays a deck's columns out, and writes the template that draws them."""
+    if connector := tile_connector(game, deck):
+        tile = lay_out_tile(game, deck, connector)
+        middle = [_tile_line(deck, key) for key in tile.middle]
+        return DefaultFace(_generator("tile.jinja").render(tile._asdict(), middle=middle), (), ())
+    roles = find_roles(game, deck)
+    footer = _footer(game, deck, roles)
+    if is_centered(deck):
+        layout = lay_out_centered(with_own_looks(roles, game), deck, sum(footer.values()))
+    else:
+        # A box's corner must stay inside the safe zone's rounded one.
+        margin = deck.safe + max(0, deck.outline.corner - deck.safe) * (1 - math.sqrt(0.5))
+        layout = lay_out(roles, deck.size, margin, sum(footer.values()))
+    source = _generator("face.jinja").render(
+        layout=layout,
+        roles=layout.roles,
+        footer=list(footer),
+        plain=PLAIN,
+        size=deck.size,
+        tab_width=tab_width(deck.outline),
+        outline=deck.outline,
+        rim=min(deck.safe * 0.7, min(deck.size) / 11),
+        points=lambda points, least=MIN_POINTS: max(round(points * layout.scale * 2) / 2, least),
+    )
+    back = roles.meant_for_back
+    return DefaultFace(
+        source, layout.text.passages, (_back_on_front(deck, back, back in roles.pictures),) if back else ()
+    )
+
+
+def _tile_line(deck: Deck, key: str) -> str:
+    """The expression for one column in the middle of a tile. A bare number gets its header."""
+    cell = f"card[{_literal(key)}]"
+    if key != "name" and all(parse_whole(it.fields[key] or "0") is not None for it in deck.in_play):
+        return f"{cell} and {_literal(deck.table.headers[key] + ' ')} ~ {cell}"
+    return cell
+
+
+def _back_on_front(deck: Deck, column: Column, is_picture: bool) -> Diagnostic:
+    message = f"the column {quoted(column.header)} prints on the front of each {deck.piece}"
+    hint = "to print it on the back, give the deck templates for `front` and `back`: cardgen new DIR --from TABLE"
+    if is_picture and not deck.back:
+        back = f"back: {{picture: {quoted(column.header)}}}"
+        hint = f"to print it on the back, write in game.yaml: decks: {{{deck.name}: {{cards: FILE, {back}}}}}"
+    at = replace(deck.table.span, column=deck.cards[0].at(column.key).column)
+    return warning("back-on-front", message, hint, at)
+
+
+@cache
+def _generator(name: str) -> Template:
+    # The generator has delimiters of its own, so that the Jinja that it writes can stand in it as it is.
+    environment = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined, finalize=_round)
+    environment.trim_blocks = environment.lstrip_blocks = environment.keep_trailing_newline = True
+    environment.filters.update(cell=_cell, literal=_literal, box=_box)
+    return environment.from_string((bundled.TEMPLATES / "default" / name).read_text("utf-8"))
+
+
+def _footer(game: Game, deck: Deck, roles: Roles) -> dict[str, float]:
+    """The width in ems of each expression in the small print. Cards with no backs are sorted into decks by it."""
+    named = len(game.decks) > 1 and (not is_centered(deck) or (deck.piece == "card" and has_room_for_labels(deck)))
+    parts = {"deck.name": ems(deck.name)} if named else {}
+    parts |= {_cell(column, "variant"): column.widest for column in roles.variant}
+    parts |= {_cell(column): column.widest for column in roles.credits}
+    return {expression: width + 1.5 for expression, width in parts.items()}
+
+
+def _cell(column: Column, owner: str = "card") -> str:
+    return f"{owner}.{column.key}" if _NAME.fullmatch(column.key) else f"{owner}[{_literal(column.key)}]"
+
+
+def _literal(text: str) -> str:
+    """A Jinja string that nothing in the text can end, or turn into code."""
+    plain = (it if it.isprintable() and it not in '"\\{}<>' else f"\\U{ord(it):08x}" for it in text)
+    return f'"{"".join(plain)}"'
+
+
+@pass_context
+def _box(context: Context, box: Rect, *anchors: str) -> str:
+    """A box as arguments. It keeps to the edges named in `anchors`, and so follows a change of the card's size."""
+    card: Size = context["size"]
+    x = f"width - {_round(card.width - box.x)}" if "right" in anchors else _round(box.x)
+    y = f"height - {_round(card.height - box.y)}" if "bottom" in anchors else _round(box.y)
+    width = f"width - {_round(card.width - box.width)}" if "wide" in anchors else _round(box.width)
+    height = f"height - {_round(card.height - box.height)}" if "tall" in anchors else _round(box.height)
+    return f"x={x}, y={y}, width={width}, height={height}"
+
+
+def _round(value: object) -> object:
+    return f"{round(value, 2):g}" if isinstance(value, float) else value
+
+
+def _last_passages(passages: list[Passage], card: Card, length: int) -> list[Passage]:
+    """As many of the last passages as it takes to hold this many printed characters."""
+    for first in reversed(range(len(passages))):
+        length -= _printed_length(passages[first].label + card.fields[passages[first].column.key])
+        if length <= 0:
+            break
+    return passages[first:]
+
+
+def _printed_length(text: str) -> int:
+    """How many characters it has that count alike in a cell and in the text that a cut has lost."""
+    return sum(not (letter.isspace() or letter in _UNCOUNTED) for letter in text)
+
+
+def _letters(text: str) -> str:
+    """A text's letters and digits, which neither escaping nor line breaking changes."""
+    return "".join(filter(str.isalnum, text))

@@ -1,0 +1,124 @@
+"""Draws every deck and board of a game: the entry point of rendering."""
+
+from dataclasses import dataclass, replace
+from itertools import product
+from pathlib import Path
+
+from cardgen import limits
+from cardgen.diagnostics import Diagnostic, error
+from cardgen.model.game import Board, Deck, Game
+from cardgen.progress import Progress, no_progress
+from cardgen.render.cache import FaceCache
+from cardgen.render.deck import DeckRenderer, RenderSettings
+from cardgen.render.face import ArtCount, Face
+from cardgen.render.facts import DeckFacts
+from cardgen.render.picture_side import placeholder_face
+from cardgen.render.problems import ProblemLocator, nothing_drawn
+from cardgen.render.resources import Resources
+from cardgen.render.result import Bleeds, Design, RenderedBoard, RenderedDeck, RenderedGame
+from cardgen.render.side import SideRenderer
+from cardgen.render.template.draw import Draw
+from cardgen.render.template.variables import Variables
+from cardgen.rules.protocols import Engine
+
+_DEFAULT_BLEEDS = Bleeds()
+
+
+@dataclass(frozen=True, slots=True)
+class RenderResult:
+    """A rendered game, its diagnostics, and the files that were read or looked for."""
+
+    rendered: RenderedGame
+    diagnostics: tuple[Diagnostic, ...]
+    files: frozenset[Path]
+
+
+def render_game(
+    game: Game,
+    engine: Engine | None,
+    *,
+    bleeds: Bleeds = _DEFAULT_BLEEDS,
+    low_ink: bool = False,
+    draft: bool = False,
+    progress: Progress = no_progress,
+    cache: FaceCache | None = None,
+) -> RenderResult:
+    """Draw every card and board.
+
+    What cannot be drawn is left out, but in a `draft` such a card gets a plain face with its name. The preview passes a
+    `cache`, to draw again only what changed.
+    """
+    renderer = _GameRenderer(RenderSettings(game, bleeds, low_ink), engine, draft, progress, cache)
+    decks = tuple(renderer.deck(deck) for deck in game.decks)
+    boards = tuple(drawn for board in game.boards if (drawn := renderer.board(board)))
+    resources = renderer.resources
+    rendered = RenderedGame(game, decks, boards, resources.typesetter)
+    # A template that several decks or boards share has each of its faults once.
+    once = {found if found.card else replace(found, deck=None): found for found in renderer.diagnostics}
+    return RenderResult(rendered, tuple(once.values()), frozenset(resources.files.seen))
+
+
+class _GameRenderer:
+    """Draws one game's decks and boards, and gathers their diagnostics."""
+
+    def __init__(
+        self, settings: RenderSettings, engine: Engine | None, draft: bool, progress: Progress, cache: FaceCache | None
+    ) -> None:
+        self.resources = cache.resources(settings.game) if cache else Resources(settings.game)
+        self.diagnostics = list(self.resources.diagnostics)
+        self._settings, self._engine, self._draft, self._progress = settings, engine, draft, progress
+        self._cache = cache
+        self._faces: dict[object, Face] = {}
+        self._art = ArtCount()
+
+    def deck(self, deck: Deck) -> RenderedDeck:
+        renderer, locator = DeckRenderer(self.resources, self._settings, deck), ProblemLocator(deck)
+        render = self._cache.cached_render(renderer) if self._cache else renderer.render
+        wanted = list(product(deck.variants or (None,), enumerate(deck.in_play, 1)))
+        facts = DeckFacts(self._settings.game, self._engine, deck)
+        designs = []
+        for done, (variant, (number, card)) in enumerate(wanted, 1):
+            front, front_problems, back, back_problems = render(card, number, variant, facts.of(card, variant))
+            locator.add(front_problems, card, variant, lenient=deck.front is None)
+            locator.add(back_problems, card, variant)
+            if front is None and self._draft:
+                front = placeholder_face(self.resources, card.name, deck.size, self._settings.bleeds.front)
+                front = replace(front, shape=deck.shape)
+            if front:
+                designs.append(Design(card, variant, self._share(front), back and self._share(back)))
+            if self._art.characters > limits.GAME_ART_CHARACTERS:
+                message = f"the game's art passes the limit of {limits.GAME_ART_CHARACTERS:,} characters of SVG"
+                hint = "move what the cards share into a file of its own, and draw that with image()"
+                self.diagnostics.append(replace(error("over-limit", message, hint, deck.table.span), deck=deck.name))
+                break
+            self._progress(f"Drawing {deck.name}", done, len(wanted))
+        self.diagnostics += locator.diagnostics()
+        return RenderedDeck(deck, tuple(designs))
+
+    def board(self, board: Board) -> RenderedBoard | None:
+        facts = self._engine.board_facts(board) if self._engine else {}
+        if facts is None:
+            return None
+        bleed = self._settings.bleeds.board
+        own = {"board": _board_variables(board), "bleed": bleed, "facts": Variables("facts", facts)}
+        side = SideRenderer(self.resources, board.front.path, board.outline, bleed, None)
+        face, problems = side.draw(
+            {**self._settings.variables(board.size), **own, "draw": Draw(board.outline, board.grid)}
+        )
+        problems = problems if face or problems else [nothing_drawn(board.front.path)]
+        self.diagnostics += [replace(problem.diagnostic, deck=board.name) for problem in problems]
+        return RenderedBoard(board, face) if face else None
+
+    def _share(self, face: Face) -> Face:
+        """The one object for all faces that look like this. Its art counts toward the game's limit."""
+        self._art.add(face.layers)
+        return self._faces.setdefault((face.size, face.bleed, face.layers, face.shape), face)
+
+
+def _board_variables(board: Board) -> Variables:
+    grid = None
+    if board.grid:
+        x, y = board.grid.origin(board.size)
+        cells = {"columns": board.grid.columns, "rows": board.grid.rows, "cell": board.grid.cell}
+        grid = Variables("board.grid", {**cells, "shape": board.grid.shape, "x": x, "y": y})
+    return Variables("board", {"name": board.name, "grid": grid})

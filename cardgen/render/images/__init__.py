@@ -1,0 +1,1 @@
+"""Pictures and icons: loading them, and fitting them into boxes."""

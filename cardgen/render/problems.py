@@ -1,0 +1,162 @@
+"""The problems that are found while drawing, and the cell or template line that each belongs to."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cardgen import limits
+from cardgen.diagnostics import Diagnostic, Fault, Span, counted, error, listed, quoted, warning
+from cardgen.files import shown
+from cardgen.model.game import Deck
+from cardgen.model.table import Card
+
+_LEAST_SHARE, _LEAST_LETTERS = 5, 3
+# These come from where the template puts a text, and not from the cell that it shows.
+LAYOUT_CODES = frozenset(("unsafe-text", "hidden-content", "obscured-art"))
+
+
+class Problem(NamedTuple):
+    """A diagnostic that may not yet know its cell or template line.
+
+    `text` is the value at fault, which may have come from a cell. `line` counts in the SVG that a template gave.
+    """
+
+    diagnostic: Diagnostic
+    text: str = ""
+    line: int | None = None
+    character: str = ""
+    """The one in `text` that is at fault, if one is."""
+    lost: str = ""
+    """The end of `text` that was left out, if any was."""
+    sources: frozenset[str] | None = None
+    """The texts of the cells that `text` was made from, if that is known."""
+
+    @staticmethod
+    def of_picture(fault: Fault, name: str) -> "Problem":
+        """The problem for a picture that cannot be read. Unless it is in the file, it belongs to whatever named it."""
+        return Problem(fault.diagnostic, "" if fault.diagnostic.file else name)
+
+
+class RenderError(Exception):
+    """Stops the drawing of a face, and carries the problem."""
+
+    def __init__(self, diagnostic: Diagnostic, line: int | None = None) -> None:
+        super().__init__(diagnostic)
+        self.problem = Problem(diagnostic, line=line)
+
+
+def nothing_drawn(template: Path) -> Problem:
+    return Problem(error("bad-svg", "the template gives no SVG", "write an <svg> element in it", Span(shown(template))))
+
+
+def overflow(text: str, room: str, points: float | None = None) -> Problem:
+    message = f"{quoted(text, 40)} does not fit {room}" + (f", even at {points:.3g} pt" if points else "")
+    return Problem(error("text-overflow", message, "shorten the text, or give it more room", None), text)
+
+
+def off_the_card(text: str) -> Problem:
+    hint = "shorten the text, or let it wrap and shrink: use text(), or flow it into a frame"
+    return Problem(error("text-overflow", f"{quoted(text, 40)} runs off the card", hint, None), text)
+
+
+def left_out(text: str, lost: str) -> Problem:
+    message = f"the text is too long for its box, so {quoted(lost, 40)} is left out"
+    return Problem(warning("text-cut", message, "shorten the text, or give it more room", None), text, lost=lost)
+
+
+def outside_safe_zone(text: str, safe: float) -> Problem:
+    message = f"{quoted(text, 40)} is less than {safe:g} mm from the card's edge, where a cut may take it"
+    return Problem(warning("unsafe-text", message, "move it inward, or lower the deck's `safe`", None), text)
+
+
+def beside_the_card(text: str) -> Problem:
+    message = f"{quoted(text, 40)} lies off the card, and does not print"
+    return Problem(warning("unsafe-text", message, "move it onto the card, or hide it if it is a note", None), text)
+
+
+def too_long(text: str) -> Problem:
+    message = f"the text is longer than the limit of {limits.TEXT_CHARACTERS:,} characters"
+    return Problem(error("over-limit", message, "shorten it", None), text)
+
+
+def missing_glyphs(text: str, characters: str) -> Problem:
+    """The error for `characters` of a text that no font has."""
+    names = [f"{it} (U+{ord(it):04X} {unicodedata.name(it, 'unnamed')})" for it in dict.fromkeys(characters)]
+    hint = "put a font that has it in the game's folder, and list it in game.yaml: fonts: [NotoSans.ttf]"
+    return Problem(
+        error("missing-glyph", f"no font has {listed(names, 'or', 5)}", hint, None), text, None, characters[0]
+    )
+
+
+@dataclass(slots=True)
+class _TemplateProblem:
+    """One problem of a template, and the cards that have it."""
+
+    first: Problem
+    cards: dict[str, Card] = field(default_factory=dict)
+
+
+class ProblemLocator:
+    """Gathers one deck's problems, and reports each at the cell that caused it, or else once at the template."""
+
+    def __init__(self, deck: Deck) -> None:
+        self._deck = deck
+        self._at_cells: dict[Diagnostic, None] = {}
+        self._at_templates: dict[object, _TemplateProblem] = {}
+
+    def add(self, problems: Iterable[Problem], card: Card, variant: Card | None, lenient: bool = False) -> None:
+        """Take the problems of one face. If `lenient`, errors count as warnings."""
+        for problem in problems:
+            found = replace(problem.diagnostic, deck=self._deck.name)
+            found = replace(found, severity="warning") if lenient else found
+            cell = None if found.code in LAYOUT_CODES else _cell_at_fault(problem, card, variant)
+            if cell is None:
+                key = (found.code, found.file, found.line) if found.code in LAYOUT_CODES else found
+                shared = self._at_templates.setdefault(key, _TemplateProblem(problem._replace(diagnostic=found)))
+                shared.cards[card.id] = card
+                continue
+            row, column = cell
+            header = self._deck.table.headers.get(column, column) if row is card else column
+            message = f"{quoted(row.name)}, column {quoted(header)}: {found.message}"
+            found = replace(found, message=message, card=card.id if row is card else None)
+            self._at_cells[found.at(row.at(column))] = None
+
+    def diagnostics(self) -> list[Diagnostic]:
+        """All that was added. Those of the templates come first, since they are root causes."""
+        return [*map(self._summarize, self._at_templates.values()), *self._at_cells]
+
+    def _summarize(self, shared: _TemplateProblem) -> Diagnostic:
+        found = shared.first.diagnostic
+        first, *others = shared.cards.values()
+        if len(shared.cards) == len(self._deck.in_play) and not shared.first.text:
+            return found
+        more = f" and {counted(len(others), 'other card')}" if others else ""
+        return replace(found, message=f"{found.message} (on {quoted(first.name)}{more})", card=first.id)
+
+
+def _cell_at_fault(problem: Problem, card: Card, variant: Card | None) -> tuple[Card, str] | None:
+    """The longest of the cells that may be at fault, and that the text was made from."""
+    best, longest = None, 0.0
+    for row in (card, variant) if variant else (card,):
+        for column, cell in row.fields.items() if problem.text else ():
+            is_source = problem.sources is None or cell in problem.sources or cell is problem.text
+            length = len(bare_letters(cell)) + (0.5 if cell is problem.text else 0)
+            if is_source and length > longest and may_be_at_fault(cell, problem):
+                best, longest = (row, column), length
+    return best
+
+
+def may_be_at_fault(cell: str, problem: Problem) -> bool:
+    """Whether a cell is within the text at fault, and holds the faulty character or else is a good part of it."""
+    own, whole = bare_letters(cell), bare_letters(problem.text)
+    good_part = own == whole or len(own) >= max(len(whole) / _LEAST_SHARE, _LEAST_LETTERS)
+    return bool(own) and own in whole and (bare_letters(problem.character) in own if problem.character else good_part)
+
+
+@lru_cache(maxsize=64)
+def bare_letters(text: str) -> str:
+    """What is left of a cell when a template has changed its case or spacing, or escaped its marks."""
+    return "".join(unicodedata.normalize("NFC", text).replace("\\", "").split()).casefold()

@@ -1,0 +1,105 @@
+"""What rendering gives: the faces of every deck and board."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from cardgen.model.game import Board, Deck, Game
+from cardgen.model.scene import PlacedCard
+from cardgen.model.table import Card
+from cardgen.render.face import Face
+from cardgen.render.text.wrap import Typesetter
+
+
+class Bleeds(NamedTuple):
+    """How far past the trim each kind of face is drawn, in mm."""
+
+    front: float = 1.5
+    back: float = 3.0
+    board: float = 1.5
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    """One row of a deck in one variant. It is printed `card.count` times, which is never 0 here."""
+
+    card: Card
+    variant: Card | None
+    front: Face
+    back: Face | None
+
+    @property
+    def stem(self) -> str:
+        return design_stem(self.card, self.variant)
+
+
+def design_stem(card: Card, variant: Card | None) -> str:
+    """`[<variant>-]<id>`: unique in its deck, and safe as a file name."""
+    return f"{variant.id}-{card.id}" if variant else card.id
+
+
+@dataclass(frozen=True, slots=True)
+class RenderedDeck:
+    """A deck's designs in printing order: variant by variant, each in the table's order.
+
+    It is `partial` if --only chose some of them.
+    """
+
+    deck: Deck
+    designs: tuple[Design, ...]
+    partial: bool = False
+
+    @property
+    def count(self) -> int:
+        """Physical cards, of all its variants."""
+        return sum(design.card.count for design in self.designs)
+
+    def copies(self) -> list[Design]:
+        """A design for each physical card."""
+        return [design for design in self.designs for _ in range(design.card.count)]
+
+
+@dataclass(frozen=True, slots=True)
+class RenderedBoard:
+    """A board and its face."""
+
+    board: Board
+    face: Face
+
+
+@dataclass(frozen=True, slots=True)
+class RenderedGame:
+    """What could be drawn of a game. `typesetter` sets further text in the game's fonts."""
+
+    game: Game
+    decks: tuple[RenderedDeck, ...]
+    boards: tuple[RenderedBoard, ...]
+    typesetter: Typesetter
+
+    def deck(self, name: str) -> RenderedDeck | None:
+        return next((drawn for drawn in self.decks if drawn.deck.name == name), None)
+
+    def board(self, name: str) -> RenderedBoard | None:
+        return next((drawn for drawn in self.boards if drawn.board.name == name), None)
+
+    @property
+    def filled_decks(self) -> list[RenderedDeck]:
+        """The decks that have a card to print."""
+        return [drawn for drawn in self.decks if drawn.designs]
+
+    def faces(self) -> list[Face]:
+        """Every front, back and board."""
+        sides = (face for drawn in self.decks for it in drawn.designs for face in (it.front, it.back) if face)
+        return [*sides, *(drawn.face for drawn in self.boards)]
+
+    def design(self, deck: str, card: str, variant: str | None = None) -> Design | None:
+        """A design by its ids. With no `variant`, it is in the first."""
+        drawn = self.deck(deck)
+        for design in drawn.designs if drawn else ():
+            if design.card.id == card and (variant is None or (design.variant and design.variant.id == variant)):
+                return design
+        return None
+
+    def face(self, laid: PlacedCard) -> Face | None:
+        """The side that a card in a scene shows."""
+        design = self.design(laid.deck, laid.card, laid.variant)
+        return None if design is None else design.front if laid.face_up else design.back

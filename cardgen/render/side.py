@@ -1,0 +1,146 @@
+"""Draws one side of a deck or board from its template, card after card."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from cardgen.diagnostics import Span
+from cardgen.files import shown
+from cardgen.model.outline import Outline, Polygon, corners_of
+from cardgen.render.face import Face
+from cardgen.render.layers import FilledSlot, LayerBuilder
+from cardgen.render.matrix import Matrix
+from cardgen.render.problems import LAYOUT_CODES, Problem, RenderError, beside_the_card, off_the_card, outside_safe_zone
+from cardgen.render.resources import Resources
+from cardgen.render.svg.parse import parse_svg
+from cardgen.render.svg.values import fitted
+from cardgen.render.svg.viewport import template_viewport
+from cardgen.render.template.origin import source_cells
+from cardgen.render.template.runner import TemplateOutput
+from cardgen.render.text.outlines import glyph_boxes, ink_box
+from cardgen.render.visibility import VisibilityCheck
+from cardgen.units import Rect
+
+_BLENDED = re.compile(r"mix-blend-mode\s*[:=]\s*[\"']?(?!normal)\w")
+_MOST_CACHED_CHARACTERS = 5_000_000
+_SLACK_MM = 0.05
+
+
+class SideRenderer:
+    """Runs one template for card after card, and turns its SVG into faces.
+
+    Text less than `safe` mm from the outline is reported. With `safe` None, as for a board, that is not checked.
+    """
+
+    def __init__(
+        self, resources: Resources, template: Path, outline: Outline, bleed: float, safe: float | None
+    ) -> None:
+        self._resources, self.template = resources, template
+        self._size, self.bleed, self._safe = outline.size, bleed, safe
+        self._trim, self._outline = outline.box, outline
+        self._zone = outline.grown(_SLACK_MM - (safe or 0))
+        self._builders: dict[str, tuple[LayerBuilder, VisibilityCheck]] = {}
+        self._cached_characters = 0
+        self._lines: dict[Problem, Span] = {}
+        self._last: tuple[TemplateOutput, tuple[Face | None, list[Problem]]] | None = None
+
+    def draw(self, variables: Mapping[str, Any]) -> tuple[Face | None, list[Problem]]:
+        """The face for these variables, and its problems. There is neither if the template gives nothing at all."""
+        output = self._resources.runner.run(self.template, variables)
+        if self._last is None or self._last[0] is not output:
+            self._last = output, self._draw_output(output, variables)
+        return self._last[1]
+
+    def _draw_output(self, output: TemplateOutput, variables: Mapping[str, Any]) -> tuple[Face | None, list[Problem]]:
+        face: Face | None = None
+        problems: list[Problem] = []
+        try:
+            if output.svg and not output.svg.isspace():
+                face, problems = self._face(output.svg, output)
+        except RenderError as failure:
+            problems = [failure.problem]
+        if output.failed:
+            # An unknown name counted as blank, and what follows from that is not reported.
+            problems = [it for it in problems if it.text and it.diagnostic.code != "bad-svg"]
+        problems = [*output.problems, *(self._locate(problem, variables) for problem in problems)]
+        problems = [self._with_sources(problem, variables) for problem in problems]
+        if face is None and any(it.diagnostic.code == "over-limit" for it in problems):
+            self._resources.over_limit_templates.add(self.template)
+        return face, problems
+
+    def _face(self, svg: str, output: TemplateOutput) -> tuple[Face, list[Problem]]:
+        builder, visibility = self._builder(svg)
+        layers, filled_slots = builder.build(output.calls)
+        problems = [*builder.viewport.problems, *dict.fromkeys(builder.splitter.problems)]
+        for filled in filled_slots:
+            for problem in (*filled.content.problems, *self._check_safe_zone(filled)):
+                if problem.diagnostic.file:
+                    problems.append(problem)
+                elif filled.call is not None and (place := output.places[filled.call]):
+                    problems.append(problem._replace(diagnostic=problem.diagnostic.at(place.span())))
+                else:
+                    problems.append(problem._replace(line=builder.splitter.tree.lines[filled.slot.element]))
+        for call, problem in visibility.problems(filled_slots, output):
+            place = None if call is None else output.places[call]
+            problems.append(problem._replace(diagnostic=problem.diagnostic.at(place.span())) if place else problem)
+        return Face(self._size, self.bleed, tuple(layers)), problems
+
+    def _builder(self, svg: str) -> tuple[LayerBuilder, VisibilityCheck]:
+        """The builder and check for this SVG. Cards that differ only in their calls share them."""
+        if svg not in self._builders:
+            self._cached_characters += len(svg)
+            if self._cached_characters > _MOST_CACHED_CHARACTERS or len(self._builders) > 500:
+                self._builders, self._cached_characters = {}, len(svg)
+            tree = parse_svg(svg)
+            viewport = template_viewport(tree, self._size)
+            matrix, box = fitted(viewport.view, self._trim, "none"), self._trim.grown(self.bleed + 1)
+            split = not _BLENDED.search(svg)  # A blend needs all that lies under it.
+            pictures = self._resources.images
+            builder = LayerBuilder(tree, viewport, matrix, box, split, pictures, self.template)
+            visibility = VisibilityCheck(builder.splitter, self._outline, self._safe is not None, pictures)
+            self._builders[svg] = builder, visibility
+        return self._builders[svg]
+
+    def _check_safe_zone(self, filled: FilledSlot) -> Iterator[Problem]:
+        content, matrix = filled.content, filled.slot.inherited.matrix
+        if self._safe is None or not content.text or content.shapes or not filled.slot.shown:
+            return
+        if content.frame and self._zone.holds(_placed(content.frame, matrix)):
+            return
+        if (ink := ink_box(content.runs)) is None or self._zone.holds(_placed(ink, matrix)):
+            return
+        # In a circle, the corners of the box around a text may stick out though no letter does.
+        boxes = [ink] if self._outline.is_box else list(glyph_boxes(content.runs))
+        outside = [box for box in boxes if not self._zone.holds(_placed(box, matrix))]
+        if not outside:
+            return
+        piece = self._outline.grown(_SLACK_MM)
+        starts_inside = content.anchor and self._zone.contains(*matrix.apply(*content.anchor))
+        if starts_inside and len(content.text) > 3 and not all(piece.holds(_placed(it, matrix)) for it in outside):
+            yield off_the_card(content.text)
+        elif not self._outline.touches(matrix.bounds(ink)):
+            yield beside_the_card(content.text)
+        else:
+            yield outside_safe_zone(content.text, self._safe)
+
+    def _with_sources(self, problem: Problem, variables: Mapping[str, Any]) -> Problem:
+        if not problem.text or problem.diagnostic.code in LAYOUT_CODES:
+            return problem
+        run = partial(self._resources.runner.run, self.template)
+        return problem._replace(sources=source_cells(problem, variables, run))
+
+    def _locate(self, problem: Problem, variables: Mapping[str, Any]) -> Problem:
+        """The problem at the line of the template that wrote its line of the SVG."""
+        if problem.diagnostic.file:
+            return problem
+        if problem not in self._lines:
+            lines = self._resources.runner.source_lines(self.template, variables) if problem.line else []
+            known = problem.line and problem.line <= len(lines)
+            self._lines[problem] = lines[problem.line - 1] if problem.line and known else Span(shown(self.template))
+        return problem._replace(diagnostic=problem.diagnostic.at(self._lines[problem]))
+
+
+def _placed(box: Rect, matrix: Matrix) -> Polygon:
+    return tuple(matrix.apply(x, y) for x, y in corners_of(box))

@@ -1,0 +1,92 @@
+"""Turns what went wrong in a template into a diagnostic in a designer's words."""
+
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from jinja2 import TemplateSyntaxError
+from jinja2.exceptions import SecurityError
+
+from cardgen.diagnostics import Diagnostic, Span, error, listed, nearest, quoted, suggest, warning
+from cardgen.render.problems import Problem
+from cardgen.render.template.budget import BudgetExceeded
+from cardgen.render.template.draw import Draw
+from cardgen.render.template.functions import BadArgument, TemplateFunctions
+from cardgen.render.template.inserted_checks import TextAsNumber
+from cardgen.render.template.sandbox import NO_OWNER
+from cardgen.render.template.variables import Variables
+
+_TEXT_AS_NUMBER = "cells and values are text: write card.cost | int, or | float, to compute with one"
+
+
+def unknown_name(owner: Any, name: Any, hint: str | None, variables: Iterable[str], at: Span | None) -> Diagnostic:
+    """The error for a variable, column or attribute that `owner` does not have, with the nearest name that exists."""
+    word = str(name)
+    if owner is NO_OWNER and hint:
+        return error("template-error", hint, "give it a value", at)
+    if owner is NO_OWNER:
+        return error("unknown-variable", f"there is no variable {quoted(word)}", suggest(word, variables), at)
+    if isinstance(owner, Variables) and owner.label in ("card", "variant"):
+        match = nearest(word, owner)
+        written = f'"{match}"' if str(match).isidentifier() else f'{owner.label}["{match}"]'
+        fix = f"did you mean {written}?" if match else f"add the column, or use {listed(list(owner), 'or')}"
+        return error("unknown-column", f"the {owner.label}s have no column {quoted(word)}", fix, at)
+    if isinstance(owner, Mapping):
+        label = owner.label if isinstance(owner, Variables) else "this value"
+        fix = suggest(word, map(str, owner))
+        if label.partition(".")[0] == "values" and not nearest(word, map(str, owner)):
+            fix = f"add it under `{label}` in game.yaml" + (f", or {fix}" if owner else "")
+        elif (label, word) == ("facts", "sides"):
+            fix = "name this deck's columns in the `sides` of a connector in game.yaml, or read a cell as card.NAME"
+        return error("unknown-variable", f"{label} has no {quoted(word)}", fix, at)
+    if owner is None:
+        fix = "give the deck `variants`, or test for the value first: {% if variant %}"
+        return error("unknown-variable", f"{quoted(word)} is asked of a value that is not there", fix, at)
+    return error("unknown-variable", f"{quoted(str(owner))} has no {quoted(word)}", "remove it, or correct it", at)
+
+
+def not_a_number(value: str, at: Span | None) -> Problem:
+    """The warning for text that `| int` or `| float` took for 0."""
+    hint = "write a plain number, with a point for decimals; or give the template a default, as in | int(0)"
+    return Problem(warning("not-a-number", f"{quoted(value)} is not a number, and counts as 0", hint, at), value)
+
+
+def syntax_failure(failure: TemplateSyntaxError, file: str, filters: Iterable[str]) -> Diagnostic:
+    """The error for a template that Jinja cannot parse."""
+    message = re.sub(r"( at \d+|\.)$", "", failure.message or "")
+    hint = 'close each {{ and {% on this line; write a column as card.main_text or card["Price ($)"]'
+    if unknown := re.fullmatch(r"No filter named '(.*)'", message):
+        hint = suggest(unknown[1], (name for name in filters if name.isidentifier()))
+    elif "end of template" in message:
+        hint = "end each block, as with {% endif %} and {% endfor %}"
+    elif "end of comment" in message:
+        hint = "{# starts a Jinja comment: end it with #}, or put a space between the two"
+    return error("template-syntax", f"Jinja cannot read this: {message}", hint, Span(file, failure.lineno))
+
+
+def run_failure(failure: BaseException, at: Span | None) -> Problem:
+    """The problem for an exception that a running template raised."""
+    # Python names a method with its class, but a template knows it as text() or draw.grid().
+    message = str(failure).replace(f"{TemplateFunctions.__name__}.", "").replace(f"{Draw.__name__}.", "draw.")[:300]
+    if isinstance(failure, BudgetExceeded):
+        return Problem(error("over-limit", f"the template {failure}", "look for a loop that runs away", at))
+    if isinstance(failure, MemoryError):
+        return Problem(error("over-limit", "the template passes the limit of the memory", "make it draw less", at))
+    if isinstance(failure, RecursionError):
+        message = "the template calls or includes itself past the limit on nesting"
+        return Problem(error("over-limit", message, "give the macro a case in which it stops", at))
+    if isinstance(failure, OverflowError) and "Range too big" in message:
+        return Problem(error("over-limit", "a range is past the limit of 100,000 numbers", "make it shorter", at))
+    if isinstance(failure, SecurityError):
+        hint = "use filters and the documented variables; build a list with +, not with .append"
+        return Problem(error("template-error", message, hint, at))
+    if isinstance(failure, BadArgument):
+        return Problem(error("template-error", message, failure.hint, at), failure.value)
+    mixed_up = isinstance(failure, TextAsNumber) or ("str" in message and isinstance(failure, TypeError))
+    hint = _TEXT_AS_NUMBER if mixed_up else "correct this expression"
+    if keyword := re.match(r"(text|icon|image)\(\) got an unexpected keyword argument '(\w+)'", message):
+        code = getattr(TemplateFunctions, keyword[1]).__code__
+        hint = suggest(keyword[2], code.co_varnames[2 : code.co_argcount + code.co_kwonlyargcount])
+    elif "required positional" in message:
+        message, hint = message.replace(" required positional", ""), "add it to the call"
+    return Problem(error("template-error", message, hint, at))

@@ -1,0 +1,228 @@
+"""The functions `text`, `icon` and `image` that templates call, and the filters for cells.
+
+A function draws nothing itself: it records the call, and leaves a numbered slot in the SVG for layers.py to fill.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from jinja2 import Undefined
+from jinja2.filters import do_float, do_int
+from markupsafe import Markup
+
+from cardgen import limits
+from cardgen.diagnostics import quoted, suggest
+from cardgen.model.table import parse_flag
+from cardgen.render.svg.allowlist import SLOT
+from cardgen.render.template.budget import BudgetExceeded
+from cardgen.render.template.printing import as_text
+from cardgen.render.template.variables import LARGEST_NUMBER, as_number
+from cardgen.render.text.wrap import MIN_POINTS, Align
+from cardgen.units import Rect
+
+_Choice = TypeVar("_Choice", bound=str)
+
+_WEIGHTS = {
+    "thin": 100,
+    "extralight": 200,
+    "light": 300,
+    "normal": 400,
+    "regular": 400,
+    "medium": 500,
+    "semibold": 600,
+    "bold": 700,
+    "extrabold": 800,
+    "black": 900,
+}
+_SLOT_START = f"<{SLOT}\t"
+"""With a tab, so that it differs from what a cell might say about it."""
+_ALIGNS: tuple[Align, ...] = ("left", "center", "right")
+
+
+class BadArgument(ValueError):
+    """A template passed a value that cannot be used.
+
+    `value` is kept if it is text, to find the cell that it is from.
+    """
+
+    def __init__(self, message: str, hint: str, value: object = "") -> None:
+        super().__init__(message)
+        self.hint = hint
+        self.value = value if isinstance(value, str) else ""
+
+
+class TextCall(NamedTuple):
+    """The arguments of a `text()` call. Sizes are in points. A blank `font` or `fill`, or `weight` 0, is inherited."""
+
+    text: str
+    box: Rect
+    size: float
+    min_size: float
+    font: str = ""
+    weight: int = 0
+    italic: bool = False
+    fill: str = ""
+    align: Align = "start"
+    valign: str = "top"
+    line_height: float = 1.2
+    markup: bool = False
+    letter_spacing: float = 0
+    cut: bool = False
+
+
+class ImageCall(NamedTuple):
+    """The arguments of an `image()` or `icon()` call."""
+
+    name: str
+    box: Rect
+    fit: str
+    icon: bool = False
+    fill: str = ""
+
+
+DrawCall = TextCall | ImageCall
+
+
+class TemplateFunctions:
+    """`text`, `icon` and `image`, as docs/templates.md describes them. `record` keeps a call and returns its number."""
+
+    def __init__(self, record: Callable[[DrawCall], int]) -> None:
+        self._record = record
+
+    def text(
+        self,
+        value: Any,
+        x: Any,
+        y: Any,
+        width: Any,
+        height: Any,
+        size: Any = 9,
+        *,
+        min_size: Any = None,
+        font: Any = "",
+        weight: Any = None,
+        italic: Any = False,
+        fill: Any = "",
+        align: Any = None,
+        valign: Any = "top",
+        line_height: Any = 1.2,
+        markup: Any = False,
+        letter_spacing: Any = 0,
+        overflow: Any = "error",
+    ) -> Markup:
+        points = _positive("size", size)
+        call = TextCall(
+            _words(value),
+            _box(x, y, width, height),
+            points,
+            min(points, MIN_POINTS if min_size is None else _positive("min_size", min_size)),
+            _text(font),
+            _weight(weight),
+            _flag("italic", italic),
+            _text(fill).strip(),
+            "start" if align is None else _choice("align", align, _ALIGNS),
+            _choice("valign", valign, ("top", "middle", "bottom")),
+            _positive("line_height", line_height),
+            _flag("markup", markup),
+            _number("letter_spacing", letter_spacing),
+            _choice("overflow", overflow, ("error", "cut")) == "cut",
+        )
+        return self._slot(call)
+
+    def icon(self, name: Any, x: Any, y: Any, size: Any, *, fill: Any = "") -> Markup:
+        side = _positive("size", size)
+        return self._slot(ImageCall(_text(name).strip(), _box(x, y, side, side), "contain", True, _text(fill)))
+
+    def image(self, file: Any, x: Any, y: Any, width: Any, height: Any, fit: Any = "contain") -> Markup:
+        fit = _choice("fit", fit, ("contain", "cover", "stretch"))
+        return self._slot(ImageCall(_text(file).strip(), _box(x, y, width, height), fit))
+
+    def _slot(self, call: DrawCall) -> Markup:
+        number = self._record(call)
+        if number >= limits.TEMPLATE_CALLS:
+            raise BudgetExceeded(f"draws more than the limit of {limits.TEMPLATE_CALLS:,} texts and pictures a card")
+        return _slot_markup(number)
+
+
+def cell_filters(not_a_number: Callable[[str], None]) -> dict[str, Callable[..., Any]]:
+    """The filters `int`, `float` and `flag`.
+
+    Jinja's own `int` and `float` take any other text for 0. That is reported, unless the template gives a default.
+    """
+
+    def checked(convert: Callable[..., Any]) -> Callable[..., Any]:
+        def number(value: Any, *args: Any, **kwargs: Any) -> Any:
+            if (
+                isinstance(value, str)
+                and value.strip()
+                and not (args or kwargs)
+                and math.isnan(do_float(value, math.nan))
+            ):
+                not_a_number(value)
+            return convert(value, *args, **kwargs)
+
+        return number
+
+    return {"int": checked(do_int), "float": checked(do_float), "flag": lambda value: _flag("a flag", value)}
+
+
+@cache
+def _slot_markup(number: int) -> Markup:
+    return Markup(f'{_SLOT_START}n="{number}"/>')
+
+
+def _text(value: Any) -> str:
+    if type(value) is str:
+        return value
+    return str(value.unescape()) if isinstance(value, Markup) else as_text(value)
+
+
+def _words(value: Any) -> str:
+    if _SLOT_START in (value if isinstance(value, str) else as_text(value).replace("\\t", "\t")):
+        hint = 'to put an icon in a line of text, write its name in braces: text("Gain {star}", ..., markup=true)'
+        raise BadArgument("text() prints words, and cannot hold a call of icon(), image() or text()", hint)
+    return _text(value)
+
+
+def _box(x: Any, y: Any, width: Any, height: Any) -> Rect:
+    return Rect(_number("x", x), _number("y", y), _positive("width", width), _positive("height", height))
+
+
+def _number(name: str, value: Any) -> float:
+    number = as_number(value)
+    if number is None or not abs(number) <= LARGEST_NUMBER:
+        raise BadArgument(
+            f"{name} cannot be {quoted(as_text(value) or str(value))}", "give a number, with no unit", value
+        )
+    return number
+
+
+def _positive(name: str, value: Any) -> float:
+    number = _number(name, value)
+    if number < 1 / LARGEST_NUMBER and not isinstance(value, Undefined):
+        raise BadArgument(f"{name} cannot be {number:g}", "give a number above 0", value)
+    return number or 1.0
+
+
+def _choice(name: str, value: Any, choices: Sequence[_Choice]) -> _Choice:
+    word = (as_text(value) or str(value)).strip().lower()
+    if word not in choices:
+        raise BadArgument(f"{name} cannot be {quoted(word)}", suggest(word, choices), value)
+    return next(choice for choice in choices if choice == word)
+
+
+def _weight(value: Any) -> int:
+    if value is None or value == "":
+        return 0
+    if isinstance(value, str) and not value.strip().isdecimal():
+        return _WEIGHTS[_choice("weight", value.replace("-", ""), list(_WEIGHTS))]
+    return round(min(_positive("weight", value), 1000))
+
+
+def _flag(name: str, value: Any) -> bool:
+    flag = parse_flag(value) if isinstance(value, str) else bool(value)
+    if flag is None:
+        raise BadArgument(f"{name} cannot be {quoted(value)}", "write yes or no, true or false, 1 or 0, or x", value)
+    return flag

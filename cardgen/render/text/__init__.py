@@ -1,0 +1,1 @@
+"""Setting text: fonts, markup, shaping and wrapping."""

@@ -1,0 +1,153 @@
+"""Splits styled text where a line may break, and shapes each part in a font that has its letters."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from unicode_segmentation_rs import graphemes, line_break_units
+
+from cardgen.render.text import bidi
+from cardgen.render.text.fonts import Font, FontSet, Word
+from cardgen.render.text.style import Style, StyledText
+
+ICON_EM = 1.0
+ICON_ADVANCE_EM = 1.1
+_ICON_PLACE = "\ufffc"
+_SOFT_HYPHEN = "\xad"
+_BREAKS = str.maketrans(dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n") | {"\t": " "})
+
+
+class ShapedPart(NamedTuple):
+    """A word in one font, style and direction, or an icon's name. `width` is in em of the whole text's size."""
+
+    content: Word | str
+    style: Style
+    level: int
+    width: float
+
+
+class BreakUnit(NamedTuple):
+    """The shaped text between two places where a line may break: usually a word.
+
+    `inside` is drawn within a line, with its trailing space. `last` ends a line, with its hyphen if it has one.
+    """
+
+    inside: tuple[ShapedPart, ...]
+    width: float
+    last: tuple[ShapedPart, ...]
+    last_width: float
+    missing: str
+
+
+class ShapedParagraph(NamedTuple):
+    """One typed line, shaped but not yet wrapped."""
+
+    units: list[BreakUnit]
+    right_to_left: bool
+    style: Style
+
+
+class Shaper:
+    """Turns styled text into break units. Each distinct one is made once."""
+
+    def __init__(self, fonts: FontSet) -> None:
+        self.fonts = fonts
+        self._units: dict[Style, dict[str, BreakUnit]] = {}
+        self._mixed_units: dict[tuple[tuple[StyledText, int], ...], BreakUnit] = {}
+
+    def font(self, style: Style) -> Font:
+        return self.fonts.font(style.family, style.weight, style.italic)
+
+    def paragraphs(self, pieces: Sequence[StyledText]) -> list[ShapedParagraph]:
+        """The text, shaped: one paragraph for each typed line."""
+        lines: list[list[StyledText]] = [[]]
+        for piece in pieces:
+            for index, text in enumerate([piece.text] if piece.icon else _typed_lines(piece.text)):
+                if index:
+                    lines.append([])
+                lines[-1].append(StyledText(text, piece.style, piece.icon))
+        return [self._paragraph(line) for line in lines if line]
+
+    def letters(self, unit: BreakUnit) -> list[BreakUnit]:
+        """A unit broken at every letter, for a word that no line can hold."""
+        units = []
+        for content, style, level, _ in unit.inside:
+            for letter in [content] if isinstance(content, str) else graphemes(content.text, True):
+                parts = tuple(self._parts(StyledText(letter, style, isinstance(content, str)), level))
+                units.append(_break_unit(parts, parts))
+        return units
+
+    def _paragraph(self, pieces: list[StyledText]) -> ShapedParagraph:
+        text, style, icon = pieces[0]
+        if len(pieces) > 1 or icon or bidi.has_right_to_left(text):
+            return self._mixed_paragraph(pieces)
+        known = self._units.setdefault(style, {})
+        units = []
+        for word in line_break_units(text):
+            if (unit := known.get(word)) is None:
+                unit = known[word] = self._join([(StyledText(word, style), 0)])
+            units.append(unit)
+        return ShapedParagraph(units, False, style)
+
+    def _mixed_paragraph(self, pieces: list[StyledText]) -> ShapedParagraph:
+        """A paragraph with several styles, icons or right-to-left text."""
+        text = "".join(_ICON_PLACE if piece.icon else piece.text for piece in pieces)
+        owners = [index for index, piece in enumerate(pieces) for _ in range(1 if piece.icon else len(piece.text))]
+        base, levels = bidi.levels(text) if bidi.has_right_to_left(text) else (0, [0] * len(text))
+        units, start = [], 0
+        # To the line breaker an icon is a letter, so that "2{coin}" stays together.
+        for word in line_break_units(text.replace(_ICON_PLACE, "x")):
+            stretches = []
+            for (owner, level), places in groupby(range(start, start + len(word)), lambda at: (owners[at], levels[at])):
+                piece = pieces[owner]
+                stretches.append(
+                    (piece if piece.icon else StyledText("".join(text[at] for at in places), piece.style), level)
+                )
+            key = tuple(stretches)
+            units.append(self._mixed_units.get(key) or self._mixed_units.setdefault(key, self._join(stretches)))
+            start += len(word)
+        return ShapedParagraph(units, base == 1, pieces[0].style)
+
+    def _join(self, stretches: list[tuple[StyledText, int]]) -> BreakUnit:
+        """One unit from its pieces of text, each with its bidirectional level."""
+        inside = tuple(part for piece, level in stretches for part in self._parts(piece, level))
+        while stretches and not (end := stretches[-1][0]).icon and end.text.endswith((" ", "\u3000", _SOFT_HYPHEN)):
+            level = stretches.pop()[1]
+            text = end.text[:-1] + "-" if end.text.endswith(_SOFT_HYPHEN) else end.text.rstrip(" \u3000")
+            if text:
+                stretches.append((StyledText(text, end.style), level))
+        return _break_unit(inside, tuple(part for piece, level in stretches for part in self._parts(piece, level)))
+
+    def _parts(self, piece: StyledText, level: int) -> Iterator[ShapedPart]:
+        """One piece, shaped. It is split where a letter needs a fallback font."""
+        text, style, icon = piece
+        if icon:
+            yield ShapedPart(text, style, level, ICON_ADVANCE_EM * style.scale)
+            return
+        font = self.font(style)
+        stretches = [(font, text)]
+        if not font.covers(text):
+            by_font = groupby(graphemes(text, True), lambda letter: self._fallback(font, letter, style))
+            stretches = [(chosen, "".join(letters)) for chosen, letters in by_font]
+        for chosen, letters in stretches:
+            word = chosen.shape(letters, level == 1, style.spacing)
+            yield ShapedPart(word, style, level, word.width * style.scale)
+
+    def _fallback(self, font: Font, letter: str, style: Style) -> Font:
+        if font.covers(letter):
+            return font
+        others = self.fonts.fallbacks(style.family, style.weight, style.italic)
+        return next((other for other in others if other.covers(letter)), font)
+
+
+def _break_unit(inside: tuple[ShapedPart, ...], last: tuple[ShapedPart, ...]) -> BreakUnit:
+    missing = "".join(part.content.missing for part in inside if isinstance(part.content, Word))
+    return BreakUnit(inside, sum(part.width for part in inside), last, sum(part.width for part in last), missing)
+
+
+def _typed_lines(text: str) -> list[str]:
+    if text.isascii() and text.isprintable():
+        return [text]
+    text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").translate(_BREAKS))
+    return "".join(c for c in text if c == "\n" or unicodedata.category(c) not in ("Cc", "Cs")).split("\n")

@@ -1,0 +1,207 @@
+"""Wraps shaped text into lines, shrinks it to fit a box, and places it."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from cardgen.render.text import bidi
+from cardgen.render.text.fonts import Font, FontSet, Word
+from cardgen.render.text.shaping import ICON_ADVANCE_EM, ICON_EM, BreakUnit, ShapedParagraph, ShapedPart, Shaper
+from cardgen.render.text.style import Paint, StyledText
+from cardgen.units import Rect
+
+Align = Literal["left", "center", "right", "start", "end"]
+MIN_POINTS = 6.0
+"""How far text shrinks, unless it is told otherwise."""
+_SLACK = 1e-6
+_ICON_DROP_EM = 0.16
+
+
+class Run(NamedTuple):
+    """Words side by side in one font, from (x, y) on their baseline."""
+
+    font: Font
+    size: float
+    paint: Paint
+    x: float
+    y: float
+    words: tuple[Word, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(word.text for word in self.words)
+
+
+class InlineIcon(NamedTuple):
+    """An icon in a line of text, and the box that is kept free for it."""
+
+    name: str
+    box: Rect
+    paint: Paint
+
+
+class TextLine(NamedTuple):
+    """One wrapped line. Its measures are in em of the text's size."""
+
+    units: list[BreakUnit]
+    width: float
+    height: float
+    baseline: float
+    right_to_left: bool
+
+
+class TextBlock(NamedTuple):
+    """Lines at one size. `size` is in the units of the box that they go into."""
+
+    lines: list[TextLine]
+    size: float
+
+    @property
+    def height(self) -> float:
+        return sum(line.height for line in self.lines) * self.size
+
+    @property
+    def width(self) -> float:
+        return max((line.width for line in self.lines), default=0) * self.size
+
+    @property
+    def missing(self) -> str:
+        """The characters that no font has, once each."""
+        return "".join(dict.fromkeys("".join([unit.missing for line in self.lines for unit in line.units])))
+
+    def fits(self, width: float, height: float) -> bool:
+        return self.width <= width + _SLACK and self.height <= height + _SLACK
+
+    def split(self, height: float) -> tuple["TextBlock", "TextBlock"]:
+        """The lines that fit in `height`, and the rest."""
+        count, used = 0, 0.0
+        for line in self.lines:
+            used += line.height * self.size
+            count += used <= height + _SLACK
+        return TextBlock(self.lines[:count], self.size), TextBlock(self.lines[count:], self.size)
+
+    def place(self, x: float, y: float, width: float, align: Align = "start") -> tuple[list[Run], list[InlineIcon]]:
+        """Set the lines down from the top-left corner (x, y)."""
+        runs: list[Run] = []
+        icons: list[InlineIcon] = []
+        for line in self.lines:
+            share = {"left": 0, "center": 0.5, "right": 1, "start": line.right_to_left, "end": not line.right_to_left}
+            left = x + (width - line.width * self.size) * share[align]
+            set_parts(_visual_parts(line), left, y + line.baseline * self.size, self.size, runs, icons)
+            y += line.height * self.size
+        return runs, icons
+
+
+class Typesetter:
+    """Wraps text in a game's fonts."""
+
+    def __init__(self, fonts: FontSet) -> None:
+        self.shaper, self.fonts = Shaper(fonts), fonts
+
+    def block(
+        self, pieces: Sequence[StyledText], size: float, width: float = math.inf, line_height: float = 1.2
+    ) -> TextBlock:
+        """Text at one size in as many lines as it takes. A word wider than `width` is broken."""
+        return self.wrap(self.shaper.paragraphs(pieces), size, width, line_height, break_words=True)
+
+    def fit(
+        self, pieces: Sequence[StyledText], sizes: Sequence[float], width: float, height: float, leading: float
+    ) -> TextBlock:
+        """Text at the first of the falling `sizes` at which it fits with its words whole, or else at the last."""
+        paragraphs = self.shaper.paragraphs(pieces)
+        best = self.wrap(paragraphs, sizes[0], width, leading)
+        if best.fits(width, height):
+            return best
+        too_large, enough = 0, len(sizes) - 1
+        best = self.wrap(paragraphs, sizes[enough], width, leading)
+        while enough - too_large > 1 and best.fits(width, height):
+            middle = (too_large + enough) // 2
+            block = self.wrap(paragraphs, sizes[middle], width, leading)
+            if block.fits(width, height):
+                best, enough = block, middle
+            else:
+                too_large = middle
+        return best
+
+    def cut(self, block: TextBlock, width: float, height: float) -> tuple[TextBlock, str]:
+        """As much of a block as fits, ended by an ellipsis, and the text that is left out."""
+        kept, rest = block.split(height)
+        lost = [unit for line in rest.lines for unit in line.units]
+        if kept.lines and lost:
+            line = kept.lines[-1]
+            style = (line.units or lost)[0].inside[0].style
+            dots = self.shaper.paragraphs([StyledText("…", style)])[0].units[0]
+            units = list(line.units)
+            while units and (sum(unit.width for unit in units) + dots.width) * block.size > width:
+                lost.insert(0, units.pop())
+            kept.lines[-1] = line._replace(units=[*units, dots], width=sum(unit.width for unit in units) + dots.width)
+        return kept, _text_of(lost)
+
+    def wrap(
+        self, paragraphs: list[ShapedParagraph], size: float, width: float, leading: float, break_words: bool = False
+    ) -> TextBlock:
+        """Break paragraphs into lines. `leading` is the line height, in em."""
+        room = (width + _SLACK) / size
+        lines = []
+        for units, right_to_left, style in paragraphs:
+            if break_words:
+                units = [a for unit in units for a in (self.shaper.letters(unit) if unit.last_width > room else [unit])]
+            font = self.shaper.font(style)
+            baseline = (leading + font.ascent - font.descent) / 2
+            for row, used in _break_lines(units, room):
+                # Only a drawing program's flowed text mixes sizes, and it gives each of its pieces a scale.
+                scale = max(unit.inside[0].style.scale for unit in row) if row else style.scale
+                lines.append(TextLine(row, used, leading * scale, baseline * scale, right_to_left))
+        return TextBlock(lines, size)
+
+
+def set_parts(
+    parts: Sequence[ShapedPart], x: float, y: float, size: float, runs: list[Run], icons: list[InlineIcon]
+) -> None:
+    """Add parts, which are in left-to-right order, to `runs` and `icons` along one baseline."""
+    index = 0
+    while index < len(parts):
+        content, style, _, width = parts[index]
+        index += 1
+        em = size * style.scale
+        if isinstance(content, str):
+            box = Rect(x + (ICON_ADVANCE_EM - ICON_EM) / 2 * em, y - (ICON_EM - _ICON_DROP_EM) * em, em, em)
+            icons.append(InlineIcon(content, box, style.paint))
+        else:
+            words = [content]
+            for word, other, _, more in parts[index:]:
+                if isinstance(word, str) or word.font is not content.font or other != style:
+                    break
+                words.append(word)
+                width += more
+            index += len(words) - 1
+            runs.append(Run(content.font, em, style.paint, x, y, tuple(words)))
+        x += width * size
+
+
+def _visual_parts(line: TextLine) -> list[ShapedPart]:
+    if not line.units:
+        return []
+    parts = [part for unit in line.units[:-1] for part in unit.inside]
+    parts += line.units[-1].last
+    levels = [part.level for part in parts]
+    return bidi.reorder(parts, levels) if any(levels) else parts
+
+
+def _break_lines(units: list[BreakUnit], room: float) -> list[tuple[list[BreakUnit], float]]:
+    """Greedy line breaking: each line's units and width."""
+    rows = []
+    row: list[BreakUnit] = []
+    pen = used = 0.0
+    for unit in units:
+        if row and pen + unit.last_width > room:
+            rows.append((row, used))
+            row, pen = [], 0.0
+        row.append(unit)
+        used = pen + unit.last_width
+        pen += unit.width
+    return [*rows, (row, used)]
+
+
+def _text_of(units: Sequence[BreakUnit]) -> str:
+    return "".join(part.content.text for unit in units for part in unit.inside if isinstance(part.content, Word))

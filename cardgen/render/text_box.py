@@ -1,0 +1,78 @@
+"""Sets the text of a `text()` call in its box: wrapped, shrunk until it fits, and aligned."""
+
+from functools import lru_cache
+
+from cardgen import limits
+from cardgen.diagnostics import error, quoted
+from cardgen.render.face import SlotContent
+from cardgen.render.problems import Problem, left_out, missing_glyphs, overflow, too_long
+from cardgen.render.svg.attributes import bad_color, checked_paint
+from cardgen.render.svg.inherited import InheritedStyle
+from cardgen.render.template.functions import TextCall
+from cardgen.render.text.markup import parse_markup, with_symbol_icons
+from cardgen.render.text.style import Style, StyledText
+from cardgen.render.text.wrap import InlineIcon, Typesetter
+from cardgen.units import MM_PER_POINT, Size
+
+_SHRINK_POINTS = 0.25
+_MOST_SIZES = 200
+_VALIGN_SHARES = {"top": 0, "middle": 0.5, "bottom": 1}
+
+
+def boxed_text(
+    call: TextCall, inherited: InheritedStyle, unit: float, typesetter: Typesetter
+) -> tuple[SlotContent, list[InlineIcon]]:
+    """The text, and the icons that are still to be drawn in its lines. `unit` is the template's unit in mm."""
+    text, box = call.text, call.box
+    if not text.strip() or inherited.hidden:
+        return SlotContent(), []
+    problems = [too_long(text)] if len(text) > limits.TEXT_CHARACTERS else []
+    pieces = _styled_pieces(call, _style(call, inherited, typesetter, problems), problems)
+    pieces = list(with_symbol_icons(pieces, typesetter.fonts))
+    point = MM_PER_POINT / unit
+    sizes = _sizes(call.size, call.min_size, point)
+    block = typesetter.fit(pieces, sizes, box.width, box.height, call.line_height)
+    if absent := block.missing:
+        problems.append(missing_glyphs(text, absent))
+    if not block.fits(box.width, box.height):
+        room = f"its {Size(box.width * unit, box.height * unit)} box"
+        broken = typesetter.block(pieces, block.size, box.width, call.line_height)
+        block, lost = typesetter.cut(broken, box.width, box.height)
+        if not call.cut:
+            problems.append(overflow(text, room, call.min_size))
+        elif lost:
+            problems.append(left_out(text, lost))
+    top = box.y + (box.height - block.height) * _VALIGN_SHARES[call.valign]
+    runs, icons = block.place(box.x, top, box.width, call.align)
+    return SlotContent(tuple(runs), (), tuple(problems), text, box), icons
+
+
+def _style(call: TextCall, inherited: InheritedStyle, typesetter: Typesetter, problems: list[Problem]) -> Style:
+    style = inherited.text_style(typesetter.fonts, problems, call.font)
+    paint = style.paint
+    try:
+        if call.fill:
+            paint = inherited.paint(checked_paint("fill", call.fill))
+        elif inherited.properties.get("fill") == "none" and "stroke" not in inherited.properties:
+            paint = inherited.paint("#000000")  # Drawing programs put fill="none" on the whole page.
+    except ValueError:
+        problems.append(bad_color(call.fill))
+    spacing = call.letter_spacing / call.size
+    return Style(style.family, call.weight or style.weight, call.italic or style.italic, paint, spacing=spacing)
+
+
+def _styled_pieces(call: TextCall, style: Style, problems: list[Problem]) -> list[StyledText]:
+    text = call.text.strip()[: limits.TEXT_CHARACTERS]
+    try:
+        return (parse_markup(text, style) if call.markup else None) or [StyledText(text, style)]
+    except ValueError as fault:
+        hint = "close it, or put a backslash before a mark that should print as it is"
+        problems.append(Problem(error("bad-markup", f"{quoted(text, 40)} {fault}", hint, None), call.text))
+        return [StyledText(text, style)]
+
+
+@lru_cache(maxsize=256)
+def _sizes(largest: float, smallest: float, point: float) -> tuple[float, ...]:
+    """The font sizes to try, from the largest down, in the template's units."""
+    steps = min(round((largest - smallest) / _SHRINK_POINTS) or 1, _MOST_SIZES)
+    return tuple((largest - (largest - smallest) * step / steps) * point for step in range(steps + 1))

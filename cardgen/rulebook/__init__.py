@@ -1,0 +1,1 @@
+"""Reads and checks a game's Markdown rulebook. `export.rulebook` lays it out on pages."""

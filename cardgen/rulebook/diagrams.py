@@ -1,0 +1,128 @@
+"""Reads a rulebook's `cards` and `play` diagrams, and finds the faces that they show."""
+
+from collections.abc import Iterable, Sequence
+
+from cardgen.diagnostics import Fault, Span, error, quoted, suggest
+from cardgen.model.game import Deck
+from cardgen.model.table import Card
+from cardgen.render.face import Face
+from cardgen.rulebook.blocks import Block, CardFigure, CardsBlock, Gap, PlayBlock, Spread
+from cardgen.rulebook.context import RulebookContext
+
+_SPREADS: dict[str, Spread] = {"wide": "wide", "narrow": "narrow"}
+_SYNTAX_HINT = "write deck/card or deck/variant/card, and then a caption if you like: tricks/melon: A grab"
+
+
+def read_diagram(context: RulebookContext, info: str, lines: Sequence[str], first: int) -> Block | None:
+    """The diagram in a fenced block, or None if it is plain code.
+
+    `info` is the text after the opening fence, and `first` is the number of the first of `lines`.
+    """
+    kind, _, option = " ".join(info.lower().split()).partition(" ")
+    if kind not in ("cards", "play"):
+        return None
+    if option and option not in _SPREADS:
+        context.add_error(
+            "bad-diagram", f"a {kind} block cannot be {quoted(option)}", suggest(option, _SPREADS), first - 1
+        )
+    spread = _SPREADS.get(option, "auto")
+    diagram = (
+        _cards_block(context, lines, first, spread) if kind == "cards" else _play_block(context, lines, first, spread)
+    )
+    return diagram or Gap(f"{kind} diagram at line {first - 1}")
+
+
+def _play_block(context: RulebookContext, lines: Sequence[str], first: int, spread: Spread) -> PlayBlock | None:
+    rendered = context.rendered
+    if rendered.game.rules is None:
+        hint = "show the cards in a cards block, or set `rules` in game.yaml"
+        context.add_error("bad-diagram", "a play block needs a rules engine, and this game has none", hint, first - 1)
+    try:
+        example = context.engine and context.engine.example(lines, context.at(first))
+    except Fault as fault:
+        context.diagnostics.append(fault.diagnostic)
+        return None
+    if not example:
+        return None
+    scene = example.scene
+    faces = tuple(rendered.face(laid) or _blank_back(context, laid.deck) for laid in scene.cards)
+    for text in (*example.notes, *(label.text for label in scene.labels)):
+        context.check_glyphs(text, first)
+    board = rendered.board(scene.board) if scene.board else None
+    return PlayBlock(scene, board.face if board else None, faces, example.notes, spread)
+
+
+def _blank_back(context: RulebookContext, name: str) -> Face:
+    """Blank paper, which a card with no back shows when it lies face down."""
+    deck = next(deck for deck in context.rendered.game.decks if deck.name == name)
+    return Face(deck.size, 0, (), deck.shape and deck.shape.mirrored())
+
+
+def _cards_block(context: RulebookContext, lines: Sequence[str], first: int, spread: Spread) -> CardsBlock | None:
+    rows = [[_card_figure(context, *item, line) for item in _parse_row(text)] for line, text in enumerate(lines, first)]
+    if not any(rows):
+        context.add_error("bad-diagram", "this cards block names no card", _SYNTAX_HINT, first - 1)
+    shown = tuple(own for row in rows if (own := tuple(filter(None, row))))
+    return CardsBlock(shown, spread) if shown else None
+
+
+def _parse_row(text: str) -> list[tuple[str, str]]:
+    """Each card and its caption. A comma within a caption is a part of it, unless a deck and a slash follow."""
+    items: list[tuple[str, str]] = []
+    for piece in filter(str.strip, text.split(",")):
+        name, _, caption = piece.partition(":")
+        if items and items[-1][1] and "/" not in name:
+            items[-1] = items[-1][0], f"{items[-1][1]},{piece.rstrip()}"
+        else:
+            items.append((name.strip(), caption.strip()))
+    return items
+
+
+def _card_figure(context: RulebookContext, name: str, caption: str, line: int) -> CardFigure | None:
+    """The card that `name` picks. None if it has an error, here or where it is defined."""
+    game, at = context.rendered.game, context.at(line)
+    deck_name, _, rest = (word.strip() for word in name.partition("/"))
+    if deck_name.casefold() in (damaged.casefold() for damaged in game.damaged):
+        return None
+    try:
+        if not rest:
+            raise Fault(error("bad-diagram", f"{quoted(name)} does not name a deck and a card", _SYNTAX_HINT, at))
+        deck = next((deck for deck in game.decks if deck.name.casefold() == deck_name.casefold()), None)
+        if deck is None:
+            raise _unknown_card(f"there is no deck {quoted(deck_name)}", deck_name, (it.name for it in game.decks), at)
+        face = _find_face(context, deck, rest, at)
+    except Fault as fault:
+        context.diagnostics.append(fault.diagnostic)
+        return None
+    return CardFigure(face, context.check_glyphs(caption, line)) if face else None
+
+
+def _find_face(context: RulebookContext, deck: Deck, name: str, at: Span) -> Face | None:
+    variant = None
+    if deck.variants and "/" in name and not _find_row(deck.cards, name):
+        word, _, name = name.partition("/")
+        if (variant := _find_row(deck.variants, word)) is None:
+            raise _unknown_card(f"{deck.name} has no variant {quoted(word)}", word, (it.id for it in deck.variants), at)
+    back = name.lower().endswith(" back") and not _find_row(deck.cards, name)
+    name = name[: -len(" back")] if back else name
+    card = _find_row(deck.in_play, name)
+    if card is None and _find_row(deck.cards, name):
+        message = f"{quoted(name)} has a count of 0, and is not in the game"
+        raise Fault(error("unknown-card", message, f"show another {deck.piece}, or raise its count", at))
+    if card is None:
+        raise _unknown_card(f"{deck.name} has no {deck.piece} {quoted(name)}", name, (it.id for it in deck.in_play), at)
+    design = context.rendered.design(deck.name, card.id, variant.id if variant else None)
+    if design and back and design.back is None:
+        raise Fault(error("bad-diagram", f"{quoted(card.name)} has no back", 'remove the word "back"', at))
+    return None if design is None else design.back if back else design.front
+
+
+def _find_row(rows: Sequence[Card], word: str) -> Card | None:
+    """The row with this id, or else with this name."""
+    wanted = word.strip().casefold()
+    by_id = next((row for row in rows if row.id.casefold() == wanted), None)
+    return by_id or next((row for row in rows if row.name.casefold() == wanted), None)
+
+
+def _unknown_card(message: str, word: str, choices: Iterable[str], at: Span) -> Fault:
+    return Fault(error("unknown-card", message, suggest(word, choices), at))

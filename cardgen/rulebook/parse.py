@@ -1,0 +1,242 @@
+"""Parses a rulebook's Markdown into blocks."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import cast
+
+from markdown_it import MarkdownIt
+from markdown_it.rules_block.table import escapedSplit
+from markdown_it.token import Token
+
+from cardgen import limits
+from cardgen.diagnostics import Fault, counted, error, quoted, warning
+from cardgen.render.text.wrap import Align
+from cardgen.rulebook.blocks import (
+    Block,
+    Break,
+    CodeBlock,
+    Gap,
+    Heading,
+    Illustration,
+    ListBlock,
+    Paragraph,
+    Phrase,
+    Quote,
+    TableBlock,
+    Words,
+)
+from cardgen.rulebook.context import RulebookContext
+from cardgen.rulebook.diagrams import read_diagram
+from cardgen.rulebook.placeholders import PlaceholderFiller
+from cardgen.spec.collector import DiagnosticCollector
+from cardgen.spec.text_file import read_text
+from cardgen.units import parse_length
+
+_COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
+_LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
+_WIDTH = re.compile(r"\{ ?width ?=([^{}]{0,40})\}")
+_BREAKS = ("softbreak", "hardbreak")
+
+
+def read_rulebook(context: RulebookContext) -> tuple[Block, ...]:
+    """The rulebook's blocks, as far as they can be read. Every problem goes to `context.diagnostics`."""
+    try:
+        text = _read_source(context)
+        # The parser skips what lies deeper than `maxNesting`, and so it must see past our own limit.
+        options = {"typographer": True, "maxNesting": 2 * limits.RULEBOOK_DEPTH + 10}
+        tokens = _MarkdownParser("commonmark", options).enable(["table", "smartquotes"]).parse(text)
+        return _BlockReader(context, PlaceholderFiller(context).fill(tokens), text.split("\n")).blocks(0)
+    except Fault as fault:
+        context.diagnostics.append(fault.diagnostic)
+        return ()
+
+
+def _read_source(context: RulebookContext) -> str:
+    collector = DiagnosticCollector()
+    text = context.set_aside_embedded(
+        read_text(context.files.read(context.path, context.at()), context.at().file, collector)
+    )
+    context.diagnostics += collector.diagnostics
+    if len(text) > limits.RULEBOOK_CHARACTERS:
+        message = f"the rulebook is longer than the limit of {limits.RULEBOOK_CHARACTERS:,} characters"
+        raise Fault(error("over-limit", message, "shorten it", context.at()))
+    return text
+
+
+class _MarkdownParser(MarkdownIt):
+    """A parser that keeps links as typed. Markdown's own filter would silently turn a refused picture into text."""
+
+    def validateLink(self, url: str) -> bool:
+        return True
+
+    def normalizeLink(self, url: str) -> str:
+        return url
+
+
+class _BlockReader:
+    """Turns Markdown's flat list of tokens into nested blocks."""
+
+    def __init__(self, context: RulebookContext, tokens: Iterator[Token], lines: list[str]) -> None:
+        self._context, self._tokens, self._lines = context, tokens, lines
+
+    def blocks(self, depth: int) -> tuple[Block, ...]:
+        return tuple(block for token in self._children() for block in self._read_block(token, depth))
+
+    def _children(self) -> Iterator[Token]:
+        """The tokens up to the one that closes their parent. Whoever takes an opening token takes its children."""
+        for token in self._tokens:
+            if token.nesting < 0:
+                return
+            yield token
+
+    def _read_block(self, token: Token, depth: int) -> Iterator[Block]:
+        context, line = self._context, _line(token)
+        if depth > limits.RULEBOOK_DEPTH:
+            message = f"lists and quotes nest deeper than the limit of {limits.RULEBOOK_DEPTH}"
+            raise Fault(error("over-limit", message, "indent less", context.at(line)))
+        match token.type:
+            case "heading_open":
+                yield Heading(int(token.tag[1]), _read_words(context, self._inline_tokens(), line))
+            case "paragraph_open":
+                yield from _read_paragraph(context, self._inline_tokens(), line)
+            case "bullet_list_open" | "ordered_list_open":
+                start = int(token.attrs.get("start", 1)) if token.tag == "ol" else None
+                yield ListBlock(tuple(self.blocks(depth + 1) for _ in self._children()), start)
+            case "blockquote_open":
+                yield Quote(self.blocks(depth + 1))
+            case "table_open":
+                yield self._table()
+            case "hr":
+                yield Break()
+            case "html_block":
+                if text := _read_html(context, token.content, line).strip():
+                    yield Paragraph((Phrase(text),))
+            case _:
+                lines, first = token.content.removesuffix("\n").split("\n"), line + (token.type == "fence")
+                yield read_diagram(context, token.info, lines, first) or self._code(lines, first)
+
+    def _inline_tokens(self) -> list[Token]:
+        (inline,) = self._children()
+        return inline.children or []
+
+    def _code(self, lines: list[str], first: int) -> CodeBlock:
+        return CodeBlock(
+            "\n".join(self._context.check_glyphs(text.expandtabs(4), at) for at, text in enumerate(lines, first))
+        )
+
+    def _table(self) -> TableBlock:
+        rows: list[list[tuple[Words, Align]]] = []
+        for line in (_line(row) for _ in self._children() for row in self._children()):
+            rows.append(
+                [(_read_words(self._context, self._inline_tokens(), line), _align(cell)) for cell in self._children()]
+            )
+            if len(rows) > 1:
+                self._check_row(line, len(rows[0]))
+        return TableBlock(tuple(tuple(words for words, _ in row) for row in rows), tuple(align for _, align in rows[0]))
+
+    def _check_row(self, line: int, columns: int) -> None:
+        """Report a table's row that has too many cells, which Markdown would drop."""
+        typed = escapedSplit(self._lines[line - 1].lstrip("> \t").removeprefix("|"))
+        if any(cell.strip() for cell in typed[columns:]):
+            message = f"this row has more cells than the {counted(columns, 'column')} of its table's header"
+            self._context.add_error("extra-cells", message, r"add a column to the header, or write a bar as \|", line)
+
+
+def _line(token: Token) -> int:
+    return token.map[0] + 1 if token.map else 1
+
+
+def _align(cell: Token) -> Align:
+    return cast("Align", str(cell.attrs.get("style", "start")).removeprefix("text-align:"))
+
+
+def _read_paragraph(context: RulebookContext, inline: list[Token], line: int) -> Iterator[Block]:
+    """A paragraph's blocks. A picture with a line to itself is an illustration, and splits the text around it."""
+    for is_picture, group in groupby(_split_lines(inline, line), lambda each: _is_picture(each[1])):
+        lines = list(group)
+        if is_picture:
+            yield from (block for number, tokens in lines for block in _illustrations(context, tokens, number))
+        else:
+            tokens = [token for _, own in lines for token in own]
+            tokens = tokens[:-1] if tokens and tokens[-1].type in _BREAKS else tokens
+            if words := _read_words(context, tokens, lines[0][0]):
+                yield Paragraph(words)
+
+
+def _read_html(context: RulebookContext, html: str, line: int) -> str:
+    """The text that HTML prints: nothing for a comment, a line break for `<br>`, and all else as typed."""
+    uncommented = _COMMENT.sub(lambda comment: "" if comment[1] else comment[0], html)
+    if typed := _LINE_BREAK.sub("", uncommented).strip():
+        message = f"{quoted(typed, 40)} is HTML, and is printed as it was typed"
+        hint = "write it in Markdown, or put a backslash before the < to say that it is meant as text"
+        context.diagnostics.append(warning("raw-html", message, hint, context.at(line)))
+    return context.check_glyphs(_LINE_BREAK.sub("\n", uncommented), line)
+
+
+def _split_lines(tokens: list[Token], line: int) -> list[tuple[int, list[Token]]]:
+    lines: list[tuple[int, list[Token]]] = [(line, [])]
+    for token in tokens:
+        lines[-1][1].append(token)
+        if token.type in _BREAKS:
+            lines.append((lines[-1][0] + 1, []))
+    return lines
+
+
+def _is_picture(tokens: list[Token]) -> bool:
+    others = (it for it in tokens if it.type not in ("image", *_BREAKS))
+    alone = all(it.type == "text" and not _WIDTH.sub("", it.content).strip() for it in others)
+    return alone and any(it.type == "image" for it in tokens)
+
+
+def _illustrations(context: RulebookContext, tokens: list[Token], line: int) -> Iterator[Block]:
+    for token, after in zip(tokens, [*tokens[1:], None], strict=True):
+        if token.type != "image":
+            continue
+        link, caption = str(token.attrs["src"]), context.check_glyphs(str(token.attrs.get("title", "")), line)
+        width = _read_width(context, after.content if after and after.type == "text" else "", line)
+        picture = context.picture(link, line)
+        yield Illustration(picture, caption, width) if picture else Gap(link)
+
+
+def _read_width(context: RulebookContext, text: str, line: int) -> float | None:
+    if given := _WIDTH.search(text):
+        try:
+            return parse_length(given[1].strip("\"'“” ")) or None
+        except ValueError as hint:
+            context.add_error("bad-value", f"{quoted(given[1])} is not a width", str(hint), line)
+    return None
+
+
+def _read_words(context: RulebookContext, tokens: list[Token], line: int) -> Words:
+    phrases: list[Phrase] = []
+    depths = {"strong": 0, "em": 0, "link": 0}
+    address, start = "", 0
+    for token in tokens:
+        kind = token.type.removesuffix("_open").removesuffix("_close")
+        style = Phrase("", depths["strong"] > 0, depths["em"] > 0, kind == "code_inline", depths["link"] > 0)
+        if kind in depths:
+            depths[kind] = max(0, depths[kind] + token.nesting)
+            if token.type == "link_open":
+                address, start = str(token.attrs["href"]), len(phrases)
+            elif token.type == "link_close" and _worth_printing(address, phrases[start:]):
+                phrases.append(Phrase(context.check_glyphs(f" ({address})", line)))
+        elif kind in _BREAKS:
+            phrases.append(style._replace(text=" " if kind == "softbreak" else "\n"))
+            line += 1
+        elif kind == "image":
+            picture = context.picture(link := str(token.attrs["src"]), line)
+            phrases.append(style._replace(text=token.content if picture else f"[{link[:60]}]", icon=picture))
+        else:
+            html = kind == "html_inline"
+            text = _read_html(context, token.content, line) if html else context.check_glyphs(token.content, line)
+            phrases.append(style._replace(text=text))
+            line += token.content.count("\n")
+    return tuple(phrase for phrase in phrases if phrase.text or phrase.icon)
+
+
+def _worth_printing(address: str, phrases: list[Phrase]) -> bool:
+    """Whether to print a link's address: paper cannot be clicked, but the link's words may already give it."""
+    text = "".join(phrase.text for phrase in phrases).strip().rstrip("/")
+    bare = re.sub(r"^(https?://(www\.)?|mailto:)", "", address).rstrip("/")
+    return bool(address) and not address.startswith("#") and bare not in text

@@ -1,0 +1,96 @@
+"""The step-by-step interface of all rules: a game in progress, its moves, and what each seat can see of it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, NamedTuple, TypeVar
+
+from cardgen.model.scene import PlacedCard, Scene
+from cardgen.rules.protocols import GameRecord, Outcome
+
+MoveT = TypeVar("MoveT")
+
+
+class ShownCard(NamedTuple):
+    """A card as a seat sees it, named by ids. `card` is None if the seat sees only its back."""
+
+    deck: str
+    card: str | None
+    variant: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ShownZone:
+    """Cards that lie together outside the scene: a hand, a pile or an offer. `seat` is whose they are."""
+
+    name: str
+    seat: int | None
+    cards: tuple[ShownCard, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SeatView:
+    """What one seat can see beside the scene. `scores` is by seat, and empty if there are none to see."""
+
+    zones: tuple[ShownZone, ...]
+    scores: tuple[int, ...] = ()
+    step: str = ""
+    """What is being done now, for a person, in a game whose turns are not all alike."""
+    standings: tuple[str, ...] = ()
+    """By seat, a few words on why it is out, or how its score comes about."""
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """A move, as it is put to a person."""
+
+    key: str
+    """Tells it from the seat's other moves. It is made of ids and places, so it outlasts a change to other cards."""
+    label: str
+    card: ShownCard | None = None
+    """The card to pick up, if the move has one."""
+    place: PlacedCard | None = None
+    """Where that card comes to lie in the scene, if it does."""
+    public_label: str | None = None
+    """What the other seats are told, if `label` would give a hidden card away."""
+
+
+class Position(ABC, Generic[MoveT]):
+    """A game in progress. Its seed has decided every shuffle, so the moves alone decide the rest. Seats count from 0.
+
+    A turn with no choice, such as a pass, is a turn with one move.
+    """
+
+    __slots__ = ()
+
+    @abstractmethod
+    def to_move(self) -> Sequence[int]:
+        """The seats that may move now, and none once the game is over. Several choose in secret, in any order."""
+
+    @abstractmethod
+    def moves(self, seat: int) -> Sequence[MoveT]:
+        """The distinct legal moves of a seat that is to move: at least one."""
+
+    @abstractmethod
+    def play(self, seat: int, move: MoveT) -> None:
+        """Make one of `moves(seat)`, and go on to where a seat must move again."""
+
+    @abstractmethod
+    def describe(self, seat: int, move: MoveT) -> Action:
+        """One of `moves(seat)`, before it is made."""
+
+    @abstractmethod
+    def view(self, seat: int | None) -> SeatView:
+        """What a seat can see, or with None an onlooker."""
+
+    @abstractmethod
+    def scene(self) -> Scene:
+        """The table, which everyone can see."""
+
+    @abstractmethod
+    def outcome(self) -> Outcome:
+        """How the game went, once it is over."""
+
+    @abstractmethod
+    def record(self) -> GameRecord:
+        """The game in its rules' record format, once it is over."""

@@ -1,1 +1,0 @@
-"""XLSX and ODS to lines of cells, as their designer sees them."""

@@ -1,0 +1,268 @@
+"""Redraws the pictures in docs/images from real output: python docs/make_pictures.py [NAME ...]
+
+It needs the test extra, and Chromium for the preview and the playtest report.
+"""
+
+import io
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from contextlib import chdir
+from functools import cache
+from pathlib import Path
+from shutil import copytree
+
+import pypdfium2
+from PIL import Image
+from selenium.webdriver.support.wait import WebDriverWait
+
+ROOT = Path(__file__).resolve().parents[1]
+sys.path.insert(0, str(ROOT))
+
+import cardgen  # noqa: E402
+from cardgen import bundled  # noqa: E402
+from tests.support.browser import PATIENCE, start_browser  # noqa: E402
+from tests.support.cli import run  # noqa: E402
+from tests.support.page import Page  # noqa: E402
+from tests.support.preview import Preview  # noqa: E402
+from tests.support.tile_sets import PATHS, write_tiles  # noqa: E402
+from tests.support.tutorial import Command, Edit, steps  # noqa: E402
+
+IMAGES = ROOT / "docs" / "images"
+BACKGROUND, GAP = "#d9dbe1", 14
+TRICKS = "kick-flip nollie melon feeble-grind board-slide"
+OBSTACLES = "parking-lot manual-pad half-pipe rail ledge"
+RACERS = "blue-forward green-left-turn yellow-right-turn-reverse red-breakthru blue-forward-back red-forward-back"
+TILES = "forest-pool forest-mill bridge towpath inn pasture lodge lodge-back"
+NIGHT = "herring-skiff tea-clipper the-old-one keepers-cat gale-back"
+JOURNEYS = "night-train post-bus mail-boat balloon"
+# Rows of RayRacers cards, each with the quarter turns clockwise at which it lies.
+RACE = (
+    "blue-forward 1, blue-forward 1, blue-right-turn 1, green-forward-back 0, red-right-turn 0, red-forward 1, "
+    "red-left-turn-reverse 1, yellow-forward 2",
+    "green-forward 1, green-right-turn 1, blue-left-turn 2, blue-forward 1, blue-breakthru 1, blue-forward-reverse 1, "
+    "blue-right-turn 1, yellow-left-turn 2",
+)
+# Bare tables, of which the first card is shown.
+TABLES = (
+    "ID,Name,Mana Cost,Type,Rarity,Color,Rules Text,Flavor Text,Power,Toughness\n"
+    '001/120,Ember Drake,2RR,Creature — Dragon,Rare,Red,"Flying. When it attacks, deal 1 damage to any target.",'
+    '"Its shadow arrives first, then the smell of smoke.",3,3',
+    "Nombre,Coste,Tipo,Texto,Ataque,Defensa,Vida\n"
+    'Dragón añil,5,Criatura,"Vuela. Al entrar, roba una carta.",4,3,6\nRayo,1,Hechizo,Inflige 3 de daño.,,,',
+    'Name,Top speed (km/h),Weight,Length,Year,Country\nFalcon GT,320,"1,450 kg",4.5 m,1998,Italy',
+    "Category,Question,Answer\nScience,Which planet has the shortest day of all in the solar system?,Jupiter\n"
+    "Sport,How many players does a soccer team field?,Eleven at most; seven at least; and one is the goalkeeper",
+    "Rank,Suit\n10,Hearts\nA,Spades",
+    "Word\nLighthouse",
+)
+ICON_SHEET = """<svg xmlns="http://www.w3.org/2000/svg" fill="#23283a">{% for name in card.icons.split() %}
+{% set x, y = 3 + loop.index0 % 9 * 24, 5 + loop.index0 // 9 * 22 %}{{ icon(name, x=x + 6, y=y, size=12) }}
+{{ text("{" ~ name ~ "} " ~ name, x=x, y=y + 13.5, width=24, height=5, size=9, align="center", markup=true) }}
+{% endfor %}</svg>"""
+PLAY_CLICKS = 12
+PREVIEW_IS_READY = """return document.querySelector(".tile .problem") &&
+[...document.images].slice(0, 10).every((image) => image.complete && image.naturalWidth)"""
+
+
+def row(pictures: Sequence[Image.Image], gap: int = 0) -> Image.Image:
+    """Side by side, at the first one's height."""
+    height = pictures[0].height
+    scaled = [it.resize((round(it.width * height / it.height), height), Image.Resampling.LANCZOS) for it in pictures]
+    whole, x = Image.new("RGB", (sum(it.width + gap for it in scaled) + gap, height + 2 * gap), BACKGROUND), gap
+    for picture in scaled:
+        whole.paste(picture, (x, gap), picture if picture.mode == "RGBA" else None)
+        x += picture.width + gap
+    return whole
+
+
+def column(pictures: Sequence[Image.Image], gap: int = 0) -> Image.Image:
+    return row([it.transpose(Image.Transpose.TRANSPOSE) for it in pictures], gap).transpose(Image.Transpose.TRANSPOSE)
+
+
+@cache
+def build(game: str | Path, low_ink: bool = False) -> Path:
+    """The folder of a game's PDFs and PNGs. Pages with little ink are laid out to be folded."""
+    output = Path(tempfile.mkdtemp(dir="."))
+    cardgen.build(game, output, to=["pdf", "png", "box"], low_ink=low_ink, backs="fold" if low_ink else None)
+    return output / Path(game).stem
+
+
+def face(built: Path, name: str) -> Image.Image:
+    """A card's front by its id, or with "-back" its back."""
+    (file,) = built.glob(f"png/*/{name if name.endswith('-back') else name + '-front'}.png")
+    return Image.open(file)
+
+
+def faces(built: Path, names: str, gap: int = GAP) -> Image.Image:
+    return row([face(built, name) for name in names.split()], gap)
+
+
+def page(game: str, name: str, number: int = 1, low_ink: bool = False) -> Image.Image:
+    with pypdfium2.PdfDocument(build(game, low_ink) / f"{name}.pdf") as pdf:
+        return pdf[number - 1].render(scale=2).to_pil()
+
+
+def pages(*pictures: Image.Image) -> Image.Image:
+    return row([it.resize((it.width * 1600 // it.height, 1600)) for it in pictures], 3 * GAP)
+
+
+def chain_and_race(low_ink: bool) -> Image.Image:
+    racers, cells = build("rayracers", low_ink), [[cell.split() for cell in line.split(", ")] for line in RACE]
+    race = [row([face(racers, name).rotate(-90 * int(turns)) for name, turns in line], 3) for line in cells]
+    return column([faces(build("line", low_ink), TRICKS, 5), column(race)], 3 * GAP)
+
+
+def default_face(table: str) -> Image.Image:
+    file = Path(tempfile.mkdtemp(dir=".")) / "deck.csv"
+    file.write_text(table, encoding="utf-8")
+    return face(build(file), cardgen.load(file).decks[0].cards[0].id)
+
+
+def examples() -> Image.Image:
+    shown = {
+        "grand-tour": "night-train post-bus glider seaplane airship",
+        "bunting": "red-to-gold gold-to-blue blue-to-blue blue-to-green",
+        "thin-ice": "track-1 track-12 track-24 track-35 track-9 track-30 red gold",
+    }
+    return column([faces(build(ROOT / "examples" / name), cards) for name, cards in shown.items()])
+
+
+def icons() -> Image.Image:
+    names = sorted(file.stem for file in bundled.ICONS.glob("*.svg"))
+    card, height = f"{{name: all, icons: {' '.join(names)}}}", 6 + 22 * -(-len(names) // 9)
+    Path("icons").mkdir()
+    Path("icons/sheet.svg").write_text(ICON_SHEET)
+    Path("icons/game.yaml").write_text(f"decks: {{a: {{cards: [{card}], size: 222 x {height} mm, front: sheet.svg}}}}")
+    return face(build("icons"), "all")
+
+
+@cache
+def tutorial() -> tuple[Path, Path]:
+    """Follows the tutorial until its deck has a look of its own, and builds the bare table and the game."""
+    with chdir("."):
+        for step in steps():
+            if isinstance(step, Edit):
+                step.apply()
+                if step.name == "game.yaml":
+                    break
+            elif step.words[0] == "cd":
+                os.chdir(step.words[1])
+            elif step.words[1] == "new":
+                run(*step.words[1:])
+    return build("tour.csv"), build("grand-tour")
+
+
+def preview() -> Image.Image:
+    """Line, after a save that mistypes a color."""
+    table = copytree(bundled.DECKS / "line", Path("mistyped")) / "tricks.csv"
+    with Preview(table.parent) as server, start_browser(1300, 850) as browser:
+        server.game()
+        table.write_text(table.read_text().replace('Nollie,1,1,"red', 'Nollie,1,1,"rde'))
+        server.game(lambda game: any(problem.get("card") for problem in game["problems"]))
+        browser.get(f"{server.address}#safe=on")
+        WebDriverWait(browser, PATIENCE).until(lambda _: browser.execute_script(PREVIEW_IS_READY))
+        return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+
+
+def play() -> Image.Image:
+    """RayRacers, a few rounds in, with a card picked up."""
+    with Preview("rayracers") as server, start_browser() as browser:
+        shown = Page(browser, server, address="#view=play&seed=12&players=4", size=(1300, 850))
+        for _ in range(PLAY_CLICKS):
+            shown.click_on_in_play()
+        shown.wait(lambda: not shown.box("#match[aria-busy=true]"))
+        shown.click("#own .playable")
+        shown.wait(lambda: shown.run("return [...stage.querySelectorAll('img')].every((it) => it.naturalWidth)"))
+        return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+
+
+def playtest() -> Image.Image:
+    """The top of a report, with what follows it alongside."""
+    run("playtest", "rayracers")
+    with start_browser(1140, 2800) as browser:
+        browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
+        browser.get(Path("output/rayracers/playtest.html").resolve().as_uri())
+        height = browser.execute_script("return document.querySelector('#callouts').getBoundingClientRect().top") - GAP
+        screen = Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+    return row([screen.crop((0, top, screen.width, top + height)) for top in (0, height)])
+
+
+def shapes() -> Image.Image:
+    built = build(ROOT / "docs/shapes")
+    names = ("coins/gold", "land/forest", "land/volcano", "units/knight", "crests/knight")
+    pieces = [Image.open(built / f"png/{name}-front.png") for name in names]
+    mat = Image.open(built / "png/mat.png").reduce(3)
+    whole, x = Image.new("RGB", (sum(it.width + 40 for it in (*pieces, mat)) + 40, 830), BACKGROUND), 40
+    for piece in (*pieces, mat.convert("RGBA")):
+        whole.paste(piece, (x, (830 - piece.height) // 2), piece)
+        x += piece.width + 40
+    return whole
+
+
+def packed() -> Image.Image:
+    cardgen.build(ROOT / "docs/shapes", "packed", pack=True)
+    with pypdfium2.PdfDocument("packed/shapes/packed/decks.pdf") as pdf:
+        return pages(*(pdf[number].render(scale=2).to_pil() for number in (0, 2, 3)))
+
+
+def tiles() -> Image.Image:
+    """The witness of docs/tiles.md, beside tiles with paths."""
+    Path("isle").mkdir()
+    with chdir("isle"):
+        for step in steps(ROOT / "docs/tiles.md"):
+            run(*step.words[1:]) if isinstance(step, Command) else step.apply()
+    with start_browser(900, 1400) as browser:
+        browser.get(Path("isle/output/isle/proofs.html").resolve().as_uri())
+        browser.execute_script("document.querySelector('.scene').style.cssText = 'width: 700px; max-height: none'")
+        island = Image.open(io.BytesIO(browser.find_element("css selector", ".scene").screenshot_as_png))
+    paths = ("1-6, 2-5, 3-8, 4-7", "1-4, 2-7, 3-5, 6-8", "1-8, 2-6, 3-4, 5-7", "1-3, 2-5, 4-8, 6-7")
+    rows = [(1, cell) for cell in paths]
+    built = build(write_tiles(Path("paths"), rows, PATHS, "size: 45mm"))
+    return row([island, column([faces(built, "t0 t1", 2), faces(built, "t2 t3", 2)])], 2 * GAP)
+
+
+PICTURES: dict[str, Callable[[], Image.Image]] = {
+    "cards": lambda: chain_and_race(low_ink=False),
+    "low-ink": lambda: chain_and_race(low_ink=True),
+    "line": lambda: column([faces(build("line"), names, 5) for names in (TRICKS, OBSTACLES)]),
+    "rayracers": lambda: faces(build("rayracers"), RACERS),
+    "sheets": lambda: pages(page("rayracers", "racer", 3), page("rayracers", "racer", 4), page("line", "tricks", 5)),
+    "board": lambda: pages(
+        Image.open(build("rayracers") / "png/arena.png"), page("rayracers", "arena"), page("rayracers", "arena", 2)
+    ),
+    "rulebooks": lambda: pages(page("rayracers", "rules"), page("line", "rules"), page("line", "rules", 3)),
+    "guide": lambda: pages(
+        page("rayracers", "print-guide"), page("rayracers", "print-guide", 2), page("line", "tricks", low_ink=True)
+    ),
+    "boxes": lambda: pages(page("rayracers", "racer-box"), page("line", "tricks-box")),
+    "default-face": lambda: row([default_face(table) for table in TABLES], GAP),
+    "icons": icons,
+    "brookside": lambda: faces(build(ROOT / "examples/brookside"), TILES),
+    "examples": examples,
+    "last-light": lambda: faces(build(ROOT / "examples/last-light"), NIGHT),
+    "tutorial-default": lambda: faces(tutorial()[0], JOURNEYS),
+    "tutorial-look": lambda: faces(tutorial()[1], f"{JOURNEYS} balloon-back"),
+    "shapes": shapes,
+    "packed": packed,
+    "tiles": tiles,
+    "preview": preview,
+    "play": play,
+    "playtest": playtest,
+}
+WIDTHS = {"tiles": 900, "line": 1000, "icons": 1060, "tutorial-default": 940, "tutorial-look": 1175, "playtest": 1400}
+"""In pixels, where it is not 1,300."""
+
+
+def save(name: str, picture: Image.Image) -> None:
+    width = WIDTHS.get(name, 1300)
+    small = picture.resize((width, round(picture.height * width / picture.width)), Image.Resampling.LANCZOS)
+    small = small.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=1, dither=Image.Dither.NONE)
+    small.save(IMAGES / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch, chdir(scratch):
+        for wanted in sys.argv[1:] or PICTURES:
+            save(wanted, PICTURES[wanted]())

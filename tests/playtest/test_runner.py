@@ -1,0 +1,30 @@
+import pickle
+
+import pytest
+
+from cardgen.playtest.runner import Plan, Simulation, play_all
+from tests.support.playtest import ToyRace
+
+
+@pytest.mark.parametrize("games", [1, 7, 100, 101, 12_345])
+def test_each_game_is_in_one_small_chunk_and_no_batch_is_empty(games):
+    plan = Plan(games, ("smart",) * 2, 1)
+    chunks = list(plan.chunks())
+    assert [game for chunk in chunks for game in chunk.games] == list(range(games))
+    assert {chunk.batch for chunk in chunks} == set(range(plan.batches))
+    assert max(len(chunk.games) for chunk in chunks) <= 50
+
+
+def test_near_seeds_share_no_games():
+    assert len({Plan(50, (), seed).seed_of(game) for seed in (-1, 0, 1, 2, 11) for game in range(50)}) == 250
+
+
+def test_the_sums_do_not_grow_with_the_games():
+    def size(games):
+        return len(
+            pickle.dumps(
+                play_all(Simulation(ToyRace(), {f"c{n}": 1 for n in range(6)}, Plan(games, ("smart",) * 2, 1)), 1)
+            )
+        )
+
+    assert size(8000) < 1.15 * size(2000)

@@ -1,0 +1,168 @@
+"""The Play view: what the server tells a seat, and whole games in Chromium."""
+
+import json
+import shutil
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from selenium.webdriver import Keys
+from selenium.webdriver.common.actions.action_builder import ActionBuilder
+from selenium.webdriver.common.actions.pointer_input import PointerInput
+
+from cardgen import bundled
+from cardgen.rules.match import CODE_LENGTH, Match
+from tests.support.chain import write_chain
+from tests.support.maps import rules_of
+from tests.support.page import Page
+from tests.support.preview import Preview
+from tests.support.tiny_game import edit
+
+EXAMPLES = bundled.examples()
+PLAY = "#view=play&seed=3"
+
+
+def moves_of(page):
+    """From the address, which is written a moment after the page changes."""
+
+    def in_address():
+        return parse_qs(urlsplit(page.browser.current_url).fragment).get("moves", [""])[0]
+
+    page.wait(lambda: in_address() == page.run("return import('./settings.js').then((it) => it.settings.moves)"))
+    return in_address()
+
+
+def take_a_turn(page):
+    before = page.texts("#told")
+    while page.click_on_in_play():
+        page.wait(lambda: not page.box("#match[aria-busy=true]"))
+        if page.texts("#told") != before:
+            return
+
+
+@pytest.mark.parametrize("name", ["rayracers", "line", "grand-tour", "brookside", "thin-ice", "bunting"])
+def test_a_whole_game_is_played_by_clicking(browser, name):
+    game = EXAMPLES.get(name, name)
+    with Preview(game, "--trust") as preview:
+        page = Page(browser, preview, address=PLAY)
+        while page.click_on_in_play():
+            pass
+        match = Match(rules_of(game), 3, 2)
+        match.follow(moves_of(page))
+        who, why = match.result()
+        assert " ".join(page.texts("#prompt > *")).lower().startswith(f"{who} {why}.".lower())
+        assert len(page.texts("#stage .laid[data-opens]")) == sum(it.face_up for it in match.position.scene().cards)
+        assert browser.get_log("browser") == []
+
+
+def test_the_keyboard_turns_and_plays_and_undo_and_a_reload_bring_the_position_back(browser):
+    with Preview(EXAMPLES["thin-ice"]) as preview:
+        page = Page(browser, preview, address=PLAY)
+        take_a_turn(page)
+        started = moves_of(page)
+        page.press(Keys.ENTER, "r")
+        (label,) = page.texts("#confirm")
+        assert "turned" in label
+        page.press(Keys.ENTER)
+        page.wait(lambda: len(page.texts("#stage .laid[data-opens^=ice]")), 2)
+        assert page.texts("#told li")[0] == f"Player 1 (you): {label}" and page.texts(".fresh")
+        played, told = moves_of(page), page.texts("#told")
+        browser.refresh()
+        page.expect("#told", told)
+        page.click("#undo")
+        page.wait(lambda: moves_of(page), started)
+        page.click("#deal")
+        page.wait(lambda: moves_of(page), "")
+        assert len(played) == 4 * CODE_LENGTH and "seed=3&" not in browser.current_url + "&"
+
+
+def test_a_finger_plays_on_a_phone(browser):
+    with Preview("rayracers") as preview:
+        page = Page(browser, preview, address=PLAY, size=(390, 800))
+        for selector in ("#own .playable", ".target"):
+            page.wait(lambda selector=selector: page.box(selector))
+            page.run("document.querySelector(arguments[0]).scrollIntoView({block: 'center'})", selector)
+            touch = ActionBuilder(browser, mouse=PointerInput("touch", "finger"))
+            touch.pointer_action.move_to(browser.find_element("css selector", selector)).pointer_down().pointer_up()
+            touch.perform()
+        page.wait(lambda: len(page.texts("#told li")), 2)
+        assert page.run("return document.documentElement.scrollWidth") <= 390
+
+
+def test_bots_can_be_watched_and_paused(browser):
+    with Preview(EXAMPLES["brookside"]) as preview:
+        page = Page(browser, preview, address=PLAY)
+        page.click("#seat [value=none]")
+        page.wait(lambda: len(page.texts("#told li")), 2)
+        page.click("#pause")
+        page.expect("#pause", ["Go on"])
+        assert not page.texts("#own .loose")
+
+
+def test_a_game_goes_on_after_a_save_if_it_can(browser, tmp_path):
+    game = shutil.copytree(EXAMPLES["grand-tour"], tmp_path / "tour")
+    with Preview(game) as preview:
+        page = Page(browser, preview, game, PLAY)
+        take_a_turn(page)
+        take_a_turn(page)
+        moves, faces = moves_of(page), "return [...stage.querySelectorAll('img')].map((it) => it.wanted)"
+        before = page.run(faces)
+        page.save("front.svg", 'r="7.5"', 'r="7"')
+        page.wait(lambda: page.run(faces) != before)
+        assert moves_of(page) == moves and not page.texts("#notice p")
+        page.save("game.yaml", "hand: 6", "hand: 1")
+        page.wait(lambda: "After that save, the game cannot go on: move" in "".join(page.texts("#notice")))
+        assert moves_of(page) == ""
+
+
+@pytest.mark.parametrize(
+    ("address", "words"),
+    [
+        ("&moves=abcdef", "move 1 is not legal"),
+        ("&moves=%3Cb%3E", "damaged"),
+        ("x", "seed"),
+        ("&moves=" + "a" * 90_000, "limit"),
+    ],
+    ids=["illegal", "damaged", "seed", "overlong"],
+)
+def test_a_bad_address_gets_a_message_and_a_new_deal(browser, tmp_path, address, words):
+    with Preview(write_chain(tmp_path)) as preview:
+        page = Page(browser, preview, address=PLAY + address)
+        page.wait(lambda: page.texts("#own .playable"))
+        assert words in page.texts("#notice")[0] and "Here is a new deal" in page.texts("#notice")[0]
+
+
+@pytest.mark.parametrize(("name", "words"), [("last-light", "add `rules`"), ("bunting", "--trust")])
+def test_a_game_that_cannot_be_played_gets_sample_hands(browser, name, words):
+    with Preview(EXAMPLES[name]) as preview:
+        page = Page(browser, preview, address=PLAY)
+        page.wait(lambda: len(page.texts("#samples .loose")), 5)
+        assert words in page.texts("#notice")[0]
+
+
+def test_hidden_cards_never_reach_the_page(tmp_path):
+    game = write_chain(tmp_path, "stuck: draw")
+    with Preview(game) as preview:
+        preview.game()
+        match, moves = Match(rules_of(game), 3, 2), ""
+        while match.position.to_move():
+            reply = preview.get(f"/play?seed=3&moves={moves}&bots=1").json
+            match.follow(reply["moves"][len(match.codes) :])
+            hidden = match.position.stock + ([] if reply["result"] else match.position.hands[1])
+            assert not [card for card in hidden if card in json.dumps(reply | {"moves": "", "undo": ""})]
+            moves = reply["moves"] + "".join(action["code"] for action in reply["actions"][:1])
+
+
+def test_a_choice_that_is_made_at_once_is_not_told_early():
+    match = Match(rules_of("rayracers"), 3, 2)
+    match.bot_move("random")
+    assert len(match.told(0)) == 1 and match.told(1) == match.told(None) == []
+    match.bot_move("random")
+    assert len(match.told(None)) == 2
+
+
+def test_a_fault_in_python_rules_is_shown_at_its_line(tmp_path):
+    game = shutil.copytree(EXAMPLES["bunting"], tmp_path / "game")
+    edit(game / "rules.py", "table.turns_left -= 1", "table.turns_lfet -= 1")
+    with Preview(game, "--trust") as preview:
+        preview.game()
+        assert preview.get("/play?seed=1").json["problem"]["line"] == 29

@@ -1,0 +1,116 @@
+"""A rulebook's errors are reported at their lines."""
+
+import base64
+import random
+
+import pytest
+from PIL import Image
+
+import cardgen
+from cardgen import limits
+from cardgen.pipeline.validate import validate_game
+from tests.support.cli import run
+from tests.support.rulebooks import faults, png, ruled_game
+from tests.support.tiny_game import GAME, edit
+
+
+def cards(*lines):
+    return "```cards\n" + "".join(f"{line}\n" for line in lines) + "```\n"
+
+
+@pytest.mark.parametrize(
+    ("rules", "code", "line", "words"),
+    [
+        (cards("main/apple", "main/pear, main/mellon"), "unknown-card", 5, 'did you mean "melon"?'),
+        (cards("mian/apple"), "unknown-card", 4, 'did you mean "main"?'),
+        (cards("tokens/golf/coin"), "unknown-card", 4, 'did you mean "gold"?'),
+        (cards("apple"), "bad-diagram", 4, "deck/card"),
+        (cards("tokens/coin back"), "bad-diagram", 4, "has no back"),
+        (cards(), "bad-diagram", 3, "names no card"),
+        ("```cards wider\nmain/apple\n```", "bad-diagram", 3, 'did you mean "wide"?'),
+        ("```play\nblue: forward\n```", "bad-diagram", 3, "rules engine"),
+        ("- item\n\n  ```cards\n  main/aple\n  ```", "unknown-card", 6, "apple"),
+        ("One\ntwo\n![](pictur.png)", "missing-file", 5, 'did you mean "picture.png"?'),
+        ("Take a ![](coin.png) now", "missing-file", 3, "coin.png"),
+        ("![](game.yaml)", "bad-picture", 3, "not a picture"),
+        ("![](../outside.png)", "outside-folder", 3, "--root"),
+        ("![](https://example.invalid/a.png)", "outside-folder", 3, "never uses the network"),
+        ("![](picture.png){width=3}", "bad-value", 3, "unit"),
+        ("One\ntwo\n**three 漢**", "missing-glyph", 5, "U+6F22"),
+        ("```\ncode\n漢\n```", "missing-glyph", 5, "U+6F22"),
+        (cards("main/apple: 漢"), "missing-glyph", 4, "U+6F22"),
+        ("| a |\n|---|\n| 1 |\n| 漢 |", "missing-glyph", 6, "U+6F22"),
+        ("| a | b |\n|---|---|\n| 1 | 2 |\n| 1 | 2 | 3 |", "extra-cells", 6, "2 columns"),
+        ("> a | b\n> ---|---\n> 1 | 2 | 3", "extra-cells", 5, "2 columns"),
+        ("Some\n<b>bold", "raw-html", 4, "<b>"),
+        ("<script>alert(1)</script>", "raw-html", 3, "<script>"),
+        ("<!-- never closed", "raw-html", 3, "never closed"),
+        ("<div>--> " + "<!--" * 40_000, "raw-html", 3, "<div>"),
+        (">" * 60 + " deep", "over-limit", 3, "nest deeper"),
+        ("- " * 60 + "deep", "over-limit", 3, "nest deeper"),
+        ("a" * limits.RULEBOOK_CHARACTERS, "over-limit", None, "200,000"),
+    ],
+    ids=lambda value: str(value)[:24],
+)
+def test_a_fault_is_reported_once_at_its_line(tmp_path, rules, code, line, words):
+    (tmp_path / "outside.png").write_bytes(png())
+    (found,) = faults(tmp_path, "# Title\n\n" + rules, {"picture.png": png()})
+    assert (found.code, found.line) == (code, line)
+    assert found.file.endswith("rules.md")
+    assert words in str(found)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        cards(
+            "Main/Apple, main/melon back: Red, round, and ripe, tokens/old-silver/gem", "", "tokens/Old Silver/Coin,"
+        ),
+        "```Cards Wide\nmain/apple\n```",
+        "![](<art/my picture.png>) ![](art/my%20picture.png){width=2cm}",
+        "| a | b |\n|---|---|\n| 1 \\| 2 | 3 | |\n| 4 |",
+        "One<br>two <!-- a note --> \\<b>\n\n<!--\nmore\n-->",
+        "Привет, Ελλάδα → 2 × 3 < 7",
+        "",
+        "![](art/my%20picture.png)" + "{width=" * 20_000,
+        "# Tïtle\r\n\r\nText\r\n".encode("utf-16"),
+    ],
+    ids=lambda value: ascii(value[:24]),
+)
+def test_a_valid_rulebook_has_no_fault(tmp_path, rules):
+    assert faults(tmp_path, rules, {"art/my picture.png": png()}) == ()
+
+
+def test_a_picture_embedded_by_a_word_processor_does_not_count_as_text(tmp_path):
+    Image.frombytes("RGB", (300, 300), random.Random(1).randbytes(270_000)).save(tmp_path / "noise.png")
+    data = base64.b64encode((tmp_path / "noise.png").read_bytes()).decode()
+    assert len(data) > limits.RULEBOOK_CHARACTERS
+    assert faults(tmp_path, f"![][image1]\n\n[image1]: <data:image/png;base64,{data}>") == ()
+
+
+def test_pictures_start_from_the_rulebook_and_are_watched(tmp_path):
+    files = {"game.yaml": GAME + "rulebook: text/book.md\n", "text/book.md": "![](a.png)", "text/a.png": png()}
+    game = ruled_game(tmp_path, "", files)
+    validation = validate_game(game)
+    assert validation.ok
+    assert {game / "text/book.md", game / "text/a.png"} <= validation.files
+
+
+def test_a_shelved_card_cannot_be_shown(tmp_path):
+    (found,) = faults(tmp_path, cards("main/fig"), {"cards.csv": "name,count,rules\nApple,1,a\nFig,0,b\n"})
+    assert "count of 0" in found.message
+
+
+def test_a_card_that_cannot_be_drawn_is_not_blamed_on_the_rulebook(tmp_path):
+    found = faults(tmp_path, cards("main/apple"), {"card.svg": "{% broken"})
+    assert [each.code for each in found] == ["template-syntax"]
+
+
+def test_the_engine_judges_an_example_unless_the_cards_are_at_fault(tmp_path):
+    game = tmp_path / "race"
+    assert run("new", game, "--from", "rayracers").code == 0
+    (game / "rules.md").write_text("# Race\n\n```play\nblue at 4: forward\nblue: forwart\n```\n")
+    (found,) = cardgen.validate(game).diagnostics
+    assert (found.code, found.line) == ("bad-race-example", 5)
+    edit(game / "cards.csv", ",left,", ",lft,")
+    assert "bad-race-example" not in [each.code for each in cardgen.validate(game).diagnostics]

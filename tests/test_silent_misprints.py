@@ -1,0 +1,65 @@
+"""Ordinary files that would print something else than was meant, and what is said of each."""
+
+import pytest
+
+from cardgen.pipeline.validate import validate_game
+from tests.support.faces import flat_picture
+from tests.support.games import codes, write_game
+
+
+def said(folder, table, front="", files=None):
+    text = f"decks: {{d: {{cards: d.csv, {front}}}}}"
+    return codes(validate_game(write_game(folder, {"game.yaml": text, "d.csv": table, **(files or {})})))
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("Name,Type,Count\nOrc,Unit,3\nElf,Unit,2\nUnit Total,,5\nZap,Spell,4", ["assumed-card"]),
+        ("Name,Count\nOrc,3\nElf,2\nTOTAL (max 60),5", ["assumed-card"]),
+        ("Name,Effect,Count\nOrc,Hit,3\nElf,Shoot,2\nDeck size,,5", ["assumed-card"]),
+        ("Name,Effect,Count\nOrc,Hit,3\nElf,Shoot,2\nImp,Run,5", []),
+        ("Name,Count\nOrc,3\nElf,2\nTotal Eclipse,5", []),
+        ("Name,Effect,Print qty\nOrc,Hit,3x\nElf,Shoot,2x", ["unclear-column"]),
+        ("Name,Cost\nOrc,#REF!\nElf,2", ["error-value"]),
+    ],
+)
+def test_tables(tmp_path, table, expected):
+    assert said(tmp_path, table) == expected
+
+
+@pytest.mark.parametrize(
+    ("pixels", "bleed", "expected"),
+    [
+        ((825, 1125), "0mm", ["assumed-bleed"]),
+        ((750, 1050), "3mm", ["assumed-bleed"]),
+        ((825, 1125), "3mm", []),
+        ((744, 1039), "0mm", []),
+    ],
+)
+def test_a_picture_with_another_bleed(tmp_path, pixels, bleed, expected):
+    front, files = f"front: {{picture: art, bleed: {bleed}}}", {"a.png": flat_picture("red", pixels)}
+    assert said(tmp_path, "name,art\nOrc,a.png", front, files) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("{% if card.rare %}<g/>{% endif %}", ["unclear-flag"]),
+        ("{{ '' if card.name and not card['rare'] else '' }}", ["unclear-flag"]),
+        ("{% if card.rare | flag or card.rare != '' %}<g/>{% endif %}", []),
+        ("{% if card.cost > '5' %}<g/>{% endif %}", ["template-error"]),
+        ("{% if card.cost < '50' and card.name >= 'A' %}<g/>{% else %}{{ nothing }}{% endif %}", []),
+        ('<text x="9" y="20" font-size="4">One<br/>Two</text>', ["unsupported-svg"]),
+    ],
+)
+def test_templates(tmp_path, body, expected):
+    assert (
+        said(
+            tmp_path,
+            "name,cost,rare\nOrc,10,no",
+            "front: f.svg",
+            {"f.svg": f'<svg xmlns="http://www.w3.org/2000/svg">{body}</svg>'},
+        )
+        == expected
+    )
