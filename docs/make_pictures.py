@@ -82,11 +82,11 @@ def column(pictures: Sequence[Image.Image], gap: int = 0) -> Image.Image:
 
 
 @cache
-def build(game: str | Path, low_ink: bool = False) -> Path:
+def build(game: str | Path, low_ink: bool = False, lang: str | None = None) -> Path:
     """The folder of a game's PDFs and PNGs. Pages with little ink are laid out to be folded."""
     output = Path(tempfile.mkdtemp(dir="."))
-    cardgen.build(game, output, to=["pdf", "png", "box"], low_ink=low_ink, backs="fold" if low_ink else None)
-    return output / Path(game).stem
+    backs = "fold" if low_ink else None
+    return cardgen.build(game, output, to=["pdf", "png", "box"], low_ink=low_ink, backs=backs, lang=lang).folder
 
 
 def face(built: Path, name: str) -> Image.Image:
@@ -97,6 +97,11 @@ def face(built: Path, name: str) -> Image.Image:
 
 def faces(built: Path, names: str, gap: int = GAP) -> Image.Image:
     return row([face(built, name) for name in names.split()], gap)
+
+
+def text() -> Image.Image:
+    editions = (build(ROOT / "examples/last-light", lang=lang) for lang in ("en", "de"))
+    return row([face(built, name) for built in editions for name in ("island-ferry", "the-old-one")], GAP)
 
 
 def page(game: str, name: str, number: int = 1, low_ink: bool = False) -> Image.Image:
@@ -242,6 +247,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "brookside": lambda: faces(build(ROOT / "examples/brookside"), TILES),
     "examples": examples,
     "last-light": lambda: faces(build(ROOT / "examples/last-light"), NIGHT),
+    "text": text,
     "tutorial-default": lambda: faces(tutorial()[0], JOURNEYS),
     "tutorial-look": lambda: faces(tutorial()[1], f"{JOURNEYS} balloon-back"),
     "shapes": shapes,

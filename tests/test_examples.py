@@ -71,3 +71,9 @@ def test_a_tile_that_nothing_joins_is_refused(tmp_path):
     edit(game / "game.yaml", "    kinds:\n", "    kinds:\n      - {name: cliff, points: 1}\n")
     edit(game / "tiles.csv", "Fork,1,brook", "Fork,1,cliff")
     assert codes(validate_game(game, draw=False)) == ["dead-connector"]
+
+
+def test_last_light_is_whole_in_german(tmp_path, config_home):
+    assert run("build", EXAMPLES / "last-light", "--lang", "de", "-o", tmp_path).code == 0
+    for name, words in (("night", "Heringskahn"), ("keepers", "Die Lotsin"), ("rules", "Morgengrauen")):
+        assert words in Pdf(tmp_path / "last-light-de" / f"{name}.pdf").text

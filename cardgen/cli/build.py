@@ -37,6 +37,7 @@ from cardgen.units import PAPERS, size_name
     metavar="PART",
     help="Only this DECK, DECK/VARIANT, DECK/CARD or BOARD, by name or id. May be repeated.",
 )
+@click.option("--lang", metavar="CODE", help="Build the edition in this language.  [default: the game's first]")
 @paper_option
 @click.option("--margin", metavar="LENGTH", help="The edge of the paper that stays blank.  [default: 5mm]")
 @click.option(
@@ -65,6 +66,7 @@ def command(
     output: Path,
     to: tuple[str, ...],
     only: tuple[str, ...],
+    lang: str | None,
     pack: bool,
     low_ink: bool,
     draft: bool,
@@ -85,6 +87,7 @@ def command(
         output=output,
         root=console.root,
         trust=console.trust,
+        language=lang,
         only=only,
         changed=changed,
         printed=printed,

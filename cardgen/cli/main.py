@@ -23,6 +23,7 @@ COMMANDS: Mapping[str, str] = {
     "odds": "Show what a deck is made of, or the exact chance of a hand.",
     "score": "Score a line of cards, chain by chain.",
     "new": "Start a game of your own, or copy one to change.",
+    "pull": "Download a game's tables from Google Sheets or the web.",
     "calibrate": "Write a sheet that measures your printer's drift.",
     "defaults": "Save, show or clear your printer's settings.",
     "explain": "Say what a diagnostic code means.",
@@ -101,5 +102,5 @@ def _run(arguments: Sequence[str] | None, console: Console) -> int:
     try:
         return commands.main(arguments, prog_name="cardgen", standalone_mode=False, obj=console) or 0
     except click.Abort as abort:
-        # Click takes any EOFError for Ctrl-D at a prompt, and cardgen has no prompts.
+        # Click takes any EOFError for Ctrl-D at a prompt. A real Ctrl-D comes with no cause, and ends the run.
         raise abort.__cause__ or KeyboardInterrupt from None

@@ -27,7 +27,8 @@ def command(console: Console, games: tuple[str, ...], strict: bool, as_json: boo
     sources = locate_all(games or (".",))
     with console.progress() as progress:
         reports = [
-            validate_game(source, console.root, trust=console.trust, progress=progress).report() for source in sources
+            validate_game(source, console.root, trust=console.trust, progress=progress, every_language=True).report()
+            for source in sources
         ]
     diagnostics = [found for report in reports for found in report.diagnostics]
     for report in reports:

@@ -9,6 +9,7 @@ from cardgen.diagnostics import Span
 from cardgen.model.node import Node
 from cardgen.model.outline import Outline
 from cardgen.model.table import Card, Table
+from cardgen.model.text_style import NamedStyle
 from cardgen.units import Size
 
 CellShape = Literal["square", "hex", "flat-hex"]
@@ -231,6 +232,14 @@ class Game:
     """Font files; folders are already expanded."""
     icons: Path | None = None
     """The icon folder, if it exists."""
+    styles: tuple[NamedStyle, ...] = ()
+    languages: tuple[str, ...] = ()
+    language: str = ""
+    """That of this edition: the first of `languages`, unless model/edition.py made it. Blank if none is named."""
+    translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By language, the translation of each phrase."""
+    rulebooks: Mapping[str, Path] = field(default_factory=dict)
+    """The translated rulebooks, by language."""
     ignore: frozenset[str] = frozenset()
     damaged: frozenset[str] = frozenset()
     """Decks and boards whose size, grid, table or counts could not be read. Their errors are already reported, so
@@ -239,6 +248,19 @@ class Game:
     @property
     def folder(self) -> Path:
         return self.source.parent
+
+    @property
+    def is_translated(self) -> bool:
+        """Whether this is the edition of another language than the first."""
+        return self.language in self.languages[1:]
+
+    def translation(self, phrase: str) -> str | None:
+        """What `translations` has for a phrase in this edition's language: for this spelling, or else in any case."""
+        known, folded = self.translations.get(self.language, {}), phrase.casefold()
+        return known.get(phrase) or next((text for key, text in known.items() if key.casefold() == folded), None)
+
+    def translate(self, phrase: str) -> str:
+        return self.translation(phrase) or phrase
 
     def deck(self, name: str) -> Deck | None:
         return next((deck for deck in self.decks if deck.name == name), None)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from cardgen.diagnostics import Span
+from cardgen.model.text_style import CellPart
 
 _WHOLE = re.compile(r"\+?([0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")
 _FLAGS = {"yes": True, "true": True, "1": True, "x": True, "no": False, "false": False, "0": False, "": False}
@@ -28,6 +29,17 @@ class Card:
     """Line and column by column key. A line of 0 is the row's own, so the rows of a sheet share one mapping."""
     hidden: frozenset[str] = field(default=frozenset(), repr=False)
     """The keys of the columns that its workbook hides."""
+    emphasis: Mapping[str, tuple[CellPart, ...]] = field(default_factory=dict, repr=False)
+    """By column key, each of a workbook's cells that has bold or italic words."""
+    translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict, repr=False)
+    """By language and column key, the key of the column that translates it. A table's rows share one mapping."""
+    original: "Card | None" = field(default=None, repr=False)
+    """In another language's edition, the row as it is in the first language."""
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """Its name in this edition, and in the first language."""
+        return self.name, (self.original or self).name
 
     def at(self, column: str) -> Span:
         """Where one of this row's cells is written."""

@@ -8,7 +8,8 @@ from cardgen.model.outline import Outline
 from cardgen.pdf.document import Document, outline_path
 from cardgen.render.matrix import translation
 from cardgen.render.text.fonts import DEFAULT_FAMILY
-from cardgen.render.text.markup import parse_markup
+from cardgen.render.text.lines import ParagraphStyle
+from cardgen.render.text.markup import MarkupReader
 from cardgen.render.text.style import RGB, Paint, Style, StyledText
 from cardgen.render.text.wrap import Align, TextBlock
 from cardgen.sheets.geometry import Point, Segment, center, centered
@@ -47,9 +48,13 @@ class TextStyle(NamedTuple):
     spacing: float = 0.0
     markup: bool = False
 
+    @property
+    def paragraphs(self) -> ParagraphStyle:
+        return ParagraphStyle(self.leading)
+
     def styled(self, text: str) -> list[StyledText]:
         base = Style(self.family, self.weight, paint=Paint.solid(self.color), spacing=self.spacing)
-        return parse_markup(text, base) if self.markup else [StyledText(text, base)]
+        return MarkupReader().read(text, base) if self.markup else [StyledText(text, base)]
 
 
 class PageDrawer:
@@ -143,7 +148,7 @@ class PageDrawer:
 
     def measure(self, text: str, width: float, style: TextStyle) -> TextBlock:
         """Wrap text to `width` at its full size, without drawing it."""
-        return self.doc.typesetter.block(style.styled(text), style.size * MM_PER_POINT, width, style.leading)
+        return self.doc.typesetter.block(style.styled(text), style.size * MM_PER_POINT, width, style.paragraphs)
 
     def put(self, block: TextBlock, x: float, y: float, width: float, align: Align = "left") -> None:
         """Draw text that `measure` wrapped, from its top-left corner."""
@@ -158,7 +163,7 @@ class PageDrawer:
         steps = _SHRINK_STEPS if style.smallest else 0
         sizes = [style.size * (smallest / style.size) ** (step / _SHRINK_STEPS) for step in range(steps + 1)]
         block = self.doc.typesetter.fit(
-            style.styled(text), [size * MM_PER_POINT for size in sizes], box.width, box.height, style.leading
+            style.styled(text), [size * MM_PER_POINT for size in sizes], box.width, box.height, style.paragraphs
         )
         if not block.fits(box.width, box.height):
             broken = self.measure(text, box.width, style._replace(size=smallest))

@@ -34,10 +34,10 @@ class TextWriter:
     def operators(self, runs: Iterable[Run], visible: bool = True) -> str:
         """The operators that draw these runs. Text that is not `visible` can still be searched."""
         written = ["BT"]
-        diacritics: list[str] = []
+        shapes: list[str] = []
         last = None
         for run in runs:
-            font, size, paint, x, y, words = run
+            font, size, paint, x, y, words, underlined = run
             key = (font, size, paint, visible)
             state, matrix = self._states.get(key) or self._states.setdefault(key, self._text_state(*key))
             if state is not last:
@@ -47,8 +47,10 @@ class TextWriter:
                 shown = _apply_rises(shown, size / MM_PER_POINT)
             written.append(f"{matrix} {x:.3f} {y:.3f} Tm[{shown}]TJ")
             if self._diacritics and visible:
-                diacritics.extend(self._draw_diacritics(run))
-        text = "\n".join([*written, "ET", *diacritics])
+                shapes.extend(self._draw_diacritics(run))
+            if underlined and visible:
+                shapes.append(f"q {_color(paint)} rg {' '.join(map(number, run.underline))} re f Q")
+        text = "\n".join([*written, "ET", *shapes])
         # A line width outlasts its text, and converted art sets none where it wants 1.
         return f"q {text} Q" if " RG " in text else text
 

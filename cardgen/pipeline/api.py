@@ -31,7 +31,7 @@ def validate(game: PathName | Game = ".", *, root: PathName | None = None, trust
     """
     from cardgen.pipeline.validate import validate_game
 
-    return validate_game(*_source_and_root(game, root), trust=trust).report()
+    return validate_game(*_source_and_root(game, root), trust=trust, every_language=True).report()
 
 
 def build(
@@ -40,6 +40,7 @@ def build(
     *,
     to: str | Iterable[str] = "pdf",
     only: str | Iterable[str] = (),
+    lang: str | None = None,
     paper: str | None = None,
     margin: str | None = None,
     bleed: str | None = None,
@@ -80,6 +81,7 @@ def build(
         output=Path(output),
         root=folder,
         trust=trust,
+        language=lang,
         only=_words(only),
         changed=changed,
         printed=printed,

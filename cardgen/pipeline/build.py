@@ -45,10 +45,11 @@ def build_games(
             low_ink=options.low_ink,
             draft=options.draft,
             progress=progress,
+            language=request.language,
         )
         for source in sources
     ]
-    _refuse_shared_folders(validation.game for validation in validations if validation.game)
+    _refuse_shared_folders(game for validation in validations if (game := _edition_of(validation)))
     builds = [_build_before_writing(validation, request) for validation in validations]
     if not all(build.ok for build in builds):
         return builds
@@ -176,15 +177,20 @@ def _build_before_writing(validation: Validation, request: BuildRequest) -> Buil
     """A game's build before anything is written. A draft's errors are warnings, if any of it could be drawn."""
     rendered = validation.rendered
     drawable = rendered is not None and bool(rendered.boards or any(drawn.designs for drawn in rendered.decks))
+    game = _edition_of(validation)
     return Build(
-        name=validation.name,
+        name=game.name if game else validation.name,
         diagnostics=_as_warnings(validation.diagnostics)
         if request.options.draft and drawable
         else validation.diagnostics,
         proved=validation.proved,
         notes=validation.notes,
-        folder=request.output / validation.game.slug if validation.game else request.output,
+        folder=request.output / game.slug if game else request.output,
     )
+
+
+def _edition_of(validation: Validation) -> Game | None:
+    return validation.rendered.game if validation.rendered else validation.game
 
 
 def _as_warnings(diagnostics: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:

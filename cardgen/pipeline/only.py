@@ -99,7 +99,7 @@ def _ids_named(rows: Sequence[Card], word: str) -> frozenset[str]:
     word = word.strip()
     exact = frozenset(row.id for row in rows if row.id == word)
     folded = kind_key(word)
-    return exact or frozenset(row.id for row in rows if folded in (kind_key(row.id), kind_key(row.name)))
+    return exact or frozenset(row.id for row in rows if folded in map(kind_key, (row.id, *row.names)))
 
 
 def _unknown_piece(name: str, games: Sequence[Game]) -> CardgenError:

@@ -23,6 +23,7 @@ class BuildRequest:
     output: Path
     root: Path | None = None
     trust: bool = False
+    language: str | None = None
     only: tuple[str, ...] = ()
     changed: bool = False
     printed: bool = False

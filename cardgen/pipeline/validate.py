@@ -1,16 +1,18 @@
 """Validation: read a game, prove its connectors and rules, and draw every face."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardgen.connectors.check import check_connectors
 from cardgen.connectors.results import CheckResult
-from cardgen.diagnostics import Diagnostic, Fault, counted, has_errors
+from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted, has_errors, quoted, suggest
 from cardgen.files import GameFiles, shown
 from cardgen.games.registry import engine_for
+from cardgen.model.edition import edition
 from cardgen.model.game import Game
 from cardgen.pipeline.results import Report
 from cardgen.progress import Progress, no_progress
@@ -19,10 +21,12 @@ from cardgen.rules.plain_engine import PlainEngine
 from cardgen.rules.protocols import Engine
 from cardgen.spec.find_game import Source, locate
 from cardgen.spec.game_yaml import read_game
+from cardgen.spec.languages import find_language, find_untranslated
 
 if TYPE_CHECKING:
     from cardgen.pipeline.claims import DecidedClaim
     from cardgen.render.cache import FaceCache
+    from cardgen.render.game import RenderResult
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,6 +36,8 @@ class Validation(Report):
     game: Game | None = None
     engine: Engine | None = None
     rendered: RenderedGame | None = None
+    editions: Mapping[str, RenderedGame] = field(default_factory=dict)
+    """The translations, by language, if all were asked for. `game` is always in the first language."""
     claims: "tuple[DecidedClaim, ...]" = ()
     files: frozenset[Path] = frozenset()
 
@@ -50,16 +56,27 @@ def validate_game(
     draft: bool = False,
     progress: Progress = no_progress,
     cache: "FaceCache | None" = None,
+    language: str | None = None,
+    every_language: bool = False,
 ) -> Validation:
-    """Find every problem of a game, root causes first. Raises CardgenError for no such game, or a newer format."""
+    """Find every problem of a game, root causes first. Raises CardgenError for no such game, or a newer format.
+
+    It draws the edition in `language`, by default the first, and with `every_language` the translations too.
+    """
     source = game if isinstance(game, Source) else locate(game)
-    validation = _check_rules(_read(source, root), trust)
+    validation = checked = _check_rules(_read(source, root), trust)
+    first = checked.game
+    # Templates draw from the engine's facts, so under unknown rules each would only raise a false alarm.
+    if draw and first and (first.rules is None or checked.engine):
+        from cardgen.render.game import render_game
+
+        render = partial(render_game, bleeds=bleeds or Bleeds(), low_ink=low_ink, draft=draft, progress=progress)
+        validation = _check_edition(checked, _chosen_language(first, language), render, cache)
+        for other in first.languages[1:] if every_language else ():
+            translated = _check_edition(checked, other, render, cache and cache.edition(other))
+            validation = _with_translation(validation, translated)
     if draw:
-        # An example of play on faulty cards would only repeat their faults.
-        engine = None if has_errors(validation.diagnostics) else validation.engine
-        validation = _render(validation, bleeds or Bleeds(), low_ink, draft, progress, cache)
         validation = _check_claims(validation, progress)
-        validation = _check_rulebook(validation, engine)
     return replace(validation, diagnostics=filter_diagnostics(validation.diagnostics, validation.game))
 
 
@@ -102,27 +119,49 @@ def _check_rules(validation: Validation, trust: bool) -> Validation:
     return _with_result(validation, engine.check()) if engine else validation
 
 
-def _render(
-    validation: Validation, bleeds: Bleeds, low_ink: bool, draft: bool, progress: Progress, cache: "FaceCache | None"
-) -> Validation:
-    if validation.game is None or (validation.game.rules is not None and validation.engine is None):
-        # Templates draw from the engine's facts, so under unknown rules each would only raise a false alarm.
-        return validation
-    from cardgen.render.game import render_game
+def _chosen_language(game: Game, language: str | None) -> str:
+    """Raises CardgenError if the game is not in that language."""
+    if language is None:
+        return game.language
+    if (found := find_language(language, game.languages)) is None:
+        hint = suggest(language, game.languages) if game.languages else "list its `languages` in game.yaml"
+        raise CardgenError(f"--lang: {game.name} has no edition in {quoted(language)}", hint)
+    return found
 
-    result = render_game(
-        validation.game,
-        validation.engine,
-        bleeds=bleeds,
-        low_ink=low_ink,
-        draft=draft,
-        progress=progress,
-        cache=cache,
-    )
+
+def _check_edition(
+    validation: Validation, language: str, render: "Callable[..., RenderResult]", cache: "FaceCache | None"
+) -> Validation:
+    """Draw one edition of the game, and check its rulebook."""
+    assert validation.game is not None
+    game = edition(validation.game, language)
+    # An example of play on faulty cards would only repeat their faults.
+    engine = None if has_errors(validation.diagnostics) else validation.engine
+    if game.is_translated:
+        validation = _with_result(validation, CheckResult(tuple(find_untranslated(validation.game, language))))
+    result = render(game, validation.engine, cache=cache)
     validation = replace(validation, rendered=result.rendered, files=validation.files.union(result.files))
     complete = not has_errors((*validation.diagnostics, *result.diagnostics))
+    summary = (_render_summary(result.rendered),) if complete else ()
+    return _check_rulebook(_with_result(validation, CheckResult(result.diagnostics, summary)), engine)
+
+
+def _with_translation(validation: Validation, translated: Validation) -> Validation:
+    """The validation with what a translation adds to it. A fault of all editions stands once."""
+    assert translated.rendered is not None
+    language = translated.rendered.game.language
+    known = {(it.code, it.file, it.line, it.column) for it in validation.diagnostics}
+    added = (it for it in translated.diagnostics if (it.code, it.file, it.line, it.column) not in known)
+    own = tuple(
+        it if it.code == "untranslated" else replace(it, message=f"in {language}, {it.message}") for it in added
+    )
+    validation = replace(
+        validation,
+        editions={**validation.editions, language: translated.rendered},
+        files=validation.files | translated.files,
+    )
     return _with_result(
-        validation, CheckResult(tuple(result.diagnostics), (_render_summary(result.rendered),) if complete else ())
+        validation, CheckResult(own, tuple(it for it in translated.proved if it not in validation.proved))
     )
 
 
@@ -154,4 +193,5 @@ def _render_summary(rendered: RenderedGame) -> str:
     designs = [design for drawn in rendered.decks for design in drawn.designs]
     cards = counted(sum(drawn.count for drawn in rendered.decks), "card")
     boards = f" and {counted(len(rendered.boards), 'board')}" if rendered.boards else ""
-    return f"drew {cards} ({counted(len(designs), 'design')}){boards}"
+    language = f" in {rendered.game.language}" if rendered.game.languages[1:] else ""
+    return f"drew {cards} ({counted(len(designs), 'design')}){boards}{language}"

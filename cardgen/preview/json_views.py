@@ -25,6 +25,8 @@ def game_json(snapshot: Snapshot) -> Json:
     return {
         "version": snapshot.version,
         "name": report.name,
+        "languages": snapshot.rendered.game.languages if snapshot.rendered else (),
+        "language": snapshot.language,
         "problems": problems,
         "proved": report.proved,
         "notes": report.notes,

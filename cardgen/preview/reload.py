@@ -78,7 +78,12 @@ class _Reloader:
         with suppress(OSError):
             os.chdir(self._here)
         validation = validate_game(
-            self._source, self._root, trust=self._trust, bleeds=bleeds(self._options), cache=self._cache
+            self._source,
+            self._root,
+            trust=self._trust,
+            bleeds=bleeds(self._options),
+            cache=self._cache,
+            every_language=True,
         )
         # A check that stops early has not asked for all the files that could fix it.
         self._needed = validation.files if validation.ok else self._needed | validation.files

@@ -12,6 +12,7 @@ from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
+from cardgen.model.edition import LANGUAGE
 from cardgen.preview.address import is_own_host
 from cardgen.preview.images import PictureChanged
 from cardgen.preview.reload import as_cardgen_error
@@ -34,6 +35,8 @@ _PAGE_POLICY = (
 # A drawing that is opened by itself, and not as a picture on the page, may still run and fetch nothing.
 _OTHER_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox"
 _PICTURE = re.compile(r"/(face|large|sheet)/([0-9a-f]+)")
+_EDITION = re.compile(rf"/lang/(?P<language>{LANGUAGE.pattern})(?P<rest>/.*)")
+"""Another language has the whole page under a folder of its own."""
 _LONGEST_WAIT = 20
 
 
@@ -112,8 +115,11 @@ class _Handler(BaseHTTPRequestHandler):
         if not self._is_for_us():
             return _Response(b"The preview answers only to 127.0.0.1 and localhost.\n", status=HTTPStatus.FORBIDDEN)
         path, _, query = self.path.partition("?")
+        state = self.server.state
+        if edition := _EDITION.fullmatch(path):
+            state, path = state.edition(edition["language"]), edition["rest"]
         try:
-            found = self.server.assets.get(path) or _route(self.server.state, path, dict(parse_qsl(query)))
+            found = self.server.assets.get(path) or _route(state, path, dict(parse_qsl(query)))
         except PictureChanged:
             found = None
         except Exception as problem:

@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cardgen.diagnostics import CardgenError, Diagnostic
@@ -69,10 +69,14 @@ class Snapshot:
     """The decks and boards as they are shown, the last good ones among them."""
     validation: Validation
     """The one that answers for the cards as they are shown, which is an earlier save's if a table is broken."""
+    language: str = ""
+    """Blank for the first."""
+    editions: "Mapping[str, Snapshot]" = field(default_factory=dict)
+    """The same in each other language."""
 
     @property
     def version(self) -> str:
-        return f"{self.run}-{self.number}"
+        return f"{self.run}-{self.number}{self.language}"
 
 
 def next_snapshot(
@@ -80,6 +84,24 @@ def next_snapshot(
 ) -> Snapshot:
     """The snapshot of a new validation. Whatever is broken in it keeps its last good faces from `before`."""
     run = before.run if before else secrets.token_hex(4)
+    first = _one_language(before, validation, run, failure, folder, options)
+    earlier, editions = before.editions if before else {}, {}
+    for language in validation.editions if validation.rendered else earlier:
+        rendered = validation.editions.get(language)
+        translated = replace(validation, rendered=rendered, name=rendered.game.name if rendered else validation.name)
+        own = _one_language(earlier.get(language), translated, run, failure, folder, options)
+        editions[language] = replace(own, number=first.number, language=language)
+    return replace(first, editions=editions)
+
+
+def _one_language(
+    before: Snapshot | None,
+    validation: Validation,
+    run: str,
+    failure: CardgenError | None,
+    folder: Path,
+    options: Options,
+) -> Snapshot:
     decks = _decks_to_show(before.decks if before else {}, validation)
     boards = _boards_to_show(before.boards if before else {}, validation)
     rendered = validation.rendered or (before.rendered if before else None)

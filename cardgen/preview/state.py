@@ -3,6 +3,7 @@
 import json
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.preview.images import LARGE_DPI, SMALL_DPI, FaceSvgs, SheetImages
@@ -28,9 +29,18 @@ class PreviewState:
         self._play_lock = threading.Lock()
         self._play: PlayView | None = None
         self._sheets: tuple[str, SheetImages] | None = None
+        self._editions: dict[str, PreviewState] = {}
+
+    def edition(self, language: str) -> "PreviewState":
+        """The state of another language, or this one if the game has no such edition."""
+        return self._editions.get(language, self)
 
     def publish(self, snapshot: Snapshot) -> None:
         """Makes this the newest snapshot, and wakes the requests that wait for one."""
+        # A page that waits on a language that is gone gets the first.
+        for language in {*self._editions, *snapshot.editions}:
+            own = snapshot.editions.get(language) or replace(snapshot, editions={})
+            self._editions.setdefault(language, PreviewState()).publish(own)
         data = _encode(game_json(snapshot))
         with self._published:
             self._snapshot, self._json = snapshot, data

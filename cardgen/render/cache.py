@@ -26,14 +26,22 @@ class FaceCache:
         self._resources_key: object = None
         self._rasters: dict[Path, Raster] = {}
         self._decks: dict[str, tuple[object, _CachedCards]] = {}
+        self._editions: dict[str, FaceCache] = {}
+
+    def edition(self, language: str) -> "FaceCache":
+        """The cache of a translation, which forgets whatever this one is told to."""
+        return self._editions.setdefault(language, FaceCache())
 
     @property
     def files(self) -> frozenset[Path]:
         """The files that the cached things were made from."""
-        return frozenset((*self._rasters, *(self._resources.files.seen if self._resources else ())))
+        own = frozenset((*self._rasters, *(self._resources.files.seen if self._resources else ())))
+        return own.union(*(cache.files for cache in self._editions.values()))
 
     def forget(self, changed: Set[Path]) -> None:
         """Drop whatever was made from these files."""
+        for cache in self._editions.values():
+            cache.forget(changed)
         for path in changed:
             self._rasters.pop(path, None)
         if self._resources and not self._resources.files.seen.isdisjoint(changed):
@@ -41,7 +49,8 @@ class FaceCache:
 
     def resources(self, game: Game) -> Resources:
         """The last rendering's resources if they still hold, or else new ones."""
-        key = game.folder, game.root, game.fonts, game.icons
+        places = [style.span for style in game.styles]
+        key = game.folder, game.root, game.fonts, game.icons, game.styles, places, game.languages, game.translations
         if self._resources is None or self._resources.over_limit_templates or key != self._resources_key:
             self._resources, self._resources_key, self._decks = Resources(game, self._rasters), key, {}
         self._decks = {name: kept for name, kept in self._decks.items() if game.deck(name)}

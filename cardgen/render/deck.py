@@ -32,7 +32,7 @@ class RenderSettings:
 
     def variables(self, size: Size) -> dict[str, Any]:
         """The variables that every template has."""
-        game = Variables("game", {"name": self.game.name})
+        game = Variables("game", {"name": self.game.name, "lang": self.game.language})
         values = plain_variables("values", self.game.values.plain() or {})
         return {"game": game, "values": values, "low_ink": self.low_ink, "width": size.width, "height": size.height}
 

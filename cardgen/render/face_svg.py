@@ -30,6 +30,5 @@ def face_markup(face: Face, prefix: str, dpi: float = 300, searchable: bool = Tr
 
 def _searchable(run: Run) -> str:
     """The words, unseen over their outlines, for searching, copying and screen readers."""
-    width = sum(word.width for word in run.words) * run.size
-    place = f'x="{number(run.x)}" y="{number(run.y)}" font-size="{number(run.size)}" textLength="{number(width)}"'
+    place = f'x="{number(run.x)}" y="{number(run.y)}" font-size="{number(run.size)}" textLength="{number(run.width)}"'
     return f'<text {place} font-family="sans-serif" fill-opacity="0">{escape(run.text, quote=False)}</text>'

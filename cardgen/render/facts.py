@@ -28,7 +28,8 @@ class DeckFacts:
             self._names |= {column: {} for column in deck.table.headers if column not in self._names}
 
     def of(self, card: Card, variant: Card | None) -> Facts | None:
-        """None if the engine finds the card too faulty to draw."""
+        """None if the engine finds the card too faulty to draw. They are the same in every language."""
+        card, variant = card.original or card, variant and (variant.original or variant)
         facts = self._engine.card_facts(self._deck, card, variant) if self._engine else {}
         if facts is None:
             return None

@@ -87,7 +87,7 @@ def _text(layer: TextLayer) -> Iterator[tuple[bytes, bytes]]:
     """Text that is not visible is in the art, as shapes."""
     for run in layer.runs if layer.visible else ():
         width, glyphs = sum([word.width for word in run.words]), sum([word.checksum for word in run.words])
-        look = f"{glyphs} {run.font.fake_bold} {run.font.slant} {run.paint.color}"
+        look = f"{glyphs} {run.font.fake_bold} {run.font.slant} {run.paint.color}{' underlined' * run.underlined}"
         line = f"{run.size:.3f} {run.x + 0.0:.3f} {run.y + 0.0:.3f} {width:.2f} {look} {run.text}\n"
         yield _rounded(layer.matrix).encode(), line.encode(errors="replace")
 

@@ -22,7 +22,7 @@ def fingerprint_v1(face: Face) -> str:
             font, width = run.font, sum([word.width for word in run.words])
             place = f"{run.size:.3f} {run.x + 0.0:.3f} {run.y + 0.0:.3f} {width:.2f}"
             shapes = sum([word.checksum for word in run.words])
-            look = f"{shapes} {font.fake_bold} {font.slant} {run.paint.attributes}"
+            look = f"{shapes} {font.fake_bold} {font.slant} {run.paint.attributes}{' underlined' * run.underlined}"
             digest.update(f"{place}|{look}|{run.text}\n".encode(errors="replace"))
     return digest.hexdigest()[:24]
 

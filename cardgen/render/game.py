@@ -72,7 +72,10 @@ class _GameRenderer:
         self._art = ArtCount()
 
     def deck(self, deck: Deck) -> RenderedDeck:
-        renderer, locator = DeckRenderer(self.resources, self._settings, deck), ProblemLocator(deck)
+        renderer, locator = (
+            DeckRenderer(self.resources, self._settings, deck),
+            ProblemLocator(deck, self._settings.game.language),
+        )
         render = self._cache.cached_render(renderer) if self._cache else renderer.render
         wanted = list(product(deck.variants or (None,), enumerate(deck.in_play, 1)))
         facts = DeckFacts(self._settings.game, self._engine, deck)

@@ -1,5 +1,6 @@
 """The problems that are found while drawing, and the cell or template line that each belongs to."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,16 @@ from cardgen.model.table import Card
 _LEAST_SHARE, _LEAST_LETTERS = 5, 3
 # These come from where the template puts a text, and not from the cell that it shows.
 LAYOUT_CODES = frozenset(("unsafe-text", "hidden-content", "obscured-art"))
+_FREE_FONTS = {
+    "\u3040-\u30ff\uff66-\uff9f": "Noto Sans JP",
+    "\u1100-\u11ff\u3130-\u318f\uac00-\ud7af": "Noto Sans KR",
+    "\u3000-\u303f\u3400-\u9fff\uff00-\uff65": "Noto Sans SC (TC for traditional Chinese, JP for Japanese)",
+    "\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff\u2600-\u27bf\u231a\u231b\u23e9-\u23f3\u2b50": "Noto Color Emoji",
+    "\u0590-\u05ff": "Noto Sans Hebrew",
+    "\u0600-\u06ff": "Noto Sans Arabic",
+    "\u0900-\u097f": "Noto Sans Devanagari",
+}
+"""By ranges of characters. Kana come first, since they show that the ideographs beside them are Japanese."""
 
 
 class Problem(NamedTuple):
@@ -85,10 +96,17 @@ def too_long(text: str) -> Problem:
 def missing_glyphs(text: str, characters: str) -> Problem:
     """The error for `characters` of a text that no font has."""
     names = [f"{it} (U+{ord(it):04X} {unicodedata.name(it, 'unnamed')})" for it in dict.fromkeys(characters)]
-    hint = "put a font that has it in the game's folder, and list it in game.yaml: fonts: [NotoSans.ttf]"
+    font = _free_font(characters)
+    hint = f"put a font that has it{f', such as the free {font},' if font else ''} in the game's folder, "
+    hint += f"and list it in game.yaml: fonts: [{(font or 'Noto Sans').split(' (')[0].replace(' ', '')}.ttf]"
     return Problem(
         error("missing-glyph", f"no font has {listed(names, 'or', 5)}", hint, None), text, None, characters[0]
     )
+
+
+def _free_font(characters: str) -> str | None:
+    """A font under the Open Font License that has these characters, if we know one."""
+    return next((font for letters, font in _FREE_FONTS.items() if re.search(f"[{letters}]", characters)), None)
 
 
 @dataclass(slots=True)
@@ -102,8 +120,8 @@ class _TemplateProblem:
 class ProblemLocator:
     """Gathers one deck's problems, and reports each at the cell that caused it, or else once at the template."""
 
-    def __init__(self, deck: Deck) -> None:
-        self._deck = deck
+    def __init__(self, deck: Deck, language: str = "") -> None:
+        self._deck, self._language = deck, language
         self._at_cells: dict[Diagnostic, None] = {}
         self._at_templates: dict[object, _TemplateProblem] = {}
 
@@ -119,6 +137,8 @@ class ProblemLocator:
                 shared.cards[card.id] = card
                 continue
             row, column = cell
+            translated = row.translations.get(self._language, {}).get(column)
+            column = translated if translated and row.fields[translated] else column
             header = self._deck.table.headers.get(column, column) if row is card else column
             message = f"{quoted(row.name)}, column {quoted(header)}: {found.message}"
             found = replace(found, message=message, card=card.id if row is card else None)

@@ -1,17 +1,22 @@
 """The fonts, templates and pictures that all of one game's faces are drawn with."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Fault, Span, error
 from cardgen.files import GameFiles, shown
 from cardgen.model.game import Game
+from cardgen.model.text_style import NamedStyle
 from cardgen.render.images.loader import ImageLoader
 from cardgen.render.images.raster import Raster
 from cardgen.render.layers import PictureCache
+from cardgen.render.svg.attributes import bad_color, checked_paint
 from cardgen.render.svg.parse import EmbeddedPictures
 from cardgen.render.template.runner import TemplateRunner
-from cardgen.render.text.fonts import FontSet
+from cardgen.render.text.font_hints import unknown_font
+from cardgen.render.text.fonts import DEFAULT_FAMILY, FontSet
+from cardgen.render.text.markup import NamedStyles
 from cardgen.render.text.wrap import Typesetter
 
 
@@ -27,8 +32,10 @@ class Resources:
         self.over_limit_templates: set[Path] = set()
         """Templates that passed a limit, and are not run for more cards."""
         embedded = EmbeddedPictures()
-        self.typesetter = Typesetter(self._load_fonts(game))
-        self.runner = TemplateRunner(self.files, embedded)
+        fonts = self._load_fonts(game)
+        styles = NamedStyles([self._checked_style(style, fonts) for style in game.styles])
+        self.typesetter = Typesetter(fonts, styles, game.language)
+        self.runner = TemplateRunner(self.files, embedded, game)
         loader = ImageLoader(self.files, game.icons, embedded, {} if rasters is None else rasters)
         self.images = PictureCache(loader, self.typesetter)
 
@@ -43,3 +50,14 @@ class Resources:
                 hint = "use a TrueType or OpenType file (.ttf, .otf or .ttc); WOFF is not read"
                 self.diagnostics.append(error("bad-font", f"{path.name} is not a font", hint, Span(shown(path))))
         return fonts
+
+    def _checked_style(self, style: NamedStyle, fonts: FontSet) -> NamedStyle:
+        """The style with its font and fill as text is set with them. Their faults are reported."""
+        font, fill = style.font and fonts.family([style.font.strip()]), ""
+        if font is None:
+            self.diagnostics.append(unknown_font(style.font, fonts.families).diagnostic.at(style.span))
+        try:
+            fill = style.fill and checked_paint("fill", style.fill)
+        except ValueError:
+            self.diagnostics.append(bad_color(style.fill).diagnostic.at(style.span))
+        return replace(style, font=DEFAULT_FAMILY if font is None else font, fill=fill)

@@ -3,13 +3,14 @@
 from functools import lru_cache
 
 from cardgen import limits
-from cardgen.diagnostics import error, quoted
 from cardgen.render.face import SlotContent
 from cardgen.render.problems import Problem, left_out, missing_glyphs, overflow, too_long
 from cardgen.render.svg.attributes import bad_color, checked_paint
 from cardgen.render.svg.inherited import InheritedStyle
 from cardgen.render.template.functions import TextCall
-from cardgen.render.text.markup import parse_markup, with_symbol_icons
+from cardgen.render.text.checks import can_hyphenate, missing_features, read_markup
+from cardgen.render.text.lines import ParagraphStyle
+from cardgen.render.text.markup import MarkupReader, with_symbol_icons
 from cardgen.render.text.style import Style, StyledText
 from cardgen.render.text.wrap import InlineIcon, Typesetter
 from cardgen.units import MM_PER_POINT, Size
@@ -27,16 +28,25 @@ def boxed_text(
     if not text.strip() or inherited.hidden:
         return SlotContent(), []
     problems = [too_long(text)] if len(text) > limits.TEXT_CHARACTERS else []
-    pieces = _styled_pieces(call, _style(call, inherited, typesetter, problems), problems)
+    style, typed = _style(call, inherited, typesetter, problems), text.strip()[: limits.TEXT_CHARACTERS]
+    pieces = [StyledText(typed, style)]
+    if call.markup:
+        reader = MarkupReader(typesetter.styles, inherited.paint, 1 / call.size)
+        pieces = read_markup(reader, typed, style, call.emphasis, problems)
     pieces = list(with_symbol_icons(pieces, typesetter.fonts))
+    problems += missing_features((piece.style for piece in pieces), typesetter.shaper)
+    hyphenate = call.hyphenate and can_hyphenate(style.language, problems)
+    paragraphs = ParagraphStyle(
+        call.line_height, call.paragraph_spacing / call.size, call.justify, hyphenate, call.lists
+    )
     point = MM_PER_POINT / unit
     sizes = _sizes(call.size, call.min_size, point)
-    block = typesetter.fit(pieces, sizes, box.width, box.height, call.line_height)
+    block = typesetter.fit(pieces, sizes, box.width, box.height, paragraphs)
     if absent := block.missing:
         problems.append(missing_glyphs(text, absent))
     if not block.fits(box.width, box.height):
         room = f"its {Size(box.width * unit, box.height * unit)} box"
-        broken = typesetter.block(pieces, block.size, box.width, call.line_height)
+        broken = typesetter.block(pieces, block.size, box.width, paragraphs)
         block, lost = typesetter.cut(broken, box.width, box.height)
         if not call.cut:
             problems.append(overflow(text, room, call.min_size))
@@ -48,7 +58,7 @@ def boxed_text(
 
 
 def _style(call: TextCall, inherited: InheritedStyle, typesetter: Typesetter, problems: list[Problem]) -> Style:
-    style = inherited.text_style(typesetter.fonts, problems, call.font)
+    style = inherited.text_style(typesetter, problems, call.font)
     paint = style.paint
     try:
         if call.fill:
@@ -57,18 +67,16 @@ def _style(call: TextCall, inherited: InheritedStyle, typesetter: Typesetter, pr
             paint = inherited.paint("#000000")  # Drawing programs put fill="none" on the whole page.
     except ValueError:
         problems.append(bad_color(call.fill))
-    spacing = call.letter_spacing / call.size
-    return Style(style.family, call.weight or style.weight, call.italic or style.italic, paint, spacing=spacing)
-
-
-def _styled_pieces(call: TextCall, style: Style, problems: list[Problem]) -> list[StyledText]:
-    text = call.text.strip()[: limits.TEXT_CHARACTERS]
-    try:
-        return (parse_markup(text, style) if call.markup else None) or [StyledText(text, style)]
-    except ValueError as fault:
-        hint = "close it, or put a backslash before a mark that should print as it is"
-        problems.append(Problem(error("bad-markup", f"{quoted(text, 40)} {fault}", hint, None), call.text))
-        return [StyledText(text, style)]
+    return Style(
+        style.family,
+        call.weight or style.weight,
+        call.italic or style.italic,
+        paint,
+        spacing=call.letter_spacing / call.size,
+        underline=style.underline,
+        features=style.features + call.features,
+        language=call.language or style.language,
+    )
 
 
 @lru_cache(maxsize=256)

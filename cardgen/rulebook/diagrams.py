@@ -1,6 +1,7 @@
 """Reads a rulebook's `cards` and `play` diagrams, and finds the faces that they show."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from cardgen.diagnostics import Fault, Span, error, quoted, suggest
 from cardgen.model.game import Deck
@@ -44,12 +45,14 @@ def _play_block(context: RulebookContext, lines: Sequence[str], first: int, spre
         return None
     if not example:
         return None
-    scene = example.scene
+    translate = rendered.game.translate
+    labels = tuple(replace(label, text=translate(label.text)) for label in example.scene.labels)
+    scene, notes = replace(example.scene, labels=labels), tuple(map(translate, example.notes))
     faces = tuple(rendered.face(laid) or _blank_back(context, laid.deck) for laid in scene.cards)
-    for text in (*example.notes, *(label.text for label in scene.labels)):
+    for text in (*notes, *(label.text for label in labels)):
         context.check_glyphs(text, first)
     board = rendered.board(scene.board) if scene.board else None
-    return PlayBlock(scene, board.face if board else None, faces, example.notes, spread)
+    return PlayBlock(scene, board.face if board else None, faces, notes, spread)
 
 
 def _blank_back(context: RulebookContext, name: str) -> Face:
@@ -121,7 +124,7 @@ def _find_row(rows: Sequence[Card], word: str) -> Card | None:
     """The row with this id, or else with this name."""
     wanted = word.strip().casefold()
     by_id = next((row for row in rows if row.id.casefold() == wanted), None)
-    return by_id or next((row for row in rows if row.name.casefold() == wanted), None)
+    return by_id or next((row for row in rows if wanted in map(str.casefold, row.names)), None)
 
 
 def _unknown_card(message: str, word: str, choices: Iterable[str], at: Span) -> Fault:

@@ -52,7 +52,7 @@ class PlaceholderFiller:
         def text(found: re.Match[str]) -> str:
             words = [chosen[found["key"]]] if found["key"] in chosen else self._words(found, line)
             self._spend(sum(len(word) + 2 for word in words), line)
-            return listed(words, most=len(words))
+            return listed([*map(self._game.translate, words)], self._game.translate("and"), most=len(words))
 
         for child in token.children:
             line += child.type in ("softbreak", "hardbreak")

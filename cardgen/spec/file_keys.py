@@ -19,6 +19,11 @@ def find_file(node: Node, files: GameFiles) -> Path:
     return files.find(_file_name(node), node.span)
 
 
+def locate_file(node: Node, files: GameFiles) -> Path:
+    """Where a value points, whether or not anything is there. Raises Fault."""
+    return files.locate(_file_name(node), node.span)
+
+
 def find_template(node: Node, files: GameFiles) -> Template:
     """The SVG template that a value names: the user's file, or a `builtin:` one. Raises Fault."""
     name = _file_name(node)
@@ -42,14 +47,14 @@ def find_fonts(node: Node, files: GameFiles, collector: DiagnosticCollector) -> 
     fonts: list[Path] = []
     for item in (node,) if whole else node.items():
         with collector.attempt():
-            path = files.locate(_file_name(item), item.span)
+            path = locate_file(item, files)
             fonts += _fonts_in(path, item, files) if os.path.isdir(path) else [find_file(item, files)]  # noqa: PTH112
     return tuple(dict.fromkeys(fonts))
 
 
 def find_icons(node: Node, files: GameFiles) -> Path:
     """The existing folder that `icons` names. Raises Fault."""
-    folder = files.locate(_file_name(node), node.span)
+    folder = locate_file(node, files)
     if not os.path.isdir(folder):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         hint = "name the folder that holds the icons, or remove the key"
         raise Fault(error("missing-file", f"there is no folder {quoted(node.text())}", hint, node.span))

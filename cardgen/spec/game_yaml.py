@@ -1,7 +1,7 @@
 """Reads a game.yaml, or a bare table, into the model."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,8 +19,10 @@ from cardgen.spec.decks import DEFAULT_SIZE, PieceReader
 from cardgen.spec.file_names import check_piece_names
 from cardgen.spec.find_game import GAME_FILE, YAML_SUFFIXES, Source
 from cardgen.spec.keys import Section
+from cardgen.spec.languages import find_rulebooks, read_languages, read_translations
+from cardgen.spec.styles import read_styles
 from cardgen.spec.tables.reader import TableReader, encoding_example
-from cardgen.spec.tables.row_types import TableOptions
+from cardgen.spec.tables.row_types import TableFile, TableOptions
 from cardgen.spec.text_file import read_text, without_fence
 
 FORMAT = 1
@@ -40,6 +42,7 @@ class ReadResult:
     diagnostics: tuple[Diagnostic, ...]
     notes: tuple[str, ...]
     files: frozenset[Path]
+    tables: tuple[TableFile, ...]
 
 
 def read_game(source: Source, root: Path | None = None) -> ReadResult:
@@ -55,7 +58,7 @@ def read_game(source: Source, root: Path | None = None) -> ReadResult:
         collector.diagnostics.append(error("over-limit", message, "fix these, and run again", Span(shown(source.path))))
     # A table that two decks share has its problems reported once.
     diagnostics, notes = tuple(dict.fromkeys(collector.diagnostics)), tuple(dict.fromkeys(collector.notes))
-    return ReadResult(game, diagnostics, notes, frozenset(reader.files.seen))
+    return ReadResult(game, diagnostics, notes, frozenset(reader.files.seen), tuple(reader.tables.named))
 
 
 class _GameReader:
@@ -66,13 +69,13 @@ class _GameReader:
         self._path = path
         self._span = Span(shown(path))
         self._collector = collector
-        self._tables = TableReader(files, collector)
-        self._pieces = PieceReader(files, self._tables, collector)
+        self.tables = TableReader(files, collector)
+        self._pieces = PieceReader(files, self.tables, collector)
 
     def read(self) -> Game:
         example = None if self._path.name == GAME_FILE else encoding_example(self._path.name, bare=True)
         if example and self._path.suffix.lower() not in YAML_SUFFIXES:
-            return self._bare_table_game(self._tables.read_file(self._path, self._span, TableOptions(), example))
+            return self._bare_table_game(self.tables.read_file(self._path, self._span, TableOptions(), example))
         from cardgen.spec.yaml_parser import parse_yaml
 
         data = self.files.read(self.files.find(self._path.name, self._span), None, limits.YAML_FILE_BYTES)
@@ -80,7 +83,7 @@ class _GameReader:
         top = parse_yaml(text, self._span.file, self._collector)
         if self._path.name == GAME_FILE or _has_pieces(top):
             return self._read_game(top)
-        return self._bare_table_game(self._tables.read_tree(top, TableOptions()))
+        return self._bare_table_game(self.tables.read_tree(top, TableOptions()))
 
     def _bare_table_game(self, table: Table) -> Game:
         if self._collector.errors:
@@ -108,13 +111,14 @@ class _GameReader:
         section = Section(top, keys.GAME, collector)
         section.get("format", lambda number: number.whole(least=1))
         slug = files.folder.name or "game"
+        languages = self.tables.languages = section.get("languages", read_languages) or ()
         deck_nodes, board_nodes = self._piece_nodes(section)
         misnamed = check_piece_names(_name_spans(deck_nodes), _name_spans(board_nodes), "rulebook" in section.entries)
         collector.add(*misnamed.values())
         decks = self._read_pieces("deck", deck_nodes, self._pieces.deck, misnamed)
         boards = self._read_pieces("board", board_nodes, self._pieces.board, misnamed)
         connectors = section.get(
-            "connectors", lambda node: read_connectors(node, decks, boards, self._tables, collector)
+            "connectors", lambda node: read_connectors(node, decks, boards, self.tables, collector)
         )
         game = Game(
             name=(section.get("name", Node.text) or "").strip() or slug,
@@ -134,11 +138,24 @@ class _GameReader:
             fonts=section.get("fonts", lambda node: file_keys.find_fonts(node, files, collector)) or (),
             icons=section.get("icons", lambda node: file_keys.find_icons(node, files))
             or file_keys.default_icons(files, collector),
+            styles=section.get("styles", lambda node: read_styles(node, collector)) or (),
+            languages=languages,
+            language=languages[0] if languages else "",
             ignore=section.get("ignore", lambda node: _read_ignore(node, collector)) or frozenset(),
             damaged=frozenset(self._pieces.damaged),
         )
         if not decks and not boards:
             raise Reported
+        if not self._pieces.damaged:
+            self.tables.filter.note_left_out(collector)
+        return game if "languages" in section.failed else self._with_translations(game, section)
+
+    def _with_translations(self, game: Game, section: Section) -> Game:
+        translations = section.get("translations", lambda node: read_translations(node, game.languages))
+        game = replace(game, translations=translations or {})
+        if game.rulebook:
+            with self._collector.attempt():
+                game = replace(game, rulebooks=find_rulebooks(game.rulebook, game.languages, self.files))
         return game
 
     def _piece_nodes(self, section: Section) -> tuple[Mapping[str, Node], Mapping[str, Node]]:
@@ -163,7 +180,7 @@ class _GameReader:
     ) -> dict[str, P | None]:
         pieces: dict[str, P | None] = dict.fromkeys(nodes)
         for name, node in nodes.items():
-            if not self._tables.budget.exhausted:
+            if not self.tables.budget.exhausted:
                 with self._collector.attempt():
                     piece = read(name, node)
                     pieces[name] = None if (kind, name) in misnamed else piece

@@ -25,13 +25,17 @@ GAME = (
     "rulebook",
     "fonts",
     "icons",
+    "styles",
+    "languages",
+    "translations",
     "ignore",
 )
 DECK = ("cards", "total", "size", "shape", "corner", "piece", "front", "back", "variants", "safe", "thickness")
 BOARD = ("size", "count", "grid", "front")
 GRID = ("shape", "columns", "rows", "cell")
 PICTURES = ("picture", "bleed", "turn")
-TABLE = ("file", "sheet", "columns", "header", "encoding")
+TABLE = ("file", "sheet", "columns", "header", "encoding", "where", "url")
+STYLE = ("font", "weight", "italic", "fill", "size", "underline", "features", "words")
 CONNECTOR = ("kinds", "sides", "meets", "pairs", "tile", "turns", "ports", "paths", "prove")
 FILL = ("fill", "border")
 

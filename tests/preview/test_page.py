@@ -2,6 +2,7 @@
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
+from selenium.webdriver.support.select import Select
 
 from cardgen import bundled
 from tests.support.browser import resize
@@ -294,3 +295,13 @@ def test_proofs_show_each_claim_with_its_witness_and_the_make_up(browser):
         assert len(page.texts("#proofs .laid")) == 49 and page.texts("#proofs .loose")
         assert "It lacks 51 of the 70" in "".join(page.texts(".box p"))
         assert sum(map(int, page.texts(".chart:last-child dd"))) == 4 * 49
+
+
+def test_the_menu_switches_between_languages(browser):
+    with Preview(bundled.examples()["last-light"]) as preview:
+        page = Page(browser, preview)
+        assert "Gale" in page.texts(".tile .name")
+        Select(browser.find_element("id", "language")).select_by_value("de")
+        page.wait(lambda: page.texts("h1"), ["Letztes Licht"])
+        page.wait(lambda: "Sturm" in page.texts(".tile .name"), True)
+        assert browser.get_log("browser") == []

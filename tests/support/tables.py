@@ -86,7 +86,7 @@ def ods_row(*cells, attributes=""):
     return f"<table:table-row {attributes}>{''.join(markup)}</table:table-row>"
 
 
-def ods(hidden=(), **sheets):
+def ods(hidden=(), styles="", **sheets):
     """A spreadsheet from each sheet's ods_row XML."""
     tables = "".join(
         f'<table:table table:name="{name}" table:style-name="{"off" if name in hidden else "on"}">{rows}</table:table>'
@@ -94,7 +94,7 @@ def ods(hidden=(), **sheets):
     )
     style = '<style:style style:name="off"><style:table-properties table:display="false"/></style:style>'
     content = (
-        f"<office:document-content {_ODS_SPACES}><office:automatic-styles>{style}</office:automatic-styles>"
+        f"<office:document-content {_ODS_SPACES}><office:automatic-styles>{style}{styles}</office:automatic-styles>"
         f"<office:body><office:spreadsheet>{tables}</office:spreadsheet></office:body></office:document-content>"
     )
     return zipped({"mimetype": "application/vnd.oasis.opendocument.spreadsheet", "content.xml": content})

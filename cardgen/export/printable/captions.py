@@ -41,6 +41,7 @@ def notes_on_names(rendered: RenderedGame) -> Iterator[str]:
     pieces = [*(drawn.deck for drawn in rendered.decks), *(drawn.board for drawn in rendered.boards)]
     variants = [variant for drawn in rendered.decks for variant in drawn.deck.variants]
     names = " ".join([rendered.game.name, *(piece.name for piece in pieces), *(variant.name for variant in variants)])
+    names = " ".join([names, *rendered.game.translations.get(rendered.game.language, {}).values()])
     if missing := rendered.typesetter.block([StyledText(names)], 1).missing:
         found = missing_glyphs(names, missing).diagnostic
         yield f"{found.message}, so names have gaps on labels and covers: {found.hint}"

@@ -132,10 +132,11 @@ def _box_designs(job: Job, drawn: RenderedDeck, plan: BoxPlan) -> list[_BoxDesig
     each = math.ceil(deck.count / plan.per_stack)
     for designs in _sample_cards(drawn):
         variant, color = designs[0].variant, _box_color(designs[0], job.converter)
-        name = headline(deck.name) + (f" · {headline(variant.name)}" if variant else "")
+        name = headline(game.translate(deck.name)) + (f" · {headline(variant.name)}" if variant else "")
         for index in range(plan.per_stack):
-            contents = counted(min(each, deck.count - index * each), deck.piece)
-            contents += f" · box {index + 1} of {plan.per_stack}" * (plan.per_stack > 1)
+            piece, pieces, box, of = map(game.translate, (deck.piece, f"{deck.piece}s", "box", "of"))
+            contents = counted(min(each, deck.count - index * each), piece, pieces)
+            contents += f" · {box} {index + 1} {of} {plan.per_stack}" * (plan.per_stack > 1)
             box_designs.append(_BoxDesign(game.name, name, contents, color, designs, job.options.low_ink))
     return box_designs
 

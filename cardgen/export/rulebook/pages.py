@@ -43,7 +43,7 @@ def write_rulebook(job: Job, rulebook: Path) -> Written:
     """Write `rules.pdf`. In a draft, a figure that has an error leaves a labeled gap."""
     blocks = read_rulebook(RulebookContext(job.rendered, job.engine, rulebook))
     page, target, area = _page(job.options.printer)
-    footer = title(job, "rules")
+    footer = title(job, job.rendered.game.translate("rules"))
     with Document(job.create(_NAME), job.converter, title=footer, typesetter=job.rendered.typesetter) as doc:
         drawer = PageDrawer(doc)
         area, pages = _shrink_to_save_a_sheet(partial(_lay_out, drawer, job, blocks), area)
@@ -60,7 +60,8 @@ def write_rulebook(job: Job, rulebook: Path) -> Written:
 def _lay_out(drawer: PageDrawer, job: Job, blocks: Sequence[Block], area: Rect) -> _LaidOutPages:
     name, tagline, blocks = _take_title(job, blocks)
     height, tall = area.height - _FOOT, BANNER_HEIGHT * min(1, area.width / _A4_AREA.width) ** 0.5
-    banner = Strip(tall, lambda x, y: draw_banner(drawer, Rect(x, y, area.width, tall), job, "RULES", name, tagline))
+    above = job.rendered.game.translate("rules").upper()
+    banner = Strip(tall, lambda x, y: draw_banner(drawer, Rect(x, y, area.width, tall), job, above, name, tagline))
     typesetter = BlockTypesetter(drawer, height * _TALLEST_PICTURE, job.options.low_ink)
     return _LaidOutPages(
         area, paginate([Band([banner], 1), *make_bands(blocks, typesetter, ColumnGrid(area.width))], height)

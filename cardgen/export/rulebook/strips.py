@@ -52,7 +52,7 @@ class ProseTypesetter:
         """Wrap words to `width`, without drawing them."""
         phrases = (Phrase(words),) if isinstance(words, str) else words
         styled = [self._styled(phrase, style) for phrase in phrases]
-        return self.drawer.doc.typesetter.block(styled, style.size * MM_PER_POINT, width, style.leading)
+        return self.drawer.doc.typesetter.block(styled, style.size * MM_PER_POINT, width, style.paragraphs)
 
     def put(self, block: TextBlock, width: float, align: Align, x: float, y: float) -> None:
         """Draw what `block` wrapped, from its top-left corner."""

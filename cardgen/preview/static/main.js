@@ -49,6 +49,7 @@ function receive(snapshot) {
   byId("boards-tab").hidden = !game.boards.length;
   byId("sides").hidden = settings.sides === "both" && !designs.some(({ back }) => back);
   showVariants();
+  showLanguages();
   holdScroll();
   showPanel(game, designs);
   if (isFirst && !designs.length && game.boards.length && settings.view === "cards") choose({ view: "boards" });
@@ -62,6 +63,13 @@ function showVariants() {
   refill(menu, names, () => [new Option("All variants", ""), ...names.map((name) => new Option(name, name))]);
   menu.value = names.includes(settings.variant) ? settings.variant : "";
   menu.hidden = names.length < 2;
+}
+
+function showLanguages() {
+  const menu = byId("language");
+  refill(menu, game.languages, () => game.languages.map((code, place) => new Option(code, place ? code : "")));
+  menu.value = game.language;
+  menu.hidden = game.languages.length < 2;
 }
 
 /** The server answers as soon as it has a snapshot that this page has not seen. */
@@ -105,6 +113,7 @@ onChange((changes) => {
   show();
 });
 
+byId("language").onchange = ({ target }) => location.assign(`${target.value && `/lang/${target.value}`}/${location.hash}`);
 // On a narrow screen the panel is a drawer, and in Play it is out of the way. There an error opens it.
 byId("status").onclick = () => (root.dataset.panel = byId("panel").checkVisibility() ? "closed" : "open");
 // The toolbar wraps on a narrow window.

@@ -75,7 +75,7 @@ function showInControls() {
 
 function readControl({ target }) {
   const value = target.type === "checkbox" && !target.checked ? "" : target.value;
-  if (value === settings[target.name]) return;
+  if (!target.name || value === settings[target.name]) return;
   choose({ [target.name]: value, ...(target.name === "players" && { moves: "" }) });
 }
 

@@ -134,7 +134,7 @@ def _rows(layout: FaceLayout, unit: float, lines: int, labeled: bool, footer_ems
         yield _text_row("number", roles.badge, points, 1, 1.0)
         if labeled:
             points = max(MIN_POINTS, unit * 0.15)
-            yield _Row("label", _line(points), _least_width(ems(roles.badge.header), points), points)
+            yield _Row("label", _line(points), _least_width(ems(roles.badge.label), points), points)
     if has_text:
         yield _Row("body", 0, 0)
     if roles.stats:

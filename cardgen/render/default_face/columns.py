@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -56,10 +56,13 @@ class Column:
     key: str
     header: str
     cells: tuple[str, ...]
+    label: str = ""
+    """Its header as it prints, in the edition's language."""
 
     @staticmethod
-    def of(key: str, header: str, rows: Sequence[Card]) -> "Column":
-        return Column(key, " ".join(header.split()), tuple(row.fields.get(key, "").strip() for row in rows))
+    def of(key: str, header: str, rows: Sequence[Card], translate: Callable[[str], str] = str) -> "Column":
+        header = " ".join(header.split())
+        return Column(key, header, tuple(row.fields.get(key, "").strip() for row in rows), translate(header))
 
     @cached_property
     def values(self) -> tuple[str, ...]:

@@ -59,7 +59,7 @@ class Passage(NamedTuple):
 
     @property
     def label(self) -> str:
-        header = self.column.header
+        header = self.column.label
         return "" if self.style != "labeled" else header if header.endswith((":", "?", "：", "？")) else f"{header}:"
 
 
@@ -313,7 +313,7 @@ def body_text(
 
 def _list_facts(facts: Sequence[Column], room: Rect, tallest: float, scale: float) -> FactList | None:
     """Lays facts out in one list, or more side by side. None if they do not fit, or would be mostly blank."""
-    label, value = max(ems(it.header) for it in facts) + 0.5, max(it.widest for it in facts) * 1.1
+    label, value = max(ems(it.label) for it in facts) + 0.5, max(it.widest for it in facts) * 1.1
     gap = 3 * scale
     most = int((room.width + gap) / ((label + value) * MIN_POINTS * MM_PER_POINT + gap))
     if not most or sum(it.filled for it in facts) < len(facts) * _LEAST_FILLED:
@@ -332,4 +332,4 @@ def _list_facts(facts: Sequence[Column], room: Rect, tallest: float, scale: floa
 
 
 def chip_width(column: Column) -> float:
-    return max(ems(column.header) * MIN_POINTS, column.widest * 9, 18) * MM_PER_POINT + 2
+    return max(ems(column.label) * MIN_POINTS, column.widest * 9, 18) * MM_PER_POINT + 2

@@ -112,7 +112,8 @@ def find_roles(game: Game, deck: Deck) -> Roles:
     """Sorts a deck's columns into roles, by their headers and cells."""
     rows = deck.in_play or deck.cards
     unprinted = ("count", deck.back.column if isinstance(deck.back, Pictures) else None, *rows[0].hidden)
-    every = (Column.of(key, header, rows) for key, header in deck.table.headers.items() if key not in unprinted)
+    headers = deck.table.headers.items()
+    every = (Column.of(key, header, rows, game.translate) for key, header in headers if key not in unprinted)
     columns = [column for column in every if column.values]
     pool = _Unassigned(columns)
     title = pool.one(lambda it: it.key == "name")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, StrictUndefined, Template, pass_context
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, pass_context
 from jinja2.runtime import Context
 
 from cardgen import bundled
@@ -86,10 +86,11 @@ class DefaultFaceRenderer:
 
 def default_face(game: Game, deck: Deck) -> DefaultFace:
     """Lays a deck's columns out, and writes the template that draws them."""
+    styled = bool(game.styles) or any(card.emphasis for card in deck.in_play)
     if connector := tile_connector(game, deck):
         tile = lay_out_tile(game, deck, connector)
-        middle = [_tile_line(deck, key) for key in tile.middle]
-        return DefaultFace(_generator("tile.jinja").render(tile._asdict(), middle=middle), (), ())
+        middle = [_tile_line(game, deck, key) for key in tile.middle]
+        return DefaultFace(_generator("tile.jinja").render(tile._asdict(), middle=middle, styled=styled), (), ())
     roles = find_roles(game, deck)
     footer = _footer(game, deck, roles)
     if is_centered(deck):
@@ -102,6 +103,7 @@ def default_face(game: Game, deck: Deck) -> DefaultFace:
         layout=layout,
         roles=layout.roles,
         footer=list(footer),
+        styled=styled,
         plain=PLAIN,
         size=deck.size,
         tab_width=tab_width(deck.outline),
@@ -115,11 +117,11 @@ def default_face(game: Game, deck: Deck) -> DefaultFace:
     )
 
 
-def _tile_line(deck: Deck, key: str) -> str:
+def _tile_line(game: Game, deck: Deck, key: str) -> str:
     """The expression for one column in the middle of a tile. A bare number gets its header."""
     cell = f"card[{_literal(key)}]"
     if key != "name" and all(parse_whole(it.fields[key] or "0") is not None for it in deck.in_play):
-        return f"{cell} and {_literal(deck.table.headers[key] + ' ')} ~ {cell}"
+        return f"{cell} and {_literal(game.translate(deck.table.headers[key]) + ' ')} ~ {cell}"
     return cell
 
 
@@ -139,13 +141,15 @@ def _generator(name: str) -> Template:
     environment = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined, finalize=_round)
     environment.trim_blocks = environment.lstrip_blocks = environment.keep_trailing_newline = True
     environment.filters.update(cell=_cell, literal=_literal, box=_box)
-    return environment.from_string((bundled.TEMPLATES / "default" / name).read_text("utf-8"))
+    environment.loader = FileSystemLoader(bundled.TEMPLATES / "default")
+    return environment.get_template(name)
 
 
 def _footer(game: Game, deck: Deck, roles: Roles) -> dict[str, float]:
     """The width in ems of each expression in the small print. Cards with no backs are sorted into decks by it."""
     named = len(game.decks) > 1 and (not is_centered(deck) or (deck.piece == "card" and has_room_for_labels(deck)))
-    parts = {"deck.name": ems(deck.name)} if named else {}
+    name = game.translate(deck.name)
+    parts = {"deck.name" if name == deck.name else _literal(name): ems(name)} if named else {}
     parts |= {_cell(column, "variant"): column.widest for column in roles.variant}
     parts |= {_cell(column): column.widest for column in roles.credits}
     return {expression: width + 1.5 for expression, width in parts.items()}

@@ -10,6 +10,8 @@ GROUPS = _words("a g svg switch")
 TEXTS = _words("flowRoot text")
 SLOT = "cardgen-slot"
 """Stands where a template called text(), icon() or image()."""
+MARKUP = "cardgen-markup"
+"""The attribute of the `<tspan>` that the `markup` filter writes. It lists the text's emphasis."""
 SLOT_ELEMENTS = TEXTS | {"image", SLOT}
 """What is drawn by cardgen, and not passed on as SVG."""
 DEFINITIONS = _words("clipPath defs filter linearGradient marker mask pattern radialGradient symbol")
@@ -26,18 +28,21 @@ PAINTING = _words(
     stroke-miterlimit stroke-opacity stroke-width visibility"""
 )
 """Inherited, and they paint text too."""
-TYPOGRAPHY = _words(
-    """alignment-baseline direction dominant-baseline font-family font-size font-stretch font-style font-variant
-    font-variant-caps font-weight letter-spacing line-height text-align text-anchor text-decoration text-transform
-    white-space word-spacing writing-mode xml:space"""
+FONT_VARIANTS = _words(
+    """font-feature-settings font-kerning font-variant font-variant-caps font-variant-ligatures font-variant-numeric
+    font-variant-position"""
+)
+TYPOGRAPHY = FONT_VARIANTS | _words(
+    """alignment-baseline direction dominant-baseline font-family font-size font-stretch font-style font-weight
+    letter-spacing line-height text-align text-anchor text-decoration text-decoration-line text-transform white-space
+    word-spacing writing-mode xml:space"""
 )
 """Inherited, and used up when text is set."""
-TEXT_BOX = _words("baseline-shift inline-size shape-inside shape-padding shape-subtract text-decoration-line")
+TEXT_BOX = _words("baseline-shift inline-size shape-inside shape-padding shape-subtract")
 INHERITED_BY_DEFINITIONS = PAINTING | _words("clip-rule color-interpolation-filters fill-rule")
 """What a pattern, marker, clip, mask, gradient or filter takes from the elements around it."""
 IGNORED = _words(
-    """backdrop-filter background background-color font-feature-settings font-kerning font-variant-ligatures
-    font-variant-numeric font-variant-position font-variation-settings text-shadow transform-box vector-effect"""
+    "backdrop-filter background background-color font-variation-settings text-shadow transform-box vector-effect"
 )
 """They would change the drawing, so any value but a neutral one is warned of."""
 IGNORED_IN_STYLE = _words("d rotate scale translate")

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from cardgen.diagnostics import listed, nearest, quoted, warning
 from cardgen.render.matrix import IDENTITY, Matrix, number
 from cardgen.render.problems import Problem
 from cardgen.render.svg import allowlist, values
 from cardgen.render.svg.attributes import Attributes, unsupported, write_attributes
-from cardgen.render.text.fonts import DEFAULT_FAMILY, FontSet
+from cardgen.render.svg.features import css_features
+from cardgen.render.text.font_hints import unknown_font
+from cardgen.render.text.fonts import DEFAULT_FAMILY
 from cardgen.render.text.style import Paint, Style
+from cardgen.render.text.wrap import Typesetter
 from cardgen.units import Size
 
 _NAMED_WEIGHTS = {"bold": 700, "bolder": 700, "lighter": 300}
@@ -83,8 +85,9 @@ class InheritedStyle:
         width = self.length(painting.get("stroke-width", "1"), self.viewport.width) if stroked else 0
         return Paint(write_attributes(painting), None, fill, width)
 
-    def text_style(self, fonts: FontSet, problems: list[Problem], family: str = "") -> Style:
+    def text_style(self, typesetter: Typesetter, problems: list[Problem], family: str = "") -> Style:
         """The style of text here, in `family` if it is given. A font that is not there is added to `problems`."""
+        fonts = typesetter.fonts
         wanted = [name.strip(" '\"") for name in (family or self.properties.get("font-family", "")).split(",")]
         found = fonts.family([name for name in wanted if name])
         written = self.properties.get("font-weight", "")
@@ -93,15 +96,14 @@ class InheritedStyle:
         if found is None and (named := fonts.by_postscript_name(wanted[0])):
             found, weight, italic = named
         if found is None:
-            problems.append(_unknown_font(wanted[0], fonts.families))
+            problems.append(unknown_font(wanted[0], fonts.families))
         elif self.properties.get("font-stretch", "normal") not in ("normal", "100%") and fonts.has_widths(found):
             problems.append(unsupported("font-stretch", "list only the narrow or wide font's file under `fonts`"))
         spacing = self.length(self.properties.get("letter-spacing")) / (self.font_size or 1)
-        return Style(found or DEFAULT_FAMILY, weight, italic, self.paint(), spacing=spacing)
-
-
-def _unknown_font(family: str, families: list[str]) -> Problem:
-    match = nearest(family, families)
-    hint = f"put its file in the game's folder and list it under `fonts`, or use {listed(families, 'or')}"
-    message = f"the game has no font {quoted(family)}, so {DEFAULT_FAMILY} is used"
-    return Problem(warning("unknown-font", message, f'did you mean "{match}"?' if match else hint, None))
+        underline = "underline" in self.properties.get("text-decoration-line", "") + self.properties.get(
+            "text-decoration", ""
+        )
+        features = css_features(self.properties, problems)
+        return Style(
+            found or DEFAULT_FAMILY, weight, italic, self.paint(), 1, spacing, underline, features, typesetter.language
+        )

@@ -7,12 +7,16 @@ from xml.etree.ElementTree import Element
 
 from cardgen import limits
 from cardgen.render.problems import Problem
+from cardgen.render.svg.allowlist import MARKUP
 from cardgen.render.svg.attributes import unsupported
 from cardgen.render.svg.inherited import InheritedStyle
 from cardgen.render.svg.parse import refuse_depth
 from cardgen.render.svg.split import Slot, SvgSplitter
-from cardgen.render.text.fonts import FontSet
-from cardgen.render.text.style import Style
+from cardgen.render.text.checks import read_markup
+from cardgen.render.text.markup import Emphasis, MarkupReader
+from cardgen.render.text.style import Style, StyledText
+from cardgen.render.text.wrap import Typesetter
+from cardgen.units import MM_PER_POINT
 
 _TEXT_CHILDREN = ("a", "flowDiv", "flowPara", "flowSpan", "textPath", "tspan")
 _HTML_TAGS = ("b", "br", "em", "i", "p", "span", "strong", "sub", "sup", "u")
@@ -24,15 +28,13 @@ _CASES: dict[str, Callable[[str], str]] = {
 }
 _NEUTRAL_VALUES = {
     "writing-mode": ("lr", "lr-tb", "horizontal-tb"),
-    "text-decoration": ("none",),
-    "text-decoration-line": ("none",),
-    "font-variant": ("normal",),
-    "font-variant-caps": ("normal",),
     "word-spacing": ("normal", "0", "0px"),
     "shape-subtract": ("none",),
     "rotate": ("0",),
     "textLength": (),
 }
+_OTHER_DECORATIONS = re.compile("overline|line-through|double|dotted|dashed|wavy")
+_EMPHASIS = re.compile(r"([0-9]{1,9})-([0-9]{1,9})(b?)(i?)")
 
 
 @dataclass(slots=True)
@@ -47,6 +49,12 @@ class TextSpan:
     inherited: InheritedStyle
     rise: float
     moves: dict[str, float] = field(default_factory=dict)
+    icon: bool = False
+    """Whether `text` is an icon's name."""
+
+    @property
+    def piece(self) -> StyledText:
+        return StyledText(self.text, self.style, self.icon)
 
 
 class TextSpans:
@@ -55,19 +63,18 @@ class TextSpans:
     In `flowed` text, positions are ignored: they only say where a drawing program's own lines fell.
     """
 
-    def __init__(self, slot: Slot, splitter: SvgSplitter, fonts: FontSet, flowed: bool) -> None:
+    def __init__(self, slot: Slot, splitter: SvgSplitter, typesetter: Typesetter, flowed: bool) -> None:
         self.spans: list[TextSpan] = []
         self.problems: list[Problem] = []
-        self._splitter, self._fonts, self._flowed = splitter, fonts, flowed
+        self._splitter, self._typesetter, self._flowed = splitter, typesetter, flowed
+        self.text = ""
+        """As it was typed, with any markup."""
         self._moves: list[dict[str, list[float]]] = []
         self._outer, self._after_space = slot.inherited, True
         self._read(slot.element, slot.inherited, 0, 0)
         if self.spans and not _keeps_spaces(self.spans[-1].inherited):
             self.spans[-1].text = self.spans[-1].text.rstrip(" ")
-
-    @property
-    def text(self) -> str:
-        return "".join(span.text for span in self.spans)
+            self.text = self.text.rstrip(" ")
 
     def leading(self, span: TextSpan) -> float:
         """A span's line height, in its em.
@@ -89,12 +96,12 @@ class TextSpans:
         for name, neutral in _NEUTRAL_VALUES.items():
             if name in given and given[name] not in neutral:
                 self.problems.append(unsupported(f"{name} on text", "remove it, or turn the text into a path"))
-        if self._flowed and inherited.properties.get("text-align") == "justify":
-            self.problems.append(unsupported("justified text", "align it left, right or center"))
+        if found := _OTHER_DECORATIONS.search(given.get("text-decoration-line", "") + given.get("text-decoration", "")):
+            self.problems.append(unsupported(f"the text-decoration {found[0]}", "use a plain underline, or draw it"))
         shift = given.get("baseline-shift", "")
         rise += _SHIFTS.get(shift, 0) * inherited.font_size or inherited.length(shift, inherited.font_size)
         self._moves.append({} if self._flowed else _positions(given, inherited))
-        self._add(element.text, inherited, rise)
+        self._add(element.text, inherited, rise, element.get(MARKUP))
         for child in element:
             if (
                 child.tag in _TEXT_CHILDREN
@@ -103,7 +110,7 @@ class TextSpans:
                 typed_line = child.tag == "flowPara" or (self._flowed and child.get("sodipodi:role") == "line")
                 if typed_line and self.spans:
                     self.spans.append(TextSpan("\u2028", self.spans[-1].style, inherited, rise))
-                    self._after_space = True
+                    self.text, self._after_space = self.text + "\u2028", True
                 self._read(child, inherited.within(inner), rise, depth + 1)
             elif child.tag in _HTML_TAGS:
                 self.problems.append(
@@ -112,16 +119,32 @@ class TextSpans:
             self._add(child.tail, inherited, rise)
         self._moves.pop()
 
-    def _add(self, written: str | None, inherited: InheritedStyle, rise: float) -> None:
-        text = self._apply_white_space(written or "", inherited)
+    def _add(self, written: str | None, inherited: InheritedStyle, rise: float, emphasis: str | None = None) -> None:
+        """Add a stretch of text. It is markup if it comes with its `emphasis`, which may be blank."""
+        cased = _CASES.get(inherited.properties.get("text-transform", ""), str)
+        is_markup = emphasis is not None and len(written or "") <= limits.TEXT_CHARACTERS
+        text = written or "" if is_markup else cased(self._apply_white_space(written or "", inherited))
         if not text or inherited.font_size < 1e-6:
             return
-        text = _CASES.get(inherited.properties.get("text-transform", ""), str)(text)
-        style = inherited.text_style(self._fonts, self.problems)._replace(scale=inherited.font_size)
+        self.text += text
+        style = inherited.text_style(self._typesetter, self.problems)._replace(scale=inherited.font_size)
+        if not is_markup:
+            self._add_piece(StyledText(text, style), inherited, rise)
+            return
+        reader = MarkupReader(self._typesetter.styles, inherited.paint, MM_PER_POINT / (inherited.matrix.scale or 1))
+        stretches = [Emphasis(int(a), int(b), bool(c), bool(d)) for a, b, c, d in _EMPHASIS.findall(emphasis or "")]
+        for piece in read_markup(reader, text, style, stretches, self.problems):
+            words = piece.text if piece.icon else cased(self._apply_white_space(piece.text, inherited))
+            self._after_space &= not piece.icon
+            self._add_piece(piece._replace(text=words), inherited, rise)
+
+    def _add_piece(self, piece: StyledText, inherited: InheritedStyle, rise: float) -> None:
+        """Add it as one span, or as one for each letter that has a position of its own."""
+        text, style, icon = piece
         while text:
             moves = {name: rest.pop(0) for level in self._moves for name, rest in level.items() if rest}
-            more = any(rest for level in self._moves for rest in level.values())
-            self.spans.append(TextSpan(text[:1] if more else text, style, inherited, rise, moves))
+            more = not icon and any(rest for level in self._moves for rest in level.values())
+            self.spans.append(TextSpan(text[:1] if more else text, style, inherited, rise, moves, icon))
             text = text[1:] if more else ""
 
     def _apply_white_space(self, text: str, inherited: InheritedStyle) -> str:

@@ -14,7 +14,9 @@ from cardgen.render.svg.contour import Contour
 from cardgen.render.svg.spans import TextSpan, TextSpans
 from cardgen.render.svg.split import Slot, SvgSplitter
 from cardgen.render.text import bidi
+from cardgen.render.text.checks import missing_features
 from cardgen.render.text.fonts import Word
+from cardgen.render.text.lines import ParagraphStyle
 from cardgen.render.text.markup import with_symbol_icons
 from cardgen.render.text.outlines import outlined, placed_glyphs
 from cardgen.render.text.shaping import ShapedParagraph, Shaper
@@ -30,6 +32,7 @@ _SHRINK_STEP = 0.96
 _OVERHANG = 0.1
 """The share of a line's height, above and below, that may stand outside a round frame, as in Inkscape."""
 _MOST_SKIPS = 200
+_FlowedParagraph = tuple[ShapedParagraph, ParagraphStyle, Align]
 
 
 def text_content(slot: Slot, splitter: SvgSplitter, typesetter: Typesetter) -> tuple[SlotContent, list[InlineIcon]]:
@@ -45,13 +48,15 @@ def text_content(slot: Slot, splitter: SvgSplitter, typesetter: Typesetter) -> t
     contour = _contour(slot, splitter, link, problems)
     line_length = inherited.length(given.get("inline-size"), inherited.viewport.width)
     flowed = path is None and (contour is not None or line_length > 0)
-    content = TextSpans(slot, splitter, typesetter.fonts, flowed)
+    content = TextSpans(slot, splitter, typesetter, flowed)
     text, spans = content.text, content.spans
     if len(text) > limits.TEXT_CHARACTERS:
         return SlotContent(problems=(too_long(text),)), []
-    if not text.strip() or (flowed and inherited.hidden):
+    if not any(span.text.strip() for span in spans) or (flowed and inherited.hidden):
         return SlotContent(), []
-    problems += content.problems
+    problems += [*content.problems, *missing_features((span.style for span in spans), typesetter.shaper)]
+    if path is not None and any(span.icon for span in spans):
+        problems.append(unsupported("an icon in text on a path", "draw it with icon()"))
     shapes, anchor = "", None
     if flowed and contour:
         points = min(span.style.scale for span in spans) * inherited.matrix.scale / MM_PER_POINT
@@ -122,7 +127,7 @@ def _place_spans(
         )
         for group in _shaping_groups(chunk):
             x, y = x + group[0].moves.get("dx", 0), y + group[0].moves.get("dy", 0)
-            pieces = lead + [StyledText(span.text, span.style) for span in group]
+            pieces = lead + [span.piece for span in group]
             units = shaper.paragraphs(list(with_symbol_icons(pieces, shaper.fonts)) if with_icons else pieces)[0].units
             parts = [part for unit in units for part in unit.inside]
             parts = bidi.reorder(parts, [part.level for part in parts])
@@ -144,7 +149,7 @@ def _chunks(spans: list[TextSpan]) -> list[tuple[list[TextSpan], bool]]:
             moves = {} if index else span.moves
             if index or not chunks or "x" in moves or "y" in moves:
                 chunks.append(([], index > 0))
-            chunks[-1][0].append(TextSpan(line, span.style, span.inherited, span.rise, moves))
+            chunks[-1][0].append(TextSpan(line, span.style, span.inherited, span.rise, moves, span.icon))
     return chunks
 
 
@@ -191,8 +196,8 @@ def _wrap_to_length(
 ) -> tuple[list[Run], list[InlineIcon]]:
     """Text with an `inline-size`, whose first baseline is at its y."""
     first = content.spans[0]
-    pieces = with_symbol_icons([StyledText(span.text, span.style) for span in content.spans], typesetter.fonts)
-    block = typesetter.block(list(pieces), 1, length, content.leading(first))
+    pieces = with_symbol_icons([span.piece for span in content.spans], typesetter.fonts)
+    block = typesetter.block(list(pieces), 1, length, _paragraph_style(content, first))
     left, top = anchor[0] - length * _anchor_share(first), anchor[1] - block.lines[0].baseline
     return block.place(left, top, length, _alignment(first, "text-anchor"))
 
@@ -201,29 +206,30 @@ def _flow_shrinking(
     content: TextSpans, contour: Contour, padding: float, smallest: float, typesetter: Typesetter
 ) -> tuple[list[Run], list[InlineIcon], bool]:
     """The runs and icons, shrunk as far as the factor `smallest` if need be, and whether all of the text fits."""
-    factor = 1.0
-    while True:
-        runs, icons, whole = _flow(content, contour, padding, factor, typesetter)
-        if whole or factor <= smallest:
-            return runs, icons, whole
-        factor = max(factor * _SHRINK_STEP, smallest)
+    for careful in (True, False):  # A poor break is better than a text that does not print.
+        paragraphs, factor = list(_paragraphs(content, typesetter, careful)), 1.0
+        while not (flowed := _flow(paragraphs, contour, padding, factor, typesetter))[2] and factor > smallest:
+            factor = max(factor * _SHRINK_STEP, smallest)
+        if flowed[2]:
+            break
+    return flowed
 
 
 def _flow(
-    content: TextSpans, contour: Contour, padding: float, factor: float, typesetter: Typesetter
+    paragraphs: list[_FlowedParagraph], contour: Contour, padding: float, factor: float, typesetter: Typesetter
 ) -> tuple[list[Run], list[InlineIcon], bool]:
     """Text in a shape, at `factor` times its size: the runs, the icons, and whether all of it fits."""
     runs: list[Run] = []
     icons: list[InlineIcon] = []
     y = contour.top + padding
-    for paragraph, first in _paragraphs(content.spans, typesetter):
-        units, skips, leading, align = paragraph.units, 0, content.leading(first), _alignment(first, "text-align")
+    for paragraph, style, align in paragraphs:
+        units, skips = paragraph.units, 0
         while True:
-            height = typesetter.wrap([paragraph._replace(units=units[:1])], factor, 0, leading).height
+            height = typesetter.wrap([paragraph._replace(units=units[:1])], factor, 0, style).height
             left, right = contour.room(y + height * _OVERHANG, y + height * (1 - _OVERHANG))
             width = right - left - 2 * padding
             line = TextBlock(
-                typesetter.wrap([paragraph._replace(units=units[:200])], factor, width, leading).lines[:1], factor
+                typesetter.wrap([paragraph._replace(units=units[:200])], factor, width, style).lines[:1], factor
             )
             if units and (y + line.height > contour.bottom - padding + 1e-6 or skips > _MOST_SKIPS):
                 return runs, icons, False
@@ -240,17 +246,22 @@ def _flow(
     return runs, icons, True
 
 
-def _paragraphs(spans: list[TextSpan], typesetter: Typesetter) -> Iterator[tuple[ShapedParagraph, TextSpan]]:
-    """Each typed line, and the span that gives it its alignment and line height."""
+def _paragraphs(content: TextSpans, typesetter: Typesetter, careful: bool) -> Iterator[_FlowedParagraph]:
+    """Each typed line. Its first span gives it its alignment and line height."""
     lines: list[list[tuple[StyledText, TextSpan]]] = [[]]
-    for span in spans:
+    for span in content.spans:
         for index, text in enumerate(re.split("[\n\u2028]", span.text)):
             lines += [[]] if index else []
-            lines[-1].append((StyledText(text, span.style), span))
+            lines[-1].append((StyledText(text, span.style, span.icon), span))
     for line in lines:
         first = next((span for piece, span in line if piece.text), line[0][1])
         pieces = list(with_symbol_icons([piece for piece, _ in line], typesetter.fonts))
-        yield from ((paragraph, first) for paragraph in typesetter.shaper.paragraphs(pieces))
+        for paragraph in typesetter.shaper.paragraphs(pieces, careful):
+            yield paragraph, _paragraph_style(content, first), _alignment(first, "text-align")
+
+
+def _paragraph_style(content: TextSpans, first: TextSpan) -> ParagraphStyle:
+    return ParagraphStyle(content.leading(first), justify=first.inherited.properties.get("text-align") == "justify")
 
 
 def _alignment(span: TextSpan, name: str) -> Align:
@@ -266,7 +277,7 @@ def _along_path(runs: list[Run], contour: Contour, start: float) -> tuple[str, b
             half = run.font.advance(glyph.id) * run.size / 2
             middle = start + run.x + x * run.size + half
             whole = whole and 0 <= middle <= contour.length
-            letter = Word("", run.font, (glyph._replace(x=0),), 0, "")
+            letter = Word("", run.font, (glyph._replace(x=0),), run.font.advance(glyph.id), "")
             shape = outlined(run._replace(x=0, y=0, words=(letter,)))
             shapes.append(f'<g transform="matrix({contour.at(middle) @ translation(-half, run.y)})">{shape}</g>')
     return "".join(shapes), whole

@@ -14,31 +14,23 @@ from markupsafe import Markup
 
 from cardgen import limits
 from cardgen.diagnostics import quoted, suggest
+from cardgen.model.edition import LANGUAGE, LANGUAGE_HINT
 from cardgen.model.table import parse_flag
-from cardgen.render.svg.allowlist import SLOT
+from cardgen.model.text_style import FEATURES_HINT, WEIGHTS, Features, parse_features
+from cardgen.render.svg.allowlist import MARKUP, SLOT
 from cardgen.render.template.budget import BudgetExceeded
-from cardgen.render.template.printing import as_text
+from cardgen.render.template.printing import as_text, as_xml_text
 from cardgen.render.template.variables import LARGEST_NUMBER, as_number
+from cardgen.render.text.markup import Emphasis
 from cardgen.render.text.wrap import MIN_POINTS, Align
 from cardgen.units import Rect
 
 _Choice = TypeVar("_Choice", bound=str)
 
-_WEIGHTS = {
-    "thin": 100,
-    "extralight": 200,
-    "light": 300,
-    "normal": 400,
-    "regular": 400,
-    "medium": 500,
-    "semibold": 600,
-    "bold": 700,
-    "extrabold": 800,
-    "black": 900,
-}
 _SLOT_START = f"<{SLOT}\t"
 """With a tab, so that it differs from what a cell might say about it."""
-_ALIGNS: tuple[Align, ...] = ("left", "center", "right")
+_MARKUP_START = f'<tspan\t{MARKUP}="'
+_ALIGNS: dict[str, Align] = {"left": "left", "center": "center", "right": "right", "justify": "start"}
 
 
 class BadArgument(ValueError):
@@ -70,6 +62,14 @@ class TextCall(NamedTuple):
     markup: bool = False
     letter_spacing: float = 0
     cut: bool = False
+    justify: bool = False
+    hyphenate: bool = False
+    language: str = ""
+    features: Features = ()
+    paragraph_spacing: float = 0
+    lists: bool = False
+    emphasis: tuple[Emphasis, ...] = ()
+    """That of the workbook's cells in it, counted in its trimmed text."""
 
 
 class ImageCall(NamedTuple):
@@ -86,10 +86,13 @@ DrawCall = TextCall | ImageCall
 
 
 class TemplateFunctions:
-    """`text`, `icon` and `image`, as docs/templates.md describes them. `record` keeps a call and returns its number."""
+    """`text`, `icon`, `image` and the `markup` filter, as docs/templates.md and docs/text.md describe them.
 
-    def __init__(self, record: Callable[[DrawCall], int]) -> None:
-        self._record = record
+    `record` keeps a call and returns its number. `emphasis` finds the bold and italic words of cells in a text.
+    """
+
+    def __init__(self, record: Callable[[DrawCall], int], emphasis: Callable[[str], tuple[Emphasis, ...]]) -> None:
+        self._record, self._emphasis = record, emphasis
 
     def text(
         self,
@@ -111,10 +114,16 @@ class TemplateFunctions:
         markup: Any = False,
         letter_spacing: Any = 0,
         overflow: Any = "error",
+        hyphenate: Any = False,
+        lang: Any = "",
+        features: Any = "",
+        paragraph_spacing: Any = 0,
+        lists: Any = False,
     ) -> Markup:
-        points = _positive("size", size)
+        words, points, marked_up = _words(value), _positive("size", size), _flag("markup", markup)
+        side = "" if align is None else _choice("align", align, list(_ALIGNS))
         call = TextCall(
-            _words(value),
+            words,
             _box(x, y, width, height),
             points,
             min(points, MIN_POINTS if min_size is None else _positive("min_size", min_size)),
@@ -122,14 +131,27 @@ class TemplateFunctions:
             _weight(weight),
             _flag("italic", italic),
             _text(fill).strip(),
-            "start" if align is None else _choice("align", align, _ALIGNS),
+            _ALIGNS.get(side, "start"),
             _choice("valign", valign, ("top", "middle", "bottom")),
             _positive("line_height", line_height),
-            _flag("markup", markup),
+            marked_up,
             _number("letter_spacing", letter_spacing),
             _choice("overflow", overflow, ("error", "cut")) == "cut",
+            side == "justify",
+            _flag("hyphenate", hyphenate),
+            _language(lang),
+            _features(features),
+            _number("paragraph_spacing", paragraph_spacing),
+            _flag("lists", lists),
+            self._emphasis(words.strip()) if marked_up else (),
         )
         return self._slot(call)
+
+    def markup(self, value: Any) -> Markup:
+        """A `<tspan>` whose text is read as markup where it is set."""
+        text = _words(value).strip()
+        emphasis = " ".join(f"{it.start}-{it.end}{'b' * it.bold}{'i' * it.italic}" for it in self._emphasis(text))
+        return Markup(f'{_MARKUP_START}{emphasis}">{{}}</tspan>').format(as_xml_text(text))
 
     def icon(self, name: Any, x: Any, y: Any, size: Any, *, fill: Any = "") -> Markup:
         side = _positive("size", size)
@@ -183,7 +205,24 @@ def _words(value: Any) -> str:
     if _SLOT_START in (value if isinstance(value, str) else as_text(value).replace("\\t", "\t")):
         hint = 'to put an icon in a line of text, write its name in braces: text("Gain {star}", ..., markup=true)'
         raise BadArgument("text() prints words, and cannot hold a call of icon(), image() or text()", hint)
+    if isinstance(value, Markup) and _MARKUP_START in value:
+        raise BadArgument("the markup filter is for SVG's own text, once", "in text(), write markup=true in its place")
     return _text(value)
+
+
+def _language(value: Any) -> str:
+    code = _text(value).strip()
+    if code and not LANGUAGE.fullmatch(code):
+        raise BadArgument(f"lang cannot be {quoted(code)}", LANGUAGE_HINT, value)
+    return code
+
+
+def _features(value: Any) -> Features:
+    text = " ".join(map(_text, value)) if isinstance(value, list | tuple) else _text(value)
+    features = parse_features(text) if text else ()
+    if features is None:
+        raise BadArgument(f"features cannot be {quoted(text)}", FEATURES_HINT, value)
+    return features
 
 
 def _box(x: Any, y: Any, width: Any, height: Any) -> Rect:
@@ -217,7 +256,7 @@ def _weight(value: Any) -> int:
     if value is None or value == "":
         return 0
     if isinstance(value, str) and not value.strip().isdecimal():
-        return _WEIGHTS[_choice("weight", value.replace("-", ""), list(_WEIGHTS))]
+        return WEIGHTS[_choice("weight", value.replace("-", ""), list(WEIGHTS))]
     return round(min(_positive("weight", value), 1000))
 
 

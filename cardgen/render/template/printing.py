@@ -9,6 +9,9 @@ from jinja2 import Undefined
 T = TypeVar("T")
 
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+(?:>|&gt;)", re.IGNORECASE)
+_LINE_BREAK = "\u2028"
+"""What a cell's line break becomes in the SVG, where an ordinary one would be white space."""
+_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def as_text(value: Any) -> str:
@@ -18,6 +21,11 @@ def as_text(value: Any) -> str:
     if isinstance(value, Iterator):
         raise TypeError("a filter's items must be joined to be printed, as with | join(', ')")
     return "" if value is None else without_address(str(value), (value,))
+
+
+def as_xml_text(text: str) -> str:
+    """The text without the characters that XML forbids, and with line breaks that SVG keeps. It is not yet escaped."""
+    return text if text.isprintable() else _NOT_XML.sub("", re.sub("\r\n?|[\n\v\f]", _LINE_BREAK, text))
 
 
 def without_address(result: T, sources: Iterable[Any]) -> T:

@@ -3,7 +3,6 @@
 Whatever relies on Jinja's private API is here, except for finding a template's line, which is in source_map.py.
 """
 
-import re
 from collections.abc import Callable, Iterable, Mapping, MutableMapping
 from types import MethodType
 from typing import Any, NoReturn
@@ -18,7 +17,7 @@ from markupsafe import Markup, escape
 
 from cardgen.render.template.budget import Budget
 from cardgen.render.template.inserted_checks import AddChecks, check_arithmetic, check_filters
-from cardgen.render.template.printing import as_text, without_address
+from cardgen.render.template.printing import as_text, as_xml_text, without_address
 from cardgen.render.template.source_map import TemplateLine, current_line
 from cardgen.render.template.variables import Variables, length
 
@@ -32,10 +31,6 @@ NO_OWNER: object = missing
 # What an imported file makes with one of these belongs to a single card.
 _NOT_KEPT = frozenset(("cycler", "icon", "image", "joiner", "namespace", "text"))
 
-_LINE_BREAK = "\u2028"
-"""What a cell's line break becomes in the SVG, where an ordinary one would be white space."""
-
-_NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "fromkeys", "maketrans"))
 _NUMBERS = (int, float)
 _MAPPING_METHODS = ("get", "items", "keys", "values")
@@ -172,8 +167,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         if kind is Markup:
             self.budget.spend(len(value))
             return value
-        text = self.budget.charge(as_text(value))
-        return text if text.isprintable() else _NOT_XML.sub("", re.sub("\r\n?|[\n\v\f]", _LINE_BREAK, text))
+        return as_xml_text(self.budget.charge(as_text(value)))
 
     def _join(self, pieces: Iterable[str]) -> str:
         kept, size = [], 0

@@ -14,11 +14,13 @@ LARGEST_NUMBER = 1_000_000
 class Variables(Mapping[str, Any]):
     """Named values. A name wins over a method, so that a column may be called `items` or `values`."""
 
-    __slots__ = ("fields", "label")
+    __slots__ = ("fields", "label", "row")
 
-    def __init__(self, label: str, fields: Mapping[str, Any]) -> None:
+    def __init__(self, label: str, fields: Mapping[str, Any], row: Card | None = None) -> None:
         self.label = label
         self.fields = fields
+        self.row = row
+        """The row that they are from, if they are."""
 
     def __getitem__(self, name: str) -> Any:
         if name in self.fields or not isinstance(name, str):
@@ -60,7 +62,8 @@ def length(value: Sized) -> int:
 
 def row_variables(label: str, row: Card) -> Variables:
     """A card's or variant's row, for a template. An id prints as it was typed, though its file's name may differ."""
-    return Variables(label, {**row.fields, "id": row.fields.get("id") or row.id, "name": row.name, "count": row.count})
+    own = {"id": row.fields.get("id") or row.id, "name": row.name, "count": row.count}
+    return Variables(label, {**row.fields, **own}, row)
 
 
 def plain_variables(label: str, value: Plain) -> Any:

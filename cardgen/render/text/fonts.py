@@ -8,7 +8,7 @@ import io
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
+from cardgen.model.text_style import Features
 from cardgen.render.matrix import number
 
 Point = tuple[float, float]
@@ -24,6 +25,7 @@ Outline = list[tuple[str, tuple[Point, ...]]]
 _FAKE_SLANT = 0.21
 FAKE_BOLD_EM = 0.035
 _COLOR_GLYPH_PIXELS = 256
+_LEAST_UNDERLINE_EM = 0.04
 
 DEFAULT_FAMILY = "Fira Sans"
 _PACKAGES = {
@@ -57,6 +59,11 @@ class Word:
     checksum: int = 0
     """A checksum of its glyphs' outlines."""
 
+    def widened(self, em: float, right_to_left: bool) -> "Word":
+        """A copy with `em` more room after its last letter."""
+        glyphs = tuple(it._replace(x=it.x + em) for it in self.glyphs) if right_to_left else self.glyphs
+        return replace(self, glyphs=glyphs, width=self.width + em)
+
 
 class Font:
     """One font at one weight and slant, which shapes words and gives outlines.
@@ -76,7 +83,7 @@ class Font:
         extents = self.harfbuzz.get_font_extents("ltr")
         self.ascent: float = extents.ascender / self.units
         self.descent: float = -extents.descender / self.units
-        self._words: dict[tuple[str, bool, float], Word] = {}
+        self._words: dict[tuple[str, bool, float, Features, str], Word] = {}
         self._outlines: dict[int, Outline] = {}
         self._checksums: dict[int, int] = {}
         self._paths: dict[tuple[int, float], str] = {}
@@ -84,6 +91,20 @@ class Font:
     @cached_property
     def in_color(self) -> bool:
         return bool(self.face.has_color_png or self.face.has_color_paint or self.face.has_color_layers)
+
+    @cached_property
+    def features(self) -> frozenset[str]:
+        """The OpenType features that it has for any script."""
+        face = self.face
+        scripts = ((table, at) for table in ("GSUB", "GPOS") for at in range(len(face.get_table_script_tags(table))))
+        return frozenset(tag for table, script in scripts for tag in face.get_language_feature_tags(table, script))
+
+    @cached_property
+    def underline(self) -> tuple[float, float]:
+        """How far below the baseline an underline starts, and how thick it is, in em."""
+        metric = self.harfbuzz.get_metric_position_with_fallback
+        drop, thickness = -metric(hb.OTMetricsTag.UNDERLINE_OFFSET), metric(hb.OTMetricsTag.UNDERLINE_SIZE)
+        return max(drop / self.units, _LEAST_UNDERLINE_EM), max(thickness / self.units, _LEAST_UNDERLINE_EM)
 
     def covers(self, text: str) -> bool:
         return all(self.harfbuzz.get_nominal_glyph(ord(letter)) or _needs_no_glyph(letter) for letter in text)
@@ -97,21 +118,23 @@ class Font:
         left, top, width, height = (value / self.units for value in extents or (0, 0, 0, 0))
         return left, top, left + width, top + height
 
-    def shape(self, text: str, right_to_left: bool = False, spacing: float = 0) -> Word:
+    def shape(
+        self, text: str, right_to_left: bool = False, spacing: float = 0, features: Features = (), language: str = ""
+    ) -> Word:
         """The glyphs of a word, with `spacing` em between its letters."""
-        key = (text, right_to_left, spacing)
+        key = (text, right_to_left, spacing, features, language)
         if key not in self._words:
-            self._words[key] = self._shape(text, right_to_left, spacing)
+            self._words[key] = self._shape(*key)
         return self._words[key]
 
-    def _shape(self, text: str, right_to_left: bool, spacing: float) -> Word:
+    def _shape(self, text: str, right_to_left: bool, spacing: float, features: Features, language: str) -> Word:
         buffer = hb.Buffer()
         buffer.add_codepoints([ord(letter) for letter in text])
         buffer.direction = "rtl" if right_to_left else "ltr"
-        buffer.language = "und"  # The default is the machine's locale, which would change the glyphs.
+        buffer.language = language or "und"  # The default is the machine's locale, which would change the glyphs.
         buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
         buffer.guess_segment_properties()
-        hb.shape(self.harfbuzz, buffer, {"liga": False, "clig": False} if spacing else None)
+        hb.shape(self.harfbuzz, buffer, ({"liga": 0, "clig": 0} if spacing else {}) | dict(features))
         infos = buffer.glyph_infos
         places = buffer.glyph_positions or ()
         texts = _glyph_texts(text, [it.cluster for it in infos], [bool(it.x_advance) for it in places], right_to_left)
@@ -185,8 +208,7 @@ class FontSet:
         if not faces or not all(face.glyph_count and _OUTLINE_TABLES & set(face.table_tags) for face in faces):
             raise ValueError("not a font")
         for face in faces:
-            # Drawing programs know a font by its typographic family, or by the older four-style one.
-            names = [name for name_id in (16, 1) if (name := face.get_name(name_id))] or ["Unnamed"]
+            names = _family_names(face) or ["Unnamed"]
             file = _font_file(face)
             for name in dict.fromkeys(names):
                 self._files.setdefault(self._names.setdefault(name.casefold(), name), []).append(file)
@@ -280,6 +302,21 @@ class _PathPen:
 
     def closePath(self) -> None:
         self.commands.append(("Z", ()))
+
+
+def names_in_file(path: str) -> set[str]:
+    """The names by which the fonts in a file can be asked for, in lower case."""
+    try:
+        blob = hb.Blob.from_file_path(path)
+    except (hb.HarfBuzzError, UnicodeError):
+        return set()
+    faces = [hb.Face(blob, index) for index in range(min(hb.Face(blob).count, 64))]
+    return {name.casefold() for face in faces for name in (*_family_names(face), face.get_name(6)) if name}
+
+
+def _family_names(face: Any) -> list[str]:
+    """Drawing programs know a font by its typographic family, or by the older four-style one."""
+    return [name for name_id in (16, 1) if (name := face.get_name(name_id))]
 
 
 def _built_in_files(family: str) -> list[str]:

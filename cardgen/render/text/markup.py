@@ -1,12 +1,15 @@
-"""Parses `**bold**`, `*italic*` and `{icon-name}` in a cell, and finds the symbols that are drawn as icons."""
+"""Parses `**bold**`, `*italic*`, `{icon-name}` and `<style>` in a cell, and finds symbols to draw as icons."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from cardgen.model.text_style import CellPart, NamedStyle
 from cardgen.render.text.fonts import FontSet
-from cardgen.render.text.style import Style, StyledText
+from cardgen.render.text.style import BLACK, Paint, Style, StyledText
 
-_TOKEN = re.compile(r"\\([\\*{}])|(\*{1,3})|\{([^{}\n]*)\}|(\{)")
+_TOKEN = re.compile(r"\\([\\*{}])|(\*{1,3})|\{([^{}\n]*)\}|(\{)|(\\)?<(/)?([\w-]{1,60})>")
 _TIMES = re.compile(r"[\d)][\d(A-Z]|[A-Z][\d(]")
 """What stands on either side of the star in "2*3" and "X*2"."""
 
@@ -23,35 +26,139 @@ SYMBOL_ICONS: Mapping[str, str] = {
 _SYMBOL = re.compile(f"([{''.join(SYMBOL_ICONS)}][\ufe0e\ufe0f]?)")
 
 
-def parse_markup(text: str, style: Style) -> list[StyledText]:
-    """The text as styled pieces. A backslash makes the next mark plain text.
+class Emphasis(NamedTuple):
+    """A stretch of a text that is bold or italic in its workbook."""
 
-    Raises ValueError, saying what is wrong, for a mark that is never closed.
-    """
-    pieces: list[StyledText] = []
-    bold = italic = False
-    current, done = style, 0
+    start: int
+    end: int
+    bold: bool
+    italic: bool
+
+
+class NamedStyles:
+    """A game's styles, whose fonts and colors are known to be good, by their tags and by their words."""
+
+    def __init__(self, styles: Sequence[NamedStyle] = ()) -> None:
+        self._by_tag = {style.name.casefold(): style for style in styles}
+        self._by_word: dict[str, list[NamedStyle]] = {}
+        for style in styles:
+            for word in style.words:
+                self._by_word.setdefault(" ".join(unicodedata.normalize("NFC", word).split()), []).append(style)
+        words = sorted(self._by_word, key=len, reverse=True)
+        self._words = re.compile(f"({'|'.join(map(_whole_word, words))})") if words else None
+
+    def by_tag(self, name: str | None) -> NamedStyle | None:
+        return self._by_tag.get(name.casefold()) if name else None
+
+    def split(self, text: str) -> list[tuple[str, Sequence[NamedStyle]]]:
+        """The text, cut around each word that has styles of its own."""
+        if self._words is None:
+            return [(text, ())]
+        cut = self._words.split(unicodedata.normalize("NFC", text))
+        return [(part, self._by_word[" ".join(part.split())] if at % 2 else ()) for at, part in enumerate(cut)]
+
+
+class MarkupReader(NamedTuple):
+    """Reads markup at one place in a template. `paint` makes a style's fill, and `point` is the scale of 1 pt."""
+
+    styles: NamedStyles = NamedStyles()
+    paint: Callable[[str], Paint] = lambda fill: BLACK
+    point: float = 1
+
+    def read(self, text: str, style: Style, emphasis: Sequence[Emphasis] = ()) -> list[StyledText]:
+        """The text as styled pieces. Raises ValueError, saying what is wrong, for a mark that is never closed."""
+        pieces = []
+        for start, end, icon, marks in _stretches(text, self.styles):
+            if icon:
+                pieces.append(StyledText(text[start:end].strip(), self._styled(style, marks), icon=True))
+                continue
+            for part, bold, italic in _cut_by_emphasis(text, start, end, emphasis):
+                for words, own in self.styles.split(part):
+                    tags = (*marks.tags, *(it for it in own if it not in marks.tags))
+                    shown = self._styled(style, _Marks(tags, marks.bold or bold, marks.italic or italic))
+                    pieces.append(StyledText(words, shown))
+        return [piece for piece in pieces if piece.text]
+
+    def _styled(self, style: Style, marks: "_Marks") -> Style:
+        for tag in marks.tags:
+            style = style._replace(
+                family=tag.font or style.family,
+                weight=tag.weight or style.weight,
+                italic=style.italic if tag.italic is None else tag.italic,
+                paint=self.paint(tag.fill) if tag.fill else style.paint,
+                scale=tag.points * self.point or style.scale * tag.share,
+                underline=style.underline if tag.underline is None else tag.underline,
+                features=style.features + tag.features,
+            )
+        if not (marks.bold or marks.italic):
+            return style
+        weight = max(700, min(style.weight + 200, 900)) if marks.bold else style.weight
+        return style._replace(weight=weight, italic=style.italic ^ marks.italic)
+
+
+def find_emphasis(text: str, cell: Sequence[CellPart]) -> list[Emphasis]:
+    """The emphasis of a cell, wherever it stands in a text, in any case and with its marks escaped or not."""
+    parts = (re.sub(r"(\\[\\*{])", r"\\\\?\1", re.escape(part.text)) for part in cell)
+    return [
+        Emphasis(*found.span(group), part.bold, part.italic)
+        for found in re.finditer("".join(f"({part})" for part in parts), text, re.IGNORECASE)
+        for group, part in enumerate(cell, 1)
+        if part.bold or part.italic
+    ]
+
+
+class _Marks(NamedTuple):
+    """The tags and stars that are open."""
+
+    tags: tuple[NamedStyle, ...] = ()
+    bold: bool = False
+    italic: bool = False
+
+
+def _stretches(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool, _Marks]]:
+    """Where each stretch between marks starts and ends, whether it is an icon's name, and what is open there."""
+    marks, done = _Marks(), 0
     for token in _TOKEN.finditer(text):
-        escaped, stars, icon, brace = token.groups()
+        escaped, stars, icon, brace, backslash, closing, name = token.groups()
+        tag = styles.by_tag(name)
         before, after = text[token.start() - 1 : token.start()], text[token.end() : token.end() + 1]
-        if stars and not after.strip() and (not before.strip() or (stars == "*" and not italic)):
+        if stars and not after.strip() and (not before.strip() or (stars == "*" and not marks.italic)):
             continue  # The stars of "2 * 3" and "a 5* hero" open nothing.
-        if stars == "*" and _TIMES.fullmatch(before + after):
+        if (stars == "*" and _TIMES.fullmatch(before + after)) or (name and not tag):
             continue
-        pieces.append(StyledText(text[done : token.start()] + (escaped or ""), current))
-        done = token.end()
+        yield done, token.start(), False, marks
+        done = token.start() + 1 if escaped or backslash else token.end()
         if brace or (icon is not None and not icon.strip()):
             raise ValueError('has a "{" with no icon name and "}" after it')
         if icon:
-            pieces.append(StyledText(icon.strip(), current, icon=True))
+            yield *token.span(3), True, marks
         elif stars:
-            bold, italic = bold ^ (len(stars) >= 2), italic ^ (len(stars) != 2)
-            weight = max(700, min(style.weight + 200, 900)) if bold else style.weight
-            current = style._replace(weight=weight, italic=style.italic ^ italic)
-    if bold or italic:
-        raise ValueError(f'has a "{"**" if bold else "*"}" that is never closed')
-    pieces.append(StyledText(text[done:], current))
-    return [piece for piece in pieces if piece.text]
+            marks = marks._replace(bold=marks.bold ^ (len(stars) >= 2), italic=marks.italic ^ (len(stars) != 2))
+        elif tag and not backslash:
+            if bool(closing) != (tag in marks.tags):
+                raise ValueError(f'has a "{token[0]}" that {"closes nothing" if closing else "is never closed"}')
+            marks = marks._replace(tags=tuple(it for it in marks.tags if it is not tag) + (() if closing else (tag,)))
+    if marks.tags:
+        raise ValueError(f'has a "<{marks.tags[-1].name}>" that is never closed')
+    if marks.bold or marks.italic:
+        raise ValueError(f'has a "{"**" if marks.bold else "*"}" that is never closed')
+    yield done, len(text), False, marks
+
+
+def _cut_by_emphasis(text: str, start: int, end: int, emphasis: Sequence[Emphasis]) -> Iterator[CellPart]:
+    for first, last, bold, italic in emphasis:
+        if (first := max(first, start)) < (last := min(last, end)):
+            yield CellPart(text[start:first])
+            yield CellPart(text[first:last], bold, italic)
+            start = last
+    yield CellPart(text[start:end])
+
+
+def _whole_word(word: str) -> str:
+    """A pattern for a word where it stands whole. Chinese and Japanese put no space around theirs."""
+    first, last = (unicodedata.east_asian_width(letter) not in "WF" for letter in (word[0], word[-1]))
+    letters = r"[ \xa0]+".join(map(re.escape, word.split()))
+    return r"(?<!\w)" * first + letters + r"(?![\w\xad])" * last
 
 
 def with_symbol_icons(pieces: Sequence[StyledText], fonts: FontSet) -> Iterator[StyledText]:

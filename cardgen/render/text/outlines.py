@@ -38,10 +38,17 @@ def ink_box(runs: Sequence[Run]) -> Rect | None:
 
 
 def outlined(run: Run) -> str:
-    """A run as one SVG path.
+    """A run as one SVG path, and its underline as another.
 
     It is in the text's own coordinates, so that a gradient or stroke spans it as it would text.
     """
+    if not run.underlined:
+        return _letters(run)
+    x, y, width, height = (number(value) for value in run.underline)
+    return f'<path{run.paint.attributes} d="M{x} {y}h{width}v{height}H{x}z"/>{_letters(run)}'
+
+
+def _letters(run: Run) -> str:
     font = run.font
     if font.in_color:
         return "".join(_color_glyph(run, *placed) for placed in placed_glyphs(run))

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from unicode_segmentation_rs import graphemes, line_break_units
+from unicode_segmentation_rs import graphemes
 
 from cardgen.render.text import bidi
+from cardgen.render.text.breaks import ICON_PLACE, hyphen_places, split_words
 from cardgen.render.text.fonts import Font, FontSet, Word
 from cardgen.render.text.style import Style, StyledText
 
 ICON_EM = 1.0
 ICON_ADVANCE_EM = 1.1
-_ICON_PLACE = "\ufffc"
 _SOFT_HYPHEN = "\xad"
 _BREAKS = str.maketrans(dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n") | {"\t": " "})
 
@@ -38,6 +38,12 @@ class BreakUnit(NamedTuple):
     last: tuple[ShapedPart, ...]
     last_width: float
     missing: str
+    scale: float
+    """That of its largest part."""
+
+    @property
+    def text(self) -> str:
+        return "".join(part.content.text if isinstance(part.content, Word) else ICON_PLACE for part in self.inside)
 
 
 class ShapedParagraph(NamedTuple):
@@ -59,15 +65,15 @@ class Shaper:
     def font(self, style: Style) -> Font:
         return self.fonts.font(style.family, style.weight, style.italic)
 
-    def paragraphs(self, pieces: Sequence[StyledText]) -> list[ShapedParagraph]:
-        """The text, shaped: one paragraph for each typed line."""
+    def paragraphs(self, pieces: Sequence[StyledText], careful: bool = True) -> list[ShapedParagraph]:
+        """The text, shaped: one paragraph for each typed line. `careful` is as for `split_words`."""
         lines: list[list[StyledText]] = [[]]
         for piece in pieces:
             for index, text in enumerate([piece.text] if piece.icon else _typed_lines(piece.text)):
                 if index:
                     lines.append([])
                 lines[-1].append(StyledText(text, piece.style, piece.icon))
-        return [self._paragraph(line) for line in lines if line]
+        return [self._paragraph(line, careful) for line in lines if line]
 
     def letters(self, unit: BreakUnit) -> list[BreakUnit]:
         """A unit broken at every letter, for a word that no line can hold."""
@@ -78,26 +84,33 @@ class Shaper:
                 units.append(_break_unit(parts, parts))
         return units
 
-    def _paragraph(self, pieces: list[StyledText]) -> ShapedParagraph:
+    def hyphenated(self, unit: BreakUnit, room: float) -> tuple[BreakUnit, BreakUnit] | None:
+        """A unit broken at its last place for a hyphen that leaves at most `room` em before the break, if any does."""
+        for place in reversed(hyphen_places(unit.text, unit.inside[0].style.language)):
+            head, tail = _cut(unit, place)
+            if (first := self._join(head)).last_width <= room:
+                return first, self._join(tail)
+        return None
+
+    def _paragraph(self, pieces: list[StyledText], careful: bool) -> ShapedParagraph:
         text, style, icon = pieces[0]
         if len(pieces) > 1 or icon or bidi.has_right_to_left(text):
-            return self._mixed_paragraph(pieces)
+            return self._mixed_paragraph(pieces, careful)
         known = self._units.setdefault(style, {})
         units = []
-        for word in line_break_units(text):
+        for word in split_words(text, careful):
             if (unit := known.get(word)) is None:
                 unit = known[word] = self._join([(StyledText(word, style), 0)])
             units.append(unit)
         return ShapedParagraph(units, False, style)
 
-    def _mixed_paragraph(self, pieces: list[StyledText]) -> ShapedParagraph:
+    def _mixed_paragraph(self, pieces: list[StyledText], careful: bool) -> ShapedParagraph:
         """A paragraph with several styles, icons or right-to-left text."""
-        text = "".join(_ICON_PLACE if piece.icon else piece.text for piece in pieces)
+        text = "".join(ICON_PLACE if piece.icon else piece.text for piece in pieces)
         owners = [index for index, piece in enumerate(pieces) for _ in range(1 if piece.icon else len(piece.text))]
         base, levels = bidi.levels(text) if bidi.has_right_to_left(text) else (0, [0] * len(text))
         units, start = [], 0
-        # To the line breaker an icon is a letter, so that "2{coin}" stays together.
-        for word in line_break_units(text.replace(_ICON_PLACE, "x")):
+        for word in split_words(text, careful):
             stretches = []
             for (owner, level), places in groupby(range(start, start + len(word)), lambda at: (owners[at], levels[at])):
                 piece = pieces[owner]
@@ -131,7 +144,7 @@ class Shaper:
             by_font = groupby(graphemes(text, True), lambda letter: self._fallback(font, letter, style))
             stretches = [(chosen, "".join(letters)) for chosen, letters in by_font]
         for chosen, letters in stretches:
-            word = chosen.shape(letters, level == 1, style.spacing)
+            word = chosen.shape(letters, level == 1, style.spacing, style.features, style.language)
             yield ShapedPart(word, style, level, word.width * style.scale)
 
     def _fallback(self, font: Font, letter: str, style: Style) -> Font:
@@ -143,7 +156,26 @@ class Shaper:
 
 def _break_unit(inside: tuple[ShapedPart, ...], last: tuple[ShapedPart, ...]) -> BreakUnit:
     missing = "".join(part.content.missing for part in inside if isinstance(part.content, Word))
-    return BreakUnit(inside, sum(part.width for part in inside), last, sum(part.width for part in last), missing)
+    width, last_width = sum(part.width for part in inside), sum(part.width for part in last)
+    return BreakUnit(inside, width, last, last_width, missing, max(part.style.scale for part in last or inside))
+
+
+def _cut(unit: BreakUnit, place: int) -> tuple[list[tuple[StyledText, int]], list[tuple[StyledText, int]]]:
+    """A unit's pieces up to a place in its text, with a soft hyphen, and those from there on."""
+    head: list[tuple[StyledText, int]] = []
+    tail: list[tuple[StyledText, int]] = []
+    for content, style, level, _ in unit.inside:
+        if isinstance(content, str):
+            (head if place > 0 else tail).append((StyledText(content, style, icon=True), level))
+            place -= 1
+            continue
+        text = content.text
+        if place > 0:
+            head.append((StyledText(text[:place] + _SOFT_HYPHEN * (place <= len(text)), style), level))
+        if place < len(text):
+            tail.append((StyledText(text[max(place, 0) :], style), level))
+        place -= len(text)
+    return head, tail
 
 
 def _typed_lines(text: str) -> list[str]:

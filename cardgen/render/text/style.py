@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from cardgen.model.text_style import Features
 from cardgen.render.text.fonts import DEFAULT_FAMILY
 
 RGB = tuple[int, int, int]
@@ -37,6 +38,9 @@ class Style(NamedTuple):
     paint: Paint = BLACK
     scale: float = 1.0
     spacing: float = 0.0
+    underline: bool = False
+    features: Features = ()
+    language: str = ""
 
 
 class StyledText(NamedTuple):

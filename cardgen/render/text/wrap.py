@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from cardgen.render.text import bidi
+from cardgen.render.text.breaks import ICON_PLACE
 from cardgen.render.text.fonts import Font, FontSet, Word
+from cardgen.render.text.lines import ParagraphStyle, TextLine, break_paragraphs
+from cardgen.render.text.markup import NamedStyles
 from cardgen.render.text.shaping import ICON_ADVANCE_EM, ICON_EM, BreakUnit, ShapedParagraph, ShapedPart, Shaper
 from cardgen.render.text.style import Paint, StyledText
 from cardgen.units import Rect
@@ -15,6 +18,7 @@ MIN_POINTS = 6.0
 """How far text shrinks, unless it is told otherwise."""
 _SLACK = 1e-6
 _ICON_DROP_EM = 0.16
+_PLAIN = ParagraphStyle()
 
 
 class Run(NamedTuple):
@@ -26,6 +30,17 @@ class Run(NamedTuple):
     x: float
     y: float
     words: tuple[Word, ...]
+    underlined: bool = False
+
+    @property
+    def width(self) -> float:
+        return sum([word.width for word in self.words]) * self.size
+
+    @property
+    def underline(self) -> Rect:
+        """Where its underline lies, if it is `underlined`."""
+        drop, thickness = self.font.underline
+        return Rect(self.x, self.y + drop * self.size, self.width, thickness * self.size)
 
     @property
     def text(self) -> str:
@@ -38,16 +53,6 @@ class InlineIcon(NamedTuple):
     name: str
     box: Rect
     paint: Paint
-
-
-class TextLine(NamedTuple):
-    """One wrapped line. Its measures are in em of the text's size."""
-
-    units: list[BreakUnit]
-    width: float
-    height: float
-    baseline: float
-    right_to_left: bool
 
 
 class TextBlock(NamedTuple):
@@ -87,36 +92,55 @@ class TextBlock(NamedTuple):
         for line in self.lines:
             share = {"left": 0, "center": 0.5, "right": 1, "start": line.right_to_left, "end": not line.right_to_left}
             left = x + (width - line.width * self.size) * share[align]
+            left += 0 if line.right_to_left else line.indent * self.size
             set_parts(_visual_parts(line), left, y + line.baseline * self.size, self.size, runs, icons)
             y += line.height * self.size
         return runs, icons
 
 
 class Typesetter:
-    """Wraps text in a game's fonts."""
+    """Wraps text in a game's fonts. It also holds the game's named styles and its language, for those who set text."""
 
-    def __init__(self, fonts: FontSet) -> None:
-        self.shaper, self.fonts = Shaper(fonts), fonts
+    def __init__(self, fonts: FontSet, styles: NamedStyles | None = None, language: str = "") -> None:
+        self.shaper, self.fonts, self.styles, self.language = Shaper(fonts), fonts, styles or NamedStyles(), language
 
     def block(
-        self, pieces: Sequence[StyledText], size: float, width: float = math.inf, line_height: float = 1.2
+        self, pieces: Sequence[StyledText], size: float, width: float = math.inf, style: ParagraphStyle = _PLAIN
     ) -> TextBlock:
         """Text at one size in as many lines as it takes. A word wider than `width` is broken."""
-        return self.wrap(self.shaper.paragraphs(pieces), size, width, line_height, break_words=True)
+        paragraphs, room = self.shaper.paragraphs(pieces), (width + _SLACK) / size
+        for units, _, _ in paragraphs:
+            units[:] = [
+                it for unit in units for it in (self.shaper.letters(unit) if unit.last_width > room else [unit])
+            ]
+        return self.wrap(paragraphs, size, width, style)
 
     def fit(
-        self, pieces: Sequence[StyledText], sizes: Sequence[float], width: float, height: float, leading: float
+        self, pieces: Sequence[StyledText], sizes: Sequence[float], width: float, height: float, style: ParagraphStyle
     ) -> TextBlock:
         """Text at the first of the falling `sizes` at which it fits with its words whole, or else at the last."""
-        paragraphs = self.shaper.paragraphs(pieces)
-        best = self.wrap(paragraphs, sizes[0], width, leading)
+        block = self._fit(self.shaper.paragraphs(pieces), sizes, width, height, style)
+        if block.fits(width, height):
+            return block
+        # A poor break is better than a text that does not print.
+        return self._fit(self.shaper.paragraphs(pieces, careful=False), sizes, width, height, style)
+
+    def _fit(
+        self,
+        paragraphs: list[ShapedParagraph],
+        sizes: Sequence[float],
+        width: float,
+        height: float,
+        style: ParagraphStyle,
+    ) -> TextBlock:
+        best = self.wrap(paragraphs, sizes[0], width, style)
         if best.fits(width, height):
             return best
         too_large, enough = 0, len(sizes) - 1
-        best = self.wrap(paragraphs, sizes[enough], width, leading)
+        best = self.wrap(paragraphs, sizes[enough], width, style)
         while enough - too_large > 1 and best.fits(width, height):
             middle = (too_large + enough) // 2
-            block = self.wrap(paragraphs, sizes[middle], width, leading)
+            block = self.wrap(paragraphs, sizes[middle], width, style)
             if block.fits(width, height):
                 best, enough = block, middle
             else:
@@ -132,27 +156,16 @@ class Typesetter:
             style = (line.units or lost)[0].inside[0].style
             dots = self.shaper.paragraphs([StyledText("…", style)])[0].units[0]
             units = list(line.units)
-            while units and (sum(unit.width for unit in units) + dots.width) * block.size > width:
+            used = line.indent + sum(unit.width for unit in units) + dots.width
+            while units and used * block.size > width:
                 lost.insert(0, units.pop())
-            kept.lines[-1] = line._replace(units=[*units, dots], width=sum(unit.width for unit in units) + dots.width)
+                used -= lost[0].width
+            kept.lines[-1] = line._replace(units=[*units, dots], width=used)
         return kept, _text_of(lost)
 
-    def wrap(
-        self, paragraphs: list[ShapedParagraph], size: float, width: float, leading: float, break_words: bool = False
-    ) -> TextBlock:
-        """Break paragraphs into lines. `leading` is the line height, in em."""
-        room = (width + _SLACK) / size
-        lines = []
-        for units, right_to_left, style in paragraphs:
-            if break_words:
-                units = [a for unit in units for a in (self.shaper.letters(unit) if unit.last_width > room else [unit])]
-            font = self.shaper.font(style)
-            baseline = (leading + font.ascent - font.descent) / 2
-            for row, used in _break_lines(units, room):
-                # Only a drawing program's flowed text mixes sizes, and it gives each of its pieces a scale.
-                scale = max(unit.inside[0].style.scale for unit in row) if row else style.scale
-                lines.append(TextLine(row, used, leading * scale, baseline * scale, right_to_left))
-        return TextBlock(lines, size)
+    def wrap(self, paragraphs: list[ShapedParagraph], size: float, width: float, style: ParagraphStyle) -> TextBlock:
+        """Break paragraphs into lines."""
+        return TextBlock(break_paragraphs(paragraphs, (width + _SLACK / 2) / size, style, self.shaper), size)
 
 
 def set_parts(
@@ -175,7 +188,7 @@ def set_parts(
                 words.append(word)
                 width += more
             index += len(words) - 1
-            runs.append(Run(content.font, em, style.paint, x, y, tuple(words)))
+            runs.append(Run(content.font, em, style.paint, x, y, tuple(words), style.underline))
         x += width * size
 
 
@@ -188,20 +201,5 @@ def _visual_parts(line: TextLine) -> list[ShapedPart]:
     return bidi.reorder(parts, levels) if any(levels) else parts
 
 
-def _break_lines(units: list[BreakUnit], room: float) -> list[tuple[list[BreakUnit], float]]:
-    """Greedy line breaking: each line's units and width."""
-    rows = []
-    row: list[BreakUnit] = []
-    pen = used = 0.0
-    for unit in units:
-        if row and pen + unit.last_width > room:
-            rows.append((row, used))
-            row, pen = [], 0.0
-        row.append(unit)
-        used = pen + unit.last_width
-        pen += unit.width
-    return [*rows, (row, used)]
-
-
 def _text_of(units: Sequence[BreakUnit]) -> str:
-    return "".join(part.content.text for unit in units for part in unit.inside if isinstance(part.content, Word))
+    return "".join(unit.text for unit in units).replace(ICON_PLACE, "")

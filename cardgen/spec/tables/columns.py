@@ -35,8 +35,10 @@ def name_columns(records: Records, columns: Mapping[str, Node], collector: Diagn
     return _rename_columns(records, sources)
 
 
-def make_table(records: Records, collector: DiagnosticCollector, hidden: frozenset[str] = frozenset()) -> Table:
-    """The records as cards with distinct ids. A row whose count is wrong is reported, and counts as one card."""
+def make_table(
+    records: Records, collector: DiagnosticCollector | None = None, hidden: frozenset[str] = frozenset()
+) -> Table:
+    """The records as cards with distinct ids. A row whose count is wrong goes to `collector`, and counts as one."""
     names = [row.fields.get("name") or str(number) for number, row in enumerate(records.rows, 1)]
     typed = [safe_id(text) if (text := row.fields.get("id")) else "" for row in records.rows]
     wanted = [
@@ -49,9 +51,10 @@ def make_table(records: Records, collector: DiagnosticCollector, hidden: frozens
         count = _parse_count(row.fields.get("count") or "1")
         usable = count if count is not None and count <= limits.CARDS else None
         cards.append(Card(word, name, 1 if usable is None else usable, row.fields, row.span, row.cells, hidden))
-        if usable is None:
+        if usable is None and collector:
             collector.add(_count_error(cards[-1]))
-    _check_ids(cards, typed, collector)
+    if collector:
+        _check_ids(cards, typed, collector)
     return Table(tuple(cards), records.headers, records.span)
 
 

@@ -5,9 +5,12 @@ from functools import partial
 from itertools import groupby
 from xml.etree.ElementTree import Element
 
+from cardgen import limits
 from cardgen.diagnostics import Span
 from cardgen.model.table import parse_whole
+from cardgen.model.text_style import CellPart
 from cardgen.spec.tables.archive import Archive, local_name
+from cardgen.spec.tables.emphasis import cell_text
 from cardgen.spec.tables.row_types import check_size
 from cardgen.spec.tables.workbook import NO_RESULT, CellProblem, SheetRef, SheetRows, error_value
 
@@ -17,41 +20,69 @@ _TABLE, _TEXT, _OFFICE, _STYLE = (
 _VALUES = ("string-value", "value", "boolean-value", "date-value", "time-value")
 _LINES = (_TABLE + "table-column", _TABLE + "table-row")
 _MOST_SPACES = 100
+_FORMATTING = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}"
+_BOLD = ("bold", "600", "700", "800", "900")
+
+
+class _Styles:
+    """What the file's styles say, by their names. They come before its tables."""
+
+    def __init__(self) -> None:
+        self.hidden: set[str | None] = set()
+        self._fonts: dict[str | None, Element] = {}
+
+    def add(self, name: str | None, properties: Element) -> None:
+        if properties.get(_TABLE + "display") == "false":
+            self.hidden.add(name)
+        elif name and local_name(properties) == "text-properties":
+            self._fonts[name] = properties
+
+    def applied(self, name: str | None, around: CellPart) -> CellPart:
+        """The emphasis of text in this style, within text that has `around`'s."""
+        if (font := self._fonts.get(name)) is None:
+            return around
+        weight, slant = font.get(_FORMATTING + "font-weight"), font.get(_FORMATTING + "font-style")
+        return CellPart("", weight in _BOLD if weight else around.bold, slant != "normal" if slant else around.italic)
 
 
 def ods_sheets(archive: Archive) -> Iterator[SheetRef]:
     """The sheets, in their order. Raises Fault."""
-    hidden_styles: set[str | None] = set()
-    for table, rows in groupby(_rows(archive, hidden_styles), key=lambda found: found[0]):
-        read = partial(_read_sheet, (row for _, row in rows), archive.file)
-        yield SheetRef(table.get(_TABLE + "name", ""), table.get(_TABLE + "style-name") in hidden_styles, read)
+    styles = _Styles()
+    for table, rows in groupby(_rows(archive, styles), key=lambda found: found[0]):
+        read = partial(_read_sheet, (row for _, row in rows), styles, archive.file)
+        yield SheetRef(table.get(_TABLE + "name", ""), table.get(_TABLE + "style-name") in styles.hidden, read)
 
 
-def _rows(archive: Archive, hidden_styles: set[str | None]) -> Iterator[tuple[Element, Element]]:
-    """Each column and row, with its table. The styles that hide a table come first in the file, and are collected."""
-    for element, ancestors in archive.elements("content.xml", ("table-properties", "table-column", "table-row")):
-        if element.get(_TABLE + "display") == "false" and ancestors:
-            hidden_styles.add(ancestors[-1].get(_STYLE + "name"))
+def _rows(archive: Archive, styles: _Styles) -> Iterator[tuple[Element, Element]]:
+    """Each column and row, with its table. The styles on the way are added to `styles`."""
+    wanted = ("table-properties", "text-properties", "table-column", "table-row")
+    for element, ancestors in archive.elements("content.xml", wanted):
+        if element.tag not in _LINES and ancestors:
+            styles.add(ancestors[-1].get(_STYLE + "name"), element)
         elif element.tag in _LINES and len(ancestors) > 3 and local_name(ancestors[2]) == "spreadsheet":
             yield ancestors[3], element
 
 
-def _read_sheet(rows: Iterable[Element], file: str) -> SheetRows:
+def _read_sheet(rows: Iterable[Element], styles: _Styles, file: str) -> SheetRows:
     sheet = SheetRows(file)
     merges = []
     number, columns = 1, 0
+    column_styles: dict[int, str | None] = {}
     for row in rows:
         hidden = row.get(_TABLE + "visibility", "visible") != "visible"
         if row.tag == _TABLE + "table-column":
             repeats = _repeat_count(row, _TABLE + "number-columns-repeated")
             sheet.layout.hide_columns(columns, repeats if hidden else 0)
+            last = min(columns + repeats, limits.TABLE_COLUMNS)
+            column_styles |= dict.fromkeys(range(columns, last), row.get(_TABLE + "default-cell-style-name"))
             columns += repeats
             continue
         texts: dict[int, str] = {}
         column = 0
         for cell in row:
             repeats = _repeat_count(cell, _TABLE + "number-columns-repeated")
-            text, problem = _cell_text(cell) if cell.tag == _TABLE + "table-cell" else ("", None)
+            style = cell.get(_TABLE + "style-name") or column_styles.get(column)
+            text, problem = _cell_text(cell, style, styles) if cell.tag == _TABLE + "table-cell" else ("", None)
             if text or problem:
                 check_size(0, column + repeats, 0, Span(file, number))
             if problem:
@@ -77,26 +108,28 @@ def _repeat_count(element: Element, attribute: str) -> int:
     return 1 if text is None else parse_whole(text) or 1
 
 
-def _cell_text(cell: Element) -> tuple[str, CellProblem | None]:
-    paragraphs = ["".join(_text_parts(child)) for child in cell if child.tag in (_TEXT + "p", _TEXT + "h")]
+def _cell_text(cell: Element, style: str | None, styles: _Styles) -> tuple[str, CellProblem | None]:
+    paragraphs = [child for child in cell if child.tag in (_TEXT + "p", _TEXT + "h")]
     if not paragraphs:
         value = next((cell.attrib[_OFFICE + name] for name in _VALUES if _OFFICE + name in cell.attrib), None)
         if value is None:
             return "", NO_RESULT if _TABLE + "formula" in cell.attrib else None
         is_number = _OFFICE + "value" in cell.attrib
         return (value.removesuffix(".0") if is_number else value).strip(), None
-    text = "\n".join(paragraphs).strip()
+    font = styles.applied(style, CellPart(""))
+    text = cell_text([part for line in paragraphs for part in (CellPart("\n"), *_text_parts(line, font, styles))])
     computed = _TABLE + "formula" in cell.attrib and not cell.get(_OFFICE + "string-value")
     return text, error_value(text) if computed and text.startswith(("#", "Err:")) else None
 
 
-def _text_parts(element: Element) -> Iterator[str]:
-    yield element.text or ""
+def _text_parts(element: Element, around: CellPart, styles: _Styles) -> Iterator[CellPart]:
+    _, bold, italic = own = styles.applied(element.get(_TEXT + "style-name"), around)
+    yield CellPart(element.text or "", bold, italic)
     for child in element:
         if child.tag == _TEXT + "s":
-            yield " " * min(_repeat_count(child, _TEXT + "c"), _MOST_SPACES)
+            yield CellPart(" " * min(_repeat_count(child, _TEXT + "c"), _MOST_SPACES))
         elif child.tag in (_TEXT + "tab", _TEXT + "line-break"):
-            yield "\t" if child.tag == _TEXT + "tab" else "\n"
+            yield CellPart("\t" if child.tag == _TEXT + "tab" else "\n")
         elif child.tag not in (_OFFICE + "annotation", _TEXT + "ruby-text"):
-            yield from _text_parts(child)
-        yield child.tail or ""
+            yield from _text_parts(child, own, styles)
+        yield CellPart(child.tail or "", bold, italic)

@@ -3,6 +3,7 @@
 import codecs
 import json
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from cardgen import limits
@@ -12,18 +13,21 @@ from cardgen.model.node import Node
 from cardgen.model.table import Table, column_key, parse_flag
 from cardgen.spec import keys
 from cardgen.spec.collector import DiagnosticCollector, Reported
-from cardgen.spec.file_keys import find_file
+from cardgen.spec.file_keys import locate_file
 from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
 from cardgen.spec.keys import Section
 from cardgen.spec.tables.archive import Archive
 from cardgen.spec.tables.columns import make_table, name_columns
 from cardgen.spec.tables.csv_file import read_delimited
 from cardgen.spec.tables.doubtful_rows import check_error_values, check_rows
+from cardgen.spec.tables.emphasis import with_emphasis
 from cardgen.spec.tables.header import HeaderHints
 from cardgen.spec.tables.ods import ods_sheets
 from cardgen.spec.tables.records import sheet_records
-from cardgen.spec.tables.row_types import RawRow, Records, SheetLayout, TableBudget, TableOptions
+from cardgen.spec.tables.row_types import RawRow, Records, SheetLayout, TableBudget, TableFile, TableOptions
 from cardgen.spec.tables.total_rows import without_totals
+from cardgen.spec.tables.translations import with_first_language, with_translations
+from cardgen.spec.tables.where import RowFilter
 from cardgen.spec.tables.workbook import SheetRows, read_sheet
 from cardgen.spec.tables.xlsx import xlsx_sheets
 from cardgen.spec.tables.yaml_rows import as_sheet, find_rows, list_records
@@ -40,40 +44,56 @@ class TableReader:
     """Reads one game's tables. Its methods raise Fault or Reported, and their tables have at least one row."""
 
     def __init__(self, files: GameFiles, collector: DiagnosticCollector) -> None:
-        self.budget = TableBudget()
+        self.budget, self.filter = TableBudget(), RowFilter()
+        self.languages: tuple[str, ...] = ()
+        self.named: list[TableFile] = []
+        """Each file that `read` was asked for."""
         self._files = files
         self._collector = collector
 
     def read(self, node: Node) -> Table:
         """The table that a value in game.yaml holds or names."""
         if isinstance(node.value, tuple):
-            return self._from_list(node, TableOptions())
+            return self._from_list(node, TableOptions(languages=self.languages))
         if isinstance(node.value, str):
             if node.value and not Path(node.value).suffix:
                 hint = f"add the file's ending, like .csv, or write a list in brackets: [{quoted(node.value)[1:-1]}]"
                 raise node.bad("must be a table's file or a list of rows", hint)
-            return self.read_file(find_file(node, self._files), node.span, TableOptions(), encoding_example(node.value))
+            return self._read_named(node, TableOptions(languages=self.languages))
         if not any(nearest(key, keys.TABLE) == "file" for key in node.value):
             raise node.bad("must be a list of rows, or name a file", "put a dash before each row, or add file: NAME")
         section = Section(node, keys.TABLE, self._collector)
-        path = section.need("file", lambda name: find_file(name, self._files), "cards.csv")
+        section.need("file", Node.text, "cards.csv")
         options = TableOptions(
-            sheet=section.get("sheet", _sheet_option),
+            sheet=section.get("sheet", lambda text: _filled(text, "the sheet's name")),
             columns=section.get("columns", _columns_option) or {},
             header=section.get("header", _header_option),
             encoding=section.get("encoding", _encoding_option),
+            where=section.get("where", lambda text: _filled(text, "a condition, like type = unit")),
+            url=section.get("url", lambda text: _filled(text, "the table's address")),
+            languages=self.languages,
         )
-        if path is None or section.failed:
+        if section.failed:
             raise Reported
-        return self.read_file(path, section.spans["file"], options, encoding_example(section.entries["file"].text()))
+        return self._read_named(section.entries["file"], options)
+
+    def _read_named(self, name: Node, options: TableOptions) -> Table:
+        path = locate_file(name, self._files)
+        self.named.append(TableFile(path, name.span, options))
+        try:
+            self._files.find(name.text().strip(), name.span)
+        except Fault as fault:
+            hint = "fetch it from its url: cardgen pull" if options.url else fault.diagnostic.hint
+            raise Fault(replace(fault.diagnostic, hint=hint)) from None
+        return self.read_file(path, name.span, options, encoding_example(name.text()))
 
     def read_file(self, path: Path, at: Span, options: TableOptions, example: str) -> Table:
         """The table in a file of any format. `example` comes from `encoding_example`."""
+        return self.read_bytes(self._files.read(path, at, byte_limit(path, at)), path, at, options, example)
+
+    def read_bytes(self, data: bytes, path: Path, at: Span, options: TableOptions, example: str) -> Table:
+        """The table that `path` would hold if it had this `data`."""
         suffix, file = path.suffix.lower(), shown(path)
-        if suffix not in TABLE_SUFFIXES:
-            message = f"{quoted(path.name)} is not a kind of table that cardgen reads"
-            raise Fault(error("bad-table", message, f"save it as {TABLE_FORMATS}", at))
-        data = self._files.read(path, at, _byte_limit(suffix))
         # A workbook is often saved under a CSV's name.
         if suffix in WORKBOOK_SUFFIXES or data.startswith(_WORKBOOK_STARTS):
             self._refuse(options.encoding, f"{path.name} is a workbook, which needs none")
@@ -107,13 +127,13 @@ class TableReader:
             return self._from_sheet(lines, rows.span.file, options)
         reason = f"the rows in {rows.span.file} name their own columns"
         self._refuse(options.header, reason, "remove it, or rename them with columns")
-        return make_table(self._name_columns(list_records(rows, self._collector), options), self._collector)
+        return self._table(self._name_columns(list_records(rows, self._collector), options), options)
 
     def _from_sheet(
         self, lines: list[RawRow], file: str, options: TableOptions, layout: SheetLayout | None = None
     ) -> Table:
         records = self._name_columns(sheet_records(lines, file, HeaderHints(options), self._collector), options)
-        if layout is None:
+        if not (from_workbook := layout is not None):
             check_error_values(records, self._collector)
         records, layout = without_totals(records, self._collector), layout or SheetLayout()
         check_rows(records, layout, self._collector)
@@ -123,7 +143,12 @@ class TableReader:
         if headers := [quoted(header) for key, header in records.headers.items() if key in hidden]:
             text = f"hidden columns are read, but the default face leaves them out: {listed(headers)}"
             self._collector.note(text, records.span)
-        return make_table(records, self._collector, hidden)
+        table = self._table(records, options, hidden)
+        return replace(table, rows=tuple(map(with_emphasis, table.rows))) if from_workbook else table
+
+    def _table(self, records: Records, options: TableOptions, hidden: frozenset[str] = frozenset()) -> Table:
+        table = make_table(self.filter.kept(records, options), self._collector, hidden)
+        return with_translations(table, options.languages)
 
     def _name_columns(self, records: Records, options: TableOptions) -> Records:
         if not records.rows:
@@ -131,7 +156,7 @@ class TableReader:
             raise Fault(error("empty-table", "the table has no rows", hint, records.span))
         cells = len(records.rows) * (len(records.headers) + len(options.columns))
         self.budget.spend(records.span, rows=len(records.rows), cells=cells)
-        return name_columns(records, options.columns, self._collector)
+        return name_columns(with_first_language(records, options.languages), options.columns, self._collector)
 
 
 def encoding_example(name: str, bare: bool = False) -> str:
@@ -140,15 +165,20 @@ def encoding_example(name: str, bare: bool = False) -> str:
     return f"decks: {{cards: {{cards: {table}}}}} in a game.yaml beside it" if bare else f"{table} in game.yaml"
 
 
-def _byte_limit(suffix: str) -> int:
+def byte_limit(path: Path, at: Span) -> int:
+    """The most bytes that a table's file may have. Raises Fault if its name is not that of a table."""
+    suffix = path.suffix.lower()
+    if suffix not in TABLE_SUFFIXES:
+        message = f"{quoted(path.name)} is not a kind of table that cardgen reads"
+        raise Fault(error("bad-table", message, f"save it as {TABLE_FORMATS}", at))
     if suffix in WORKBOOK_SUFFIXES:
         return limits.BINARY_FILE_BYTES
     return limits.YAML_FILE_BYTES if suffix in _TREE_SUFFIXES else limits.TEXT_FILE_BYTES
 
 
-def _sheet_option(node: Node) -> Node:
+def _filled(node: Node, wanted: str) -> Node:
     if not node.text():
-        raise node.bad("is blank", "write the sheet's name, or remove the key")
+        raise node.bad("is blank", f"write {wanted}, or remove the key")
     return node
 
 

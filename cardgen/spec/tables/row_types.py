@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 from cardgen import limits
@@ -18,6 +19,18 @@ class TableOptions:
     """The header that each column key is to be found under."""
     header: Node | None = None
     encoding: Node | None = None
+    where: Node | None = None
+    url: Node | None = None
+    languages: tuple[str, ...] = ()
+    """The game's."""
+
+
+class TableFile(NamedTuple):
+    """A table's file as game.yaml names it, whether or not it is there."""
+
+    path: Path
+    at: Span
+    options: TableOptions
 
 
 class RawRow(NamedTuple):

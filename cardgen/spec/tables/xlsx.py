@@ -4,10 +4,13 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property, partial
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from cardgen.diagnostics import quoted
+from cardgen.model.text_style import CellPart
 from cardgen.spec.tables.archive import Archive, local_name
+from cardgen.spec.tables.emphasis import cell_text
 from cardgen.spec.tables.number_format import (
     BUILT_IN,
     UnknownFormat,
@@ -22,6 +25,18 @@ _CELL = re.compile(r"([A-Z]{1,3})(\d{1,9})")
 # A character in UTF-16, which takes a pair for an emoji. Half a pair is no character, and stays as it is written.
 _ESCAPE = re.compile(r"_x(?i:(d[89ab][0-9a-f]{2})__x(d[c-f][0-9a-f]{2})|(?!d[89a-f])([0-9a-f]{4}))_")
 _YES = ("1", "true")
+
+_Emphasis = tuple[bool, bool]
+"""Whether a font is bold, and whether it is italic."""
+_String = str | list[tuple[str, _Emphasis | None]]
+"""Plain text, or runs with their own fonts. A run with none has the cell's."""
+
+
+class _CellStyle(NamedTuple):
+    """A cell's number format and font."""
+
+    code: str = "General"
+    emphasis: _Emphasis = (False, False)
 
 
 def xlsx_sheets(archive: Archive) -> Iterator[SheetRef]:
@@ -58,22 +73,28 @@ class _Workbook:
         return links
 
     @cached_property
-    def _strings(self) -> list[str]:
+    def _strings(self) -> list[_String]:
         part = self._parts.get("sharedStrings", "")
-        return [_string_text(item) for item, _ in self._archive.elements(part, ("si",))]
+        return [_read_string(item) for item, _ in self._archive.elements(part, ("si",))]
 
     @cached_property
-    def _formats(self) -> dict[str, str]:
-        """The number format of each cell style, by the style's number."""
+    def _styles(self) -> dict[str, _CellStyle]:
+        """Each cell style, by its number."""
         codes, styles = dict(BUILT_IN), []
-        part = self._parts.get("styles", "")
-        for element, ancestors in self._archive.elements(part, ("numFmt", "xf")) if part in self._archive else ():
+        fonts: dict[str, _Emphasis] = {}
+        part, wanted = self._parts.get("styles", ""), ("numFmt", "font", "xf")
+        for element, ancestors in self._archive.elements(part, wanted) if part in self._archive else ():
             parent = local_name(ancestors[-1]) if ancestors else ""
             if parent == "numFmts":
                 codes[element.get("numFmtId", "")] = element.get("formatCode", "")
+            elif parent == "fonts":
+                fonts[str(len(fonts))] = _emphasis(element)
             elif parent == "cellXfs":
-                styles.append(element.get("numFmtId", "0"))
-        return {str(style): codes.get(number, f"[built-in {number}]") for style, number in enumerate(styles)}
+                styles.append((element.get("numFmtId", "0"), element.get("fontId", "0")))
+        return {
+            str(style): _CellStyle(codes.get(number, f"[built-in {number}]"), fonts.get(font, (False, False)))
+            for style, (number, font) in enumerate(styles)
+        }
 
     def _read_sheet(self, part: str) -> SheetRows:
         sheet = SheetRows(self._archive.file)
@@ -114,20 +135,24 @@ class _Workbook:
                 # A result that is blank text is saved too, as an empty element.
                 elif kind not in ("str", "inlineStr") or len(cell) == 1:
                     sheet.add_problem(NO_RESULT, number, column)
-            if kind == "inlineStr":
-                value = "".join(map(_string_text, cell.iterfind(space + "is")))
-            if value:
-                text, problem = self._cell_text(kind, value, self._formats.get(cell.get("s", "0"), "General"))
+            inline = cell.find(space + "is") if kind == "inlineStr" else None
+            if inline is None and (not value or kind == "inlineStr"):
+                continue
+            style = self._styles.get(cell.get("s", "0")) or _CellStyle()
+            if inline is not None:
+                text = _show_string(_read_string(inline), style)
+            elif kind in ("s", "str"):
+                text = _show_string(self._strings[int(value)] if kind == "s" else _unescape(value), style)
+            else:
+                text, problem = self._show_value(kind, value, style.code)
+                text = text.strip()
                 if problem:
                     sheet.add_problem(problem, number, column)
-                if text := text.strip():
-                    texts[column] = text
+            if text:
+                texts[column] = text
         return texts
 
-    def _cell_text(self, kind: str, value: str, code: str) -> tuple[str, CellProblem | None]:
-        if kind in ("s", "str", "inlineStr"):
-            text = self._strings[int(value)] if kind == "s" else _unescape(value) if kind == "str" else value
-            return show_text(text, code), None
+    def _show_value(self, kind: str, value: str, code: str) -> tuple[str, CellProblem | None]:
         if kind == "b":
             return "TRUE" if value in _YES else "FALSE", None
         if kind == "e":
@@ -148,10 +173,30 @@ def _column_index(letters: str) -> int:
     return sum(26**power * (ord(letter) - ord("A") + 1) for power, letter in enumerate(reversed(letters))) - 1
 
 
-def _string_text(item: Element) -> str:
-    """A string with its runs joined, and without the readings that Japanese Excel keeps beside it."""
-    runs = (run for child in item if local_name(child) in ("t", "r") for run in child.iter() if local_name(run) == "t")
-    return _unescape("".join(run.text or "" for run in runs))
+def _read_string(item: Element) -> _String:
+    """A string, without the readings that Japanese Excel keeps beside it."""
+    runs = []
+    for run in item:
+        if local_name(run) in ("t", "r"):
+            font = next((_emphasis(child) for child in run if local_name(child) == "rPr"), None)
+            runs.append(("".join(it.text or "" for it in run.iter() if local_name(it) == "t"), font))
+    if len({font for _, font in runs}) < 2:
+        return _unescape("".join(text for text, _ in runs))
+    return [(_unescape(text), font) for text, font in runs]
+
+
+def _emphasis(font: Element) -> _Emphasis:
+    marks = {local_name(child) for child in font if child.get("val", "1") in _YES}
+    return "b" in marks, "i" in marks
+
+
+def _show_string(string: _String, style: _CellStyle) -> str:
+    """A string as its cell shows it, trimmed."""
+    if isinstance(string, str):
+        return string and show_text(string, style.code).strip()
+    text = cell_text([CellPart(words, *(font or style.emphasis)) for words, font in string])
+    shown = show_text(text, style.code)
+    return text if shown == text else shown.strip()
 
 
 def _unescape(text: str) -> str:

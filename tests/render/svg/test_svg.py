@@ -159,8 +159,8 @@ def test_direction_puts_the_end_of_a_line_on_the_left(tmp_path):
 @pytest.mark.parametrize(
     ("name", "value", "neutral"),
     [("text-shadow", "1px 1px red", "none"), ("rotate", "9deg", "none"), ("background", "red", "transparent"),
-     ("transform-box", "fill-box", "view-box"), ("font-feature-settings", "'smcp'", "normal"),
-     ("text-decoration", "underline", "none")],
+     ("transform-box", "fill-box", "view-box"),
+     ("text-decoration", "line-through", "none")],
 )  # fmt: skip
 def test_a_style_that_is_ignored_is_a_warning_unless_it_changes_nothing(tmp_path, name, value, neutral):
     template = '<g style="{}:{}"><text x="9" y="20" font-size="5">a</text></g>'

@@ -4,6 +4,7 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardgen.render.text.fonts import FontSet
+from cardgen.render.text.lines import ParagraphStyle
 from cardgen.render.text.style import StyledText
 from cardgen.render.text.wrap import Typesetter
 from tests.support.geometry import seeded
@@ -19,7 +20,7 @@ TYPESETTER = Typesetter(FontSet())
     st.sampled_from(["left", "center", "right"]),
 )
 def test_wrapped_text_stays_in_its_box_and_keeps_its_letters(text, width, height, align):
-    block = TYPESETTER.fit([StyledText(text)], [4, 3.5, 3, 2.5, 2], width, height, 1.2)
+    block = TYPESETTER.fit([StyledText(text)], [4, 3.5, 3, 2.5, 2], width, height, ParagraphStyle())
     runs, _ = block.place(0, 0, width, align)
     assert "".join("".join(run.text for run in runs).split()) == "".join(text.split())
     assert block.fits(width, height) or block.size == 2

@@ -1,0 +1,52 @@
+"""Reads markup and checks what a text asks of its fonts, for `text()` and for SVG's own text alike."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from cardgen.diagnostics import error, quoted, warning
+from cardgen.render.problems import Problem
+from cardgen.render.text.breaks import NEVER_HYPHENATED, hyphenator
+from cardgen.render.text.markup import Emphasis, MarkupReader
+from cardgen.render.text.shaping import Shaper
+from cardgen.render.text.style import Style, StyledText
+
+# A font without one of these is usually so already.
+_OFTEN_THE_DEFAULT = frozenset(("lnum", "pnum", "tnum", "kern", "liga", "clig", "calt"))
+
+
+def read_markup(
+    reader: MarkupReader, text: str, style: Style, emphasis: Sequence[Emphasis], problems: list[Problem]
+) -> list[StyledText]:
+    """The text's styled pieces, or the text as it is typed if its markup has a fault, which is added to `problems`."""
+    try:
+        return reader.read(text, style, emphasis) or [StyledText("", style)]
+    except ValueError as fault:
+        hint = "close it, or put a backslash before a mark that should print as it is"
+        problems.append(Problem(error("bad-markup", f"{quoted(text, 40)} {fault}", hint, None), text))
+        return [StyledText(text, style)]
+
+
+def missing_features(styles: Iterable[Style], shaper: Shaper) -> Iterator[Problem]:
+    """A warning for each feature that is turned on in a font that lacks it."""
+    for style in dict.fromkeys(style for style in styles if style.features):
+        font = shaper.font(style)
+        for tag, value in dict(style.features).items():
+            if value and tag not in font.features and tag not in _OFTEN_THE_DEFAULT:
+                message = f"the font {font.name} has no feature {quoted(tag)}, so the text is set without it"
+                hint = f"remove it, or use a font that has it; this one has {' '.join(sorted(font.features)) or 'none'}"
+                yield Problem(warning("missing-feature", message, hint, None))
+
+
+def can_hyphenate(language: str, problems: list[Problem]) -> bool:
+    """Whether there is a dictionary for this language. If one is wanting, that is added to `problems`."""
+    try:
+        if hyphenator(language):
+            return True
+    except ImportError:
+        message = "hyphenation needs its dictionaries, which are not installed"
+        problems.append(Problem(error("missing-extra", message, 'run pip install "cardgen[hyphenation]"', None)))
+        return False
+    if language[:2].lower() not in NEVER_HYPHENATED:
+        message = f"there is no hyphenation dictionary for {quoted(language)}, so its words stay whole"
+        hint = "check the language's code, or put soft hyphens (U+00AD) into its long words"
+        problems.append(Problem(warning("no-hyphenation", message, hint, None)))
+    return False
