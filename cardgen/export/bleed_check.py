@@ -4,17 +4,19 @@ import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import cache
 from typing import TYPE_CHECKING
 
 from cardgen.diagnostics import Diagnostic, counted, listed, quoted, warning
 from cardgen.files import shown
 from cardgen.model.game import Template
 from cardgen.model.outline import Outline, edges_of
-from cardgen.pdf.rasterize import RasterRequest, images
 from cardgen.pdf.svg_converter import SvgConverter
-from cardgen.render.face import ArtLayer, Face, Layer
+from cardgen.render.face import ArtLayer, Face, GroupLayer, Layer, TextLayer
+from cardgen.render.matrix import Matrix
 from cardgen.render.result import Design, RenderedDeck, RenderedGame
-from cardgen.units import MM_PER_INCH
+from cardgen.render.svg.art_tree import ArtTree
+from cardgen.units import MM_PER_INCH, Rect, Size
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -27,6 +29,7 @@ _INSIDE = (1, 3)
 _SLANT = 8
 """A stripe that crosses the trim at a slant is found this many pixels further along."""
 _INK, _PAPER = 244, 252
+_NOT_PLAIN = re.compile(r"opacity|visibility|style=|url\(|<(?:image|use|svg)")
 _BARE_STRETCH = re.compile("x{12}")
 
 
@@ -35,25 +38,60 @@ def white_edges(rendered: RenderedGame, bleed: float, converter: SvgConverter) -
     if bleed < _LEAST_BLEED:
         return ()
     # Without their text, and the pictures that lie well inside, most cards of a deck are one picture.
-    backgrounds: dict[tuple[Outline, tuple[Layer, ...]], Face] = {}
-    background_of = {}
+    backgrounds: dict[tuple[Size, Outline | None, tuple[Layer, ...]], Face] = {}
+    background_of, is_near = {}, cache(_is_near_edge)
+
+    def near_edge(layers: tuple[Layer, ...], face: Face) -> tuple[Layer, ...]:
+        near = (
+            it
+            for it in layers
+            if not isinstance(it, TextLayer) and is_near(it.art.box, it.matrix, face.size, face.shape)
+        )
+        return tuple(
+            it._replace(layers=near_edge(it.layers, face)) if isinstance(it, GroupLayer) else it for it in near
+        )
+
     for face in replace(rendered, boards=()).faces():
-        art = tuple(layer for layer in face.layers if isinstance(layer, ArtLayer) and _is_near_edge(layer, face))
-        background_of[face] = backgrounds.setdefault((face.outline, art), replace(face, layers=art))
+        key = face.size, face.shape, near_edge(face.layers, face)
+        background_of[face] = backgrounds.get(key) or backgrounds.setdefault(key, replace(face, layers=key[2]))
     reach = min(bleed, _USUAL_DRIFT)
-    requests = [
-        RasterRequest.of(background, _PIXELS_PER_MM * MM_PER_INCH, reach) for background in backgrounds.values()
-    ]
-    bare = {
-        request.face: _bare_outline(image, shape, reach) if (shape := request.face.shape) else _bare_edges(image, reach)
-        for request, image in zip(requests, images(requests, converter), strict=True)
-    }
-    edges = {face: bare[background] for face, background in background_of.items()}
+    doubtful = [face for face in backgrounds.values() if not _is_on_color(face, reach)]
+    bare = dict(zip(doubtful, _bare_sides(doubtful, reach, converter), strict=True)) if doubtful else {}
+    edges = {face: bare.get(background, []) for face, background in background_of.items()}
     return tuple(found for drawn in rendered.decks for found in _warnings(drawn, edges))
 
 
-def _is_near_edge(layer: ArtLayer, face: Face) -> bool:
-    return not face.outline.holds(layer.matrix.bounds(layer.art.box).grown(_LEAST_BLEED))
+def _is_near_edge(box: Rect, matrix: Matrix, size: Size, shape: Outline | None) -> bool:
+    return not (shape or Outline.rectangle(size)).holds(matrix.bounds(box).grown(_LEAST_BLEED))
+
+
+def _is_on_color(face: Face, reach: float) -> bool:
+    """Whether a rectangle of color fills the bleed, and only color goes over it there. Most cards are so."""
+    filled, page = False, Outline("rectangle", Rect(0, 0, *face.size).grown(reach))
+    for layer in face.layers:
+        if not isinstance(layer, ArtLayer) or _NOT_PLAIN.search(layer.art.body):
+            return False
+        for it in ArtTree(layer.art.body, face.size, layer.matrix).placed:
+            box = it.matrix.bounds(Rect(*map(it.length, ("x", "y", "width", "height"))))
+            fill, stroke = (_is_ink(it.properties.get(name, "#000000")) for name in ("fill", "stroke"))
+            upright = it.element.tag == "rect" and not it.matrix.b and not it.matrix.c
+            if fill and (stroke or not it.stroke_width):
+                corner = max(it.length("rx"), it.length("ry")) * it.matrix.scale
+                filled |= upright and not corner and Outline("rectangle", box).holds(page.box)
+            elif it.element.tag != "g":
+                filled &= upright and face.outline.holds(box.grown(it.stroke_width * it.matrix.scale))
+    return filled
+
+
+def _is_ink(paint: str) -> bool:
+    return paint.startswith("#") and min(bytes.fromhex(paint[1:])) < _INK
+
+
+def _bare_sides(faces: list[Face], reach: float, converter: SvgConverter) -> Iterator[list[str]]:
+    from cardgen.pdf.rasterize import pictures
+
+    for face, image in zip(faces, pictures(faces, _PIXELS_PER_MM * MM_PER_INCH, reach, converter), strict=True):
+        yield _bare_outline(image, face.shape, reach) if face.shape else _bare_edges(image, reach)
 
 
 def _bare_edges(image: "Image", reach: float) -> list[str]:

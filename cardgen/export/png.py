@@ -66,7 +66,7 @@ class _PngFiles:
         self._file = ExitStack()
         self._stream: PngStream | None = None
 
-    def add(self, names: Sequence[str], request: RasterRequest, strip: bytearray) -> None:
+    def add(self, names: Sequence[str], request: RasterRequest, strip: bytes) -> None:
         """A picture's first strip opens its file. Its last one closes it, and copies it to the other `names`."""
         if self._stream is None:
             file = self._file.enter_context(self._job.create(names[0]).open("wb"))

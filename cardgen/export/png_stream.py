@@ -31,7 +31,7 @@ class PngStream:
         self._chunk(b"pHYs", struct.pack(">IIB", density, density, _PER_METER))
         self._chunk(b"tEXt", b"Software\0cardgen")
 
-    def add(self, strip: bytes | bytearray) -> None:
+    def add(self, strip: bytes) -> None:
         """Write the next whole rows of RGB or RGBA bytes. The last row ends the file."""
         view, stride = memoryview(strip), self._stride
         rows = _UNFILTERED.join([b"", *(view[start : start + stride] for start in range(0, len(strip), stride))])

@@ -16,7 +16,6 @@ from cardgen.export.options import Options
 from cardgen.export.png import write_pngs
 from cardgen.export.sides import card_bleeds, card_count, deck_stem, sides_of
 from cardgen.pdf.rasterize import RasterRequest
-from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.result import Bleeds, RenderedDeck
 from cardgen.sheets.printer import is_landscape
 from cardgen.units import CARD_SIZES, MM_PER_INCH, Size, size_name
@@ -57,7 +56,7 @@ class PrintService:
         decks = job.rendered.filled_decks
         products = [self._product(drawn, job) for drawn in decks]
         # The service's resolution is fixed, so a --dpi that is meant for another format must not thin the photographs.
-        converter = job.converter if job.converter.dpi == _DPI else SvgConverter(_DPI)
+        converter = job.converter.at(_DPI)
         files, written = [], []
         for drawn, product in zip(decks, products, strict=True):
             folder = f"{self.folder}/{deck_stem(drawn)}"

@@ -5,7 +5,8 @@ from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.model.outline import Outline
-from cardgen.pdf.document import Document, outline_path
+from cardgen.pdf.document import Document
+from cardgen.pdf.forms import outline_path
 from cardgen.render.matrix import translation
 from cardgen.render.text.fonts import DEFAULT_FAMILY
 from cardgen.render.text.lines import ParagraphStyle

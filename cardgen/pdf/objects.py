@@ -5,7 +5,7 @@ ReportLab has no public way to do that. Every use of its internals is in this mo
 
 import zlib
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, BinaryIO
 
 from reportlab.pdfbase.pdfdoc import BasicFonts, PDFObject, PDFPage, PDFZCompress
 from reportlab.pdfgen.canvas import Canvas
@@ -22,6 +22,21 @@ class PdfCanvas(Canvas):
         super().__init__("", invariant=1, pageCompression=0, pdfVersion=(1, 7))
         # `pageCompression` would add ASCII85 too, unless a setting is changed that the whole process shares.
         self._doc.defaultStreamFilters = [PDFZCompress]
+        self._file: BinaryIO | None = None
+        self._doc.Reference(_RawObject(self._start_writing))
+
+    def write_to(self, file: BinaryIO) -> None:
+        """Save it object by object, so that its pictures are never all in memory."""
+        self._file = file
+        self.getpdfdata()  # type: ignore[no-untyped-call]
+
+    def _start_writing(self) -> bytes:
+        """The first object. From here on, what ReportLab would gather goes to the file."""
+        assert self._file
+        gathered = self._doc.__accum__
+        self._file.writelines(gathered.strings)
+        gathered.write = self._file.write
+        return b"null"
 
     def showPage(self) -> None:
         """End the page, and have its transparency blended in RGB. A press would otherwise blend in its own inks."""
@@ -59,7 +74,7 @@ class ObjectTable:
     def __init__(self, canvas: PdfCanvas, converted: Objects) -> None:
         self._document = canvas._doc
         self._converted = converted
-        self._references: dict[str, bytes] = {}
+        self._references: dict[tuple[str, bytes], bytes] = {}
 
     def add(self, content: bytes | Callable[[], bytes], name: str | None = None) -> bytes:
         """Add an object, and return a reference to it."""
@@ -78,16 +93,21 @@ class ObjectTable:
     def _reference_to(self, name: str) -> bytes:
         return b"%d 0 R" % self._document.idToObjectNumberAndVersion[name][0]
 
-    def copy_converted(self, parts: Parts) -> bytes:
-        """Join syntax from the SVG converter, copying the objects that it refers to into this file."""
-        return b"".join([part if isinstance(part, bytes) else self._copy(part) for part in parts])
+    def copy_converted(self, parts: Parts, known: dict[str, bytes]) -> bytes:
+        """Join syntax from the SVG converter, copying the objects that it refers to into this file.
 
-    def _copy(self, key: str) -> bytes:
-        if key not in self._references:
+        `known` has the references that take the place of stand-ins, by key. Those of the copies are added.
+        """
+        return b"".join([part if isinstance(part, bytes) else self._copy(part, known) for part in parts])
+
+    def _copy(self, key: str, known: dict[str, bytes]) -> bytes:
+        if key not in known:
             parts, data = self._converted[key]
-            syntax = self.copy_converted(parts)
-            self._references[key] = self.add(syntax if data is None else lambda: stream(syntax, data))
-        return self._references[key]
+            syntax = self.copy_converted(parts, known)
+            if (key, syntax) not in self._references:
+                self._references[key, syntax] = self.add(syntax if data is None else lambda: stream(syntax, data))
+            known[key] = self._references[key, syntax]
+        return known[key]
 
 
 def stream(entries: bytes, data: bytes) -> bytes:

@@ -1,30 +1,29 @@
-"""Turns faces and PDF pages into pixels. Faces are drawn from a PDF, so that their pictures agree with the print.
+"""Turns faces and PDF pages into pixels. Faces are drawn from a PDF, so that their pictures agree with the print."""
 
-Every use of pypdfium2 is in this module, its raw and experimental PDFium calls included.
-"""
-
-import ctypes
 import io
+import marshal
 from collections.abc import Iterator, Sequence
-from contextlib import closing
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
-import pypdfium2
-
+from cardgen import limits
+from cardgen.diagnostics import CardgenError
 from cardgen.model.outline import Outline, signed_area
 from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import BLACK, WHITE, PageDrawer
-from cardgen.pdf.svg_converter import SvgConverter
-from cardgen.render.face import Face
+from cardgen.pdf.svg_converter import SvgConverter, origin_of
+from cardgen.pdf.worker import start_worker, why_stopped
+from cardgen.render.face import Face, arts_in
 from cardgen.sheets.geometry import Point, centered
 from cardgen.units import MM_PER_INCH, Rect, Size
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-_POINTS_PER_INCH = 72
+_ROUGH = 0.4
+"""Below this share of the build's resolution, pictures are reduced first."""
 _REQUESTS_PER_PDF = 100
 _STRIP_PIXELS = 8_000_000
 _BATCH_PIXELS = 8_000_000
@@ -49,11 +48,10 @@ class RasterRequest(NamedTuple):
     def of(face: Face, dpi: float, bleed: float = 0, turn: int = 0) -> "RasterRequest":
         """The request for a face at `dpi`, with `bleed` mm around it."""
         frame = (face.size.turned() if turn % 180 else face.size).grown(bleed)
-        width, height = (max(1, round(side / MM_PER_INCH * dpi)) for side in frame)
-        return RasterRequest(face, frame, width, height, turn)
+        return RasterRequest(face, frame, *_pixels(frame, dpi), turn)
 
 
-def rasterize(requests: Sequence[RasterRequest], converter: SvgConverter) -> Iterator[Iterator[bytearray]]:
+def rasterize(requests: Sequence[RasterRequest], converter: SvgConverter) -> Iterator[Iterator[bytes]]:
     """Draw each request as strips of whole rows of RGB or RGBA bytes, from the top.
 
     Take all the strips of one request before going on to the next.
@@ -62,16 +60,13 @@ def rasterize(requests: Sequence[RasterRequest], converter: SvgConverter) -> Ite
     masks = lru_cache(maxsize=2)(partial(_mask, converter))  # One for a deck's fronts, and one for its backs.
     for start in range(0, len(requests), _REQUESTS_PER_PDF):
         batches = list(_batches(requests[start : start + _REQUESTS_PER_PDF]))
-        with pypdfium2.PdfDocument(_pdf(batches, converter)) as pdf:
-            for index, batch in enumerate(batches):
-                with closing(pdf[index]) as page:
-                    for place, request in enumerate(batch):
-                        _show_only(page, place)
-                        strips = _strips(page, request.width, request.height)
-                        if request.cut:
-                            mask = masks(request.cut, request.face.size, request.frame, request.width, request.height)
-                            strips = map(_with_alpha, strips, mask)
-                        yield strips
+        placed = [(page, place, it) for page, batch in enumerate(batches) for place, it in enumerate(batch)]
+        views = [_View(page, place, it.width, it.height, it.face) for page, place, it in placed]
+        for strips, (*_, request) in zip(_draw(_pdf(batches, converter), views), placed, strict=True):
+            if request.cut:
+                mask = masks(request.cut, request.face.size, request.frame, request.width, request.height)
+                strips = map(_with_alpha, strips, mask)
+            yield strips
 
 
 def images(requests: Sequence[RasterRequest], converter: SvgConverter) -> Iterator["Image"]:
@@ -95,13 +90,17 @@ def picture(face: Face, dpi: float = 300, bleed: float = 0, converter: SvgConver
     return image
 
 
-def first_page_image(pdf: bytes, dpi: float, longest_side: int) -> "Image":
-    """A picture of a PDF file's first page, at `dpi` unless a side would then have more pixels than `longest_side`."""
-    with pypdfium2.PdfDocument(pdf) as document, closing(document[0]) as page:
-        scale = min(dpi / _POINTS_PER_INCH, longest_side / max(page.get_size()))
-        with closing(page.render(scale)) as bitmap:
-            image: Image = bitmap.to_pil().copy()
-    return image
+def first_page_image(pdf: bytes, size: Size, dpi: float) -> "Image":
+    """A picture of a PDF file's first page, which has this size."""
+    from PIL.Image import frombytes
+
+    width, height = _pixels(size, dpi)
+    (rows,) = map(b"".join, _draw(pdf, [_View(0, None, width, height)]))
+    return frombytes("RGB", (width, height), rows)
+
+
+def _pixels(size: Size, dpi: float) -> tuple[int, int]:
+    return max(1, round(size.width / MM_PER_INCH * dpi)), max(1, round(size.height / MM_PER_INCH * dpi))
 
 
 def _batches(requests: Sequence[RasterRequest]) -> Iterator[list[RasterRequest]]:
@@ -120,13 +119,14 @@ def _pdf(batches: Sequence[Sequence[RasterRequest]], converter: SvgConverter) ->
         for batch in batches:
             document.page(batch[0].frame)
             page = Rect(0, 0, *batch[0].frame)
+            detail = batch[0].width / page.width * MM_PER_INCH / converter.dpi
             for face, _, _, _, turn, _ in batch:
                 trim = centered(face.size.turned() if turn % 180 else face.size, page)
-                document.place(face, trim, turn, page.grown(1))
+                document.place(face, trim, turn, page.grown(1), detail=detail if detail < _ROUGH else 1)
     return file.getvalue()
 
 
-def _mask(converter: SvgConverter, cut: Outline, trim: Size, frame: Size, width: int, height: int) -> list[bytearray]:
+def _mask(converter: SvgConverter, cut: Outline, trim: Size, frame: Size, width: int, height: int) -> list[bytes]:
     """A byte for each pixel, strip by strip, that says how much of it is inside `cut`."""
     file, page = io.BytesIO(), Rect(0, 0, *frame)
     with Document(file, converter) as document:
@@ -135,30 +135,49 @@ def _mask(converter: SvgConverter, cut: Outline, trim: Size, frame: Size, width:
         drawer.box(page.grown(1), BLACK)
         for ring in sorted(cut.moved(*centered(trim, page)[:2]).polygons, key=signed_area, reverse=True):
             drawer.polygon([Point(*at) for at in ring], WHITE if signed_area(ring) > 0 else BLACK)
-    with pypdfium2.PdfDocument(file.getvalue()) as pdf, closing(pdf[0]) as drawn:
-        return [strip[::3] for strip in _strips(drawn, width, height)]
+    return [strip[::3] for strips in _draw(file.getvalue(), [_View(0, None, width, height)]) for strip in strips]
 
 
-def _with_alpha(rgb: bytearray, alpha: bytearray) -> bytearray:
+def _with_alpha(rgb: bytes, alpha: bytes) -> bytes:
     rgba = bytearray(4 * len(alpha))
     rgba[0::4], rgba[1::4], rgba[2::4], rgba[3::4] = rgb[0::3], rgb[1::3], rgb[2::3], alpha
-    return rgba
+    return bytes(rgba)
 
 
-def _show_only(page: pypdfium2.PdfPage, place: int) -> None:
-    """Hide all of a page's faces but one. Each is one of the page's objects."""
-    raw = pypdfium2.raw
-    for index in range(raw.FPDFPage_CountObjects(page)):
-        raw.FPDFPageObj_SetIsActive(raw.FPDFPage_GetObject(page, index), index == place)
+class _View(NamedTuple):
+    """A page to draw at a size in pixels, with only the face at `place` if that is given."""
+
+    page: int
+    place: int | None
+    width: int
+    height: int
+    face: Face | None = None
+
+    def strips(self) -> list[tuple[int, int]]:
+        """The first row of each, and how many it has."""
+        most = max(1, _STRIP_PIXELS // self.width)
+        return [(top, min(most, self.height - top)) for top in range(0, self.height, most)]
 
 
-def _strips(page: pypdfium2.PdfPage, width: int, height: int) -> Iterator[bytearray]:
-    """Draw a page at exactly this size. pypdfium2's own `render` rounds up, and would add a row of white."""
-    raw, most = pypdfium2.raw, max(1, _STRIP_PIXELS // width)
-    for top in range(0, height, most):
-        rows = min(most, height - top)
-        strip = bytearray(b"\xff") * (3 * width * rows)
-        buffer = (ctypes.c_ubyte * len(strip)).from_buffer(strip)
-        with closing(pypdfium2.PdfBitmap.new_native(width, rows, raw.FPDFBitmap_BGR, buffer=buffer)) as bitmap:
-            raw.FPDF_RenderPageBitmap(bitmap, page, 0, -top, width, height, 0, raw.FPDF_REVERSE_BYTE_ORDER)
-        yield strip
+def _draw(pdf: bytes, views: Sequence[_View]) -> Iterator[Iterator[bytes]]:
+    """The strips of each view, from a worker. Raises CardgenError if it passes a limit."""
+    wanted = [(*view[:4], *strip) for view in views for strip in view.strips()]
+    with start_worker("cardgen.pdf.raster_worker") as process:
+        stdin, stdout, stderr = process.stdin, process.stdout, process.stderr
+        assert stdin and stdout and stderr
+
+        def read(view: _View, rows: int) -> bytes:
+            if len(strip := stdout.read(3 * view.width * rows)) == 3 * view.width * rows:
+                return strip
+            said = stderr.read()
+            why = why_stopped(process.wait(), said, limits.DRAWING_SECONDS)
+            arts = arts_in(view.face.layers if view.face else ())
+            raise CardgenError(f"a picture of the art{origin_of(arts)} {why}", "use simpler shapes, or fewer dashes")
+
+        try:
+            with suppress(BrokenPipeError), stdin:
+                marshal.dump((limits.CONVERSION_BYTES, limits.DRAWING_SECONDS, pdf, wanted), stdin)
+            for view in views:
+                yield (read(view, rows) for _, rows in view.strips())
+        finally:
+            process.kill()

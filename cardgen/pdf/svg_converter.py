@@ -1,75 +1,102 @@
-"""Converts SVG art to PDF drawings, in worker processes that can be killed at a limit or on Ctrl-C."""
+"""Converts SVG art to PDF drawings, in workers. Pictures stay out of that: a stand-in keeps the place of each."""
 
-import pickle
-import signal
-import subprocess
-import sys
-import warnings
+import io
+import marshal
+import math
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import closing, contextmanager, nullcontext, suppress
-from subprocess import PIPE
+from contextlib import closing, suppress
+from subprocess import Popen
 from threading import Lock
 
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed
-from cardgen.pdf import svg_worker
+from cardgen.pdf.pictures import PictureStore, SizedPicture
+from cardgen.pdf.svg_worker import STAND_IN, Converted, Objects, Parts
+from cardgen.pdf.worker import start_worker, why_stopped
 from cardgen.processes import usable_cores
-from cardgen.render.face import Art, ArtLayer, Face
-from cardgen.render.svg.corrections import for_converter
-from cardgen.units import MM_PER_POINT
+from cardgen.render.face import CONTENT, RASTER_MARK, Art, Face, arts_in, svg_document
+from cardgen.render.images.raster import Raster
+from cardgen.render.svg.corrections import FILTERED, for_converter
+from cardgen.units import MM_PER_INCH, MM_PER_POINT
 
+FAILURE_HINT = "use fewer or smaller SVG filters, or simpler shapes"
 _BATCH_ARTS = 250
 _BATCH_CHARACTERS = 30_000_000
 _PICTURE_CHARACTERS_PER_PIXEL = 2
 _MOST_WORKERS = 4
-_CLOCK_FACTOR = 1 if sys.platform == "win32" else 5
-"""Where a worker can limit its own CPU time, the clock is only a backstop: a busy machine must not refuse sound art."""
-_HUGE_PIXELS = 25_000_000
-"""Pictures larger than this are unpacked one at a time, to spare memory."""
-
-_Converted = tuple[list[tuple[svg_worker.Parts, bytes]], svg_worker.Objects]
+_BLANK: tuple[Parts, bytes] = ((b"/Resources<<>>",), b"")
 
 
 class SvgConverter:
     """Converts art, and keeps the results for all the files of a run.
 
-    Pictures are stored at no more than twice `dpi`.
+    Pictures are stored at no more than twice `dpi`. Up to `most_failures` pieces of art that cannot be converted are
+    left blank, with the reason in `failures`. One more raises CardgenError.
     """
 
-    def __init__(self, dpi: float = 300) -> None:
-        self.dpi = dpi
-        self.forms: dict[Art, tuple[svg_worker.Parts, bytes]] = {}
-        self.objects: svg_worker.Objects = {}
+    def __init__(self, dpi: float = 300, pictures: PictureStore | None = None, most_failures: int = 0) -> None:
+        self.dpi, self._most_failures = dpi, most_failures
+        self.pictures = pictures or PictureStore()
+        self.forms: dict[Art, tuple[Parts, bytes]] = {}
+        self.objects: Objects = {}
+        self.failures: dict[Art, str] = {}
+
+    def at(self, dpi: float) -> "SvgConverter":
+        """A converter for another resolution, which shares this one's store of pictures and its failures."""
+        if dpi == self.dpi:
+            return self
+        other = SvgConverter(dpi, self.pictures, self._most_failures)
+        other.failures = self.failures
+        return other
 
     def prepare(self, faces: Iterable[Face | None]) -> None:
         """Convert the art of all the faces that several files will need."""
-        layers = (layer for face in dict.fromkeys(faces) if face for layer in face.layers)
-        self.convert(layer.art for layer in layers if isinstance(layer, ArtLayer))
+        self.convert(arts_in(layer for face in dict.fromkeys(faces) if face for layer in face.layers))
 
     def convert(self, arts: Iterable[Art]) -> None:
         """Make sure that all of these are in `forms`. One call for many is far cheaper than many calls."""
         wanted = [art for art in dict.fromkeys(arts) if art not in self.forms]
         cores = min(usable_cores(), _MOST_WORKERS)
-        batches = list(_batches(wanted, cores))
-        # The threads silence Pillow, and may restore one another's filters. This restores the caller's.
-        with (
-            warnings.catch_warnings(action="ignore"),
-            ThreadPoolExecutor(cores) as pool,
-            closing(_Workers(self.dpi)) as workers,
-        ):
-            for batch, (forms, objects) in zip(batches, pool.map(workers.convert, batches), strict=True):
-                self.forms.update(zip(batch, forms, strict=True))
+        with ThreadPoolExecutor(cores) as pool, closing(_Workers(self.dpi)) as workers:
+            list(pool.map(lambda batch: self._convert_batch(batch, workers), _batches(wanted, cores)))
+
+    def sized(self, art: Art, detail: float) -> list[SizedPicture]:
+        """The pictures for the stand-ins in a piece of art, with a share of their resolution."""
+        if not art.rasters or FILTERED.search(art.body):
+            return []
+        pictures = {}
+        for raster, width in sorted(art.rasters, key=lambda picture: picture[1]):
+            pixels, shown = raster.pixels_for(width, self.dpi), math.ceil(width * detail / MM_PER_INCH * self.dpi)
+            pictures[raster] = SizedPicture(raster, pixels, shown if detail < 1 and shown < pixels else 0)
+        return list(pictures.values())
+
+    def _convert_batch(self, batch: list[Art], workers: "_Workers") -> None:
+        """Art with a filter goes alone, and so does other art after a failure, so that the one at fault is known."""
+        plain = [art for art in batch if not FILTERED.search(art.body)]
+        lists = [plain] * bool(plain) + [[art] for art in batch if FILTERED.search(art.body)]
+        while lists:
+            results, failure = workers.convert(lists)
+            for arts, (forms, objects) in zip(lists, results, strict=False):
+                self.forms.update(zip(arts, forms, strict=True))
                 self.objects.update(objects)
+            failed, *lists = lists[len(results) :] or [[]]
+            if len(failed) == 1:
+                self.failures[failed[0]], self.forms[failed[0]] = failure, _BLANK
+                if len(self.failures) > self._most_failures:
+                    raise CardgenError(f"the art{origin_of(failed)} {failure}", FAILURE_HINT)
+            else:
+                lists += [[art] for art in failed]
 
 
 class _Workers:
-    """Runs a process for each batch. Closing it kills them all, so that Ctrl-C or a failure waits for none."""
+    """Runs a process for each call. Closing it kills them all, so that Ctrl-C or a failure waits for none."""
 
     def __init__(self, dpi: float) -> None:
         self._dpi, self._closed = dpi, False
-        self._processes: set[subprocess.Popen[bytes]] = set()
-        self._starting, self._unpacking = Lock(), Lock()
+        self._processes: list[Popen[bytes]] = []
+        self._starting = Lock()
 
     def close(self) -> None:
         with self._starting:
@@ -77,55 +104,38 @@ class _Workers:
             for process in self._processes:
                 process.kill()
 
-    def convert(self, batch: list[Art]) -> _Converted:
-        stdin = pickle.dumps([self._svg_and_size(art) for art in batch])
-        seconds = limits.CONVERSION_SECONDS + len(batch)
-        stdout = stderr = None
-        with self._run_worker(seconds) as process, suppress(subprocess.TimeoutExpired):
-            stdout, stderr = process.communicate(stdin, timeout=seconds * _CLOCK_FACTOR)
-        if stdout is None or stderr is None or (sys.platform != "win32" and process.returncode == -signal.SIGXCPU):
-            message = f"the art{_origin(batch)} takes longer to convert than the limit of {seconds} seconds"
-            raise CardgenError(message, "use fewer or smaller SVG filters, or simpler shapes")
-        if process.returncode == 0:
-            converted: _Converted = pickle.loads(stdout)
-            return converted
-        if b"memory allocation of" in stderr or b"MemoryError" in stderr:
-            limit = f"{limits.CONVERSION_BYTES // limits.MEGABYTE} MB"
-            message = (
-                f"the art{_origin(batch)} takes more memory to convert than there is, or than the limit of {limit}"
-            )
-            raise CardgenError(message, "use fewer or smaller SVG filters and pictures, or simpler shapes")
-        reason = (stderr.decode(errors="replace").strip().splitlines() or ["the converter stopped"])[-1]
-        raise CardgenError(f"the art{_origin(batch)} cannot be converted to PDF: {reason[:200]}", "simplify it")
-
-    def _svg_and_size(self, art: Art) -> tuple[str, float, float]:
-        huge = any(raster.width * raster.height > _HUGE_PIXELS for raster, _ in art.rasters)
-        with self._unpacking if huge else nullcontext():
-            if self._closed:
-                raise CancelledError
-            svg = for_converter(art).document(self._dpi)
-        return svg, art.box.width / MM_PER_POINT, art.box.height / MM_PER_POINT
-
-    @contextmanager
-    def _run_worker(self, seconds: int) -> Iterator[subprocess.Popen[bytes]]:
-        # -P keeps the worker's own folder, and the game's, from being searched for Python.
-        command = [sys.executable, "-P", svg_worker.__file__, str(seconds), str(limits.CONVERSION_BYTES)]
+    def convert(self, lists: list[list[Art]]) -> tuple[list[Converted], str]:
+        """The result for each list up to the first that fails, and why that one does."""
+        work = [(limits.CONVERSION_SECONDS + len(arts) - 1, list(map(self._svg_and_size, arts))) for arts in lists]
         with self._starting:
             if self._closed:
                 raise CancelledError
-            try:
-                process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE)
-            except OSError as problem:
-                message = f"cannot start the process that converts art to PDF: {problem.strerror}"
-                raise CardgenError(message, "close other programs, and try again") from None
-            self._processes.add(process)
-        with process:
-            try:
-                yield process
-            finally:
-                process.kill()
-                with self._starting:
-                    self._processes.remove(process)
+            self._processes.append(process := start_worker("cardgen.pdf.svg_worker"))
+        stdout, stderr = process.communicate(marshal.dumps((limits.CONVERSION_BYTES, work)))
+        results, answers = [], io.BytesIO(stdout)
+        with suppress(EOFError):
+            while True:
+                results.append(marshal.load(answers))
+        if self._closed:
+            raise CancelledError
+        return results, why_stopped(process.returncode, stderr, limits.CONVERSION_SECONDS)
+
+    def _svg_and_size(self, art: Art) -> tuple[str, float, float]:
+        if self._closed:
+            raise CancelledError
+        link = Raster.data_uri if FILTERED.search(art.body) else lambda raster, *_: _stand_in(raster.digest)
+        body = for_converter(art).markup("i", self._dpi, link)
+        if (content := f"{RASTER_MARK}{CONTENT}{RASTER_MARK}") in body:
+            body = body.replace(content, _stand_in(CONTENT))
+        return svg_document(body, art.box), art.box.width / MM_PER_POINT, art.box.height / MM_PER_POINT
+
+
+def _stand_in(name: str) -> str:
+    from PIL import Image
+
+    pixels, file = f"{STAND_IN}{name}".encode(), io.BytesIO()
+    Image.frombytes("L", (len(pixels), 1), pixels).save(file, "png")
+    return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
 
 
 def _batches(arts: list[Art], workers: int) -> Iterator[list[Art]]:
@@ -135,7 +145,9 @@ def _batches(arts: list[Art], workers: int) -> Iterator[list[Art]]:
     size = 0
     for art in arts:
         batch.append(art)
-        size += len(art.body) + sum(it.width * it.height * _PICTURE_CHARACTERS_PER_PIXEL for it, _ in art.rasters)
+        size += len(art.body)
+        if art.rasters and FILTERED.search(art.body):
+            size += sum(it.width * it.height * _PICTURE_CHARACTERS_PER_PIXEL for it, _ in art.rasters)
         if len(batch) >= most or size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
@@ -143,6 +155,7 @@ def _batches(arts: list[Art], workers: int) -> Iterator[list[Art]]:
         yield batch
 
 
-def _origin(batch: list[Art]) -> str:
-    files = list(dict.fromkeys(art.origin.file for art in batch if art.origin))
+def origin_of(arts: Iterable[Art]) -> str:
+    """Like ` of card.svg`."""
+    files = list(dict.fromkeys(art.origin.file for art in arts if art.origin))
     return f" of {listed(files, 'or', 3)}" if files else ""

@@ -1,22 +1,28 @@
-"""Converts SVG documents to PDF drawings, in a process of its own: a batch comes on stdin, and goes to stdout.
+"""Converts SVG documents to PDF drawings, in a worker: lists of them come on stdin, and each list's go to stdout.
 
-It is a process because typst does not give its memory back, and cannot be interrupted. This file imports nothing of
-cardgen's, to start fast. Every use of pypdf is here, its private `_data` included: a stream's bytes, still compressed.
+It is a process because typst does not give its memory back, and cannot be interrupted. It reads typst's own plain
+PDF, and no other: a library that reads any would take longer to import than the conversion takes.
 """
 
-import gc
 import hashlib
-import io
 import json
-import pickle
+import marshal
+import os
+import re
 import sys
-from pathlib import Path
-from typing import Any
+import zlib
+
+from cardgen.pdf import worker
 
 Parts = tuple[bytes | str, ...]
 """PDF syntax, in which a `str` is the key of another object."""
 Objects = dict[str, tuple[Parts, bytes | None]]
-"""Each object's syntax and stream, by a digest of both, so that equal objects are one."""
+"""Each object's syntax and stream, by a digest of both, so that equal objects are one. A stand-in's key is its text."""
+Converted = tuple[list[tuple[Parts, bytes]], Objects]
+"""The entries and content of a form for each SVG, and the objects that they use."""
+
+STAND_IN = "stand-in "
+"""Starts the pixels of a picture, one row high, whose place another object will take."""
 
 # The source is constant, and the art comes in as data.
 _SOURCE = b"""
@@ -27,93 +33,80 @@ _SOURCE = b"""
   ))
 }
 """
+_REFERENCE = re.compile(rb"(\d+) 0 R")
+_NOT_COPIED = re.compile(rb"/Length \d+|/ProcSet\[[^]]*]")
 
 
-def convert(arts: list[tuple[str, float, float]]) -> tuple[list[tuple[Parts, bytes]], Objects]:
-    """For each SVG and its size in points: the entries and content of a form that draws it."""
+def convert(arts: list[tuple[str, float, float]]) -> Converted:
+    """Convert each SVG at its size in points."""
     import typst
 
     # typst could read files under its root, which is otherwise the current folder.
-    root, inputs = str(Path(__file__).parent), {"arts": json.dumps(arts)}
-    compile_pdf: Any = typst.compile  # Its own annotations allow no bytes with a root.
-    pdf = compile_pdf(_SOURCE, root=root, ignore_system_fonts=True, sys_inputs=inputs, pdf_tags=False)
-    from pypdf import PdfReader, overwrite_configuration
-
-    # pypdf refuses a stream of over 75 MB, which a large board's picture can be.
-    overwrite_configuration(maximum_declared_stream_length=len(pdf))
-    copier = _ObjectCopier()
-    forms = []
-    for page in PdfReader(io.BytesIO(pdf)).pages:
-        content: Any = page["/Contents"]
-        entries = {"/Resources": page.raw_get("/Resources")}
-        entries |= {name: content[name] for name in ("/Filter", "/DecodeParms") if name in content}
-        forms.append((copier.entries(entries), content._data))
-    return forms, copier.objects
+    root, inputs = os.path.dirname(__file__), {"arts": json.dumps(arts)}  # noqa: PTH120
+    pdf = typst.compile(_SOURCE, root=root, ignore_system_fonts=True, sys_inputs=inputs, pdf_tags=False)  # type: ignore[type-var]
+    reader, forms = _TypstPdf(pdf), []
+    for page in reader.pages():
+        entries, content = reader.read(int(_after(rb"/Contents (\d+)", page)))
+        forms.append((reader.parts(_after(rb"(/Resources \d+ 0 R)", page) + entries), content or b""))
+    return forms, reader.objects
 
 
-class _ObjectCopier:
-    """Collects the objects that typst's pages refer to, as plain bytes that can be sent to the parent."""
+class _TypstPdf:
+    """Collects the `objects` that pages refer to. Streams stay packed."""
 
-    def __init__(self) -> None:
-        self.objects: Objects = {}
+    def __init__(self, pdf: bytes) -> None:
+        table = int(pdf[pdf.rindex(b"startxref") :].split()[1])
+        starts = [int(it) for it in re.findall(rb"(\d{10}) 00000 n", pdf[table:])]
+        ends = dict(zip(sorted(starts), [*sorted(starts)[1:], table], strict=True))
+        self._bodies = [b"", *(pdf[pdf.index(b"obj", start) + 3 : ends[start]].strip()[:-6] for start in starts)]
         self._keys: dict[int, str] = {}
+        self.objects: Objects = {}
 
-    def entries(self, dictionary: Any) -> Parts:
-        items = sorted((name, value) for name, value in dict.items(dictionary) if name not in ("/Length", "/ProcSet"))
-        return tuple(part for name, value in items for part in (name.encode(), b" ", *self._parts(value)))
+    def pages(self) -> list[bytes]:
+        tree = next(body for body in self._bodies if body.startswith(b"<</Type/Pages"))
+        return [self._bodies[int(number)] for number in _REFERENCE.findall(tree)]
 
-    def _parts(self, value: Any) -> Parts:
-        if hasattr(value, "idnum"):
-            return (self._key(value),)
-        if isinstance(value, dict):
-            return (b"<<", *self.entries(value), b">>")
-        if isinstance(value, list):
-            return (b"[", *(part for item in value for part in (*self._parts(item), b" ")), b"]")
-        written = io.BytesIO()
-        value.write_to_stream(written)
-        return (written.getvalue(),)
+    def read(self, number: int) -> tuple[bytes, bytes | None]:
+        """An object's syntax, or a stream's entries and data."""
+        syntax, found, rest = self._bodies[number].partition(b">>\nstream\n")
+        stream = rest[: int(_after(rb"/Length (\d+)", syntax))] if found else None
+        return _NOT_COPIED.sub(b"", syntax[2:] if found else syntax).strip(), stream
 
-    def _key(self, reference: Any) -> str:
-        if reference.idnum not in self._keys:
-            value = reference.get_object()
-            stream = getattr(value, "_data", None)
-            if stream is not None and "/XStep" in value:
-                _keep_tiles_in_place(value["/BBox"])
-            parts = self._parts(value) if stream is None else self.entries(value)
+    def parts(self, syntax: bytes) -> Parts:
+        return tuple(self._key(int(it)) if at % 2 else it for at, it in enumerate(_REFERENCE.split(syntax)))
+
+    def _key(self, number: int) -> str:
+        if number not in self._keys:
+            syntax, stream = self.read(number)
+            parts = self.parts(_with_tiles_in_place(syntax) if b"/XStep" in syntax else syntax)
             key = hashlib.sha256(repr(parts).encode() + (stream or b"")).hexdigest()[:24]
-            self._keys[reference.idnum], self.objects[key] = key, (parts, stream)
-        return self._keys[reference.idnum]
+            if stream and b"/Height 1/" in syntax and b"/FlateDecode" in syntax:
+                text = zlib.decompress(stream).decode("latin-1")
+                key = text if text.startswith(STAND_IN) else key
+            self._keys[number], self.objects[key] = key, (parts, stream)
+        return self._keys[number]
 
 
-def _keep_tiles_in_place(box: Any) -> None:
+def _after(pattern: bytes, syntax: bytes) -> bytes:
+    found: list[bytes] = re.findall(pattern, syntax)
+    return found[0]
+
+
+def _with_tiles_in_place(pattern: bytes) -> bytes:
     """Move the edge of a pattern's tile by a millionth.
 
     PDFium rounds the step of a pattern whose tiles meet exactly to whole pixels, and so they drift.
     """
-    from pypdf.generic import FloatObject
-
-    box[0] = FloatObject(box[0] + max((box[2] - box[0]) / 1e6, 1e-7))
-
-
-def _set_limits(seconds: int, memory: int) -> None:
-    """Limit this process's CPU time and memory. The system enforces that even if the parent is killed."""
-    if sys.platform != "win32":
-        import resource
-
-        wanted = {resource.RLIMIT_CORE: 0, resource.RLIMIT_CPU: seconds}
-        if sys.platform == "linux":
-            wanted[resource.RLIMIT_DATA] = memory
-        for kind, most in wanted.items():
-            soft, hard = resource.getrlimit(kind)
-            if not 0 <= soft <= most:
-                resource.setrlimit(kind, (most, hard))
+    left, top, right, _ = _after(rb"/BBox\[([^]]*)", pattern).split()
+    moved = float(left) + max((float(right) - float(left)) / 1e6, 1e-7)
+    return pattern.replace(b"/BBox[%b %b" % (left, top), b"/BBox[%.9f %b" % (moved, top))
 
 
-if __name__ == "__main__":
-    # All that it makes lives until it ends, so a search for cycles, now or at the exit, would only cost time.
-    gc.disable()
-    # pypdf imports these if it can, for work that is never asked of it here.
-    sys.modules.update(dict.fromkeys(("PIL", "fontTools", "cryptography", "Crypto")))  # type: ignore[arg-type]
-    _set_limits(*map(int, sys.argv[1:]))
-    pickle.dump(convert(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
-    gc.freeze()
+def main() -> None:
+    memory, lists = marshal.loads(sys.stdin.buffer.read())
+    worker.set_up(memory)
+    for seconds, arts in lists:
+        worker.allow(seconds)
+        sys.stdout.buffer.write(marshal.dumps(convert(arts)))
+        sys.stdout.buffer.flush()
+    os._exit(0)

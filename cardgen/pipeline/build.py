@@ -7,14 +7,17 @@ from datetime import date
 from functools import partial
 from os import PathLike
 
+from cardgen import limits
 from cardgen.diagnostics import CardgenError, Diagnostic, listed, quoted
 from cardgen.export.formats import FORMATS
 from cardgen.export.job import Exported, Job
 from cardgen.export.options import Options
 from cardgen.files import shown
 from cardgen.model.game import Game
+from cardgen.pdf.pictures import PictureStore
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.pipeline.atomic_write import writing_to
+from cardgen.pipeline.export_checks import failed_art, large_pdfs
 from cardgen.pipeline.only import Choice, choose, narrowed
 from cardgen.pipeline.options import BuildRequest
 from cardgen.pipeline.output_folder import CommitPlan, OutputFolder, open_output_folder
@@ -24,6 +27,7 @@ from cardgen.pipeline.results import Build, Output
 from cardgen.pipeline.stale_files import BuildScope
 from cardgen.pipeline.validate import Validation, filter_diagnostics, locate_all, validate_game
 from cardgen.progress import Progress, no_progress
+from cardgen.render.face import arts_in
 from cardgen.render.game import render_game
 from cardgen.render.result import Bleeds, RenderedGame
 from cardgen.rules.protocols import Engine
@@ -61,7 +65,7 @@ def build_games(
         output_folders = {
             slug: stack.enter_context(open_output_folder(request.output, slug, progress)) for slug in slugs
         }
-        exporter = _GameExporter(request, SvgConverter(dpi=options.dpi), progress)
+        exporter = _GameExporter(request, progress)
         staged = [
             exporter.stage(validation, rendered, chosen, output_folders[rendered.game.slug])
             for validation, rendered, chosen in zip(validations, rendered_games, choices, strict=True)
@@ -94,7 +98,6 @@ class _GameExporter:
     """Exports each validated game of one build, in every chosen format, to its staging folder."""
 
     request: BuildRequest
-    converter: SvgConverter
     progress: Progress
 
     def stage(
@@ -117,10 +120,12 @@ class _GameExporter:
             validation.engine,
         )
         reprints = plan_reprints(output_folder.read_state(RECORD_FILE), current, self.request, date.today())
+        pictures = PictureStore(output_folder.state_folder("pictures"), self.progress)
+        converter = SvgConverter(options.dpi, pictures, limits.DRAFT_FAILURES if options.draft else 1)
         job = Job(
             rendered=rendered,
             options=options,
-            converter=self.converter,
+            converter=converter,
             stage=output_folder.folder,
             folder=output_folder.folder.absolute(),
             engine=validation.engine,
@@ -132,8 +137,13 @@ class _GameExporter:
             exports = [
                 FORMATS[to].exporter().export(replace(job, stage=output_folder.stage(to))) for to in options.formats
             ]
+        if validation.ok:
+            layers = (layer for face in dict.fromkeys(whole.faces()) for layer in face.layers)
+            pictures.keep_only(raster for art in arts_in(layers) for raster, _ in art.rasters)
         scope = BuildScope(options, rendered, entire, job.some_decks_left_out, self.request.changed)
         plan = output_folder.plan(scope.supersedes, scope.leftovers())
+        found = (*failed_art(rendered, converter.failures), *large_pdfs(plan.staged, output_folder.folder))
+        exports.append(Exported(diagnostics=found))
         build = self._with_exports(build, validation, exports, reprints)
         if replaced := [name for name in plan.replaced if self.request.only and "-only" in name]:
             note = f"this replaces {listed(replaced, most=3)} from an earlier --only; to keep both, give --only twice"
@@ -144,10 +154,12 @@ class _GameExporter:
         return narrowed(whole, chosen) if self.request.only else whole
 
     def _render_again(
-        self, game: Game, engine: Engine | None, chosen: Sequence[Choice], bleeds: Bleeds
+        self, game: Game, engine: Engine | None, chosen: Sequence[Choice], bleeds: Bleeds, whole_groups: bool
     ) -> RenderedGame:
         low_ink, draft = self.request.options.low_ink, self.request.options.draft
-        result = render_game(game, engine, bleeds=bleeds, low_ink=low_ink, draft=draft, progress=self.progress)
+        result = render_game(
+            game, engine, bleeds=bleeds, low_ink=low_ink, draft=draft, progress=self.progress, whole_groups=whole_groups
+        )
         return self._chosen_part(result.rendered, chosen)
 
     def _with_exports(

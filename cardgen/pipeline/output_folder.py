@@ -54,6 +54,13 @@ class OutputFolder:
             stage.mkdir(parents=True, exist_ok=True)
         return stage
 
+    def state_folder(self, name: str) -> Path:
+        """A folder in `.cardgen/`, which may not be there yet. A link or file in its place is removed."""
+        if not is_folder_or_absent(self._real / _STATE / name):
+            with writing_to(self._state / name):
+                (self._state / name).unlink()
+        return self._state / name
+
     def read_state(self, name: str) -> bytes | None:
         """A file in `.cardgen/`: None if there is none, and empty if it cannot be read."""
         path = self._state / name

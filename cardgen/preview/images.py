@@ -21,14 +21,14 @@ from cardgen.pdf.drawing import PageDrawer
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.preview.json_views import BOARD_SAFE, Json
 from cardgen.preview.snapshot import Snapshot, key_of
-from cardgen.render.face import ID_MARK, Art, ArtLayer, Face
+from cardgen.render.face import ID_MARK, Art, Face, arts_in, with_each_art
 from cardgen.render.face_svg import face_svg
 from cardgen.render.images.raster import Raster
 from cardgen.render.result import RenderedBoard, RenderedDeck
 from cardgen.sheets.board_tiles import Tile
 from cardgen.sheets.geometry import intersection
 from cardgen.sheets.pages import PageLayout
-from cardgen.units import Rect, Size
+from cardgen.units import MM_PER_INCH, Rect, Size
 
 # Faces embed their pictures at twice these.
 SMALL_DPI = 90
@@ -82,13 +82,8 @@ class FaceSvgs:
 
     def svg(self, face: Face, bleed: float, dpi: float) -> bytes:
         """A face's SVG file, with `bleed` mm around it. Raises Outdated."""
-        layers = (
-            it._replace(art=self._embed_pictures(it.art, dpi)) if isinstance(it, ArtLayer) else it for it in face.layers
-        )
-        return face_svg(replace(face, layers=tuple(layers)), bleed, searchable=False).encode(errors="replace")
-
-    def _embed_pictures(self, art: Art, dpi: float) -> Art:
-        return Art(art.markup(ID_MARK, dpi, self._data_uri), art.box)
+        layers = with_each_art(face.layers, lambda art, _: Art(art.markup(ID_MARK, dpi, self._data_uri), art.box))
+        return face_svg(replace(face, layers=layers), bleed, searchable=False).encode(errors="replace")
 
     def _data_uri(self, raster: Raster, width: float, dpi: float) -> str:
         key, pictures = (raster.digest, width, dpi), self._pictures
@@ -102,7 +97,7 @@ class FaceSvgs:
 
 
 class SheetImages:
-    """Lists the print sheets of one snapshot in `files`, and draws them. PDFium allows one thread at a time."""
+    """Lists the print sheets of one snapshot in `files`, and draws them. Use it from one thread at a time."""
 
     def __init__(self, snapshot: Snapshot, converter: SvgConverter) -> None:
         self._snapshot = snapshot
@@ -124,13 +119,13 @@ class SheetImages:
 
         if (page := self._pages.get(key)) is None:
             return None
-        arts = {layer.art for face in page.faces for layer in face.layers if isinstance(layer, ArtLayer)}
-        for raster in {raster for art in arts if art not in self._job.converter.forms for raster, _ in art.rasters}:
+        for raster in {raster for face in page.faces for art in arts_in(face.layers) for raster, _ in art.rasters}:
             _read_unchanged(raster)
         pdf, png = io.BytesIO(), io.BytesIO()
         with Document(pdf, self._job.converter, typesetter=self._job.rendered.typesetter) as document:
             page.draw(PageDrawer(document))
-        first_page_image(pdf.getvalue(), _SHEET_DPI, _MOST_PIXELS_A_SIDE).save(png, "PNG", compress_level=1)
+        dpi = min(_SHEET_DPI, _MOST_PIXELS_A_SIDE / max(document.size) * MM_PER_INCH)
+        first_page_image(pdf.getvalue(), document.size, dpi).save(png, "PNG", compress_level=1)
         return png.getvalue()
 
     def _file(self, name: str, plan: Callable[[], _PlannedFile]) -> Json:

@@ -94,7 +94,8 @@ class PreviewState:
 
 def _stored_bytes(converter: SvgConverter) -> int:
     stored = (*converter.forms.values(), *converter.objects.values())
-    return sum(len(art.body) for art in converter.forms) + sum(len(stream or b"") for _, stream in stored)
+    arts = sum(len(art.body) for art in converter.forms) + sum(len(stream or b"") for _, stream in stored)
+    return arts + converter.pictures.bytes_in_memory
 
 
 def _encode(data: object) -> bytes:

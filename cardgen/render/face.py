@@ -4,14 +4,14 @@ Faces are split into layers so that art which many cards share is converted and 
 into a PDF as text.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardgen.diagnostics import Span
 from cardgen.model.outline import Outline
 from cardgen.render.images.raster import Raster
-from cardgen.render.matrix import Matrix, number
+from cardgen.render.matrix import IDENTITY, Matrix, number
 from cardgen.render.problems import Problem
 from cardgen.render.text.wrap import Run
 from cardgen.units import Rect, Size
@@ -21,6 +21,8 @@ ID_MARK = "\x01"
 """Stands before each id in a piece of art, for a prefix that keeps it apart from other art in one document."""
 RASTER_MARK = "\x02"
 """Stands before and after a raster's digest, where its data goes."""
+CONTENT = "content"
+"""In the place of a raster's digest, it stands for the layers of a group."""
 
 NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
 
@@ -42,10 +44,6 @@ class Art:
             body = body.replace(f"{RASTER_MARK}{raster.digest}{RASTER_MARK}", link(raster, width, dpi))
         return body
 
-    def document(self, dpi: float) -> str:
-        """The art as an SVG file of its own."""
-        return svg_document(self.markup("i", dpi), self.box)
-
 
 class ArtLayer(NamedTuple):
     """Art, and the transform that places it on a face."""
@@ -65,7 +63,38 @@ class TextLayer(NamedTuple):
     visible: bool = True
 
 
-Layer = ArtLayer | TextLayer
+class GroupLayer(NamedTuple):
+    """Layers under one clip, mask or opacity. Its `art` has the effect, around a `content_image` in their place."""
+
+    art: Art
+    layers: "tuple[Layer, ...]"
+    matrix: Matrix = IDENTITY
+
+
+Layer = ArtLayer | TextLayer | GroupLayer
+
+
+def content_image(box: Rect) -> str:
+    """What stands for a group's layers in its art, whose box this is."""
+    place = 'x="{}" y="{}" width="{}" height="{}"'.format(*(number(value, 4) for value in box))
+    return f'<image {place} preserveAspectRatio="none" xlink:href="{RASTER_MARK}{CONTENT}{RASTER_MARK}"/>'
+
+
+def arts_in(layers: Iterable[Layer]) -> Iterator[Art]:
+    """The art of these layers, and of those in their groups."""
+    for layer in layers:
+        if not isinstance(layer, TextLayer):
+            yield layer.art
+            if isinstance(layer, GroupLayer):
+                yield from arts_in(layer.layers)
+
+
+def with_each_art(layers: Iterable[Layer], change: Callable[[Art, Matrix], Art]) -> tuple[Layer, ...]:
+    """The layers with each piece of art changed. `change` is also given the transform that places it."""
+    changed = (it if isinstance(it, TextLayer) else it._replace(art=change(it.art, it.matrix)) for it in layers)
+    return tuple(
+        it._replace(layers=with_each_art(it.layers, change)) if isinstance(it, GroupLayer) else it for it in changed
+    )
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -97,10 +126,10 @@ class ArtCount:
         self._bodies: set[str] = set()
 
     def add(self, layers: Iterable[Layer]) -> None:
-        for layer in layers:
-            if isinstance(layer, ArtLayer) and layer.art.body not in self._bodies:
-                self._bodies.add(layer.art.body)
-                self.characters += len(layer.art.body)
+        for art in arts_in(layers):
+            if art.body not in self._bodies:
+                self._bodies.add(art.body)
+                self.characters += len(art.body)
 
 
 def svg_document(body: str, box: Rect) -> str:

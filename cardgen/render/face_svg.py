@@ -1,8 +1,9 @@
 """A face as one SVG file that needs no font and no other file."""
 
+from dataclasses import replace
 from html import escape
 
-from cardgen.render.face import Face, TextLayer, svg_document
+from cardgen.render.face import Face, GroupLayer, TextLayer, content_image, svg_document
 from cardgen.render.matrix import number
 from cardgen.render.svg.opacities import without_rgba
 from cardgen.render.text.outlines import outlined
@@ -24,6 +25,9 @@ def face_markup(face: Face, prefix: str, dpi: float = 300, searchable: bool = Tr
             body += "".join(map(_searchable, layer.runs)) if searchable else ""
         else:
             body = without_rgba(layer.art).markup(f"{prefix}{index}-", dpi)
+        if isinstance(layer, GroupLayer):
+            content = face_markup(replace(face, layers=layer.layers), f"{prefix}{index}g", dpi, searchable)
+            body = body.replace(content_image(layer.art.box), content)
         elements.append(f'<g transform="matrix({layer.matrix})">{body}</g>\n')
     return "".join(elements)
 

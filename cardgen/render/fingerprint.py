@@ -7,14 +7,14 @@ where the art is split into layers. Records of printed cards hold fingerprints, 
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring
 
-from cardgen.render.face import ID_MARK, RASTER_MARK, ArtLayer, Face, TextLayer
+from cardgen.render.face import ID_MARK, RASTER_MARK, Art, Face, GroupLayer, Layer, TextLayer
 from cardgen.render.matrix import IDENTITY, Matrix, translation
 from cardgen.render.svg.values import parse_transform
 
@@ -74,13 +74,22 @@ class _Place(NamedTuple):
 
 
 def fingerprint(face: Face) -> str:
-    digest, place = hashlib.sha256(face.trim_text.encode()), b""
-    for layer in face.layers:
-        # A place is stated only where it changes, so that one layer and the same shapes in several hash alike.
-        for there, drawn in _text(layer) if isinstance(layer, TextLayer) else _art(layer):
-            digest.update(drawn if there == place else there + drawn)
-            place = there
-    return PREFIX + digest.hexdigest()[:24]
+    parts, place = [face.trim_text.encode()], b""
+    # A place is stated only where it changes, so that one layer and the same shapes in several hash alike.
+    for there, drawn in _drawn(face.layers):
+        parts.append(drawn if there == place else there + drawn)
+        place = there
+    return PREFIX + hashlib.sha256(b"".join(parts)).hexdigest()[:24]
+
+
+def _drawn(layers: Sequence[Layer]) -> list[tuple[bytes, bytes]]:
+    """The place of each thing that is drawn, and what it is."""
+    drawn: list[tuple[bytes, bytes]] = []
+    for layer in layers:
+        drawn += _text(layer) if isinstance(layer, TextLayer) else _art(layer.art, layer.matrix)
+        if isinstance(layer, GroupLayer):
+            drawn += [*_drawn(layer.layers), (b"", b"end of group")]
+    return drawn
 
 
 def _text(layer: TextLayer) -> Iterator[tuple[bytes, bytes]]:
@@ -93,8 +102,8 @@ def _text(layer: TextLayer) -> Iterator[tuple[bytes, bytes]]:
 
 
 @lru_cache(maxsize=1024)
-def _art(layer: ArtLayer) -> list[tuple[bytes, bytes]]:
-    places = groupby(_shapes(layer.art.body), lambda shapes: shapes[0].describe(layer.matrix))
+def _art(art: Art, matrix: Matrix) -> list[tuple[bytes, bytes]]:
+    places = groupby(_shapes(art.body), lambda shapes: shapes[0].describe(matrix))
     return [(place.encode(), b"".join([digests for _, digests in shapes])) for place, shapes in places]
 
 

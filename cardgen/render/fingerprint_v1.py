@@ -2,13 +2,14 @@
 
 It hashes the art's SVG text, so a card matches such a record only while `Art.body` and the split into layers stay as
 they are for it. That is as it should be for a card whose look is corrected. A change that keeps the look belongs where
-the art is written to a file (`Art.markup`), or must leave this function a way to get the same text.
+the art is written to a file (`Art.markup`), or must leave this function a way to get the same text, as drawing
+with `whole_groups` does.
 """
 
 import hashlib
 from functools import lru_cache
 
-from cardgen.render.face import ArtLayer, Face, TextLayer
+from cardgen.render.face import ArtLayer, Face, GroupLayer, TextLayer
 
 
 def fingerprint_v1(face: Face) -> str:
@@ -28,5 +29,5 @@ def fingerprint_v1(face: Face) -> str:
 
 
 @lru_cache(maxsize=1024)
-def _of_art(layer: ArtLayer) -> bytes:
+def _of_art(layer: ArtLayer | GroupLayer) -> bytes:
     return hashlib.sha256(f"{layer.matrix}|{layer.art.body}".encode()).digest()

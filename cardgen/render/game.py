@@ -42,16 +42,17 @@ def render_game(
     draft: bool = False,
     progress: Progress = no_progress,
     cache: FaceCache | None = None,
+    whole_groups: bool = False,
 ) -> RenderResult:
     """Draw every card and board.
 
     What cannot be drawn is left out, but in a `draft` such a card gets a plain face with its name. The preview passes a
-    `cache`, to draw again only what changed.
+    `cache`, to draw again only what changed. `whole_groups` is as in Resources.
     """
-    renderer = _GameRenderer(RenderSettings(game, bleeds, low_ink), engine, draft, progress, cache)
+    resources = cache.resources(game) if cache else Resources(game, whole_groups=whole_groups)
+    renderer = _GameRenderer(RenderSettings(game, bleeds, low_ink), resources, engine, draft, progress, cache)
     decks = tuple(renderer.deck(deck) for deck in game.decks)
     boards = tuple(drawn for board in game.boards if (drawn := renderer.board(board)))
-    resources = renderer.resources
     rendered = RenderedGame(game, decks, boards, resources.typesetter)
     # A template that several decks or boards share has each of its faults once.
     once = {found if found.card else replace(found, deck=None): found for found in renderer.diagnostics}
@@ -62,9 +63,15 @@ class _GameRenderer:
     """Draws one game's decks and boards, and gathers their diagnostics."""
 
     def __init__(
-        self, settings: RenderSettings, engine: Engine | None, draft: bool, progress: Progress, cache: FaceCache | None
+        self,
+        settings: RenderSettings,
+        resources: Resources,
+        engine: Engine | None,
+        draft: bool,
+        progress: Progress,
+        cache: FaceCache | None,
     ) -> None:
-        self.resources = cache.resources(settings.game) if cache else Resources(settings.game)
+        self.resources = resources
         self.diagnostics = list(self.resources.diagnostics)
         self._settings, self._engine, self._draft, self._progress = settings, engine, draft, progress
         self._cache = cache

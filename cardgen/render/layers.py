@@ -15,7 +15,7 @@ from typing import NamedTuple, NoReturn
 from cardgen import limits
 from cardgen.diagnostics import Fault, Span, error, warning
 from cardgen.files import read_once, shown
-from cardgen.render.face import Art, ArtCount, ArtLayer, Layer, SlotContent, TextLayer
+from cardgen.render.face import Art, ArtCount, ArtLayer, GroupLayer, Layer, SlotContent, TextLayer, content_image
 from cardgen.render.images.fit import ASPECTS, fit_image, picture_art, placeholder, view_of
 from cardgen.render.images.loader import ImageLoader, Picture, SvgFile, SvgImage
 from cardgen.render.images.raster import Raster
@@ -27,7 +27,7 @@ from cardgen.render.svg.corrections import reviewed
 from cardgen.render.svg.inherited import InheritedStyle
 from cardgen.render.svg.parse import Tree, parse_svg, refuse_size
 from cardgen.render.svg.percentages import in_view, with_defaults_in_view
-from cardgen.render.svg.split import SLOT_MARKER, Slot, SvgSplitter
+from cardgen.render.svg.split import SLOT_MARKER, GroupStep, Slot, Step, SvgSplitter
 from cardgen.render.svg.text import text_content
 from cardgen.render.svg.values import css_color
 from cardgen.render.svg.viewport import Viewport, picture_viewport
@@ -63,9 +63,11 @@ class LayerBuilder:
         split: bool,
         pictures: "PictureCache",
         source: Path,
+        whole_groups: bool = False,
     ) -> None:
         """`matrix` goes from the SVG's units to mm, and only `box` will show. With no `split`, all art is one layer."""
-        self.splitter = SvgSplitter(tree, InheritedStyle(Size(*viewport.view[2:]), viewport.per_mm, matrix), split)
+        style = InheritedStyle(Size(*viewport.view[2:]), viewport.per_mm, matrix)
+        self.splitter = SvgSplitter(tree, style, split, whole_groups)
         self.viewport, self._is_picture = viewport, box is viewport.view
         self._matrix, self._box, self._origin = matrix, box, Span(source.name)
         self._filler = _SlotFiller(self.splitter, pictures, source.parent, matrix.scale)
@@ -74,11 +76,18 @@ class LayerBuilder:
 
     def build(self, calls: Sequence[DrawCall]) -> tuple[list[Layer], list[FilledSlot]]:
         """The layers, bottom first, and the slots that went into them."""
-        layers: list[Layer] = []
         filled: list[FilledSlot] = []
         self._budget = _FaceBudget()
-        for step in self.splitter.steps:
-            if isinstance(step, int):
+        return self._layers(self.splitter.steps, calls, filled), filled
+
+    def _layers(self, steps: Sequence[Step], calls: Sequence[DrawCall], filled: list[FilledSlot]) -> list[Layer]:
+        layers: list[Layer] = []
+        for step in steps:
+            if isinstance(step, GroupStep):
+                effect, *_ = self._layers([self._effect_fragment(step)], calls, filled)
+                assert isinstance(effect, ArtLayer)
+                layers.append(GroupLayer(effect.art, tuple(self._layers(step.steps, calls, filled))))
+            elif isinstance(step, int):
                 filled.append(self._filler.fill(step, calls, self._budget))
                 self._add_slot_layers(filled[-1], layers)
             elif step in self._constant:
@@ -92,7 +101,12 @@ class LayerBuilder:
                 texts = (it for it in inside if it.slot.shown and it.content.runs)
                 layers += [TextLayer(it.content.runs, it.slot.inherited.matrix, False) for it in texts]
                 filled += inside
-        return layers, filled
+        return layers
+
+    def _effect_fragment(self, group: GroupStep) -> str:
+        """The group's effect in its own units, around its content, which is in the face's."""
+        content = f'<g transform="matrix({group.matrix.inverse().exact})">{content_image(self._box)}</g>'
+        return f'<g transform="matrix({(self._matrix.inverse() @ group.matrix).exact})"{group.effect}>{content}</g>'
 
     def _add_slot_layers(self, filled: FilledSlot, layers: list[Layer]) -> None:
         content, matrix = filled.content, filled.slot.inherited.matrix

@@ -33,7 +33,17 @@ class Matrix(NamedTuple):
 
     def bounds(self, box: Rect) -> Rect:
         """The upright rectangle around `box` once it is transformed."""
-        return Rect.around(self.apply(x, y) for x in (box.x, box.right) for y in (box.y, box.bottom))
+        a, b, c, d, e, f = self
+        x, y, width, height = box
+        xs, ys = (a * width, c * height), (b * width, d * height)
+        left = a * x + c * y + e + min(xs[0], 0) + min(xs[1], 0)
+        top = b * x + d * y + f + min(ys[0], 0) + min(ys[1], 0)
+        return Rect(left, top, abs(xs[0]) + abs(xs[1]), abs(ys[0]) + abs(ys[1]))
+
+    @property
+    def exact(self) -> str:
+        """As `str`, with places enough for one that shrinks a drawing which another enlarges again."""
+        return " ".join([number(value, 12) for value in self])
 
     @property
     def scale(self) -> float:

@@ -24,9 +24,11 @@ class Resources:
     """One game's fonts, templates and pictures, each loaded once.
 
     `rasters` holds the pixel pictures that are known to be whole, by file. Those that it opens are added.
+    With `whole_groups`, a group under an effect is one piece of art, as version 1 fingerprints hash it.
     """
 
-    def __init__(self, game: Game, rasters: dict[Path, Raster] | None = None) -> None:
+    def __init__(self, game: Game, rasters: dict[Path, Raster] | None = None, whole_groups: bool = False) -> None:
+        self.whole_groups = whole_groups
         self.files = GameFiles(game.folder, game.root)
         self.diagnostics: list[Diagnostic] = []
         self.over_limit_templates: set[Path] = set()

@@ -98,7 +98,9 @@ class SideRenderer:
             matrix, box = fitted(viewport.view, self._trim, "none"), self._trim.grown(self.bleed + 1)
             split = not _BLENDED.search(svg)  # A blend needs all that lies under it.
             pictures = self._resources.images
-            builder = LayerBuilder(tree, viewport, matrix, box, split, pictures, self.template)
+            builder = LayerBuilder(
+                tree, viewport, matrix, box, split, pictures, self.template, self._resources.whole_groups
+            )
             visibility = VisibilityCheck(builder.splitter, self._outline, self._safe is not None, pictures)
             self._builders[svg] = builder, visibility
         return self._builders[svg]

@@ -1,8 +1,6 @@
 """Art converted to PDF."""
 
-import pypdf
-
-from cardgen.pdf import svg_converter, svg_worker
+from cardgen.pdf import svg_converter
 from tests.support.exports import record_batches
 from tests.support.faces import Drawn, printed
 
@@ -17,10 +15,3 @@ def test_the_bytes_do_not_depend_on_the_cores(tmp_path, monkeypatch):
         files.append(printed(faces).data)
     assert files[0] == files[1]
     assert sorted(batches) == [10, 60, 60, 130]
-
-
-def test_no_stream_is_too_long_to_convert():
-    art = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9"><rect width="9" height="9"/></svg>'
-    with pypdf.apply_configuration(maximum_declared_stream_length=10):
-        ((_, content),), _ = svg_worker.convert([(art, 9, 9)])
-    assert len(content) > 10

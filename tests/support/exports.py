@@ -41,6 +41,6 @@ def record_batches(monkeypatch):
     """A list that gets the size of each batch of art that a worker converts from now on."""
     sizes, convert = [], svg_converter._Workers.convert
     monkeypatch.setattr(
-        svg_converter._Workers, "convert", lambda it, batch: sizes.append(len(batch)) or convert(it, batch)
+        svg_converter._Workers, "convert", lambda it, lists: sizes.append(sum(map(len, lists))) or convert(it, lists)
     )
     return sizes

@@ -1,6 +1,7 @@
 """Finds an icon's file by its name: among the game's own icons, and then the built-in ones."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from cardgen import bundled
@@ -10,9 +11,11 @@ from cardgen.files import GameFiles, shown
 _ICON_KINDS = (".svg", ".png", ".jpg", ".jpeg", ".webp")
 
 
-def find_icon(name: str, folder: Path | None, files: GameFiles) -> Path:
-    """`folder` holds the game's own icons, if it has any. Raises Fault."""
-    own, built_in = _icon_files(folder), _icon_files(bundled.ICONS)
+def find_icon(
+    name: str, folder: Path | None, files: GameFiles, list_icons: Callable[[Path | None], dict[str, Path]]
+) -> Path:
+    """`folder` holds the game's own icons, if it has any. `list_icons` is a cached `icon_files`. Raises Fault."""
+    own, built_in = list_icons(folder), list_icons(bundled.ICONS)
     files.seen.add(folder or files.folder / "icons")
     key = _icon_key(name)
     if folder and (key in own or "/" in name or "\\" in name):
@@ -28,7 +31,7 @@ def find_icon(name: str, folder: Path | None, files: GameFiles) -> Path:
 
 def icon_names(folder: Path | None) -> set[str]:
     """The names of a game's icons and the built-in ones."""
-    return {*_icon_files(folder), *_icon_files(bundled.ICONS)}
+    return {*icon_files(folder), *icon_files(bundled.ICONS)}
 
 
 def _icon_key(name: str) -> str:
@@ -36,7 +39,7 @@ def _icon_key(name: str) -> str:
     return re.sub(r"[\s_]+", "-", word.rpartition(".")[0] if word.endswith(_ICON_KINDS) else word)
 
 
-def _icon_files(folder: Path | None) -> dict[str, Path]:
+def icon_files(folder: Path | None) -> dict[str, Path]:
     """By name. Of two kinds of one icon, the SVG sorts last and wins."""
     try:
         files = sorted(folder.iterdir(), key=lambda file: (file.suffix.lower() == ".svg", file)) if folder else []

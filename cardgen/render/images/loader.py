@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from cardgen import limits
 from cardgen.diagnostics import Fault, error
 from cardgen.files import GameFiles, is_remote, read_once
-from cardgen.render.images.icons import find_icon
-from cardgen.render.images.raster import Raster, TooManyPixels
+from cardgen.render.images.icons import find_icon, icon_files
+from cardgen.render.images.raster import PictureTooLarge, Raster
 from cardgen.render.problems import Problem
 from cardgen.render.svg.parse import EmbeddedPictures, decode_svg
 from cardgen.units import Rect
@@ -48,6 +48,7 @@ class ImageLoader:
         """`rasters` holds the pixel pictures that are known to be whole, by file. Those that it opens are added."""
         self._files, self._icons, self._embedded, self._rasters = files, icons, embedded, rasters
         self._known: dict[Path, Raster | SvgFile | Fault] = {}
+        self._list_icons = cache(icon_files)
 
     def picture(self, name: str) -> Raster | SvgFile:
         """The file that a cell or a template names, from the game's folder."""
@@ -69,7 +70,7 @@ class ImageLoader:
 
     def icon(self, name: str) -> Raster | SvgFile:
         """The game's own icon of this name, or else the built-in one."""
-        return self._file(find_icon(name, self._icons, self._files))
+        return self._file(find_icon(name, self._icons, self._files, self._list_icons))
 
     def _file(self, path: Path) -> Raster | SvgFile:
         read = partial(self._files.read, path, None, limits.BINARY_FILE_BYTES)
@@ -85,9 +86,8 @@ class ImageLoader:
             return SvgFile(self._embedded.shorten_links(decode_svg(data)), path, base)
         try:
             return Raster.open(data, read, what)
-        except TooManyPixels:
-            message = f"{what} has more than the limit of {limits.PICTURE_PIXELS:,} pixels"
-            raise Fault(error("over-limit", message, "scale it down", None)) from None
+        except PictureTooLarge as problem:
+            raise Fault(error("over-limit", f"{what} is refused: {problem}", "scale it down", None)) from None
         except ValueError:
             message = f"{what} is damaged, or is not a picture"
             raise Fault(error("bad-picture", message, "save it again as PNG, JPEG or SVG", None)) from None

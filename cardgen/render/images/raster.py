@@ -3,11 +3,14 @@
 import base64
 import hashlib
 import io
+import math
 import struct
+import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from cardgen import limits
@@ -16,16 +19,26 @@ from cardgen.units import MM_PER_INCH
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+    from PIL.ImageFile import ImageFile
 
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
 _PHOTOGRAPHS = ("JPEG", "MPO")
 _ORIENTATION = 0x0112
+_JPEG_END = b"\xff\xd9"
+_SCAN_BYTES = 4096
+"""A progressive JPEG is read in such pieces, so that the time limit can stop one with thousands of passes."""
+_PNG_BITS = 24
+_HUGE_PIXELS = 25_000_000
+_ONE_HUGE_PICTURE = Lock()
+"""Larger pictures are unpacked one at a time, to spare memory."""
+_QUIET = Lock()
+"""Threads that silence Pillow at the same time would restore one another's filters."""
 _LARGEST_CORNER = 0.25
 """A see-through corner that is longer than this share of the shorter side is a part of the design."""
 
 
-class TooManyPixels(ValueError):
-    """A picture passes the limit on pixels."""
+class PictureTooLarge(ValueError):
+    """A picture passes a limit, which its text names."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,58 +52,106 @@ class Raster:
     margin: tuple[int, int] = (0, 0)
     """Pixels at the sides and at the top and bottom that repeat the picture's edge."""
     opaque: bool = field(default=False, compare=False)
+    photograph: bool = field(default=False, compare=False)
+    turned: bool = field(default=False, compare=False)
+    """Whether its file holds it turned or mirrored."""
     name: str = field(default="a picture", compare=False)
 
     @staticmethod
     def open(data: bytes, read: Callable[[], bytes], name: str = "a picture") -> "Raster":
         """Check a picture's data, which `read` can give again. Raises ValueError if it is not a whole picture."""
-        with _open_image(data) as image:
-            width, height = image.size
-            if width * height > limits.PICTURE_PIXELS:
-                raise TooManyPixels
-            image.draft(None, (1, 1))  # A JPEG decodes fastest at its smallest, and a broken one still fails.
-            image.load()
-            if image.getexif().get(_ORIENTATION) in (5, 6, 7, 8):
+        with open_image(data) as image:
+            (width, height), photograph = image.size, image.format in _PHOTOGRAPHS
+            if photograph and not image.info.get("progressive"):
+                _check_photograph(data, image.fp.tell() if image.fp else 0)
+            else:
+                image.draft(None, (1, 1))  # A JPEG decodes fastest at its smallest, and a broken one still fails.
+                image.load()
+            with _QUIET, warnings.catch_warnings(action="ignore"):
+                orientation = image.getexif().get(_ORIENTATION, 1)
+            if orientation in (5, 6, 7, 8):
                 width, height = height, width
             opaque = not image.has_transparency_data or (image.mode == "RGBA" and _is_solid(image))
-        return Raster(_digest(data), width, height, read, opaque=opaque, name=name)
+        return Raster(_digest(data), width, height, read, (0, 0), opaque, photograph, orientation != 1, name)
 
     def extended(self, across: int, down: int) -> "Raster":
         """The same picture with its edge repeated outward by this many pixels."""
         width, height = self.width + 2 * across, self.height + 2 * down
         return replace(self, digest=f"{self.digest}+{across}+{down}", width=width, height=height, margin=(across, down))
 
+    def pixels_for(self, printed_width: float, dpi: float) -> int:
+        """Its width at no more than twice `dpi`, when it is `printed_width` mm wide.
+
+        A photograph is halved until it is, which a JPEG's decoder does at no cost.
+        """
+        most = max(1, int(printed_width / MM_PER_INCH * 2 * dpi))
+        halvings = max(0, math.ceil(math.log2(self.width / most)))
+        return -(-self.width >> halvings) if self.photograph else min(most, self.width)
+
     def data_uri(self, printed_width: float, dpi: float) -> str:
         """The picture as a link for an SVG, at no more than twice `dpi` when it is `printed_width` mm wide."""
-        shrink = min(1.0, printed_width / MM_PER_INCH * 2 * dpi / self.width)
-        data = self._read_again()
-        with _open_image(data) as image:
-            kind = "jpeg" if image.format in _PHOTOGRAPHS else "png"
-            ready = image.format in ("PNG", "JPEG") and image.mode in ("RGB", "RGBA", "L")
-            ready = ready and "icc_profile" not in image.info and image.getexif().get(_ORIENTATION, 1) == 1
-            if not ready or shrink < 1 or any(self.margin):
-                encoded = io.BytesIO()
-                self._convert(image, shrink).save(encoded, kind, quality=90, compress_level=3, icc_profile=None)
-                data = encoded.getvalue()
-        return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+        pixels = self.pixels_for(printed_width, dpi)
+        with self._opened() as (data, image):
+            if not self._is_ready(image, pixels, ("RGB", "RGBA", "L")):
+                data = self._packed(self._convert(image, pixels))
+        return f"data:image/{'jpeg' if self.photograph else 'png'};base64,{base64.b64encode(data).decode()}"
 
-    def _read_again(self) -> bytes:
-        """The data that was checked and measured. Raises CardgenError if its file holds something else by now."""
+    def for_pdf(self, pixels: int) -> tuple[bytes, bytes]:
+        """Its colors and its opacity, this wide, as files that a PDF can hold. An opaque one has no opacity."""
+        with self._opened() as (data, image):
+            # A PNG file's header gives its bits for each channel, and whether it is interlaced.
+            plain = self.photograph or (data[_PNG_BITS] <= 8 and not image.info.get("interlace"))
+            ready = plain and self._is_ready(image, pixels, ("RGB", "L", "P", "1"))
+            if ready and self.opaque:
+                return data, b""
+            whole = self._convert(image, pixels)
+            colors = data if ready else self._packed(whole if whole.mode == "RGB" else whole.convert("RGB"))
+            return colors, b"" if whole.mode == "RGB" or _is_solid(whole) else self._packed(whole.getchannel("A"))
+
+    def has_data(self, data: bytes) -> bool:
+        """Whether this is its own file."""
+        return self.digest.startswith(_digest(data))
+
+    @contextmanager
+    def _opened(self) -> Iterator[tuple[bytes, "Image"]]:
+        """The data that was checked and measured, and its picture. Raises CardgenError if its file has changed."""
+        data = b""
         with suppress(Fault):
-            if self.digest.startswith(_digest(data := self.read())):
-                return data
-        raise CardgenError(f"{self.name} was changed or removed while it was in use", "run the command again")
+            data = self.read()
+        if not self.has_data(data):
+            raise CardgenError(f"{self.name} was changed or removed while it was in use", "run the command again")
+        try:
+            with (
+                _ONE_HUGE_PICTURE if self.width * self.height > _HUGE_PIXELS else nullcontext(),
+                open_image(data) as image,
+            ):
+                yield data, image
+        except ValueError as problem:
+            raise CardgenError(f"{self.name} cannot be unpacked: {problem}", "save it again as PNG or JPEG") from None
 
-    def _convert(self, image: "Image", shrink: float) -> "Image":
+    def _is_ready(self, image: "Image", pixels: int, modes: tuple[str, ...]) -> bool:
+        """Whether its file will do as it is."""
+        plain = image.format in ("PNG", "JPEG") and image.mode in modes and "icc_profile" not in image.info
+        return plain and pixels == self.width and not any(self.margin) and not self.turned
+
+    def _packed(self, image: "Image") -> bytes:
+        image.save(file := io.BytesIO(), "jpeg" if self.photograph else "png", quality=90, icc_profile=None)
+        return file.getvalue()
+
+    def _convert(self, image: "Image", pixels: int) -> "Image":
         from PIL import ImageOps
         from PIL.Image import Resampling
 
-        image.draft(None, (int(image.width * shrink) + 1, int(image.height * shrink) + 1))
-        ImageOps.exif_transpose(image, in_place=True)
+        shrink, (across, down) = pixels / self.width, self.margin
+        inner = (max(1, round((self.width - 2 * across) * shrink)), max(1, round((self.height - 2 * down) * shrink)))
+        # A picture of an odd size is not halved exactly.
+        image.draft(None, (max(1, int(image.width * shrink) - 2), max(1, int(image.height * shrink) - 2)))
+        image.load()
+        with _QUIET, warnings.catch_warnings(action="ignore"):
+            ImageOps.exif_transpose(image, in_place=True)
         image = _in_srgb(image)
-        across, down = self.margin
-        inner = (max(1, int((self.width - 2 * across) * shrink)), max(1, int((self.height - 2 * down) * shrink)))
-        image = image.resize(inner, Resampling.BICUBIC)
+        if not self.photograph or abs(image.width - inner[0]) > 1:
+            image = image.resize(inner, Resampling.BICUBIC)
         if any(self.margin) and not self.opaque:
             image = _with_square_corners(image)
         return _with_margin(image, round(across * shrink), round(down * shrink))
@@ -100,17 +161,49 @@ def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
 
 
+class _TimedData(io.BytesIO):
+    """A picture's file, which cannot be read any more once its thread has worked on it for too long."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self._deadline = time.thread_time() + limits.UNPACKING_SECONDS
+
+    def read(self, size: int | None = -1) -> bytes:
+        if time.thread_time() > self._deadline:
+            raise PictureTooLarge(f"it takes longer to unpack than the limit of {limits.UNPACKING_SECONDS} seconds")
+        return super().read(size)
+
+
 @contextmanager
-def _open_image(data: bytes) -> Iterator["Image"]:
+def open_image(data: bytes) -> Iterator["ImageFile"]:
+    """Raises ValueError if it is no picture, or passes a limit."""
     from PIL import Image as pillow
 
     try:
-        with warnings.catch_warnings(action="ignore"), pillow.open(io.BytesIO(data), formats=_FORMATS) as image:
+        with _QUIET, warnings.catch_warnings(action="ignore"):
+            image = pillow.open(_TimedData(data), formats=_FORMATS)
+        with image:
+            if image.width * image.height > limits.PICTURE_PIXELS:
+                raise pillow.DecompressionBombError
+            if image.info.get("progressive"):
+                image.decodermaxblock = _SCAN_BYTES
             yield image
     except pillow.DecompressionBombError:
-        raise TooManyPixels from None
+        raise PictureTooLarge(f"it has more than the limit of {limits.PICTURE_PIXELS:,} pixels") from None
     except (OSError, SyntaxError, EOFError, struct.error) as problem:
         raise ValueError(str(problem)) from None
+
+
+def _check_photograph(data: bytes, start: int) -> None:
+    """Raise ValueError unless a JPEG file, whose pixels begin at `start`, can be unpacked.
+
+    Its decoder refuses only bad tables and a missing end, so of a file with an end, the first pixels tell all.
+    """
+    if data.find(_JPEG_END, start) > start + _SCAN_BYTES:
+        data = data[: start + _SCAN_BYTES].rstrip(b"\xff") + _JPEG_END
+    with open_image(data) as image:
+        image.draft(None, (1, 1))
+        image.load()
 
 
 def _is_solid(image: "Image") -> bool:

@@ -21,13 +21,14 @@ from cardgen.units import Size
 
 CORRECTED = '<g data-corrected="1"/>'
 """Draws nothing, and changes the fingerprint."""
+FILTERED = re.compile(' filter="(?!none)')
 
 _CORRECTIONS = (
     (re.compile(r'spreadMethod="re| fr="|<(?:\w+Gradient|pattern) [^>]*href='), correct_gradients),
     (re.compile(r"<clipPath [^>]*(?:clip-path=|><[^>]*><[^/])"), correct_clips),
     (re.compile('stroke="url'), warn_of_coarse_strokes),
     (re.compile("<marker"), correct_markers),
-    (re.compile(' filter="(?!none)'), correct_filters),
+    (FILTERED, correct_filters),
     (re.compile("<symbol"), correct_symbols),
 )
 """What art must hold to need each. A correction changes the tree, adds problems, and says whether the look changes."""

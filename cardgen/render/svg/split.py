@@ -4,7 +4,7 @@ Only what the allowlist knows is written to the fragments.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 from cardgen import limits
 from cardgen.diagnostics import quoted, suggest, warning
 from cardgen.render.face import ID_MARK
-from cardgen.render.matrix import IDENTITY, number, translation
+from cardgen.render.matrix import IDENTITY, Matrix, number, translation
 from cardgen.render.problems import Problem
 from cardgen.render.svg import allowlist, values
 from cardgen.render.svg.attributes import (
@@ -38,6 +38,7 @@ SLOT_MARKER = re.compile("\x03(\\d+)\x03")
 _CHARACTERS_AN_ELEMENT = 1_000
 _RESET_FOR_TEXT = 'fill-opacity="1" visibility="visible" marker-start="none" marker-mid="none" marker-end="none"'
 """What the outlines of a text must not take from the groups around them."""
+_EFFECT = ("clip-path", "mask", "opacity")
 _VIEWPORTS = ("svg", "symbol")
 _PLACING = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio", "href", "overflow")
 
@@ -65,19 +66,32 @@ class Slot(NamedTuple):
     """How many of the splitter's `shapes` are drawn before it."""
 
 
-class SvgSplitter:
-    """Walks an SVG once. Each of its `steps` is a fragment of SVG, or an index into `slots`, in drawing order.
+class GroupStep(NamedTuple):
+    """The steps under a clip, mask or opacity. `effect` has those attributes; `matrix` turns their units to mm."""
 
-    With no `split`, or under an effect, slots stay within a fragment as markers. Raises RenderError past a limit.
+    effect: str
+    matrix: Matrix
+    steps: "list[Step]"
+
+
+Step = str | int | GroupStep
+"""A fragment of SVG, the index of a slot, or a group of steps."""
+
+
+class SvgSplitter:
+    """Walks an SVG once, and lists its `steps` in drawing order. Raises RenderError past a limit.
+
+    Slots stay within a fragment as markers if there is no `split`, under a filter, and with `whole_groups` under any
+    effect.
     """
 
-    def __init__(self, tree: Tree, inherited: InheritedStyle, split: bool) -> None:
-        self.tree = tree
+    def __init__(self, tree: Tree, inherited: InheritedStyle, split: bool, whole_groups: bool = False) -> None:
+        self.tree, self._whole_groups = tree, whole_groups
         self.problems = apply_style_sheets(tree)
         self.slots: list[Slot] = []
         self.shapes: list[PlacedElement] = []
         """The shapes that are drawn after the first slot, and so may cover one."""
-        self.steps: list[str | int] = []
+        self.steps: list[Step] = []
         self.links = _Links(tree, inherited)
         self._root = inherited
         self._out: list[str] = []
@@ -88,8 +102,7 @@ class SvgSplitter:
         self._definitions: dict[str, tuple[str, int]] = {}
         self._visit(tree.root, inherited, split, True, 0)
         self._end_fragment()
-        count = sum(self._element_count(step, 0) for step in self.steps if isinstance(step, str))
-        if count > limits.SVG_ELEMENTS:
+        if self._count_in(self.steps) > limits.SVG_ELEMENTS:
             refuse_size(None)
 
     def attributes(self, element: Element) -> Attributes:
@@ -113,6 +126,10 @@ class SvgSplitter:
             self._out, self._drawn = outer
             self._definitions[token] = markup, self._element_count(markup, depth + 1)
         return self._definitions[token]
+
+    def _count_in(self, steps: list[Step]) -> int:
+        inner = sum(self._count_in([step.effect, *step.steps]) for step in steps if isinstance(step, GroupStep))
+        return inner + sum(self._element_count(step, 0) for step in steps if isinstance(step, str))
 
     def _element_count(self, markup: str, depth: int) -> int:
         own = max(markup.count("<"), len(markup) // _CHARACTERS_AN_ELEMENT)
@@ -164,28 +181,44 @@ class SvgSplitter:
         if inherited.clip:
             self._visit_content(element, attributes, inherited, False, False, depth)
             return
-        written = attributes.written if element.tag == "g" else write_attributes(attributes.values, _PLACING)
+        left_out: tuple[str, ...] = () if element.tag == "g" else _PLACING
         if not depth:
             if attributes.matrix != IDENTITY:
                 line = self.tree.lines[element]
                 self.problems.append(unsupported("a transform on the outer <svg>", "put it on a <g>", line))
-            inherited, written = (
-                replace(inherited, matrix=outer.matrix),
-                write_attributes(attributes.values, (*_PLACING, "transform")),
-            )
-        # A photograph under a clip gets a fragment of its own, so that it is converted once however the cards differ.
-        alone = split and attributes.has_effect and next(element.iter("image"), None) is not None
+            inherited, left_out = replace(inherited, matrix=outer.matrix), (*_PLACING, "transform")
+        apart = split and attributes.has_effect and self._can_draw_apart(element, attributes, inherited)
+        # A photograph under a filter gets a fragment of its own, so that it is converted once however the cards differ.
+        alone = apart or (split and attributes.has_effect and next(element.iter("image"), None) is not None)
         if alone:
             self._end_fragment()
+        around = self.steps
+        if apart:
+            effect = write_attributes({name: value for name, value in attributes.values.items() if name in _EFFECT})
+            self.steps, left_out = [], (*left_out, *_EFFECT)
+            around.append(GroupStep(effect, inherited.matrix, self.steps))
+        written = write_attributes(attributes.values, left_out) if left_out else attributes.written
         self._out.append(f"<g{written}>")
         self._open.append(self._out[-1])
         self._groups = (*self._groups, PlacedElement(element.tag, attributes, outer, self._groups))
-        self._visit_content(element, attributes, inherited, split and not attributes.has_effect, shown, depth)
+        self._visit_content(
+            element, attributes, inherited, apart or (split and not attributes.has_effect), shown, depth
+        )
         self._groups = self._groups[:-1]
         self._open.pop()
         self._out.append("</g>")
         if alone:
             self._end_fragment()
+        self.steps = around
+
+    def _can_draw_apart(self, element: Element, attributes: Attributes, inherited: InheritedStyle) -> bool:
+        """Whether an element's effect can be laid over its content afterward, and there is art to share in that."""
+        if self._whole_groups or attributes.values.get("filter", "none") != "none" or inherited.matrix.scale < 1e-3:
+            return False
+        tokens = (it for name in ("clip-path", "mask") for it in REFERENCE.findall(attributes.values.get(name, "")))
+        if any(it is None or _needs_bounds(self.attributes(it).values) for it in map(self.links.by_id.get, tokens)):
+            return False
+        return element.tag != "text" and any(it.tag in allowlist.SLOT_ELEMENTS for it in element.iter())
 
     def _visit_content(
         self, element: Element, attributes: Attributes, inherited: InheritedStyle, split: bool, shown: bool, depth: int
@@ -310,6 +343,13 @@ class _Links:
                 hint = suggest(name, [it.get("id", "") for it in self.by_id.values()])
                 found = warning("broken-reference", f"nothing in the SVG has the id {quoted(name)}", hint, None)
                 problems.append(Problem(found, line=line))
+
+
+def _needs_bounds(effect: Mapping[str, str]) -> bool:
+    """Whether a clip or mask with these attributes may be sized by the box around what it applies to."""
+    sized = effect.get("maskUnits") != "userSpaceOnUse" and effect.keys() & {"x", "y", "width", "height"}
+    by_box = "objectBoundingBox" in (effect.get("clipPathUnits"), effect.get("maskContentUnits"))
+    return bool(sized or by_box or effect.keys() & {"clip-path", "mask"})
 
 
 def _box_of(attributes: Attributes, inherited: InheritedStyle) -> Rect:

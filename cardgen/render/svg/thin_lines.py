@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
-from cardgen.render.face import Art, ArtLayer, Face, Layer
-from cardgen.render.matrix import number
+from cardgen.render.face import Art, Face, with_each_art
+from cardgen.render.matrix import Matrix, number
 from cardgen.render.svg import allowlist
 from cardgen.render.svg.art_tree import ArtElement, ArtTree, measure
 from cardgen.render.svg.values import parse_transform
@@ -26,12 +26,10 @@ def with_thin_lines(faces: Sequence[Face], dpi: float) -> list[Face]:
     """The faces, with their thin lines giving no more ink at `dpi` than their width holds."""
     thinned = cache(_for_pixels)
 
-    def corrected(layer: Layer) -> Layer:
-        if not isinstance(layer, ArtLayer):
-            return layer
-        return layer._replace(art=thinned(layer.art, round(MM_PER_INCH / dpi / (layer.matrix.scale or 1), 6)))
+    def corrected(art: Art, matrix: Matrix) -> Art:
+        return thinned(art, round(MM_PER_INCH / dpi / (matrix.scale or 1), 6))
 
-    return [replace(face, layers=tuple(map(corrected, face.layers))) for face in faces]
+    return [replace(face, layers=with_each_art(face.layers, corrected)) for face in faces]
 
 
 def _for_pixels(art: Art, pixel: float) -> Art:
