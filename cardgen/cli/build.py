@@ -14,6 +14,7 @@ from cardgen.cli.formatting import problem_count, table
 from cardgen.cli.options import completing, flip_option, games_argument, offset_option, output_option, paper_option
 from cardgen.diagnostics import counted
 from cardgen.export.formats import FORMATS
+from cardgen.export.options import PressPages
 from cardgen.files import shown
 from cardgen.pipeline.options import BuildRequest, make_options, unused_notes, why_unused
 from cardgen.pipeline.results import Build
@@ -58,6 +59,15 @@ from cardgen.units import PAPERS, size_name
 @click.option("--changed", is_flag=True, help="Also write just the cards that differ from the copy on the table.")
 @click.option("--printed", is_flag=True, help="Make this build the copy on the table.")
 @click.option("--base-url", metavar="URL", help="Where you will host the sheets of --to tts.")
+@click.option(
+    "--press-pages",
+    metavar="ORDER",
+    shell_complete=completing(lambda: get_args(PressPages)),
+    help="front-back, back-front, or separate (backs in their own file), for --to press.  [default: front-back]",
+)
+@click.option("--profile", metavar="FILE", help="The shop's ICC profile, which makes --to press CMYK PDF/X-1a.")
+@click.option("--ink-limit", metavar="PERCENT", help="The most ink on any spot.  [default: the profile's own]")
+@click.option("--bulk-names", is_flag=True, help="Name the files of --to gamecrafter for its bulk upload.")
 @click.pass_obj
 def command(
     console: Console,
@@ -72,6 +82,7 @@ def command(
     draft: bool,
     changed: bool,
     printed: bool,
+    bulk_names: bool,
     **given: str | None,
 ) -> None:
     """Check each GAME and, if none has errors, write their files under the output folder.
@@ -81,7 +92,7 @@ def command(
     typed = make_options(to, **given)
     printer = {name: given[name] for name in SETTINGS if not why_unused(name, typed)}
     options = make_options(to, **given | with_saved(console, **printer))
-    options = replace(options, pack=pack, low_ink=low_ink, draft=draft)
+    options = replace(options, pack=pack, low_ink=low_ink, draft=draft, bulk_names=bulk_names)
     request = BuildRequest(
         options=options,
         output=output,

@@ -2,19 +2,20 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from cardgen.diagnostics import Diagnostic, counted, listed, quoted, warning
+from cardgen.diagnostics import Diagnostic, listed
+from cardgen.export.sides import NamedFace, named_faces, with_others
 from cardgen.files import shown
-from cardgen.model.game import Template
+from cardgen.model.game import Deck, Template
 from cardgen.model.outline import Outline, edges_of
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import ArtLayer, Face, GroupLayer, Layer, TextLayer
 from cardgen.render.matrix import Matrix
-from cardgen.render.result import Design, RenderedDeck, RenderedGame
+from cardgen.render.result import RenderedGame
 from cardgen.render.svg.art_tree import ArtTree
 from cardgen.units import MM_PER_INCH, Rect, Size
 
@@ -34,7 +35,7 @@ _BARE_STRETCH = re.compile("x{12}")
 
 
 def white_edges(rendered: RenderedGame, bleed: float, converter: SvgConverter) -> tuple[Diagnostic, ...]:
-    """A warning for each side of a deck whose art reaches an edge and does not go on into the bleed."""
+    """A warning for each board and side of a deck whose art reaches an edge and stops short of the bleed."""
     if bleed < _LEAST_BLEED:
         return ()
     # Without their text, and the pictures that lie well inside, most cards of a deck are one picture.
@@ -51,14 +52,15 @@ def white_edges(rendered: RenderedGame, bleed: float, converter: SvgConverter) -
             it._replace(layers=near_edge(it.layers, face)) if isinstance(it, GroupLayer) else it for it in near
         )
 
-    for face in replace(rendered, boards=()).faces():
+    for face in rendered.faces():
         key = face.size, face.shape, near_edge(face.layers, face)
         background_of[face] = backgrounds.get(key) or backgrounds.setdefault(key, replace(face, layers=key[2]))
     reach = min(bleed, _USUAL_DRIFT)
     doubtful = [face for face in backgrounds.values() if not _is_on_color(face, reach)]
     bare = dict(zip(doubtful, _bare_sides(doubtful, reach, converter), strict=True)) if doubtful else {}
     edges = {face: bare.get(background, []) for face, background in background_of.items()}
-    return tuple(found for drawn in rendered.decks for found in _warnings(drawn, edges))
+    sides = ([it for it in faces if edges[it.face]] for faces in named_faces(rendered))
+    return tuple(_warning(faces, edges[faces[0].face]) for faces in sides if faces)
 
 
 def _is_near_edge(box: Rect, matrix: Matrix, size: Size, shape: Outline | None) -> bool:
@@ -145,27 +147,17 @@ def _is_bare(outside: bytes, near: bytes, far: bytes) -> bool:
     return _BARE_STRETCH.search("".join(flags)) is not None
 
 
-def _warnings(drawn: RenderedDeck, edges: Mapping[Face, list[str]]) -> Iterator[Diagnostic]:
-    deck = drawn.deck
-    for side, source in (("front", deck.front), ("back", deck.back)):
-        bare = [(it.card, edges[face]) for it in drawn.designs if (face := _side(it, side)) and edges[face]]
-        if not bare:
-            continue
-        first, own = bare[0]
-        others = len({card.id for card, _ in bare}) - 1
-        cards = quoted(first.name) + (f" and {counted(others, f'other {deck.piece}')}" if others else "")
-        where = "every edge" if len(own) == 4 else f"the {listed(own)} {'edges' if own[1:] else 'edge'}"
-        message = f"the {side} of {cards} draws nothing in the bleed at {where}, so a cut that strays will show white"
-        hint = "give the pictures a bleed that carries their art on, or set the `bleed` that they have to 0mm"
-        if isinstance(source, Template):
-            hint = (
-                f"in {shown(source.path)}, draw the background 4 mm past each edge of the page, like "
-                '<rect x="-4" y="-4" width="{{ width + 8 }}" height="{{ height + 8 }}"/>'
-            )
-        if isinstance(source, Template) and deck.shape:
-            hint = f"in {shown(source.path)}, draw the background past the cut, as with {{{{ draw.outline(-bleed) }}}}"
-        yield warning("empty-bleed", message, hint, deck.at(side), deck=deck.name, card=first.id)
-
-
-def _side(design: Design, side: str) -> Face | None:
-    return design.front if side == "front" else design.back
+def _warning(bare: Sequence[NamedFace], edges: Sequence[str]) -> Diagnostic:
+    piece = bare[0].piece
+    source = piece.back if isinstance(piece, Deck) and bare[0].side == "back" else piece.front
+    where = "every edge" if len(edges) == 4 else f"the {listed(edges)} {'edges' if edges[1:] else 'edge'}"
+    message = f"{with_others(bare)} draws nothing in the bleed at {where}, so a cut that strays will show white"
+    hint = "give the pictures a bleed that carries their art on, or set the `bleed` that they have to 0mm"
+    if isinstance(source, Template):
+        hint = (
+            f"in {shown(source.path)}, draw the background 4 mm past each edge of the page, like "
+            '<rect x="-4" y="-4" width="{{ width + 8 }}" height="{{ height + 8 }}"/>'
+        )
+    if isinstance(source, Template) and piece.shape:
+        hint = f"in {shown(source.path)}, draw the background past the cut, as with {{{{ draw.outline(-bleed) }}}}"
+    return bare[0].warning("empty-bleed", message, hint)

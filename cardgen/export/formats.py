@@ -35,8 +35,9 @@ FORMATS: Mapping[str, Format] = {
     "box": Format("cardgen.export.printable.tuck_box", ("paper", "margin", "dpi")),
     "svg": Format("cardgen.export.svg", ("bleed", "dpi")),
     "png": Format("cardgen.export.png", ("bleed", "dpi")),
-    "gamecrafter": Format("cardgen.export.print_services:GAME_CRAFTER", ()),
+    "gamecrafter": Format("cardgen.export.print_services:GAME_CRAFTER", ("bulk_names",)),
     "makeplayingcards": Format("cardgen.export.print_services:MAKE_PLAYING_CARDS", ()),
-    "press": Format("cardgen.export.press", ("bleed", "dpi")),
+    "press": Format("cardgen.export.press", ("bleed", "dpi", "press_pages", "profile", "ink_limit")),
     "tts": Format("cardgen.export.tts.saved_object", ("dpi", "base_url"), by_piece=False),
+    "vtt": Format("cardgen.export.vtt.game_file", ("dpi",), by_piece=False),
 }

@@ -1,10 +1,13 @@
 """What a build was asked for, resolved once."""
 
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 
 from cardgen.sheets.printer import Backs, Flip, Printer
 from cardgen.units import Size
 
+PressPages = Literal["front-back", "back-front", "separate"]
 _DEFAULT = Printer()
 
 
@@ -24,6 +27,10 @@ class Options:
     dpi: int = 300
     draft: bool = False
     base_url: str | None = None
+    press_pages: PressPages = "front-back"
+    profile: Path | None = None
+    ink_limit: float = 400
+    bulk_names: bool = False
 
     @property
     def printer(self) -> Printer:

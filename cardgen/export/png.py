@@ -1,18 +1,16 @@
 """`--to png`: each side of each design, and each board, as a picture."""
 
 import shutil
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 
-from cardgen import limits
-from cardgen.diagnostics import CardgenError
 from cardgen.export.bleed_check import white_edges
 from cardgen.export.job import Exported, Job
 from cardgen.export.options import Options
 from cardgen.export.png_stream import PngStream
 from cardgen.export.sides import card_bleeds, every_side, summarize_sides
-from cardgen.pdf.rasterize import RasterRequest, rasterize
+from cardgen.pdf.rasterize import RasterRequest, rasterize, refuse_too_large
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import Face
 from cardgen.render.result import Bleeds
@@ -44,7 +42,7 @@ def write_pngs(job: Job, files: Iterable[tuple[str, RasterRequest]], dpi: float,
     names: dict[RasterRequest, list[str]] = {}
     for name, request in files:
         names.setdefault(request, []).append(name)
-    _refuse_too_large(names, dpi)
+    refuse_too_large({request: own[0] for request, own in names.items()}, dpi)
     faces = with_thin_lines([request.face for request in names], dpi)
     drawn = [request._replace(face=face) for request, face in zip(names, faces, strict=True)]
     # A thread compresses and writes each strip while this one draws the next.
@@ -80,13 +78,3 @@ class _PngFiles:
     def close(self) -> None:
         self._file.close()
         self._stream = None
-
-
-def _refuse_too_large(names: Mapping[RasterRequest, Sequence[str]], dpi: float) -> None:
-    largest = max(names, key=lambda request: request.width * request.height, default=None)
-    if largest and (pixels := largest.width * largest.height) > limits.OUTPUT_PIXELS:
-        raise CardgenError(
-            f"{names[largest][0]} would be {largest.width:,} x {largest.height:,} pixels, "
-            f"which is more than the limit of {limits.OUTPUT_PIXELS:,} for one picture",
-            f"pass --dpi {int(dpi * (limits.OUTPUT_PIXELS / pixels) ** 0.5 * 0.999)} or less, or use --to svg",
-        )

@@ -1,18 +1,41 @@
-"""`--to press`: one side of one card a page, with bleed, for a print shop to impose."""
+"""`--to press`: one side of one piece a page, with bleed, for a print shop to impose."""
 
-from cardgen.diagnostics import Diagnostic, counted, listed, quoted, warning
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from cardgen import limits
+from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted, listed, quoted
 from cardgen.export.bleed_check import white_edges
+from cardgen.export.cut_files import cut_files
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
 from cardgen.export.printable.captions import title
-from cardgen.export.sides import card_bleeds, card_count, deck_stem
-from cardgen.model.game import Deck
+from cardgen.export.sides import NamedFace, card_bleeds, card_count, deck_stem, named_faces, with_others
+from cardgen.files import GameFiles
+from cardgen.model.game import Deck, Piece
 from cardgen.pdf.document import Document
+from cardgen.pdf.inks import Inks
+from cardgen.pdf.pdfx import FaceLosses, PdfxDocument
+from cardgen.render.face import Face
 from cardgen.render.result import Bleeds, RenderedDeck
+from cardgen.render.text.style import hex_color
 from cardgen.sheets.printer import Flip, is_landscape
 from cardgen.units import MM_PER_INCH, Rect
 
 _BLEED = MM_PER_INCH / 8
+_NEWEST_PROFILE = 2
+"""The version of the ICC's format that PDF 1.4 holds."""
+
+
+class _PressFile(NamedTuple):
+    """A PDF file to write. A page with no face is blank. It is `two_sided` if each two pages are one piece."""
+
+    stem: str
+    piece: Piece
+    pages: Sequence[Face | None]
+    contents: str
+    order: str
+    two_sided: bool = False
 
 
 def bleeds(options: Options) -> Bleeds:
@@ -20,38 +43,103 @@ def bleeds(options: Options) -> Bleeds:
 
 
 def export(job: Job) -> Exported:
-    written = tuple(_write(job, drawn) for drawn in job.rendered.filled_decks)
-    boards = [drawn.board.name for drawn in job.rendered.boards]
-    notes = [f"--to press holds cards only: print {listed(boards)} with --to pdf"] if boards else []
-    decks = [drawn.deck for drawn in job.rendered.filled_decks]
-    notes += [f"ask the shop to round {it.name} by {it.outline.corner:g} mm" for it in decks if it.outline.corner]
-    uncut = [_shape_not_cut(deck) for deck in decks if deck.outline.kind != "rectangle"]
-    return Exported(written, (*uncut, *white_edges(job.rendered, _bleed(job.options), job.converter)), tuple(notes))
-
-
-def _shape_not_cut(deck: Deck) -> Diagnostic:
-    message = f"each {deck.piece} of {quoted(deck.name)} is a {deck.outline}, but its press file's trim is a rectangle"
-    hint = "order a die cut, and send the shop the outline too: --to svg draws it"
-    return warning("shape-not-cut", message, hint, deck.at("shape"), deck=deck.name)
+    rendered, inks, bleed = job.rendered, _read_inks(job.options), _bleed(job.options)
+    files = [file for drawn in rendered.filled_decks for file in _deck_files(drawn, job.options)]
+    for drawn in rendered.boards:
+        board = drawn.board
+        files.append(_PressFile(board.name, board, [drawn.face] * board.count, counted(board.count, "board"), "whole"))
+    color = f"PDF/X-1a, at most {inks.most:g}% ink" if inks else "RGB"
+    written = []
+    losses: dict[Face, FaceLosses] = {}
+    job.converter.prepare(rendered.faces())
+    for file in files:
+        losses |= _write(job, file, inks)
+        how = f"{counted(len(file.pages), 'page')}: {file.order}; {bleed:g} mm bleed, {color}"
+        written.append(Written(f"press/{file.stem}.pdf", file.contents, None, how))
+    pieces = list({file.piece.name: file.piece for file in files}.values())
+    written += [_write_dieline(job, piece) for piece in pieces if _needs_dieline(piece)]
+    notes = [f"ask the shop to round {it.name} by {it.outline.corner:g} mm" for it in pieces if it.outline.corner]
+    if shaped := [piece.name for piece in pieces if piece.outline.kind != "rectangle"]:
+        notes.append(
+            f"order a die cut for {listed(shaped)}, and send press/dielines/ too: a page's trim is a rectangle"
+        )
+    if inks and inks.version > _NEWEST_PROFILE:
+        notes.append(f"the profile is of ICC version {inks.version}, and a strict PDF/X-1a check wants version 2")
+    found = white_edges(rendered, bleed, job.converter)
+    if inks:
+        found += tuple(it for faces in named_faces(rendered) for it in _loss_warnings(faces, losses, inks, job.options))
+    return Exported(tuple(written), found, tuple(notes))
 
 
 def _bleed(options: Options) -> float:
     return _BLEED if options.bleed is None else options.bleed
 
 
-def _write(job: Job, drawn: RenderedDeck) -> Written:
-    """Write one deck. In a deck with backs, a card with none gets a blank page, so that the rest stay in step."""
-    name, bleed, size = f"press/{deck_stem(drawn)}.pdf", _bleed(job.options), drawn.deck.size
+def _read_inks(options: Options) -> Inks | None:
+    if (path := options.profile) is None:
+        return None
+    try:
+        return Inks(path, GameFiles(path.parent).read(path, None, limits.BINARY_FILE_BYTES), options.ink_limit)
+    except Fault as fault:
+        raise CardgenError(f"--profile {path}: {fault.diagnostic.message}", "name the shop's .icc file") from None
+
+
+def _deck_files(drawn: RenderedDeck, options: Options) -> list[_PressFile]:
+    """In a deck with backs, a card with none gets a blank page, so that the rest stay in step."""
+    copies = drawn.copies()
+    fronts = _PressFile(deck_stem(drawn), drawn.deck, [it.front for it in copies], card_count(drawn), "fronts only")
+    backs = [it.back for it in copies]
+    if not any(backs):
+        return [fronts]
+    if options.press_pages == "separate":
+        return [fronts, fronts._replace(stem=f"{fronts.stem}-backs", pages=backs, order="backs, in the fronts' order")]
+    sides, order = {
+        "front-back": ((fronts.pages, backs), "each front, then its back"),
+        "back-front": ((backs, fronts.pages), "each back, then its front"),
+    }[options.press_pages]
+    return [
+        fronts._replace(pages=[it for pair in zip(*sides, strict=True) for it in pair], order=order, two_sided=True)
+    ]
+
+
+def _write(job: Job, file: _PressFile, inks: Inks | None) -> dict[Face, FaceLosses]:
+    name, bleed, size = f"press/{file.stem}.pdf", _bleed(job.options), file.piece.size
     trim, page = Rect(bleed, bleed, *size), Rect(0, 0, *size.grown(bleed))
-    backs, copies = any(design.back for design in drawn.designs), drawn.copies()
     # The card is turned left to right, which on a landscape page is about the short edge.
-    duplex: Flip | None = None if not backs else "short" if is_landscape(size) else "long"
-    with Document(job.create(name), job.converter, title(job, drawn.deck.name), job.rendered.typesetter, duplex) as doc:
-        for done, design in enumerate(copies, 1):
-            for face in (design.front, design.back) if backs else (design.front,):
-                doc.page(size.grown(bleed), trim, page)
-                if face:
-                    doc.place(face, trim, clip=page)
-            job.progress(f"Writing {name}", done, len(copies))
-    order = "each front, then its back" if backs else "fronts only"
-    return Written(name, card_count(drawn), None, f"{counted(doc.pages, 'page')}: {order}; {bleed:g} mm bleed, RGB")
+    duplex: Flip | None = None if not file.two_sided else "short" if is_landscape(size) else "long"
+    start = job.create(name), job.converter, title(job, file.piece.name)
+    with PdfxDocument(*start, inks, job.progress) if inks else Document(*start, job.rendered.typesetter, duplex) as doc:
+        for done, face in enumerate(file.pages, 1):
+            doc.page(size.grown(bleed), trim, page)
+            if face:
+                doc.place(face, trim, clip=page)
+            job.progress(f"Writing {name}", done, len(file.pages))
+    return doc.losses if isinstance(doc, PdfxDocument) else {}
+
+
+def _needs_dieline(piece: Piece) -> bool:
+    return piece.shape is not None or not isinstance(piece, Deck) or piece.piece != "card"
+
+
+def _write_dieline(job: Job, piece: Piece) -> Written:
+    """The outline as it lies on a front's page."""
+    stem, bleed = f"press/dielines/{piece.name}", _bleed(job.options)
+    for kind, data in cut_files(piece.size.grown(bleed), [piece.outline.moved(bleed, bleed)]).items():
+        job.create(f"{stem}.{kind}").write_bytes(data)
+    return Written(f"{stem}.svg", "outline", None, f"{piece.outline}; also as .dxf")
+
+
+def _loss_warnings(
+    faces: Sequence[NamedFace], losses: Mapping[Face, FaceLosses], inks: Inks, options: Options
+) -> Iterator[Diagnostic]:
+    """For one side of a deck, or for a board."""
+    if dulled := [it for it in faces if losses[it.face].dulled]:
+        wanted, printed = map(hex_color, losses[dulled[0].face].dulled or ())
+        message = f"on {with_others(dulled)}, colors will print duller: {wanted} as about {printed} in {inks.name}"
+        hint = "look at a proof before the print run, or choose colors that are less vivid"
+        yield dulled[0].warning("dull-color", message, hint)
+    if flat := [it for it in faces if losses[it.face].flattened]:
+        text = quoted(losses[flat[0].face].flattened[0].strip())
+        message = f"on {with_others(flat)}, text such as {text} is a part of the {options.dpi} dpi art, in four inks"
+        hint = "if it is small, give it one opaque color and no outline, and let nothing cut or cover it"
+        yield flat[0].warning("flattened-text", message, hint)

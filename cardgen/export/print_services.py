@@ -1,147 +1,141 @@
-"""`--to gamecrafter` and `--to makeplayingcards`: pictures to upload to a print service, at its exact sizes.
-
-docs/exporting.md says where the sizes come from.
-"""
+"""`--to gamecrafter` and `--to makeplayingcards`: pictures to upload to a print service, at its exact sizes."""
 
 import csv
 import io
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from cardgen.diagnostics import CardgenError, counted, listed, quoted
+from cardgen.diagnostics import CardgenError, counted, quoted
 from cardgen.export.bleed_check import white_edges
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
 from cardgen.export.png import write_pngs
+from cardgen.export.products import (
+    DPI,
+    GAME_CRAFTER_PRODUCTS,
+    MAKE_PLAYING_CARDS_PRODUCTS,
+    Product,
+    fitting,
+    nearest_product,
+)
 from cardgen.export.sides import card_bleeds, card_count, deck_stem, sides_of
+from cardgen.model.game import Board, Deck
 from cardgen.pdf.rasterize import RasterRequest
-from cardgen.render.result import Bleeds, RenderedDeck
+from cardgen.render.face import Face
+from cardgen.render.result import Bleeds, Design, RenderedDeck
 from cardgen.sheets.printer import is_landscape
-from cardgen.units import CARD_SIZES, MM_PER_INCH, Size, size_name
-
-_DPI = 300
-
-
-class Product(NamedTuple):
-    """What the service calls a deck of one size, and the pixels of an upright card with its bleed."""
-
-    name: str
-    width: int
-    height: int
-
-    @property
-    def frame(self) -> Size:
-        return Size(self.width / _DPI * MM_PER_INCH, self.height / _DPI * MM_PER_INCH)
 
 
 @dataclass(frozen=True, slots=True)
 class PrintService:
-    """The exporter for one print service. `products` goes by our names for card sizes."""
+    """The exporter for one print service."""
 
     folder: str
     name: str
-    products: Mapping[str, Product]
+    products: Sequence[Product]
+    has_bulk_upload: bool = False
 
     @property
     def bleed(self) -> float:
-        """The largest bleed of any of its products."""
-        sides = (zip(product.frame, CARD_SIZES[size], strict=True) for size, product in self.products.items())
+        """The largest bleed of its rectangles. A hexagon's picture may have a little more, far outside the cut."""
+        sides = (zip(it.frame, it.outline.size, strict=True) for it in self.products if not it.outline.is_hexagon)
         return round(max(whole - trim for own in sides for whole, trim in own) / 2, 3)
 
     def bleeds(self, options: Options) -> Bleeds:
         return card_bleeds(self.bleed)
 
     def export(self, job: Job) -> Exported:
-        decks = job.rendered.filled_decks
-        products = [self._product(drawn, job) for drawn in decks]
-        # The service's resolution is fixed, so a --dpi that is meant for another format must not thin the photographs.
-        converter = job.converter.at(_DPI)
-        files, written = [], []
-        for drawn, product in zip(decks, products, strict=True):
+        decks = [(drawn, self._deck_product(drawn.deck, job)) for drawn in job.rendered.filled_decks]
+        boards = [(drawn, product) for drawn in job.rendered.boards if (product := fitting(drawn.board, self.products))]
+        files: list[tuple[str, RasterRequest]] = []
+        written = []
+        for drawn, product in decks:
             folder = f"{self.folder}/{deck_stem(drawn)}"
-            files += [(f"{folder}/{name}", request) for name, request in _requests(drawn, product)]
-            job.create(f"{folder}/counts.csv").write_bytes(_counts_csv(drawn))
-            how = f"upload as {product.name}, {product.width} x {product.height} px"
-            written.append(Written(folder, card_count(drawn), None, how))
-        write_pngs(job, files, _DPI, converter)
-        return Exported(tuple(written), white_edges(job.rendered, self.bleed, converter), tuple(self._notes(job)))
+            sides = _file_names(drawn, self.has_bulk_upload and job.options.bulk_names)
+            requests = {
+                f"{folder}/{name}": _request(face, product, turn)
+                for own in sides
+                for (name, face), turn in zip(own.items(), (90, 270), strict=False)
+            }
+            files += requests.items()
+            job.create(f"{folder}/counts.csv").write_bytes(_counts_csv(drawn.designs, sides))
+            written.append(Written(folder, card_count(drawn), None, _how(product)))
+        for it, product in boards:
+            files.append((name := f"{self.folder}/{it.board.name}.png", _request(it.face, product, 90)))
+            written.append(Written(name, counted(it.board.count, "board"), None, _how(product)))
+        # The service's resolution is fixed, so a --dpi that is meant for another format must not thin the photographs.
+        converter = job.converter.at(DPI)
+        write_pngs(job, files, DPI, converter)
+        sent = replace(job.rendered, boards=tuple(drawn for drawn, _ in boards))
+        return Exported(tuple(written), white_edges(sent, self.bleed, converter), tuple(self._notes(job)))
 
-    def _product(self, drawn: RenderedDeck, job: Job) -> Product:
-        deck = drawn.deck
-        others = ", or leave the deck out with --only" if len(job.rendered.filled_decks) > 1 else ""
-        if deck.outline.kind != "rectangle" or deck.piece != "card":
-            raise CardgenError(
-                f"--to {self.folder} makes only rectangular cards, "
-                f"and the deck {quoted(deck.name)} has {deck.piece}s ({deck.outline})",
-                f"use --to png --bleed 0.125in, and fit the pictures to {self.name}'s own template{others}",
-            )
-        if product := self.products.get(size_name(deck.size, CARD_SIZES) or ""):
+    def _deck_product(self, deck: Deck, job: Job) -> Product:
+        if product := fitting(deck, self.products):
             return product
-        offered = listed([f"{size} ({CARD_SIZES[size]})" for size in self.products])
+        others = ", or leave the deck out with --only" if len(job.rendered.filled_decks) > 1 else ""
+        own = f"use --to png --bleed 0.125in, and fit the pictures to {self.name}'s own template"
         raise CardgenError(
-            f"{self.name} does not offer {deck.size}, the size of the deck "
-            f"{quoted(deck.name)}; the sizes for it are {offered}",
-            f"a card is never stretched: set the deck's `size` to one of these{others}",
+            f"--to {self.folder} knows no {deck.piece} of {deck.outline}, the size of the deck {quoted(deck.name)}",
+            (self._nearest(deck) or own) + others,
         )
+
+    def _nearest(self, piece: Deck | Board) -> str | None:
+        if (product := nearest_product(piece, self.products)) is None:
+            return None
+        at = piece.at("size")
+        place = f"{at.file}:{at.line}" if at.line else at.file
+        return f"the nearest is {product.name} ({product.outline}): at {place}, write `size: {product.size_for(piece)}`"
 
     def _notes(self, job: Job) -> Iterator[str]:
         for drawn in job.rendered.filled_decks:
             if backless := sum(design.card.count for design in drawn.designs if design.back is None):
-                yield f"{drawn.deck.name} has {counted(backless, 'card')} with no back; {self.name} will ask for one"
+                pieces = counted(backless, drawn.deck.piece)
+                yield f"{drawn.deck.name} has {pieces} with no back; {self.name} will ask for one"
             if drawn.deck.outline.corner:
                 yield f"{self.name} cuts its own corners, whatever the `corner` of {drawn.deck.name}"
-        if boards := [drawn.board.name for drawn in job.rendered.boards]:
-            yield f"--to {self.folder} holds cards only: print {listed(boards)} with --to pdf"
+        for board in (it.board for it in job.rendered.boards if not fitting(it.board, self.products)):
+            if nearest := self._nearest(board):
+                yield f"{board.name} is left out, as {self.name} has no board of {board.outline}; {nearest}"
+            else:
+                yield f"--to {self.folder} holds no such board: print {board.name} with --to pdf"
 
 
-def _requests(drawn: RenderedDeck, product: Product) -> Iterator[tuple[str, RasterRequest]]:
-    """The pictures of a deck, by file name.
+def _how(product: Product) -> str:
+    return f"upload as {product.name}, {product.width} x {product.height} px"
 
-    A landscape front is turned clockwise and its back the other way, so that their tops share one edge.
+
+def _request(face: Face, product: Product, turn: int) -> RasterRequest:
+    """A face in the middle of its picture, at its true size. It is turned if it lies across the product.
+
+    A front is turned clockwise and its back the other way, so that their tops share one edge.
     """
-    landscape = is_landscape(drawn.deck.size)
-    for design in drawn.designs:
-        for (name, face), turn in zip(sides_of(design, "png").items(), (90, 270), strict=False):
-            yield name, RasterRequest(face, product.frame, product.width, product.height, turn if landscape else 0)
+    across = product.width != product.height and is_landscape(face.size) != is_landscape(product.frame)
+    return RasterRequest(face, product.frame, product.width, product.height, turn if across else 0)
 
 
-def _counts_csv(drawn: RenderedDeck) -> bytes:
+def _file_names(drawn: RenderedDeck, bulk: bool) -> list[dict[str, Face]]:
+    """For each design, its front and then its back, by file name."""
+    if not bulk:
+        return [sides_of(design, "png") for design in drawn.designs]
+    shared = len({design.back for design in drawn.designs}) == 1 < len(drawn.designs)
+    return [
+        {f"{it.stem}[face,{it.card.count}].png": it.front}
+        | ({"back.png" if shared else f"{it.stem}[back].png": it.back} if it.back else {})
+        for it in drawn.designs
+    ]
+
+
+def _counts_csv(designs: Sequence[Design], sides: Sequence[dict[str, Face]]) -> bytes:
     """The table of copies. Ids start with a letter, a digit or `_`, so no cell is taken for a formula."""
     text = io.StringIO()
     table = csv.writer(text, lineterminator="\n")
     table.writerow(("front", "back", "count"))
-    for design in drawn.designs:
-        front, back, *_ = *sides_of(design, "png"), ""
+    for design, names in zip(designs, sides, strict=True):
+        front, back, *_ = *names, ""
         table.writerow((front, back, design.card.count))
     # Excel reads other alphabets rightly only after a byte order mark, which simple readers trip over.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
 
-GAME_CRAFTER = PrintService(
-    "gamecrafter",
-    "The Game Crafter",
-    {
-        "poker": Product("Poker Deck", 825, 1125),
-        "tcg": Product("Euro Poker Deck", 825, 1125),
-        "bridge": Product("Bridge Deck", 750, 1125),
-        "tarot": Product("Tarot Deck", 900, 1500),
-        "mini": Product("Mini Deck", 600, 825),
-        "square": Product("Square Deck", 1125, 1125),
-        "small-square": Product("Small Square Deck", 825, 825),
-    },
-)
-
-
-MAKE_PLAYING_CARDS = PrintService(
-    "makeplayingcards",
-    "MakePlayingCards",
-    {
-        "poker": Product("2.5 x 3.5 in poker cards", 822, 1122),
-        "tcg": Product("63 x 88 mm cards", 816, 1110),
-        "bridge": Product("bridge cards", 747, 1122),
-        "tarot": Product("tarot cards", 897, 1497),
-        "mini": Product("mini cards", 597, 822),
-        "small-square": Product("2.5 in square cards", 822, 822),
-    },
-)
+GAME_CRAFTER = PrintService("gamecrafter", "The Game Crafter", GAME_CRAFTER_PRODUCTS, has_bulk_upload=True)
+MAKE_PLAYING_CARDS = PrintService("makeplayingcards", "MakePlayingCards", MAKE_PLAYING_CARDS_PRODUCTS)

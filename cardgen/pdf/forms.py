@@ -21,7 +21,7 @@ _ARC_HANDLE = 0.5519
 """The length of the handles of the Bézier curve that is nearest to a quarter of a unit circle."""
 
 
-class _Content(NamedTuple):
+class FormContent(NamedTuple):
     """Operators that draw some layers, and the names of the art that they place."""
 
     operators: str
@@ -33,7 +33,7 @@ class _ArtUse(NamedTuple):
 
     art: Art
     detail: float
-    content: _Content | None
+    content: FormContent | None
 
 
 class Forms:
@@ -44,7 +44,7 @@ class Forms:
         self._text = TextWriter()
         self._faces: dict[tuple[Face, float | None, float], str] = {}
         self._arts: dict[_ArtUse, str] = {}
-        self._contents: list[tuple[str, Rect, _Content]] = []
+        self._contents: list[tuple[str, Rect, FormContent]] = []
         self._references: dict[str | SizedPicture | frozenset[str], bytes] = {}
         """By an art's name, a picture, or the names in a form's resources."""
         self._fonts = b""
@@ -57,7 +57,7 @@ class Forms:
             clip = "" if reach is None else f"{outline_path(face.outline.grown(reach))} W n\n"
             self._faces[key] = f"{len(self._faces):x}"
             box = Rect(0, 0, *face.size).grown(face.bleed + 1)
-            self._contents.append((self._faces[key], box, _Content(clip + operators, arts)))
+            self._contents.append((self._faces[key], box, FormContent(clip + operators, arts)))
         return self._faces[key]
 
     def text(self, runs: Iterable[Run]) -> str:
@@ -78,7 +78,7 @@ class Forms:
         for name, box, content in self._contents:
             table.add_form(name, self._form(_bbox(box), content))
 
-    def _content(self, layers: Sequence[Layer], detail: float) -> _Content:
+    def _content(self, layers: Sequence[Layer], detail: float) -> FormContent:
         operators, arts = [], set()
         for layer in layers:
             if isinstance(layer, TextLayer):
@@ -89,9 +89,9 @@ class Forms:
                 arts.add(name := self._arts.get(use) or self._arts.setdefault(use, f"/A{len(self._arts)}"))
                 drawn = f"{name} Do"
             operators.append(drawn if layer.matrix == IDENTITY else f"q {layer.matrix} cm {drawn} Q")
-        return _Content("\n".join(operators), frozenset(arts))
+        return FormContent("\n".join(operators), frozenset(arts))
 
-    def _form(self, placing: bytes, content: _Content) -> bytes:
+    def _form(self, placing: bytes, content: FormContent) -> bytes:
         if content.arts not in self._references:
             listed = b"".join(b"%b %b" % (name.encode(), self._references[name]) for name in sorted(content.arts))
             self._references[content.arts] = self._table.add(b"<</Font %b/XObject<<%b>>>>" % (self._fonts, listed))

@@ -23,12 +23,28 @@ class PdfCanvas(Canvas):
         # `pageCompression` would add ASCII85 too, unless a setting is changed that the whole process shares.
         self._doc.defaultStreamFilters = [PDFZCompress]
         self._file: BinaryIO | None = None
+        self._blends = True
         self._doc.Reference(_RawObject(self._start_writing))
 
     def write_to(self, file: BinaryIO) -> None:
         """Save it object by object, so that its pictures are never all in memory."""
         self._file = file
         self.getpdfdata()  # type: ignore[no-untyped-call]
+
+    def mark_as_pdfx(self, condition: str, profile: bytes) -> None:
+        """Make it a PDF/X-1a:2003 file for the printing `condition`. `profile` refers to that one's ICC profile."""
+        doc, info = self._doc, self._doc.info.format
+        # That is PDF 1.4 with no transparency, and has none of the later settings for the print dialog.
+        doc._pdfVersion, self._blends, doc.Catalog.ViewerPreferences = (1, 4), False, None
+        doc.info.format = lambda document: info(document).replace(b"<<", b"<</GTS_PDFXVersion(PDF/X-1a:2003)", 1)
+        name = b"<FEFF%b>" % condition.encode("utf-16-be").hex().encode()
+        intent = b"/OutputConditionIdentifier(Custom)/OutputCondition%b/Info%b/DestOutputProfile %b" % (
+            name,
+            name,
+            profile,
+        )
+        doc.Catalog.__NoDefault__ = [*doc.Catalog.__NoDefault__, "OutputIntents"]
+        doc.Catalog.OutputIntents = _RawObject(lambda: b"[<</Type/OutputIntent/S/GTS_PDFX%b>>]" % intent)
 
     def _start_writing(self) -> bytes:
         """The first object. From here on, what ReportLab would gather goes to the file."""
@@ -41,9 +57,10 @@ class PdfCanvas(Canvas):
     def showPage(self) -> None:
         """End the page, and have its transparency blended in RGB. A press would otherwise blend in its own inks."""
         super().showPage()
-        page = self._doc.Pages.pages[-1]
-        page.__NoDefault__ = [*PDFPage.__NoDefault__, "Group"]
-        page.Group = _RawObject(lambda: b"<</Type/Group/S/Transparency/CS/DeviceRGB>>")
+        if self._blends:
+            page = self._doc.Pages.pages[-1]
+            page.__NoDefault__ = [*PDFPage.__NoDefault__, "Group"]
+            page.Group = _RawObject(lambda: b"<</Type/Group/S/Transparency/CS/DeviceRGB>>")
 
     def endForm(self, **more: Any) -> None:
         """ReportLab would fill an empty form with its own test page."""

@@ -2,7 +2,7 @@
 
 import io
 import marshal
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import groupby
@@ -97,6 +97,17 @@ def first_page_image(pdf: bytes, size: Size, dpi: float) -> "Image":
     width, height = _pixels(size, dpi)
     (rows,) = map(b"".join, _draw(pdf, [_View(0, None, width, height)]))
     return frombytes("RGB", (width, height), rows)
+
+
+def refuse_too_large(names: Mapping[RasterRequest, str], dpi: float) -> None:
+    """Raise CardgenError if one of these pictures, each with its name, would have too many pixels."""
+    largest = max(names, key=lambda request: request.width * request.height, default=None)
+    if largest and (pixels := largest.width * largest.height) > limits.OUTPUT_PIXELS:
+        raise CardgenError(
+            f"{names[largest]} would be {largest.width:,} x {largest.height:,} pixels, "
+            f"which is more than the limit of {limits.OUTPUT_PIXELS:,} for one picture",
+            f"pass --dpi {int(dpi * (limits.OUTPUT_PIXELS / pixels) ** 0.5 * 0.999)} or less, or use --to svg",
+        )
 
 
 def _pixels(size: Size, dpi: float) -> tuple[int, int]:

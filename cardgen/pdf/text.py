@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import uharfbuzz as hb
 
@@ -10,7 +10,7 @@ from cardgen.diagnostics import CardgenError
 from cardgen.pdf.objects import ObjectTable, compressed_stream
 from cardgen.render.matrix import Matrix, number
 from cardgen.render.text.fonts import DEFAULT_FAMILY, FAKE_BOLD_EM, Font, FontSet, Glyph, Word
-from cardgen.render.text.style import Paint
+from cardgen.render.text.style import RGB, Paint
 from cardgen.render.text.wrap import Run
 from cardgen.units import MM_PER_POINT
 
@@ -23,9 +23,13 @@ _TO_UNICODE = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 
 
 class TextWriter:
-    """Writes the text of one PDF file, and collects in `fonts` the glyphs that it uses."""
+    """Writes the text of one PDF file, and collects in `fonts` the glyphs that it uses.
 
-    def __init__(self) -> None:
+    With `inks`, which gives the four of a color, it writes CMYK.
+    """
+
+    def __init__(self, inks: Callable[[RGB], Sequence[float]] | None = None) -> None:
+        self._inks = inks
         self.fonts: dict[Font, _EmbeddedFont] = {}
         self._words: dict[Word, str] = {}
         self._diacritics: dict[Word, list[Glyph]] = {}
@@ -49,10 +53,10 @@ class TextWriter:
             if self._diacritics and visible:
                 shapes.extend(self._draw_diacritics(run))
             if underlined and visible:
-                shapes.append(f"q {_color(paint)} rg {' '.join(map(number, run.underline))} re f Q")
+                shapes.append(f"q {self._fill(paint)} {' '.join(map(number, run.underline))} re f Q")
         text = "\n".join([*written, "ET", *shapes])
         # A line width outlasts its text, and converted art sets none where it wants 1.
-        return f"q {text} Q" if " RG " in text else text
+        return f"q {text} Q" if " 2 Tr " in text else text
 
     def _text_state(self, font: Font, size: float, paint: Paint, visible: bool) -> tuple[str, str]:
         """The operators that set font and color, and the first four numbers of the text matrix.
@@ -61,11 +65,16 @@ class TextWriter:
         """
         if font not in self.fonts:
             self.fonts[font] = _EmbeddedFont(font, f"/T{len(self.fonts)}")
-        mode = f"2 Tr {_color(paint)} RG {number(FAKE_BOLD_EM * size)} w" if font.fake_bold else "0 Tr"
-        state = (
-            f"{self.fonts[font].name} {number(size / MM_PER_POINT)} Tf {_color(paint)} rg {mode if visible else '3 Tr'}"
-        )
+        mode = f"2 Tr {self._fill(paint).upper()} {number(FAKE_BOLD_EM * size)} w" if font.fake_bold else "0 Tr"
+        typeface = f"{self.fonts[font].name} {number(size / MM_PER_POINT)} Tf"
+        state = f"{typeface} {self._fill(paint)} {mode if visible else '3 Tr'}"
         return state, f"{MM_PER_POINT:.6f} 0 {number(font.slant * MM_PER_POINT, 6)} {-MM_PER_POINT:.6f}"
+
+    def _fill(self, paint: Paint) -> str:
+        """The operator that sets the fill color. In capitals, it sets the stroke's."""
+        color = paint.color or (0, 0, 0)
+        levels, operator = (self._inks(color), "k") if self._inks else (color, "rg")
+        return " ".join([*(number(level / 255) for level in levels), operator])
 
     def _word(self, word: Word) -> str:
         """Glyphs and the kerning between them. A glyph off the baseline has its rise in braces around it."""
@@ -89,7 +98,7 @@ class TextWriter:
                 place = Matrix(
                     scale, 0, run.font.slant * scale, -scale, x + glyph.x * run.size, run.y - glyph.y * run.size
                 )
-                yield f"q {_color(run.paint)} rg {place} cm {_path(run.font, glyph.id)} f Q"
+                yield f"q {self._fill(run.paint)} {place} cm {_path(run.font, glyph.id)} f Q"
             x += word.width * run.size
 
 
@@ -170,10 +179,6 @@ def _to_unicode(glyphs: list[tuple[int, Glyph]]) -> bytes:
     pairs = [f"<{code:04X}> <{(it.text or chr(0x200B)).encode('utf-16-be').hex()}>\n" for code, it in glyphs]
     blocks = [pairs[start : start + 100] for start in range(0, len(pairs), 100)]
     return _TO_UNICODE.format("".join(f"{len(it)} beginbfchar\n{''.join(it)}endbfchar\n" for it in blocks)).encode()
-
-
-def _color(paint: Paint) -> str:
-    return " ".join(number(level / 255) for level in paint.color or (0, 0, 0))
 
 
 def _kern(em: float) -> str:

@@ -59,6 +59,7 @@ def allow(seconds: float) -> None:
 
     That is CPU time where the system counts it, so that a busy machine does not refuse sound art.
     """
+    seconds = max(seconds, 0.001)  # To both timers, 0 means never.
     if sys.platform == "win32":
         import faulthandler
 

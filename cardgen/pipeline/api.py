@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import TypeAlias
 
@@ -54,6 +54,10 @@ def build(
     changed: bool = False,
     printed: bool = False,
     base_url: str | None = None,
+    press_pages: str | None = None,
+    profile: PathName | None = None,
+    ink_limit: int | None = None,
+    bulk_names: bool = False,
     root: PathName | None = None,
     trust: bool = False,
 ) -> Build:
@@ -73,8 +77,11 @@ def build(
         "back_offset": back_offset,
         "dpi": dpi,
         "base_url": base_url,
+        "press_pages": press_pages,
+        "profile": profile and fspath(profile),
+        "ink_limit": ink_limit,
     }
-    options = replace(make_options(_words(to), **given), pack=pack, low_ink=low_ink, draft=draft)
+    options = replace(make_options(_words(to), **given), pack=pack, low_ink=low_ink, draft=draft, bulk_names=bulk_names)
     source, folder = _source_and_root(game, root)
     request = BuildRequest(
         options=options,

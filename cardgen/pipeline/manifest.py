@@ -16,6 +16,7 @@ _SIGNATURES = {
     ".dxf": rb"\A999\r?\nMade by cardgen",
     ".html": rb'<meta name="generator" content="cardgen',
     ".json": rb"Made by cardgen",
+    ".vtt": rb"Made by cardgen\Z",
     ".csv": rb"\A(?:\xef\xbb\xbf)?front,back,count\r?\n",
 }
 # On Windows, a backslash or a drive's colon could lead out of the folder too.

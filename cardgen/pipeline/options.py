@@ -10,9 +10,11 @@ from typing import Any, get_args
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted, suggest
 from cardgen.export.formats import FORMATS
-from cardgen.export.options import Options
+from cardgen.export.options import Options, PressPages
 from cardgen.sheets.printer import Backs, Flip
 from cardgen.units import PAPERS, Size, parse_length, parse_offset, parse_size
+
+_LEAST_INK = 150
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -62,6 +64,8 @@ def why_unused(option: str, options: Options) -> str | None:
         return f"it is for --to {listed(readers, 'or')}" if readers else "no chosen format uses it"
     if option in ("flip", "back_offset") and options.backs in ("fold", "none"):
         return f"with --backs {options.backs}, nothing is printed on the other side of a sheet"
+    if option == "ink_limit" and options.profile is None:
+        return "it limits CMYK, and without --profile the file is RGB"
     return None
 
 
@@ -69,6 +73,7 @@ def unused_notes(request: BuildRequest, given: Mapping[str, object]) -> tuple[st
     """A note for each option that was given and makes no difference."""
     names = [name for name, value in given.items() if value is not None]
     switches = {"pack": request.options.pack, "changed": request.changed, "printed": request.printed}
+    switches["bulk_names"] = request.options.bulk_names
     names += [name for name, on in switches.items() if on]
     reasons = {name: why_unused(name, request.options) for name in names}
     return tuple(f"{flag(name)} has no effect here: {reason}" for name, reason in reasons.items() if reason)
@@ -122,6 +127,19 @@ def _address(text: str) -> str:
     return text.strip()
 
 
+def _ink_limit(text: str) -> float:
+    match = re.fullmatch(r"(\d{3})\s*%?", text.strip())
+    if match is None or not _LEAST_INK <= int(match[1]) <= 400:
+        raise ValueError(f"write the most ink that the shop takes, as a percentage from {_LEAST_INK} to 400, like 240")
+    return int(match[1])
+
+
+def _file(text: str) -> Path:
+    if not os.path.isfile(text):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        raise ValueError("there is no such file")
+    return Path(text)
+
+
 _READERS: Mapping[str, Callable[[str], object]] = {
     "to": lambda text: _choice(text, list(FORMATS)),
     "paper": _paper,
@@ -132,4 +150,7 @@ _READERS: Mapping[str, Callable[[str], object]] = {
     "back_offset": _offset,
     "dpi": _dpi,
     "base_url": _address,
+    "press_pages": lambda text: _choice(text, get_args(PressPages)),
+    "profile": _file,
+    "ink_limit": _ink_limit,
 }

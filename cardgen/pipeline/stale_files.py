@@ -34,7 +34,7 @@ class BuildScope:
             return stem in self._sheet_stems
         if kind == "cut":
             return stem.removeprefix("cut/").rpartition("-")[0] in self._cut_stems
-        return stem.removeprefix(f"{kind}/").partition("/")[0] in self._stems
+        return stem.replace("press/dielines/", "press/").removeprefix(f"{kind}/").partition("/")[0] in self._stems
 
     def leftovers(self) -> Iterator[tuple[str, str]]:
         """The files that an option leaves behind, and that would be printed by mistake if they stayed."""

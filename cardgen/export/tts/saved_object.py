@@ -3,20 +3,19 @@
 import json
 import math
 import re
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby, product
+from collections.abc import Mapping, Sequence
+from itertools import product
 from typing import Any, NamedTuple
 
 from cardgen.diagnostics import counted, listed
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
-from cardgen.export.sides import card_bleeds
+from cardgen.export.sides import DeckVariant, card_bleeds, deck_variants, piece_counts
 from cardgen.export.tts.sprite_sheets import FOLDER, Sides, SpriteSheet, SpriteSheets, is_sideways
 from cardgen.model.game import Board
 from cardgen.model.outline import Outline
 from cardgen.render.face import Face
-from cardgen.render.result import Bleeds, Design, RenderedGame
+from cardgen.render.result import Bleeds
 from cardgen.units import Size
 
 _CARD_LENGTH = 3.06
@@ -35,15 +34,6 @@ _LARGEST_BOARD = 28.0
 _GAP = 1.0
 
 _Object = dict[str, Any]
-
-
-class _DeckVariant(NamedTuple):
-    """One variant of a deck, which is a deck of its own on the table."""
-
-    name: str
-    stem: str
-    outline: Outline
-    designs: list[Design]
 
 
 class _TablePosition(NamedTuple):
@@ -70,18 +60,13 @@ def bleeds(options: Options) -> Bleeds:
 
 
 def export(job: Job) -> Exported:
-    rendered, sprites, decks = job.rendered, SpriteSheets(job), list(_deck_variants(job.rendered))
+    rendered, sprites, decks = job.rendered, SpriteSheets(job), list(deck_variants(job.rendered))
     if not decks and not rendered.boards:
         return Exported()
     name = f"{FOLDER}/{rendered.game.slug}{'-only' if job.whole else ''}.json"
     saved = {"SaveName": rendered.game.name, "Note": "Made by cardgen", "ObjectStates": _objects(job, sprites, decks)}
     job.create(name).write_bytes(json.dumps(saved, indent=1).encode() + b"\n")
-    counts: Counter[str] = Counter()
-    for drawn in rendered.filled_decks:
-        counts[drawn.deck.piece] += drawn.count
-    counts["board"] = sum(drawn.board.count for drawn in rendered.boards)
-    contents = listed([counted(count, piece) for piece, count in counts.items() if count])
-    pictures, base = f"the {counted(sprites.count, 'picture')} beside it", job.options.base_url
+    pictures, base = f"the {counted(len(sprites.written), 'picture')} beside it", job.options.base_url
     if base:
         note = f"upload {pictures} to {base}"
     else:
@@ -89,20 +74,13 @@ def export(job: Job) -> Exported:
     notes = [f"{name}: {note}"]
     if free := [drawn.deck.name for drawn in rendered.filled_decks if drawn.deck.outline.kind == "custom"]:
         notes.append(f"{name}: the simulator's cards have no free outlines, so those of {listed(free)} are rectangles")
-    return Exported((Written(name, contents, None, "copy to Saves/Saved Objects"),), notes=tuple(notes))
+    saved_object = Written(name, piece_counts(rendered), None, "copy to Saves/Saved Objects")
+    return Exported((saved_object, *sprites.written), notes=tuple(notes))
 
 
-def _deck_variants(rendered: RenderedGame) -> Iterator[_DeckVariant]:
-    for drawn in rendered.filled_decks:
-        deck = drawn.deck
-        for variant, designs in groupby(drawn.designs, lambda design: design.variant):
-            name, stem = (f"{deck.name} ({variant.name})", f"{deck.name}-{variant.id}") if variant else (deck.name,) * 2
-            yield _DeckVariant(name, stem, deck.outline, list(designs))
-
-
-def _objects(job: Job, sprites: SpriteSheets, decks: list[_DeckVariant]) -> list[_Object]:
+def _objects(job: Job, sprites: SpriteSheets, decks: list[DeckVariant]) -> list[_Object]:
     boards = [drawn for drawn in job.rendered.boards for _ in range(drawn.board.count)]
-    sizes, board_sizes = [deck.outline.size for deck in decks], [drawn.board.size for drawn in boards]
+    sizes, board_sizes = [deck.deck.outline.size for deck in decks], [drawn.board.size for drawn in boards]
     # Otherwise each sprite sheet would start the converter again.
     job.converter.prepare(job.rendered.faces())
     per_mm = _units_per_mm(sizes, board_sizes)
@@ -112,7 +90,7 @@ def _objects(job: Job, sprites: SpriteSheets, decks: list[_DeckVariant]) -> list
     sheets: dict[int, SpriteSheet] = {}
     for done, deck in enumerate(decks, 1):
         slots = _slots(deck, sprites, sheets)
-        objects.append(_deck_object(deck.name, slots, sheets, deck.outline, per_mm, next(places)))
+        objects.append(_deck_object(deck.name, slots, sheets, deck.deck.outline, per_mm, next(places)))
         job.progress("Drawing sheets", done, len(decks))
     return objects
 
@@ -139,12 +117,12 @@ def _arrange(boards: Sequence[Size], stacks: Sequence[Size], per_mm: float) -> l
     return [_TablePosition(x - (left - _GAP) / 2, z) for x, z in places]
 
 
-def _slots(deck: _DeckVariant, sprites: SpriteSheets, sheets: dict[int, SpriteSheet]) -> list[_SpriteSlot]:
+def _slots(deck: DeckVariant, sprites: SpriteSheets, sheets: dict[int, SpriteSheet]) -> list[_SpriteSlot]:
     """Draw a deck's sprite sheets, and return a slot for each physical card.
 
     The sheets are added to `sheets`, under numbers that no other deck has.
     """
-    blank = Face(deck.outline.size, 0, ())
+    blank = Face(deck.deck.outline.size, 0, ())
     sides = [(design.front, design.back or blank) for design in deck.designs]
     places: dict[Sides, tuple[int, int]] = {}
     for number, sheet in enumerate(sprites.sheets(deck.stem, sides), len(sheets) + 1):
@@ -168,7 +146,7 @@ def _deck_object(
     """A face-down deck with its first card on top, or a lone card. `per_mm` is the table's units in a millimeter."""
     sideways, shape = is_sideways(outline), _CARD_TYPES.get(outline.kind, 0)
     scale = (outline.size.width if sideways else outline.size.height) * per_mm / _CARD_LENGTH
-    transform = _transform(at, _DROP_HEIGHT, scale, turn=90 * sideways, face_down=len(cards) > 1)
+    transform = _transform(at, _DROP_HEIGHT, scale, turn=-90 * sideways, face_down=len(cards) > 1)
 
     def piece(kind: str, nickname: str, own: Sequence[_SpriteSlot]) -> _Object:
         used = {str(it): _custom_deck(sheets[it], shape) for it in dict.fromkeys(card.sheet for card in own)}

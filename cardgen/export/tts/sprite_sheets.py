@@ -8,7 +8,8 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from cardgen.export.job import Job
+from cardgen.diagnostics import counted
+from cardgen.export.job import Job, Written
 from cardgen.export.png_stream import PngStream
 from cardgen.model.outline import Outline
 from cardgen.pdf.rasterize import RasterRequest, images
@@ -20,7 +21,8 @@ FOLDER = "tts"
 _MOST_PIXELS = 4096
 _MOST_COLUMNS, _MOST_ROWS = 10, 7
 _LARGEST_PNG = 6_000_000
-_SIDEWAYS = 270
+_SIDEWAYS = 90
+"""Clockwise, as working mods store them. The simulator's enlarged view turns them back."""
 
 Sides = tuple[Face, Face]
 """A front and its back."""
@@ -46,10 +48,7 @@ class SpriteSheets:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._addresses: dict[str, str] = {}
-
-    @property
-    def count(self) -> int:
-        return len(self._addresses)
+        self.written: list[Written] = []
 
     def board(self, stem: str, face: Face) -> str:
         """Write a board's picture, and return its address."""
@@ -90,11 +89,15 @@ class SpriteSheets:
             name = f"{stem}-{digest[:8]}.{kind}"
             self._job.create(f"{FOLDER}/{name}").write_bytes(data)
             self._addresses[digest] = self._address(name)
+            grid = f"{counted(columns, 'column')} x {counted(rows, 'row')}"
+            self.written.append(Written(f"{FOLDER}/{name}", counted(len(requests), "picture"), None, grid))
         return self._addresses[digest]
 
     def _address(self, name: str) -> str:
-        base = self._job.options.base_url
-        return f"{base.rstrip('/')}/{quote(name)}" if base else (self._job.folder / FOLDER / name).as_uri()
+        """The simulator writes a local path as it is, with no escapes."""
+        if base := self._job.options.base_url:
+            return f"{base.rstrip('/')}/{quote(name)}"
+        return "file:///" + str(self._job.folder / FOLDER / name).removeprefix("/")
 
 
 def is_sideways(outline: Outline) -> bool:

@@ -1,0 +1,1 @@
+"""`--to vtt`: the whole game as one file for VirtualTabletop.io."""

@@ -1,0 +1,133 @@
+"""Writes PDF/X-1a, which allows no RGB and no transparency: each face is one CMYK picture, with its text on top."""
+
+import math
+from collections import Counter
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from types import TracebackType
+from typing import NamedTuple
+
+from PIL import Image, ImageChops
+from zlib_ng import zlib_ng
+
+from cardgen.pdf.document import Document
+from cardgen.pdf.forms import FormContent, Forms
+from cardgen.pdf.inks import DulledColor, Inks, colors_of
+from cardgen.pdf.objects import ObjectTable, compressed_stream, stream
+from cardgen.pdf.rasterize import RasterRequest, rasterize, refuse_too_large
+from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.pdf.text import TextWriter
+from cardgen.pdf.text_on_top import PartedFace, part_faces
+from cardgen.progress import Progress
+from cardgen.render.face import Face
+from cardgen.render.matrix import Matrix
+from cardgen.render.svg.thin_lines import with_thin_lines
+from cardgen.render.text.style import RGB
+from cardgen.units import MM_PER_INCH, Rect
+
+_SAMPLES = 2_500
+"""Pixels of a face, on which its colors are judged."""
+_PACKING_LEVEL = 2
+
+
+class FaceLosses(NamedTuple):
+    """What a face lost on its way to the press: a color, and the texts that became pixels."""
+
+    dulled: DulledColor | None
+    flattened: tuple[str, ...]
+
+
+class PdfxDocument(Document):
+    """A document for faces alone, in these `inks`. Once it is saved, `losses` tells of each face."""
+
+    def __init__(self, target: Path, converter: SvgConverter, title: str, inks: Inks, progress: Progress) -> None:
+        super().__init__(target, converter, title)
+        table = ObjectTable(self.canvas, converter.objects)
+        self.canvas.mark_as_pdfx(inks.name, table.add(compressed_stream(b"/N 4", inks.profile)))
+        self._forms = self._cmyk = _CmykForms(table, converter, inks, progress, target.name)
+
+    def __exit__(self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None) -> None:
+        with closing(self._cmyk):
+            super().__exit__(kind, _, __)
+
+    @property
+    def losses(self) -> dict[Face, FaceLosses]:
+        return self._cmyk.losses()
+
+
+class _CmykForms(Forms):
+    """Faces that differ only in their text share a picture. Pictures are made as they are written, one at a time."""
+
+    def __init__(self, table: ObjectTable, converter: SvgConverter, inks: Inks, progress: Progress, file: str) -> None:
+        super().__init__(table, converter)
+        self._text, self._inks, self._progress, self._file = TextWriter(cache(inks.for_text)), inks, progress, file
+        self._names: dict[Face, str] = {}
+        self._parted: dict[Face, PartedFace] = {}
+        self._art_of: dict[Face, Face] = {}
+        self._dulled: dict[Face, DulledColor | None] = {}
+        self._pictures = self._each_picture()
+
+    def face(self, face: Face, reach: float | None, detail: float) -> str:
+        return self._names.setdefault(face, f"{len(self._names):x}")
+
+    def finish(self) -> None:
+        refuse_too_large({self._request(face): f"the art of {self._file}" for face in self._names}, self._converter.dpi)
+        self._parted = part_faces(list(self._names), self._converter, self._progress)
+        pictures: dict[object, tuple[str, Face]] = {}
+        for face, (layers, text, _) in self._parted.items():
+            new = f"/P{len(pictures)}", replace(face, layers=layers)
+            name, self._art_of[face] = pictures.setdefault((face.size, face.bleed, layers), new)
+            if name not in self._references:
+                self._references[name] = self._table.add(lambda: next(self._pictures))
+            box = Rect(0, 0, *face.size).grown(face.bleed)
+            placing = f"q {Matrix(box.width, 0, 0, -box.height, box.x, box.bottom)} cm {name} Do Q\n"
+            content = FormContent(placing + self._content(text, 1).operators, frozenset([name]))
+            self._contents.append((self._names[face], box, content))
+        super().finish()
+
+    def close(self) -> None:
+        self._pictures.close()
+
+    def losses(self) -> dict[Face, FaceLosses]:
+        losses = {}
+        for face, (_, text, in_art) in self._parted.items():
+            colors = Counter({run.paint.color for it in text if it.visible for run in it.runs if run.paint.color})
+            dulled = self._dulled[self._art_of[face]] or (self._inks.dulled(colors) if colors else None)
+            losses[face] = FaceLosses(dulled, in_art)
+        return losses
+
+    def _request(self, face: Face) -> RasterRequest:
+        frame = face.size.grown(face.bleed)
+        width, height = (math.ceil(round(side / MM_PER_INCH * self._converter.dpi, 6)) for side in frame)
+        return RasterRequest(face, frame, width, height)
+
+    def _each_picture(self) -> Generator[bytes, None, None]:
+        """In the order in which `finish` added them, which is the order of the file."""
+        arts = list(dict.fromkeys(self._art_of.values()))
+        requests = [self._request(face) for face in with_thin_lines(arts, self._converter.dpi)]
+        drawn = zip(arts, requests, rasterize(requests, self._converter), strict=True)
+        for done, (art, request, strips) in enumerate(drawn, 1):
+            picture, samples = _cmyk_picture(request, strips, self._inks)
+            self._dulled[art] = self._inks.dulled(Counter(samples))
+            self._progress("Converting to CMYK", done, len(arts))
+            yield picture
+
+
+def _cmyk_picture(request: RasterRequest, strips: Iterable[bytes], inks: Inks) -> tuple[bytes, Sequence[RGB]]:
+    """A PDF image of these strips, and a sample of their colors. JPEG's errors would pass the limit on ink."""
+    width, height = request.width, request.height
+    packer, packed, step = zlib_ng.compressobj(_PACKING_LEVEL), [], math.sqrt(width * height / _SAMPLES)
+    samples: list[RGB] = []
+    for strip in strips:
+        rgb = Image.frombytes("RGB", (width, len(strip) // 3 // width), strip)
+        samples += colors_of(rgb.resize([math.ceil(side / step) for side in rgb.size], Image.Resampling.NEAREST))
+        cmyk = inks.convert(rgb)
+        # Predictor 2 stores each pixel as its difference from the one on its left.
+        left = cmyk.crop((-1, 0, width - 1, cmyk.height))
+        packed.append(packer.compress(ImageChops.subtract_modulo(cmyk, left).tobytes()))
+    entries = b"/Type/XObject/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceCMYK" % (width, height)
+    packing = b"/BitsPerComponent 8/Filter/FlateDecode/DecodeParms<</Predictor 2/Colors 4/Columns %d>>" % width
+    return stream(entries + packing, b"".join([*packed, packer.flush()])), samples
