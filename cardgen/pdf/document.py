@@ -49,6 +49,8 @@ class Document:
         self.canvas.setViewerPreference("Duplex", edge)
         self._forms = Forms(ObjectTable(self.canvas, converter.objects), converter)
         self.pages, self.size = 0, Size(0, 0)
+        self.detail = 1.0
+        """The share of their resolution that pictures need, when a face is placed at its true size."""
 
     def __enter__(self) -> Self:
         return self
@@ -78,13 +80,11 @@ class Document:
         turn: float = 0,
         clip: Rect | None = None,
         reach: float | None = None,
-        detail: float = 1,
     ) -> None:
         """Draw a face, turned clockwise by `turn` degrees.
 
         `trim` is where it lies after turning, and scales it if it has another size. Only what is within `clip` shows,
         and of a face that is no plain rectangle, given `reach`, only what is within that many mm of its outline.
-        Its pictures keep the share `detail` of their resolution.
         """
         width, height = face.size
         across, down = (trim.height, trim.width) if turn % 180 == 90 else (trim.width, trim.height)
@@ -94,8 +94,8 @@ class Document:
             matrix = middle @ scaling(across / width, down / height) @ translation(-width / 2, -height / 2)
         clipping = "{:.4f} {:.4f} {:.4f} {:.4f} re W n".format(*(clip or trim))
         self.canvas.addLiteral(f"q {clipping} {matrix} cm {_DEFAULT_STATE}")
-        detail = detail if across > width * _REDUCED else round(across / width, 3)
-        self.canvas.doForm(self._forms.face(face, reach if face.shape else None, detail))
+        detail = round(self.detail * across / width, 3)
+        self.canvas.doForm(self._forms.face(face, reach if face.shape else None, detail if detail < _REDUCED else 1))
         self.canvas.addLiteral("Q")
 
     def write(self, runs: Iterable[Run]) -> None:

@@ -88,12 +88,17 @@ class PageDrawer:
             yield centered(Size(box.height, box.width), box) if turn % 180 else box
 
     @contextmanager
-    def mapped(self, source: Rect, target: Rect) -> Iterator[float]:
-        """Scale what the block draws on `source` onto `target`, which has its proportions. Yields the scale."""
-        canvas, scale = self.doc.canvas, target.width / source.width
+    def mapped(self, source: Rect, target: Rect, detail: float | None = None) -> Iterator[float]:
+        """Scale what the block draws on `source` onto `target`, which has its proportions. Yields the scale.
+
+        Pictures keep that share of their resolution, or else `detail`.
+        """
+        canvas, scale, before = self.doc.canvas, target.width / source.width, self.doc.detail
         with self.saved():
             canvas.transform(scale, 0, 0, scale, target.x - source.x * scale, target.y - source.y * scale)
+            self.doc.detail *= detail or scale
             yield scale
+            self.doc.detail = before
 
     @contextmanager
     def clipped(self, box: Rect, radius: float = 0) -> Iterator[None]:

@@ -61,7 +61,7 @@ def rasterize(requests: Sequence[RasterRequest], converter: SvgConverter) -> Ite
     for start in range(0, len(requests), _REQUESTS_PER_PDF):
         batches = list(_batches(requests[start : start + _REQUESTS_PER_PDF]))
         placed = [(page, place, it) for page, batch in enumerate(batches) for place, it in enumerate(batch)]
-        views = [_View(page, place, it.width, it.height, it.face) for page, place, it in placed]
+        views = [_PageView(page, place, it.width, it.height, it.face) for page, place, it in placed]
         for strips, (*_, request) in zip(_draw(_pdf(batches, converter), views), placed, strict=True):
             if request.cut:
                 mask = masks(request.cut, request.face.size, request.frame, request.width, request.height)
@@ -95,7 +95,7 @@ def first_page_image(pdf: bytes, size: Size, dpi: float) -> "Image":
     from PIL.Image import frombytes
 
     width, height = _pixels(size, dpi)
-    (rows,) = map(b"".join, _draw(pdf, [_View(0, None, width, height)]))
+    (rows,) = map(b"".join, _draw(pdf, [_PageView(0, None, width, height)]))
     return frombytes("RGB", (width, height), rows)
 
 
@@ -131,9 +131,10 @@ def _pdf(batches: Sequence[Sequence[RasterRequest]], converter: SvgConverter) ->
             document.page(batch[0].frame)
             page = Rect(0, 0, *batch[0].frame)
             detail = batch[0].width / page.width * MM_PER_INCH / converter.dpi
+            document.detail = detail if detail < _ROUGH else 1
             for face, _, _, _, turn, _ in batch:
                 trim = centered(face.size.turned() if turn % 180 else face.size, page)
-                document.place(face, trim, turn, page.grown(1), detail=detail if detail < _ROUGH else 1)
+                document.place(face, trim, turn, page.grown(1))
     return file.getvalue()
 
 
@@ -146,7 +147,7 @@ def _mask(converter: SvgConverter, cut: Outline, trim: Size, frame: Size, width:
         drawer.box(page.grown(1), BLACK)
         for ring in sorted(cut.moved(*centered(trim, page)[:2]).polygons, key=signed_area, reverse=True):
             drawer.polygon([Point(*at) for at in ring], WHITE if signed_area(ring) > 0 else BLACK)
-    return [strip[::3] for strips in _draw(file.getvalue(), [_View(0, None, width, height)]) for strip in strips]
+    return [strip[::3] for strips in _draw(file.getvalue(), [_PageView(0, None, width, height)]) for strip in strips]
 
 
 def _with_alpha(rgb: bytes, alpha: bytes) -> bytes:
@@ -155,7 +156,7 @@ def _with_alpha(rgb: bytes, alpha: bytes) -> bytes:
     return bytes(rgba)
 
 
-class _View(NamedTuple):
+class _PageView(NamedTuple):
     """A page to draw at a size in pixels, with only the face at `place` if that is given."""
 
     page: int
@@ -170,14 +171,14 @@ class _View(NamedTuple):
         return [(top, min(most, self.height - top)) for top in range(0, self.height, most)]
 
 
-def _draw(pdf: bytes, views: Sequence[_View]) -> Iterator[Iterator[bytes]]:
+def _draw(pdf: bytes, views: Sequence[_PageView]) -> Iterator[Iterator[bytes]]:
     """The strips of each view, from a worker. Raises CardgenError if it passes a limit."""
     wanted = [(*view[:4], *strip) for view in views for strip in view.strips()]
     with start_worker("cardgen.pdf.raster_worker") as process:
         stdin, stdout, stderr = process.stdin, process.stdout, process.stderr
         assert stdin and stdout and stderr
 
-        def read(view: _View, rows: int) -> bytes:
+        def read(view: _PageView, rows: int) -> bytes:
             if len(strip := stdout.read(3 * view.width * rows)) == 3 * view.width * rows:
                 return strip
             said = stderr.read()

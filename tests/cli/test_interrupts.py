@@ -82,10 +82,10 @@ from cardgen.__main__ import launch
 limits.CONVERSION_SECONDS = 120
 signal.signal(signal.SIGINT, signal.default_int_handler)
 communicate = subprocess.Popen.communicate
-def interrupted(worker, job, timeout):
+def interrupted(worker, job):
     atexit.register(lambda: print(worker.returncode))
     os.kill(os.getpid(), signal.{name})
-    return communicate(worker, job, timeout=timeout)
+    return communicate(worker, job)
 subprocess.Popen.communicate = interrupted
 sys.exit(launch())
 """

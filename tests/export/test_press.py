@@ -1,4 +1,7 @@
+import re
+
 import pytest
+import svgelements
 
 from tests.support.exports import FACES, GROUND, face
 from tests.support.pdf import Pdf
@@ -51,3 +54,26 @@ def test_a_card_with_no_back_keeps_the_others_in_step(tmp_path):
     assert [page.text for page in pages] == ["F1", "", "F2", ""]
     assert [page.color(30, 40) for page in pages[1::2]] == [(255, 255, 255), GROUND]
     assert len(press_pdf(game, "--only", "cards/2", name="cards-only").pages) == 2
+
+
+def test_the_order_of_pages_follows_the_shop(tmp_path):
+    game = numbered_game(tmp_path, 2)
+    assert press_pdf(game, "--press-pages", "separate").text.split() == ["F1", "F2"]
+    assert Pdf(backs := tmp_path / "output/trial/press/cards-backs.pdf").text.split() == ["B1", "B2"]
+    assert press_pdf(game, "--press-pages", "back-front").text.split() == ["B1", "F1", "B2", "F2"]
+    assert not backs.exists()
+
+
+def test_boards_and_shaped_pieces_go_with_their_outlines(tmp_path):
+    more = "  coins: {cards: [A], shape: circle, size: 20mm}\nboards: {map: {size: 400x300mm, count: 2, front: m.svg}}"
+    built = Built(
+        numbered_game(tmp_path, 1, more=more, files={"m.svg": face(reach=0)}), "--to", "press", "--bleed", "3mm"
+    )
+    pages = Pdf(built.folder / "press/map.pdf").pages
+    assert [page.size for page in pages] == [pytest.approx((406, 306), abs=0.01)] * 2
+    assert 'the board "map" draws nothing in the bleed' in built.said and "order a die cut for coins" in built.said
+    lines = built.folder / "press/dielines"
+    assert sorted(file.name for file in lines.iterdir()) == ["coins.dxf", "coins.svg", "map.dxf", "map.svg"]
+    for name, box in {"coins": (3, 3, 23, 23), "map": (3, 3, 403, 303)}.items():
+        (path,) = re.findall(r' d="([^"]+)"', (lines / f"{name}.svg").read_text())
+        assert svgelements.Path(path).bbox() == pytest.approx(box, abs=0.01)

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import cardgen
 from tests.support.cli import run
 from tests.support.exports import BACK, FACES, GROUND, face, opened, red_box
 from tests.support.games import write_game
@@ -93,26 +94,91 @@ def test_a_low_dpi_for_another_format_does_not_blur_an_upload(tmp_path):
 
 
 @pytest.mark.parametrize("service", SIZES)
-def test_a_size_that_is_not_offered_is_refused_with_those_that_are(tmp_path, service):
+def test_a_size_that_is_not_offered_is_refused_with_the_nearest(tmp_path, service):
     result = run("build", numbered_game(tmp_path, 1, size="64 x 89 mm"), "--to", service, "-o", tmp_path / "out")
     assert result.code == 2
-    assert all(f"{size} (" in result.err for size in SIZES[service])
+    assert "game.yaml:6, write `size: poker`" in result.err
     assert "64 x 89 mm" in result.err
     assert written(tmp_path / "out") == {}
 
 
-def test_the_recipe_for_ordering_rayracers(tmp_path):
-    game = tmp_path / "big-racers"
+@pytest.mark.parametrize(("service", "column", "side"), [("gamecrafter", 1, 450), ("makeplayingcards", 2, 822)])
+def test_the_recipe_for_ordering_rayracers(tmp_path, service, column, side):
+    game = tmp_path / "my-racers"
     assert run("new", game, "--from", "rayracers").code == 0
     manual = (Path(__file__).parents[2] / "docs/exporting.md").read_text(encoding="utf-8")
-    recipe = re.findall(r"^\| `([^`]+)` \| `([^`]+)` \|$", manual.partition("### Ordering RayRacers")[2], re.MULTILINE)
+    recipe = re.findall(r"(?m)^\| `(\w+: .+)` \| `(.+)` \| `(.+)` \|$", manual)
     assert len(recipe) == 3
-    for old, new in recipe:
-        edit(game / "game.yaml", old, new)
+    for row in recipe:
+        edit(game / "game.yaml", row[0], row[column])
     assert run("validate", game, "--strict").code == 0
-    built = Built(game, "--to", "gamecrafter", "--only", "racer")
+    built = Built(game, "--to", service)
     assert "warning" not in built.said
-    rows = counts(built.folder / "gamecrafter/racer")[1:]
+    rows = counts(built.folder / service / "racer")[1:]
     assert sum(int(count) for _, _, count in rows) == 160
-    assert {opened(built.folder / "gamecrafter/racer" / name).size for row in rows for name in row[:2]} == {(825, 825)}
-    assert len(Built(game, "--only", "arena")["arena"].pages) > 6
+    assert {opened(built.folder / service / "racer" / name).size for row in rows for name in row[:2]} == {(side, side)}
+    assert ("Quad-Fold Game Board, 5475 x 5475" in built.said) == (service == "gamecrafter")
+
+
+def one_piece(tmp_path, keys, section="decks"):
+    spec = f"{section}: {{a: {{{'cards: [A], back: f.svg, ' * (section == 'decks')}front: f.svg, {keys}}}}}"
+    return write_game(
+        tmp_path / "g", {"game.yaml": spec, "f.svg": face(more='<rect x="20" y="20" width="9" height="9"/>')}
+    )
+
+
+@pytest.mark.parametrize(
+    ("keys", "product", "pixels"),
+    [
+        ("shape: circle, size: 3.5in", "Circle Deck", (1125, 1125)),
+        ("shape: circle, size: 19mm, piece: token", "Medium Circle Chit", (300, 300)),
+        ("size: 1x1in", "Large Square Chit", (375, 375)),
+        ("size: small-square", "Small Square Deck", (825, 825)),
+        ("size: small-square, piece: tile", "Medium Square Tile", (825, 825)),
+        ("size: poker, piece: tile", "Poker Deck", (825, 1125)),
+        ("shape: hex, size: 3.25in", "Hex Deck", (1200, 1050)),
+        ("shape: flat-hex, size: 3.25in, piece: tile", "Large Hex Tile", (1200, 1050)),
+        ("shape: hex, size: 55mm", "Medium Hex Tile", (825, 750)),
+        ("shape: flat-hex, size: 57mm", "Medium Hex Tile", (825, 750)),
+        ("size: 5.5x3.5in", "Jumbo Deck", (1125, 1725)),
+        ("size: 4x4in", "Small Square Mat", (1275, 1275)),
+    ],
+)
+def test_each_piece_gets_its_product_in_the_middle_and_unstretched(tmp_path, keys, product, pixels):
+    game = one_piece(tmp_path, keys)
+    built, (width, height) = Built(game, "--to", "gamecrafter"), cardgen.load(game).decks[0].size
+    picture = opened(built.folder / "gamecrafter/a/a-front.png")
+    assert f"upload as {product}," in built.said and picture.size == pixels
+    if (width > height) != (pixels[0] > pixels[1]):
+        picture = picture.rotate(90, expand=True)
+    left, top = (picture.width - width * 300 / 25.4) / 2, (picture.height - height * 300 / 25.4) / 2
+    assert red_box(picture) == pytest.approx([at + mm * 300 / 25.4 for mm in (2, 8) for at in (left, top)], abs=1.5)
+
+
+@pytest.mark.parametrize(
+    "keys", ["shape: circle, size: 22mm", "shape: hex, size: 50mm", "size: 130x90mm", "size: 40x40mm"]
+)
+def test_the_line_that_a_refusal_gives_makes_the_piece_fit(tmp_path, keys):
+    refusal = run("build", one_piece(tmp_path, keys), "--to", "gamecrafter", "-o", tmp_path / "out")
+    name, size = re.search(r"the nearest is (.+?) \(.*game\.yaml:1, write `(.+)`", refusal.err).groups()
+    assert name in Built(one_piece(tmp_path, re.sub("size.*", size, keys)), "--to", "gamecrafter").said
+
+
+def test_a_board_is_taken_at_their_size_and_else_left_out_with_the_nearest(tmp_path):
+    built = Built(one_piece(tmp_path, "size: 18x9in, count: 2", "boards"), "--to", "gamecrafter")
+    assert opened(built.folder / "gamecrafter/a.png").size == (2775, 5475) and "2 boards" in built.said
+    built = Built(one_piece(tmp_path, "size: 450x220mm", "boards"), "--to", "gamecrafter")
+    assert "a is left out" in built.said and "write `size: 18 x 9 in`" in built.said
+    assert not (built.folder / "gamecrafter/a.png").exists()
+
+
+@pytest.mark.parametrize(("files", "backs"), [(FACES, ["back.png"]), ({}, ["1[back].png", "2[back].png"])])
+def test_bulk_names_carry_sides_and_counts(tmp_path, files, backs):
+    game = numbered_game(tmp_path, 2, count=3, files=files)
+    plain = written(Built(game, "--to", "gamecrafter").folder / "gamecrafter/cards")
+    built = Built(game, "--to", "gamecrafter,makeplayingcards", "--bulk-names")
+    bulk = written(built.folder / "gamecrafter/cards")
+    assert set(bulk) == {"1[face,3].png", "2[face,3].png", "counts.csv", *backs}
+    assert (bulk["2[face,3].png"], bulk[backs[-1]]) == (plain["2-front.png"], plain["2-back.png"])
+    assert counts(built.folder / "gamecrafter/cards")[2] == ["2[face,3].png", backs[-1], "3"]
+    assert set(written(built.folder / "makeplayingcards/cards")) == set(plain)

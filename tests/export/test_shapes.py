@@ -180,10 +180,6 @@ def test_other_formats_know_the_shape(tmp_path):
     assert (result.code, (out / "b-box.pdf").exists()) == (0, True)
 
 
-def test_a_press_file_warns_that_it_does_not_cut_the_shape(tmp_path):
-    assert "shape-not-cut" in build(tmp_path, {"a": deck("circle")}, "--to", "press")[0].out
-
-
 def test_the_safe_zone_follows_the_outline(tmp_path):
     corner = {"f.svg": svg('{{ text("Hi", x=5, y=5, width=8, height=5) }}')}
     assert "warning" in build(tmp_path, {"a": deck("circle")}, files=corner)[0].out

@@ -131,11 +131,11 @@ def test_a_bad_address_gets_a_message_and_a_new_deal(browser, tmp_path, address,
         assert words in page.texts("#notice")[0] and "Here is a new deal" in page.texts("#notice")[0]
 
 
-@pytest.mark.parametrize(("name", "words"), [("last-light", "add `rules`"), ("bunting", "--trust")])
-def test_a_game_that_cannot_be_played_gets_sample_hands(browser, name, words):
+@pytest.mark.parametrize(("name", "cards", "words"), [("last-light", 8, "add `rules`"), ("bunting", 5, "--trust")])
+def test_a_game_that_cannot_be_played_gets_sample_hands(browser, name, cards, words):
     with Preview(EXAMPLES[name]) as preview:
         page = Page(browser, preview, address=PLAY)
-        page.wait(lambda: len(page.texts("#samples .loose")), 5)
+        page.wait(lambda: len(page.texts("#samples .loose")), cards)
         assert words in page.texts("#notice")[0]
 
 

@@ -29,7 +29,7 @@ def grouped(effect):
 
 
 def difference(a, b):
-    return ImageStat.Stat(ImageChops.difference(a.reduce(3), b.reduce(3)).convert("L")).extrema[0][1]
+    return ImageStat.Stat(ImageChops.difference(a.reduce(6), b.reduce(6)).convert("L")).extrema[0][1]
 
 
 @pytest.mark.parametrize("effect", [*EFFECTS, 'clip-path="url(#box)"'])

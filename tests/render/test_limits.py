@@ -8,10 +8,12 @@ import sys
 import pytest
 from PIL import Image
 
+import cardgen
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, nearest
 from tests.support.faces import Drawn, svg
 from tests.support.games import write_game
+from tests.support.pdf import Pdf
 
 CAPPED = """
 import resource, sys
@@ -126,8 +128,30 @@ def test_noise_of_countless_octaves_is_drawn(tmp_path):
 
 def test_art_that_takes_too_long_to_convert_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "CONVERSION_SECONDS", 0)
-    with pytest.raises(CardgenError, match=r"card\.svg takes longer to convert than the limit"):
+    with pytest.raises(CardgenError, match=r"card\.svg takes longer to draw than the limit"):
         _ = Drawn(tmp_path, SLOW_FILTER).pdf
+
+
+def test_one_slow_filter_is_an_error_on_its_card_and_a_draft_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CONVERSION_SECONDS", 1)
+    front = svg(f"{{% if card.name == 'Slow' %}}{SLOW_FILTER}{{% endif %}}{{{{ text(card.name, 9, 9, 40, 9) }}}}")
+    write_game(
+        tmp_path, {"game.yaml": "decks: {d: {cards: [Fine, Slow], size: 60x90mm, front: f.svg}}", "f.svg": front}
+    )
+    failed = cardgen.build(tmp_path, tmp_path / "out")
+    assert [(it.code, it.card, it.severity) for it in failed.diagnostics] == [("art-failed", "slow", "error")]
+    assert not list(tmp_path.glob("out/*/*.pdf"))
+    draft = cardgen.build(tmp_path, tmp_path / "out", draft=True)
+    assert [it.code for it in draft.diagnostics] == ["art-failed"]
+    assert {"Fine", "Slow"} <= set(Pdf(draft.folder / "d.pdf").text.split())
+
+
+def test_drawing_a_png_has_a_time_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "DRAWING_SECONDS", 0)
+    dashes = '<path d="M0 0' + "l60 .1l-60 .1" * 400 + '" stroke="red" fill="none" stroke-dasharray=".1 .1"/>'
+    write_game(tmp_path, {"game.yaml": "decks: {d: {cards: [A], size: 60x90mm, front: f.svg}}", "f.svg": svg(dashes)})
+    with pytest.raises(CardgenError, match=r"f\.svg takes longer to draw than the limit"):
+        cardgen.build(tmp_path, tmp_path / "out", to="png")
 
 
 def test_a_misnamed_picture_finds_the_nearest_name_among_thousands():

@@ -18,6 +18,8 @@ from cardgen.units import Rect, Size
 
 _CAPTION = 5.0
 _CLOSE_UP = 30.0
+_CLOSE_UP_DETAIL = 0.4
+"""It shows only corners, which are not worth storing whole pictures at full size for."""
 
 
 def draw_sheet(drawer: PageDrawer, batch: CardBatch, page: SheetPage, box: Rect) -> None:
@@ -37,7 +39,7 @@ def draw_sheet(drawer: PageDrawer, batch: CardBatch, page: SheetPage, box: Rect)
         middle = max(first.cut.polygon, key=lambda point: point[0] + 0.9 * point[1])
     view = Rect(*middle, 0, 0).grown(5 + bleed)
     drawer.box(close_up.grown(0.8), WHITE, radius=across / 2 + 0.8)
-    with drawer.clipped(close_up, across / 2), drawer.mapped(view, close_up) as scale:
+    with drawer.clipped(close_up, across / 2), drawer.mapped(view, close_up, _CLOSE_UP_DETAIL) as scale:
         _draw_cuts(drawer, batch, page, scale)
         draw_cutting_guides(drawer, page.layout, bleed)
     drawer.box(close_up, edge=INK, width=0.4, radius=across / 2)

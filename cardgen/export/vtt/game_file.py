@@ -10,11 +10,13 @@ from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
 from cardgen.export.sides import card_bleeds, piece_counts
 from cardgen.export.vtt.widgets import shown_back, widgets
+from cardgen.model.game import Deck
 from cardgen.pdf.rasterize import RasterRequest, images
-from cardgen.render.face import Face
+from cardgen.render.face import Art, ArtLayer, Face
+from cardgen.render.matrix import IDENTITY
 from cardgen.render.result import Bleeds
 from cardgen.render.svg.thin_lines import with_thin_lines
-from cardgen.units import MM_PER_INCH
+from cardgen.units import MM_PER_INCH, Rect
 
 _VERSION = 16
 """Of the file's format. A server updates an older file, and refuses a newer one."""
@@ -33,7 +35,7 @@ def export(job: Job) -> Exported:
     if not (faces := rendered.faces()):
         return Exported()
     backless = (drawn.deck for drawn in rendered.decks if not all(shown_back(drawn.deck, it) for it in drawn.designs))
-    blanks = {deck.name: Face(deck.size, 0, (), deck.shape and deck.shape.mirrored()) for deck in backless}
+    blanks = {deck.name: _plain_back(deck) for deck in backless}
     name = f"vtt/{rendered.game.slug}{'-only' if job.whole else ''}.vtt"
     with ZipFile(job.create(name), "w") as archive:
         archive.comment = b"Made by cardgen"
@@ -45,6 +47,13 @@ def export(job: Job) -> Exported:
             raise CardgenError(message, "choose fewer with --only")
         archive.writestr(ZipInfo("0.json"), text, ZIP_DEFLATED)
     return Exported((Written(name, piece_counts(rendered), None, "add it to a room's games at VirtualTabletop.io"),))
+
+
+def _plain_back(deck: Deck) -> Face:
+    """It is gray, since a white one would not show in a holder."""
+    box = Rect(0, 0, *deck.size).grown(1)
+    ground = Art('<rect x="{}" y="{}" width="{}" height="{}" fill="#5c6270"/>'.format(*box), box)
+    return Face(deck.size, 0, (ArtLayer(ground, IDENTITY),), deck.shape and deck.shape.mirrored())
 
 
 def _add_pictures(job: Job, faces: list[Face], archive: ZipFile) -> dict[Face, str]:

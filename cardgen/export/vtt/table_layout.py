@@ -14,7 +14,8 @@ LABEL, BUTTON = 20, 28
 LEAST_WIDTH = 100
 """Of a label or a button."""
 _GAP = 16
-_LARGEST_SCALE, _SMALLEST_SCALE = 2.5, 0.05
+_LARGEST_SCALE, _SMALLEST_SCALE = 1.8, 0.05
+"""At the largest, a poker card is as tall as the site's own."""
 
 
 class TableLayout(NamedTuple):

@@ -105,7 +105,8 @@ class Raster:
             if ready and self.opaque:
                 return data, b""
             whole = self._convert(image, pixels)
-            colors = data if ready else self._packed(whole if whole.mode == "RGB" else whole.convert("RGB"))
+            mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
+            colors = data if ready else self._packed(whole if whole.mode == mode else whole.convert(mode))
             return colors, b"" if whole.mode == "RGB" or _is_solid(whole) else self._packed(whole.getchannel("A"))
 
     def has_data(self, data: bytes) -> bool:

@@ -3,8 +3,6 @@ import random
 from functools import cache
 from itertools import combinations
 from pathlib import Path
-from urllib.parse import urlparse
-from urllib.request import url2pathname
 
 import pytest
 from PIL import Image
@@ -35,7 +33,7 @@ FILES = FACES | {
 
 def local(address):
     assert address.startswith("file:///")
-    return Path(url2pathname(urlparse(address).path))
+    return Path("/", address.removeprefix("file:///"))
 
 
 @cache
@@ -93,7 +91,7 @@ def test_it_holds_every_deck_variant_and_board(folder, objects):
         ("long", "long/", [f"n{number}" for number in range(75)], 0),
         ("unique (red)", "unique/red-", list("abbbc"), 0),
         ("unique (Sky Blue)", "unique/sky-blue-", list("abbbc"), 0),
-        ("wide", "wide/", list("xy"), 90),
+        ("wide", "wide/", list("xy"), -90),
     ],
 )
 def test_each_card_cut_out_by_its_id_is_its_png(folder, objects, name, stem, cards, turn):
@@ -104,6 +102,7 @@ def test_each_card_cut_out_by_its_id_is_its_png(folder, objects, name, stem, car
     for card in deck["ContainedObjects"]:
         assert card["CustomDeck"].items() <= deck["CustomDeck"].items()
         assert card["SidewaysCard"] == deck["SidewaysCard"] == bool(turn)
+        assert deck["Transform"]["rotY"] == 180 + turn
         for side in ("front", "back"):
             expected = opened(folder / f"png/{stem}{card['Nickname']}-{side}.png").rotate(turn, expand=True)
             assert difference(cut(card, side), expected) <= (0.5 if turn else 0)
@@ -176,3 +175,11 @@ def test_a_sheet_of_photographs_is_a_jpeg_within_4096_pixels(tmp_path):
     image = opened(local(sheet["FaceURL"]))
     assert (image.format, image.mode, max(image.size)) == ("JPEG", "RGB", 4096)
     assert names_cardgen(local(sheet["FaceURL"]))
+
+
+def test_a_local_address_is_a_raw_path_and_the_summary_gives_each_grid(tmp_path):
+    built = Built(numbered_game(tmp_path / "my games", 6), "--to", "tts", "--dpi", "30")
+    (sheet,) = saved(built.folder)["cards"]["CustomDeck"].values()
+    assert "/my games/" in sheet["FaceURL"]
+    (line,) = (line for line in built.said.splitlines() if local(sheet["FaceURL"]).name in line)
+    assert line.endswith(f"{sheet['NumWidth']} columns x {sheet['NumHeight']} rows")

@@ -60,7 +60,7 @@ def test_a_photograph_is_stored_once_at_no_more_than_twice_the_dpi(tmp_path):
     template = '<rect width="{{ number }}" height="9"/><image href="art.jpg" x="4" y="4" width="25.4" height="25.4"/>'
     drawn = Drawn(tmp_path, template, [{"name": f"Card {n}"} for n in range(70)], {"art.jpg": photograph})
     (stored,) = stored_pictures(drawn.pdf)
-    assert 595 <= stored["/Width"] <= 600
+    assert stored["/Width"] == 500
 
 
 @pytest.mark.parametrize(
