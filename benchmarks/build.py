@@ -1,17 +1,20 @@
-"""Builds the deck in workload/ with cardgen and with protograf, and prints the tables of docs/speed.md.
+"""Builds the deck in workload/ with cardgen, Typst and protograf, and prints the tables of docs/speed.md.
 
 Run it on a quiet Linux machine that has DejaVu Sans, which protograf's deck is set in.
 """
 
 import argparse
+import compileall
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
@@ -20,6 +23,11 @@ PROTOGRAF = "protograf==0.5.2"
 CARDGEN = (sys.executable, "-m", "cardgen")
 SHEETS = ("build", ".", "--bleed", "3mm", "--margin", "1mm")
 MEGABYTE = 1_000_000
+CLIP = '<clipPath id="round"><rect x="6" y="60" width="51" height="23" rx="3"/></clipPath>'
+PHOTOGRAPH = '{{ image(card.name[-4:] ~ ".jpg", x=6, y=60, width=51, height=23, fit="cover") }}'
+TYPST_PHOTOGRAPH = (
+    '  at(6, 60, block(radius: 3mm, clip: true, image(c.name.slice(-4) + ".jpg", width: 51mm, height: 23mm)))\n'
+)
 
 
 class Work(NamedTuple):
@@ -27,8 +35,8 @@ class Work(NamedTuple):
     rows: int
     copies: int = 1
     png: bool = False
-    photograph: bool = False
-    compared: bool = True
+    illustrated: bool = False
+    protograf: bool = True
 
 
 class Cost(NamedTuple):
@@ -48,8 +56,8 @@ WORKS = (
     Work("2,000 cards", 2_000),
     Work("40 designs x 50 copies", 40, copies=50),
     Work("200 PNGs", 200, png=True),
-    Work("20,000 cards", 20_000, compared=False),
-    Work("200 cards, one 3 MB photograph", 200, photograph=True, compared=False),
+    Work("20,000 cards", 20_000, protograf=False),
+    Work("100 illustrated cards", 100, illustrated=True, protograf=False),
 )
 COMMANDS = (("--help",), ("validate", "rayracers"), ("validate", "line"), ("build", "rayracers", "line"))
 
@@ -72,23 +80,39 @@ def prepare(work: Work, folder: Path) -> None:
     subprocess.run(
         [sys.executable, "make_cards.py", str(work.rows), "cards.csv", str(work.copies)], cwd=folder, check=True
     )
-    if work.photograph:
-        write_photograph(folder / "photograph.jpg")
-        picture = '{{ image("photograph.jpg", x=6, y=62, width=51, height=20, fit="cover") }}</svg>'
-        (folder / "card.svg").write_text((folder / "card.svg").read_text().replace("</svg>", picture))
+    if work.illustrated:
+        link_photographs(folder, work.rows, (3000, 2000))
+        add_art(folder / "card.svg", "</svg>", f'{CLIP}<g clip-path="url(#round)">{PHOTOGRAPH}</g>')
+        add_art(folder / "deck.typ", "  at(6, 42,", TYPST_PHOTOGRAPH)
 
 
-def write_photograph(path: Path) -> None:
+def add_art(file: Path, before: str, art: str) -> None:
+    file.write_text(file.read_text().replace(before, art + before))
+
+
+def link_photographs(folder: Path, count: int, size: tuple[int, int]) -> None:
+    """`0001.jpg` and so on, all different. They are made once, and kept beside the folder."""
     from PIL import Image
 
-    grain = Image.frombytes("RGB", (750, 500), random.Random(1).randbytes(750 * 500 * 3))
-    grain.resize((3000, 2000), Image.Resampling.BICUBIC).save(path, quality=87)
+    for number in range(1, count + 1):
+        if not (kept := folder.parent / f"{size[0]}-{number}.jpg").exists():
+            small = size[0] // 5, size[1] // 5
+            grain = Image.frombytes("RGB", small, random.Random(number).randbytes(small[0] * small[1] * 3))
+            grain.resize(size, Image.Resampling.BICUBIC).save(kept, quality=85)
+        (folder / f"{number:04}.jpg").hardlink_to(kept)
 
 
 def with_cardgen(work: Work, folder: Path) -> Cost:
     prepare(work, folder)
     cost = measure([*CARDGEN, *(("build", ".", "--to", "png") if work.png else SHEETS)], folder)
     return cost._replace(size=total_size(folder / "output", "*.png" if work.png else "cards.pdf"))
+
+
+def with_typst(work: Work, folder: Path) -> Cost:
+    prepare(work, folder)
+    (folder / "fonts").mkdir()
+    shutil.copy(next(Path(str(files("fontpkg_fira_sans"))).rglob("FiraSans-Regular.ttf")), folder / "fonts")
+    return measure([sys.executable, "typst_deck.py", "fonts"], folder)._replace(size=total_size(folder, "typst.pdf"))
 
 
 def with_protograf(work: Work, folder: Path, python: Path) -> Cost:
@@ -113,26 +137,40 @@ def median(costs: list[Cost]) -> Cost:
     return sorted(costs)[len(costs) // 2]
 
 
+def compare(work: Work, folder: Path, runs: int, protograf: Path | None) -> None:
+    """A shared machine's speed drifts, so runs take turns with Typst's, and protograf's stands in their middle."""
+    ours, typst, slow = [], [], None
+    for run in range(runs):
+        ours.append(with_cardgen(work, folder))
+        typst += [] if work.png else [with_typst(work, folder)]
+        if run == runs // 2 and protograf and work.protograf:
+            slow = with_protograf(work, folder, protograf)
+    print(f"| {work.name} | cardgen | {median(ours)} | |", flush=True)
+    if typst:
+        ratio = statistics.median(a.cpu / b.cpu for a, b in zip(ours, typst, strict=True))
+        print(f"| | Typst | {median(typst)} | {ratio:.2f} |", flush=True)
+    if slow:
+        print(f"| | protograf | {slow} | {median(ours).cpu / slow.cpu:.3f} |", flush=True)
+
+
+def compile_cardgen() -> None:
+    """As pip does when it installs. A checkout might otherwise be compiled again in each run."""
+    compileall.compile_dir(str(files("cardgen")), quiet=1)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=7, help="runs of cardgen, of which the median counts")
-    parser.add_argument("--alone", action="store_true", help="leave protograf out")
+    parser.add_argument("--runs", type=int, default=7, help="runs of cardgen and of Typst, of which the median counts")
+    parser.add_argument("--no-protograf", action="store_true", help="leave protograf out")
     parser.add_argument("--environment", type=Path, help="keep protograf's environment in this folder")
     options = parser.parse_args()
+    compile_cardgen()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch) / "workload"
-        peer = None if options.alone else install_protograf(options.environment or Path(scratch) / "protograf")
-        print("| Work | Tool | CPU s | Wall s | Peak MB | Output MB | Times less CPU |\n|---|---|---|---|---|---|---|")
+        peer = None if options.no_protograf else install_protograf(options.environment or Path(scratch) / "protograf")
+        print("| Work | Tool | CPU s | Wall s | Peak MB | Output MB | cardgen's CPU over its |\n" + "|---" * 7 + "|")
         for work in WORKS:
-            # A shared machine's speed drifts, so cardgen's runs stand on both sides of protograf's.
-            before = [with_cardgen(work, folder) for _ in range(options.runs // 2)]
-            theirs = with_protograf(work, folder, peer) if peer and work.compared else None
-            ours = median(before + [with_cardgen(work, folder) for _ in range(options.runs - len(before))])
-            print(
-                f"| {work.name} | cardgen | {ours} | {f'{theirs.cpu / ours.cpu:.1f}' if theirs else ''} |", flush=True
-            )
-            if theirs:
-                print(f"| | protograf | {theirs} | |", flush=True)
+            compare(work, folder, options.runs, peer)
         print("\n| Command | CPU s | Wall s |\n|---|---|---|")
         for command in COMMANDS:
             costs = [measure([*CARDGEN, *command], Path(tempfile.mkdtemp(dir=scratch))) for _ in range(options.runs)]
