@@ -49,7 +49,7 @@ def used(cost: Cost) -> str:
 
 def shared_art(folder: Path) -> Iterator[tuple[str, str]]:
     dice = random.Random(1)
-    paths = "".join(f'<path d="M{dice.uniform(6, 55):.2f} {dice.uniform(60, 68):.2f}l1 0l0 1z"/>' for _ in range(5000))
+    paths = "".join(f'<path d="M{dice.uniform(6, 55):.2f} {dice.uniform(65, 69):.2f}l1 0l0 1z"/>' for _ in range(5000))
     photograph = PHOTOGRAPH.replace("card.name[-4:]", '"0001"')
     for name, art, cards in (
         ("One photograph", photograph, 40),
@@ -81,7 +81,7 @@ def icons(folder: Path) -> Iterator[tuple[str, str]]:
 
 def png_art(folder: Path) -> Iterator[tuple[str, str]]:
     link_photographs(
-        deck(folder, 40, '{{ image(card.name[-4:] ~ ".png", 6, 60, 51, 23, fit="cover") }}'), 40, (1000, 700)
+        deck(folder, 40, '{{ image(card.name[-4:] ~ ".png", 6, 65, 51, 18, fit="cover") }}'), 40, (1000, 700)
     )
     for file in folder.glob("*.jpg"):
         Image.open(file).save(file.with_suffix(".png"))

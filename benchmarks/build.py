@@ -23,10 +23,10 @@ PROTOGRAF = "protograf==0.5.2"
 CARDGEN = (sys.executable, "-m", "cardgen")
 SHEETS = ("build", ".", "--bleed", "3mm", "--margin", "1mm")
 MEGABYTE = 1_000_000
-CLIP = '<clipPath id="round"><rect x="6" y="60" width="51" height="23" rx="3"/></clipPath>'
-PHOTOGRAPH = '{{ image(card.name[-4:] ~ ".jpg", x=6, y=60, width=51, height=23, fit="cover") }}'
+CLIP = '<clipPath id="round"><rect x="6" y="65" width="51" height="18" rx="3"/></clipPath>'
+PHOTOGRAPH = '{{ image(card.name[-4:] ~ ".jpg", x=6, y=65, width=51, height=18, fit="cover") }}'
 TYPST_PHOTOGRAPH = (
-    '  at(6, 60, block(radius: 3mm, clip: true, image(c.name.slice(-4) + ".jpg", width: 51mm, height: 23mm)))\n'
+    '  at(6, 65, block(radius: 3mm, clip: true, image(c.name.slice(-4) + ".jpg", width: 51mm, height: 18mm)))\n'
 )
 
 

@@ -13,7 +13,7 @@ def launch() -> int:
     os.environ["PYTHONSAFEPATH"] = "1"
     # A run makes many small objects that live until it ends. Searching them for cycles, again and again and once more
     # at the exit, would only cost time.
-    gc.set_threshold(50_000, 20, 100)
+    gc.set_threshold(500_000, 10, 10)
     import signal  # Not before the current folder is off the path.
 
     # Leaving by an exception ends the workers, and clears the files that were being written.

@@ -14,8 +14,7 @@ class CheckResult:
     proved: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
-class Join:
+class Join(NamedTuple):
     """One kind on one side of a card, and the (deck, card id) of each card that it can join."""
 
     side: str

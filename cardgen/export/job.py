@@ -1,20 +1,23 @@
 """What an exporter is given, and what it returns."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cardgen.diagnostics import Diagnostic
 from cardgen.export.options import Options
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.progress import Progress, no_progress
 from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
-from cardgen.rules.protocols import Engine
+
+if TYPE_CHECKING:
+    from cardgen.rules.protocols import Engine
 
 
-@dataclass(frozen=True, slots=True)
-class Changes:
+class Changes(NamedTuple):
     """How a deck differs from the copy that was printed. In `reprint`, a card's count is the copies to print."""
 
     reprint: RenderedDeck
@@ -50,8 +53,7 @@ class Job:
         return path
 
 
-@dataclass(frozen=True, slots=True)
-class Written:
+class Written(NamedTuple):
     """A file, or a folder of pictures, as the build's summary lists it."""
 
     name: str
@@ -63,8 +65,7 @@ class Written:
     """How to print or use it, in a few words."""
 
 
-@dataclass(frozen=True, slots=True)
-class Exported:
+class Exported(NamedTuple):
     """What an exporter wrote, with its warnings and its notes for the user."""
 
     written: tuple[Written, ...] = ()

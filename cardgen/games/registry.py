@@ -1,10 +1,15 @@
 """Finds the engine for a game's `rules`. No other module imports an engine, and each is loaded only when named."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from cardgen.diagnostics import Fault, error, quoted, suggest
 from cardgen.files import GameFiles
 from cardgen.model.game import Game
-from cardgen.rules.protocols import Engine
 
+if TYPE_CHECKING:
+    from cardgen.rules.protocols import Engine
 FAMILIES = ("chain", "tiles", "paths")
 NAMES = ("rayracers", "line", *FAMILIES)
 

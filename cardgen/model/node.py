@@ -1,8 +1,7 @@
 """A YAML value that keeps its text and its place. Engines read their `settings` through it."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from cardgen.diagnostics import Diagnostic, Fault, Span, error, quoted, suggest
 from cardgen.model.table import parse_list, parse_whole
@@ -10,8 +9,7 @@ from cardgen.model.table import parse_list, parse_whole
 Plain: TypeAlias = "str | list[Plain] | dict[str, Plain]"
 
 
-@dataclass(frozen=True, slots=True)
-class Node:
+class Node(NamedTuple):
     """Text, a list or a mapping. `key` is where a mapping's value was named, and `label` is that name.
 
     The accessors raise Fault when the value has another shape.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from contextlib import nullcontext
+from functools import lru_cache
 from pathlib import Path
 from types import TracebackType
 from typing import Any, BinaryIO, Self
@@ -80,25 +81,38 @@ class Document:
         turn: float = 0,
         clip: Rect | None = None,
         reach: float | None = None,
+        once: bool = False,
     ) -> None:
         """Draw a face, turned clockwise by `turn` degrees.
 
         `trim` is where it lies after turning, and scales it if it has another size. Only what is within `clip` shows,
         and of a face that is no plain rectangle, given `reach`, only what is within that many mm of its outline.
+        A face that is placed only `once` goes on the page itself, which is quicker and smaller than a form of its own.
         """
-        width, height = face.size
-        across, down = (trim.height, trim.width) if turn % 180 == 90 else (trim.width, trim.height)
-        matrix = Matrix(across / width, 0, 0, down / height, trim.x, trim.y)
-        if turn % 360:
-            middle = translation(trim.x + trim.width / 2, trim.y + trim.height / 2) @ rotation(turn)
-            matrix = middle @ scaling(across / width, down / height) @ translation(-width / 2, -height / 2)
-        clipping = "{:.4f} {:.4f} {:.4f} {:.4f} re W n".format(*(clip or trim))
-        self.canvas.addLiteral(f"q {clipping} {matrix} cm {_DEFAULT_STATE}")
-        detail = round(self.detail * across / width, 3)
-        self.canvas.doForm(self._forms.face(face, reach if face.shape else None, detail if detail < _REDUCED else 1))
+        operators, scale = _placing(face.size, trim, turn, clip or trim)
+        self.canvas.addLiteral(operators)
+        detail = round(self.detail * scale, 3)
+        drawing = face, reach if face.shape else None, detail if detail < _REDUCED else 1
+        if once:
+            self.canvas.add_operators(*self._forms.face_content(*drawing))
+        else:
+            self.canvas.doForm(self._forms.face(*drawing))
         self.canvas.addLiteral("Q")
 
     def write(self, runs: Iterable[Run]) -> None:
         """Draw text that has been typeset for this page."""
         if runs := list(runs):
             self.canvas.addLiteral(f"q {_DEFAULT_STATE} {self._forms.text(runs)} Q")
+
+
+@lru_cache(maxsize=1024)
+def _placing(size: Size, trim: Rect, turn: float, clip: Rect) -> tuple[str, float]:
+    """The operators that lead up to a face, and its scale. Page after page has the same places."""
+    width, height = size
+    across, down = (trim.height, trim.width) if turn % 180 == 90 else (trim.width, trim.height)
+    matrix = Matrix(across / width, 0, 0, down / height, trim.x, trim.y)
+    if turn % 360:
+        middle = translation(trim.x + trim.width / 2, trim.y + trim.height / 2) @ rotation(turn)
+        matrix = middle @ scaling(across / width, down / height) @ translation(-width / 2, -height / 2)
+    clipping = "{:.4f} {:.4f} {:.4f} {:.4f} re W n".format(*clip)
+    return f"q {clipping} {matrix} cm {_DEFAULT_STATE}", across / width

@@ -5,12 +5,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cardgen.model.outline import Outline
-from cardgen.pdf.objects import ObjectTable, compressed_stream, stream
+from cardgen.pdf.objects import ObjectTable, compressed_stream, form_name, stream
 from cardgen.pdf.pictures import SizedPicture, image_stream
 from cardgen.pdf.svg_converter import SvgConverter
-from cardgen.pdf.svg_worker import STAND_IN
 from cardgen.pdf.text import TextWriter
-from cardgen.render.face import CONTENT, Art, Face, GroupLayer, Layer, TextLayer, arts_in
+from cardgen.pdf.typst_pdf import STAND_IN
+from cardgen.render.face import CONTENT, Art, ArtLayer, Face, GroupLayer, Layer, TextLayer, arts_in
 from cardgen.render.matrix import IDENTITY, Matrix, number
 from cardgen.render.text.wrap import Run
 from cardgen.sheets.geometry import quarter_arcs
@@ -44,6 +44,7 @@ class Forms:
         self._text = TextWriter()
         self._faces: dict[tuple[Face, float | None, float], str] = {}
         self._arts: dict[_ArtUse, str] = {}
+        self._layers: dict[tuple[Layer, float], tuple[str, str]] = {}
         self._contents: list[tuple[str, Rect, FormContent]] = []
         self._references: dict[str | SizedPicture | frozenset[str], bytes] = {}
         """By an art's name, a picture, or the names in a form's resources."""
@@ -53,12 +54,17 @@ class Forms:
         """The name of the form that draws a face, as far as `reach` past its outline if that is given."""
         detail = detail if detail < 1 and any(art.rasters for art in arts_in(face.layers)) else 1
         if (key := (face, reach, detail)) not in self._faces:
-            operators, arts = self._content(face.layers, detail)
-            clip = "" if reach is None else f"{outline_path(face.outline.grown(reach))} W n\n"
             self._faces[key] = f"{len(self._faces):x}"
             box = Rect(0, 0, *face.size).grown(face.bleed + 1)
-            self._contents.append((self._faces[key], box, FormContent(clip + operators, arts)))
+            self._contents.append((self._faces[key], box, self.face_content(face, reach, detail)))
         return self._faces[key]
+
+    def face_content(self, face: Face, reach: float | None, detail: float) -> FormContent:
+        """What that form holds. A page can hold it just as well."""
+        content = self._content(face.layers, detail)
+        if reach is None:
+            return content
+        return FormContent(f"{outline_path(face.outline.grown(reach))} W n\n{content.operators}", content.arts)
 
     def text(self, runs: Iterable[Run]) -> str:
         """Operators for a page's own text."""
@@ -74,7 +80,7 @@ class Forms:
         self._fonts = table.add_fonts({font.name: font.dictionary(table) for font in self._text.fonts.values()})
         # What a group holds was named before the group.
         for use, name in self._arts.items():
-            self._references[name] = table.add(self._art(use))
+            self._references[name] = table.add_form(name, self._art(use))
         for name, box, content in self._contents:
             table.add_form(name, self._form(_bbox(box), content))
 
@@ -82,18 +88,26 @@ class Forms:
         operators, arts = [], set()
         for layer in layers:
             if isinstance(layer, TextLayer):
-                drawn = self._text.operators(layer.runs, layer.visible)
+                operators.append(_moved(self._text.operators(layer.runs, layer.visible), layer.matrix))
             else:
-                inside = self._content(layer.layers, detail) if isinstance(layer, GroupLayer) else None
-                use = _ArtUse(layer.art, detail if layer.art.rasters else 1, inside)
-                arts.add(name := self._arts.get(use) or self._arts.setdefault(use, f"/A{len(self._arts)}"))
-                drawn = f"{name} Do"
-            operators.append(drawn if layer.matrix == IDENTITY else f"q {layer.matrix} cm {drawn} Q")
+                key = layer, detail
+                name, drawn = self._layers.get(key) or self._layers.setdefault(key, self._art_layer(*key))
+                arts.add(name)
+                operators.append(drawn)
         return FormContent("\n".join(operators), frozenset(arts))
+
+    def _art_layer(self, layer: ArtLayer | GroupLayer, detail: float) -> tuple[str, str]:
+        """The name of its art, and the operators that place that."""
+        inside = self._content(layer.layers, detail) if isinstance(layer, GroupLayer) else None
+        use = _ArtUse(layer.art, detail if layer.art.rasters else 1, inside)
+        name = self._arts.setdefault(use, f"A{len(self._arts)}")
+        return name, _moved(f"{form_name(name)} Do", layer.matrix)
 
     def _form(self, placing: bytes, content: FormContent) -> bytes:
         if content.arts not in self._references:
-            listed = b"".join(b"%b %b" % (name.encode(), self._references[name]) for name in sorted(content.arts))
+            listed = b"".join(
+                b"%b %b" % (form_name(name).encode(), self._references[name]) for name in sorted(content.arts)
+            )
             self._references[content.arts] = self._table.add(b"<</Font %b/XObject<<%b>>>>" % (self._fonts, listed))
         entries = b"%b%b/Resources %b" % (_FORM, placing, self._references[content.arts])
         return compressed_stream(entries, content.operators.encode())
@@ -125,6 +139,10 @@ class Forms:
 
             self._references[picture] = table.add(colors)
         return self._references[picture]
+
+
+def _moved(operators: str, matrix: Matrix) -> str:
+    return operators if matrix == IDENTITY else f"q {matrix} cm {operators} Q"
 
 
 @lru_cache(maxsize=64)

@@ -3,20 +3,21 @@
 ReportLab has no public way to do that. Every use of its internals is in this module.
 """
 
-import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, BinaryIO
 
-from reportlab.pdfbase.pdfdoc import BasicFonts, PDFObject, PDFPage, PDFZCompress
+from reportlab.pdfbase.pdfdoc import BasicFonts, PDFObject, PDFPage, PDFZCompress, xObjectName
 from reportlab.pdfgen.canvas import Canvas
+from zlib_ng import zlib_ng
 
-from cardgen.pdf.svg_worker import Objects, Parts
+from cardgen.pdf.typst_pdf import Objects, Parts
 
 
 class PdfCanvas(Canvas):
     """A ReportLab canvas whose bytes depend only on what is drawn, and which names no font of its own."""
 
     _doc: Any
+    _formsinuse: list[str]
 
     def __init__(self) -> None:
         super().__init__("", invariant=1, pageCompression=0, pdfVersion=(1, 7))
@@ -61,6 +62,11 @@ class PdfCanvas(Canvas):
             page = self._doc.Pages.pages[-1]
             page.__NoDefault__ = [*PDFPage.__NoDefault__, "Group"]
             page.Group = _RawObject(lambda: b"<</Type/Group/S/Transparency/CS/DeviceRGB>>")
+
+    def add_operators(self, operators: str, forms: Iterable[str]) -> None:
+        """Add operators that place these forms."""
+        self.addLiteral(operators)
+        self._formsinuse += sorted(forms)
 
     def endForm(self, **more: Any) -> None:
         """ReportLab would fill an empty form with its own test page."""
@@ -127,6 +133,11 @@ class ObjectTable:
         return known[key]
 
 
+def form_name(name: str) -> str:
+    """What operators call the form that was added as `name`."""
+    return f"/{xObjectName(name)}"
+
+
 def stream(entries: bytes, data: bytes) -> bytes:
     """A stream object that holds `data` as it is, with `entries` in its dictionary."""
     return b"<<%b/Length %d>>\nstream\n%b\nendstream" % (entries, len(data), data)
@@ -134,4 +145,4 @@ def stream(entries: bytes, data: bytes) -> bytes:
 
 def compressed_stream(entries: bytes, data: bytes) -> bytes:
     """A stream object that holds `data` deflated."""
-    return stream(entries + b"/Filter/FlateDecode", zlib.compress(data))
+    return stream(entries + b"/Filter/FlateDecode", zlib_ng.compress(data))

@@ -16,7 +16,7 @@ from zlib_ng import zlib_ng
 from cardgen.pdf.document import Document
 from cardgen.pdf.forms import FormContent, Forms
 from cardgen.pdf.inks import DulledColor, Inks, colors_of
-from cardgen.pdf.objects import ObjectTable, compressed_stream, stream
+from cardgen.pdf.objects import ObjectTable, compressed_stream, form_name, stream
 from cardgen.pdf.rasterize import RasterRequest, rasterize, refuse_too_large
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.pdf.text import TextWriter
@@ -78,12 +78,12 @@ class _CmykForms(Forms):
         self._parted = part_faces(list(self._names), self._converter, self._progress)
         pictures: dict[object, tuple[str, Face]] = {}
         for face, (layers, text, _) in self._parted.items():
-            new = f"/P{len(pictures)}", replace(face, layers=layers)
+            new = f"P{len(pictures)}", replace(face, layers=layers)
             name, self._art_of[face] = pictures.setdefault((face.size, face.bleed, layers), new)
             if name not in self._references:
                 self._references[name] = self._table.add(lambda: next(self._pictures))
             box = Rect(0, 0, *face.size).grown(face.bleed)
-            placing = f"q {Matrix(box.width, 0, 0, -box.height, box.x, box.bottom)} cm {name} Do Q\n"
+            placing = f"q {Matrix(box.width, 0, 0, -box.height, box.x, box.bottom)} cm {form_name(name)} Do Q\n"
             content = FormContent(placing + self._content(text, 1).operators, frozenset([name]))
             self._contents.append((self._names[face], box, content))
         super().finish()

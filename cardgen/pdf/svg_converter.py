@@ -1,6 +1,7 @@
 """Converts SVG art to PDF drawings, in workers. Pictures stay out of that: a stand-in keeps the place of each."""
 
 import io
+import json
 import marshal
 import math
 from base64 import b64encode
@@ -13,7 +14,7 @@ from threading import Lock
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed
 from cardgen.pdf.pictures import PictureStore, SizedPicture
-from cardgen.pdf.svg_worker import STAND_IN, Converted, Objects, Parts
+from cardgen.pdf.typst_pdf import STAND_IN, Converted, Objects, Parts, read_forms
 from cardgen.pdf.worker import start_worker, why_stopped
 from cardgen.processes import usable_cores
 from cardgen.render.face import CONTENT, RASTER_MARK, Art, Face, arts_in, svg_document
@@ -106,7 +107,7 @@ class _Workers:
 
     def convert(self, lists: list[list[Art]]) -> tuple[list[Converted], str]:
         """The result for each list up to the first that fails, and why that one does."""
-        work = [(limits.CONVERSION_SECONDS + len(arts) - 1, list(map(self._svg_and_size, arts))) for arts in lists]
+        work = [(limits.CONVERSION_SECONDS + len(it) - 1, json.dumps([*map(self._svg_and_size, it)])) for it in lists]
         with self._starting:
             if self._closed:
                 raise CancelledError
@@ -115,7 +116,7 @@ class _Workers:
         results, answers = [], io.BytesIO(stdout)
         with suppress(EOFError):
             while True:
-                results.append(marshal.load(answers))
+                results.append(read_forms(marshal.load(answers)))
         if self._closed:
             raise CancelledError
         return results, why_stopped(process.returncode, stderr, limits.CONVERSION_SECONDS)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import uharfbuzz as hb
 
@@ -39,14 +40,14 @@ class TextWriter:
         """The operators that draw these runs. Text that is not `visible` can still be searched."""
         written = ["BT"]
         shapes: list[str] = []
-        last = None
+        last, matrix, known = None, "", self._words.get
         for run in runs:
             font, size, paint, x, y, words, underlined = run
-            key = (font, size, paint, visible)
-            state, matrix = self._states.get(key) or self._states.setdefault(key, self._text_state(*key))
-            if state is not last:
-                written.append(last := state)
-            shown = "".join([self._words.get(word) or self._word(word) for word in words]).replace("><", "")
+            if (key := (font, size, paint, visible)) != last:
+                state, matrix = self._states.get(key) or self._states.setdefault(key, self._text_state(*key))
+                written.append(state)
+                last = key
+            shown = "".join([known(word) or self._word(word) for word in words]).replace("><", "")
             if "{" in shown:
                 shown = _apply_rises(shown, size / MM_PER_POINT)
             written.append(f"{matrix} {x:.3f} {y:.3f} Tm[{shown}]TJ")
@@ -78,13 +79,12 @@ class TextWriter:
 
     def _word(self, word: Word) -> str:
         """Glyphs and the kerning between them. A glyph off the baseline has its rise in braces around it."""
-        items, position = [], 0.0
+        items, position, font = [], 0.0, self.fonts[word.font]
         for glyph in word.glyphs:
-            advance = word.font.advance(glyph.id)
-            if not glyph.text and (not advance or glyph.y):
+            if not glyph.text and (glyph.y or not word.font.advance(glyph.id)):
                 self._diacritics.setdefault(word, []).append(glyph)
                 continue
-            code = f"<{self.fonts[word.font].code(glyph):04x}>"
+            code, advance = font.shown.get((glyph.id, glyph.text)) or font.add(glyph)
             items += [_kern(position - glyph.x), f"{{{glyph.y}}}{code}{{0}}" if glyph.y else code]
             position = glyph.x + advance
         self._words[word] = "".join([*items, _kern(position - word.width)]) or " "
@@ -112,15 +112,14 @@ class _EmbeddedFont:
         self.name = name
         self._font = font
         self._postscript = "glyf" not in font.face.table_tags and not font.in_color
-        self._codes: dict[tuple[int, str], int] = {}
+        self.shown: dict[tuple[int, str], tuple[str, float]] = {}
+        """Each glyph's code as the file writes it, and its advance, by its id and text."""
         self._glyphs: dict[int, Glyph] = {}
 
-    def code(self, glyph: Glyph) -> int:
-        key = (glyph.id, glyph.text)
-        if key not in self._codes:
-            self._codes[key] = glyph.id if self._postscript else min(len(self._codes) + 1, _MOST_CODES)
-            self._glyphs.setdefault(self._codes[key], glyph)
-        return self._codes[key]
+    def add(self, glyph: Glyph) -> tuple[str, float]:
+        code = glyph.id if self._postscript else min(len(self.shown) + 1, _MOST_CODES)
+        self._glyphs.setdefault(code, glyph)
+        return self.shown.setdefault((glyph.id, glyph.text), (f"<{code:04x}>", self._font.advance(glyph.id)))
 
     def dictionary(self, table: ObjectTable) -> bytes:
         """Add the font's objects to the file, and return its dictionary."""
@@ -181,6 +180,7 @@ def _to_unicode(glyphs: list[tuple[int, Glyph]]) -> bytes:
     return _TO_UNICODE.format("".join(f"{len(it)} beginbfchar\n{''.join(it)}endbfchar\n" for it in blocks)).encode()
 
 
+@lru_cache(maxsize=4096)
 def _kern(em: float) -> str:
     return f" {number(em * 1000, 1)} " if abs(em) > 0.00005 else ""
 

@@ -1,11 +1,14 @@
 """A build: validate every game, export them all to staging folders, and only then put the files in place."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from os import PathLike
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, Diagnostic, listed, quoted
@@ -30,8 +33,10 @@ from cardgen.progress import Progress, no_progress
 from cardgen.render.face import arts_in
 from cardgen.render.game import render_game
 from cardgen.render.result import Bleeds, RenderedGame
-from cardgen.rules.protocols import Engine
 from cardgen.spec.file_names import fold_name
+
+if TYPE_CHECKING:
+    from cardgen.rules.protocols import Engine
 
 
 def build_games(
@@ -75,8 +80,7 @@ def build_games(
     return [replace(build, diagnostics=each.build.diagnostics) for build, each in zip(builds, staged, strict=True)]
 
 
-@dataclass(frozen=True, slots=True)
-class _StagedExport:
+class _StagedExport(NamedTuple):
     """A game whose files are ready to go into place. With no `plan`, there was nothing to write."""
 
     build: Build
@@ -93,8 +97,7 @@ class _StagedExport:
         return replace(self.build, files=tuple(self.output_folder.folder / name for name in self.plan.staged))
 
 
-@dataclass(frozen=True, slots=True)
-class _GameExporter:
+class _GameExporter(NamedTuple):
     """Exports each validated game of one build, in every chosen format, to its staging folder."""
 
     request: BuildRequest

@@ -1,7 +1,8 @@
 """`--only`: the decks, variants, cards and boards that a build keeps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from cardgen.connectors.matching import kind_key
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted, suggest
@@ -10,8 +11,7 @@ from cardgen.model.table import Card
 from cardgen.render.result import Design, RenderedDeck, RenderedGame
 
 
-@dataclass(frozen=True, slots=True)
-class Choice:
+class Choice(NamedTuple):
     """A deck or board, narrowed to some variants or cards by their ids. None stands for all."""
 
     piece: str

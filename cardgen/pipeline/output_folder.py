@@ -5,8 +5,8 @@ import shutil
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
@@ -22,8 +22,7 @@ _MANIFEST = "manifest.json"
 _ELSEWHERE = "or write to another folder with -o"
 
 
-@dataclass(frozen=True, slots=True)
-class CommitPlan:
+class CommitPlan(NamedTuple):
     """What a commit will do. Names are paths from the output folder, with `/`."""
 
     staged: Mapping[str, Path]

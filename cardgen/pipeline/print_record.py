@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from typing import Any, NamedTuple
@@ -28,8 +28,7 @@ class PrintedDesign(NamedTuple):
     back: str
 
 
-@dataclass(frozen=True, slots=True)
-class PrintedPiece:
+class PrintedPiece(NamedTuple):
     """One deck or board as it was built on `day`. It is `confirmed` if that build had --printed.
 
     A bleed alters a face's fingerprint but not the cut card, so later builds are compared as drawn with `bleeds`.
@@ -103,7 +102,7 @@ def with_part(earlier: PrintedPiece, part: PrintedPiece) -> PrintedPiece:
     """A deck after some of its cards were printed again."""
     fresh = {design.stem for design in part.designs}
     kept = [design for design in earlier.designs if design.stem not in fresh]
-    return replace(part, designs=(*kept, *part.designs))
+    return part._replace(designs=(*kept, *part.designs))
 
 
 def record_bytes(record: PrintRecord) -> bytes:

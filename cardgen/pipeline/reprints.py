@@ -1,11 +1,13 @@
 """`--changed` and `--printed`: comparing a build with the copy on the table, and making it that copy."""
 
+from __future__ import annotations
+
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.diagnostics import counted
 from cardgen.export.formats import PACKED_STEM
@@ -22,7 +24,9 @@ from cardgen.pipeline.print_record import (
     with_part,
 )
 from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
-from cardgen.rules.protocols import Engine
+
+if TYPE_CHECKING:
+    from cardgen.rules.protocols import Engine
 
 
 @dataclass(frozen=True, slots=True)
@@ -195,7 +199,7 @@ def difference(printed: Sequence[PrintedDesign], wanted: Sequence[PrintedDesign]
 
 def _changes(drawn: RenderedDeck, found: DeckDifference) -> Changes:
     designs = tuple(
-        replace(design, card=replace(design.card, count=found.reprint[design.stem]))
+        design._replace(card=replace(design.card, count=found.reprint[design.stem]))
         for design in drawn.designs
         if design.stem in found.reprint
     )

@@ -1,5 +1,7 @@
 """Validation: read a game, prove its connectors and rules, and draw every face."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -17,8 +19,6 @@ from cardgen.model.game import Game
 from cardgen.pipeline.results import Report
 from cardgen.progress import Progress, no_progress
 from cardgen.render.result import Bleeds, RenderedGame
-from cardgen.rules.plain_engine import PlainEngine
-from cardgen.rules.protocols import Engine
 from cardgen.spec.find_game import Source, locate
 from cardgen.spec.game_yaml import read_game
 from cardgen.spec.languages import find_language, find_untranslated
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from cardgen.pipeline.claims import DecidedClaim
     from cardgen.render.cache import FaceCache
     from cardgen.render.game import RenderResult
+    from cardgen.rules.protocols import Engine
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,7 +39,7 @@ class Validation(Report):
     rendered: RenderedGame | None = None
     editions: Mapping[str, RenderedGame] = field(default_factory=dict)
     """The translations, by language, if all were asked for. `game` is always in the first language."""
-    claims: "tuple[DecidedClaim, ...]" = ()
+    claims: tuple[DecidedClaim, ...] = ()
     files: frozenset[Path] = frozenset()
 
     def report(self) -> Report:
@@ -55,7 +56,7 @@ def validate_game(
     low_ink: bool = False,
     draft: bool = False,
     progress: Progress = no_progress,
-    cache: "FaceCache | None" = None,
+    cache: FaceCache | None = None,
     language: str | None = None,
     every_language: bool = False,
 ) -> Validation:
@@ -114,9 +115,13 @@ def _check_rules(validation: Validation, trust: bool) -> Validation:
         engine = engine_for(game, files, trust)
     except Fault as fault:
         return _with_result(validation, CheckResult((fault.diagnostic,)))
+    if engine is None:
+        return validation
+    from cardgen.rules.plain_engine import PlainEngine
+
     notes = (engine.refusal.message,) if isinstance(engine, PlainEngine) and engine.refusal else ()
     validation = replace(validation, engine=engine, files=validation.files | files.seen, notes=validation.notes + notes)
-    return _with_result(validation, engine.check()) if engine else validation
+    return _with_result(validation, engine.check())
 
 
 def _chosen_language(game: Game, language: str | None) -> str:
@@ -130,7 +135,7 @@ def _chosen_language(game: Game, language: str | None) -> str:
 
 
 def _check_edition(
-    validation: Validation, language: str, render: "Callable[..., RenderResult]", cache: "FaceCache | None"
+    validation: Validation, language: str, render: Callable[..., RenderResult], cache: FaceCache | None
 ) -> Validation:
     """Draw one edition of the game, and check its rulebook."""
     assert validation.game is not None

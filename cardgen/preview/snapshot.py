@@ -200,7 +200,7 @@ def _last_good_designs(old: ShownDeck | None, deck: Deck) -> Iterator[Design]:
     cards, stems = {card.id: card for card in deck.in_play}, old.good.intersection(_stems(deck))
     for design in old.drawn.designs:
         if design.stem in stems and design.card.id in cards:
-            yield replace(design, card=cards[design.card.id])
+            yield design._replace(card=cards[design.card.id])
 
 
 def _stems(deck: Deck) -> Iterator[str]:

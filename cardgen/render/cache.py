@@ -1,16 +1,20 @@
 """Keeps the preview's faces between saves, so that a save redraws only the cards that it changed."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Set
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cardgen.model.game import Game
 from cardgen.model.table import Card
 from cardgen.render.deck import DeckRenderer, RenderedCard
 from cardgen.render.images.raster import Raster
 from cardgen.render.resources import Resources
-from cardgen.rules.protocols import Facts
 
+if TYPE_CHECKING:
+    from cardgen.rules.protocols import Facts
 _CachedCards = dict[tuple[int, str | None], tuple[object, RenderedCard]]
 """By number and variant: what each card was drawn from, and the result."""
 
@@ -28,7 +32,7 @@ class FaceCache:
         self._decks: dict[str, tuple[object, _CachedCards]] = {}
         self._editions: dict[str, FaceCache] = {}
 
-    def edition(self, language: str) -> "FaceCache":
+    def edition(self, language: str) -> FaceCache:
         """The cache of a translation, which forgets whatever this one is told to."""
         return self._editions.setdefault(language, FaceCache())
 

@@ -1,7 +1,9 @@
 """Draws the two sides of one deck's cards."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardgen.model.game import Deck, Game, Pictures, Template
@@ -15,15 +17,14 @@ from cardgen.render.result import Bleeds
 from cardgen.render.side import SideRenderer
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.variables import Variables, plain_variables, row_variables
-from cardgen.rules.protocols import Facts
 from cardgen.units import Size
 
 if TYPE_CHECKING:
     from cardgen.render.default_face.template import DefaultFaceRenderer
+    from cardgen.rules.protocols import Facts
 
 
-@dataclass(frozen=True, slots=True)
-class RenderSettings:
+class RenderSettings(NamedTuple):
     """The game to draw, and the options that change how it looks."""
 
     game: Game
@@ -90,7 +91,7 @@ class DeckRenderer:
 
     def _draw(
         self,
-        side: "SideRenderer | PictureSide | DefaultFaceRenderer",
+        side: SideRenderer | PictureSide | DefaultFaceRenderer,
         card: Card,
         variables: Mapping[str, Any],
         optional: bool,

@@ -37,6 +37,9 @@ class Art:
     """Each picture in it, and the width in mm at which it prints."""
     origin: Span | None = field(default=None, compare=False)
 
+    def __hash__(self) -> int:
+        return hash(self.body)
+
     def markup(self, prefix: str, dpi: float, link: Callable[[Raster, float, float], str] = Raster.data_uri) -> str:
         """The body with its pictures embedded by `link`, at no more than twice `dpi`."""
         body = self.body.replace(ID_MARK, prefix)

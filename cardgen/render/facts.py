@@ -1,11 +1,17 @@
 """Gives each card's templates their `facts`: what the connectors checked, beside what the rules engine did."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from cardgen.connectors.matching import kind_key
 from cardgen.connectors.tiles import TileSet
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, parse_list
 from cardgen.render.template.variables import SideKinds, Variables
-from cardgen.rules.protocols import Engine, Facts
+
+if TYPE_CHECKING:
+    from cardgen.rules.protocols import Engine, Facts
 
 
 class DeckFacts:

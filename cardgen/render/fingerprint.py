@@ -94,11 +94,19 @@ def _drawn(layers: Sequence[Layer]) -> list[tuple[bytes, bytes]]:
 
 def _text(layer: TextLayer) -> Iterator[tuple[bytes, bytes]]:
     """Text that is not visible is in the art, as shapes."""
+    place = _rounded(layer.matrix).encode()
     for run in layer.runs if layer.visible else ():
-        width, glyphs = sum([word.width for word in run.words]), sum([word.checksum for word in run.words])
-        look = f"{glyphs} {run.font.fake_bold} {run.font.slant} {run.paint.color}{' underlined' * run.underlined}"
-        line = f"{run.size:.3f} {run.x + 0.0:.3f} {run.y + 0.0:.3f} {width:.2f} {look} {run.text}\n"
-        yield _rounded(layer.matrix).encode(), line.encode(errors="replace")
+        width, glyphs, text = 0.0, 0, ""
+        for word in run.words:
+            width, glyphs, text = width + word.width, glyphs + word.checksum, text + word.text
+        start, look = _text_look(run.size, run.x, run.y, run.font.fake_bold, run.font.slant, run.paint.color)
+        line = f"{start} {width:.2f} {glyphs} {look}{' underlined' * run.underlined} {text}\n"
+        yield place, line.encode(errors="replace")
+
+
+@lru_cache(maxsize=1024)
+def _text_look(size: float, x: float, y: float, bold: bool, slant: float, color: object) -> tuple[str, str]:
+    return f"{size:.3f} {x + 0.0:.3f} {y + 0.0:.3f}", f"{bold} {slant} {color}"
 
 
 @lru_cache(maxsize=1024)

@@ -1,8 +1,11 @@
 """Draws every deck and board of a game: the entry point of rendering."""
 
-from dataclasses import dataclass, replace
+from __future__ import annotations
+
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen import limits
 from cardgen.diagnostics import Diagnostic, error
@@ -19,13 +22,13 @@ from cardgen.render.result import Bleeds, Design, RenderedBoard, RenderedDeck, R
 from cardgen.render.side import SideRenderer
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.variables import Variables
-from cardgen.rules.protocols import Engine
 
+if TYPE_CHECKING:
+    from cardgen.rules.protocols import Engine
 _DEFAULT_BLEEDS = Bleeds()
 
 
-@dataclass(frozen=True, slots=True)
-class RenderResult:
+class RenderResult(NamedTuple):
     """A rendered game, its diagnostics, and the files that were read or looked for."""
 
     rendered: RenderedGame

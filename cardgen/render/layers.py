@@ -36,7 +36,7 @@ from cardgen.render.text.borrowed import borrowed_letter
 from cardgen.render.text.outlines import outlined
 from cardgen.render.text.style import Paint
 from cardgen.render.text.wrap import InlineIcon, Run, Typesetter
-from cardgen.render.text_box import boxed_text
+from cardgen.render.text_box import TextBox
 from cardgen.units import Rect, Size
 
 _MOST_NESTED = 8
@@ -110,7 +110,8 @@ class LayerBuilder:
 
     def _add_slot_layers(self, filled: FilledSlot, layers: list[Layer]) -> None:
         content, matrix = filled.content, filled.slot.inherited.matrix
-        layers += [ArtLayer(art, matrix @ place) for art, place in content.arts]
+        for art, place in content.arts:
+            layers.append(ArtLayer(art, _product(matrix, place)))
         for plain, group in groupby(content.runs, lambda run: _is_plain(run) and not content.shapes):
             runs = tuple(group)
             if not plain:
@@ -169,6 +170,7 @@ class _SlotFiller:
         self._splitter, self._pictures, self._base, self._unit = splitter, pictures, base, unit
         self._typesetter = pictures.typesetter
         self._known: dict[tuple[int, DrawCall | None], SlotContent] = {}
+        self._boxes: dict[object, TextBox] = {}
 
     def fill(self, index: int, calls: Sequence[DrawCall], budget: "_FaceBudget") -> FilledSlot:
         slot = self._splitter.slots[index]
@@ -178,8 +180,9 @@ class _SlotFiller:
         if (content := self._known.get((index, call))) is None:
             if len(self._known) > _MOST_CACHED_SLOTS:
                 self._known.clear()
+                self._boxes.clear()
             if isinstance(call, TextCall):
-                content = self._with_icons(*boxed_text(call, slot.inherited, self._unit, self._typesetter), slot)
+                content = self._with_icons(*self._box_for(index, call).set(call), slot)
             elif call:
                 content = self._image_call(call, slot.inherited)
             elif slot.element.tag == "image":
@@ -192,6 +195,11 @@ class _SlotFiller:
         budget.add(content)
         return FilledSlot(content, slot, number)
 
+    def _box_for(self, index: int, call: TextCall) -> TextBox:
+        if (key := (index, call[2:-1])) not in self._boxes:
+            self._boxes[key] = TextBox(call, self._splitter.slots[index].inherited, self._unit, self._typesetter)
+        return self._boxes[key]
+
     def _with_icons(self, content: SlotContent, inline: Sequence[InlineIcon], slot: Slot) -> SlotContent:
         """A text with the icons in its lines, each painted as the letters around it."""
         icons = []
@@ -200,9 +208,11 @@ class _SlotFiller:
             stroke = paint.stroke_width * slot.inherited.matrix.scale
             letters = None if paint.color else paint._replace(stroke_width=stroke)
             icons.append(self._image_call(ImageCall(name, box, "contain", True, fill), slot.inherited, letters))
+        if not icons:
+            return content
         problems = tuple(problem._replace(text=content.text) for icon in icons for problem in icon.problems)
         arts = tuple(art for icon in icons for art in icon.arts)
-        return content._replace(arts=arts, problems=content.problems + problems) if icons else content
+        return content._replace(arts=arts, problems=content.problems + problems)
 
     def _image_call(self, call: ImageCall, inherited: InheritedStyle, letters: Paint | None = None) -> SlotContent:
         if not call.name or inherited.hidden:
@@ -319,13 +329,18 @@ class _FaceBudget:
         self._letters += len(content.text)
         if self._letters > limits.FACE_TEXT_CHARACTERS:
             _refuse(f"{limits.FACE_TEXT_CHARACTERS:,} characters of text")
-        self._art.add(content.arts)
+        if content.arts:
+            self._art.add(content.arts)
         if self._art.characters > limits.TEMPLATE_OUTPUT_CHARACTERS:
             _refuse(f"{limits.TEMPLATE_OUTPUT_CHARACTERS:,} characters of SVG")
 
 
 def _refuse(limit: str) -> NoReturn:
     raise RenderError(error("over-limit", f"one face has more than the limit of {limit}", "draw less on it", None))
+
+
+_product = lru_cache(maxsize=1024)(Matrix.__matmul__)
+"""An icon lies at the same place on card after card."""
 
 
 def _is_plain(run: Run) -> bool:

@@ -1,13 +1,17 @@
 """What rendering gives: the faces of every deck and board."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.model.game import Board, Deck, Game
-from cardgen.model.scene import PlacedCard
 from cardgen.model.table import Card
 from cardgen.render.face import Face
 from cardgen.render.text.wrap import Typesetter
+
+if TYPE_CHECKING:
+    from cardgen.model.scene import PlacedCard
 
 
 class Bleeds(NamedTuple):
@@ -18,8 +22,7 @@ class Bleeds(NamedTuple):
     board: float = 1.5
 
 
-@dataclass(frozen=True, slots=True)
-class Design:
+class Design(NamedTuple):
     """One row of a deck in one variant. It is printed `card.count` times, which is never 0 here."""
 
     card: Card
@@ -58,8 +61,7 @@ class RenderedDeck:
         return [design for design in self.designs for _ in range(design.card.count)]
 
 
-@dataclass(frozen=True, slots=True)
-class RenderedBoard:
+class RenderedBoard(NamedTuple):
     """A board and its face."""
 
     board: Board

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -41,6 +41,7 @@ class SideRenderer:
         self._size, self.bleed, self._safe = outline.size, bleed, safe
         self._trim, self._outline = outline.box, outline
         self._zone = outline.grown(_SLACK_MM - (safe or 0))
+        self._is_safe = lru_cache(maxsize=256)(lambda box, matrix: self._zone.holds(_placed(box, matrix)))
         self._builders: dict[str, tuple[LayerBuilder, VisibilityCheck]] = {}
         self._cached_characters = 0
         self._lines: dict[Problem, Span] = {}
@@ -74,7 +75,7 @@ class SideRenderer:
         builder, visibility = self._builder(svg)
         layers, filled_slots = builder.build(output.calls)
         problems = [*builder.viewport.problems, *dict.fromkeys(builder.splitter.problems)]
-        for filled in filled_slots:
+        for filled in (it for it in filled_slots if it.content.problems or it.content.text):
             for problem in (*filled.content.problems, *self._check_safe_zone(filled)):
                 if problem.diagnostic.file:
                     problems.append(problem)
@@ -109,7 +110,7 @@ class SideRenderer:
         content, matrix = filled.content, filled.slot.inherited.matrix
         if self._safe is None or not content.text or content.shapes or not filled.slot.shown:
             return
-        if content.frame and self._zone.holds(_placed(content.frame, matrix)):
+        if content.frame and self._is_safe(content.frame, matrix):
             return
         if (ink := ink_box(content.runs)) is None or self._zone.holds(_placed(ink, matrix)):
             return

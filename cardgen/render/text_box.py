@@ -20,41 +20,46 @@ _MOST_SIZES = 200
 _VALIGN_SHARES = {"top": 0, "middle": 0.5, "bottom": 1}
 
 
-def boxed_text(
-    call: TextCall, inherited: InheritedStyle, unit: float, typesetter: Typesetter
-) -> tuple[SlotContent, list[InlineIcon]]:
-    """The text, and the icons that are still to be drawn in its lines. `unit` is the template's unit in mm."""
-    text, box = call.text, call.box
-    if not text.strip() or inherited.hidden:
-        return SlotContent(), []
-    problems = [too_long(text)] if len(text) > limits.TEXT_CHARACTERS else []
-    style, typed = _style(call, inherited, typesetter, problems), text.strip()[: limits.TEXT_CHARACTERS]
-    pieces = [StyledText(typed, style)]
-    if call.markup:
-        reader = MarkupReader(typesetter.styles, inherited.paint, 1 / call.size)
-        pieces = read_markup(reader, typed, style, call.emphasis, problems)
-    pieces = list(with_symbol_icons(pieces, typesetter.fonts))
-    problems += missing_features((piece.style for piece in pieces), typesetter.shaper)
-    hyphenate = call.hyphenate and can_hyphenate(style.language, problems)
-    paragraphs = ParagraphStyle(
-        call.line_height, call.paragraph_spacing / call.size, call.justify, hyphenate, call.lists
-    )
-    point = MM_PER_POINT / unit
-    sizes = _sizes(call.size, call.min_size, point)
-    block = typesetter.fit(pieces, sizes, box.width, box.height, paragraphs)
-    if absent := block.missing:
-        problems.append(missing_glyphs(text, absent))
-    if not block.fits(box.width, box.height):
-        room = f"its {Size(box.width * unit, box.height * unit)} box"
-        broken = typesetter.block(pieces, block.size, box.width, paragraphs)
-        block, lost = typesetter.cut(broken, box.width, box.height)
-        if not call.cut:
-            problems.append(overflow(text, room, call.min_size))
-        elif lost:
-            problems.append(left_out(text, lost))
-    top = box.y + (box.height - block.height) * _VALIGN_SHARES[call.valign]
-    runs, icons = block.place(box.x, top, box.width, call.align)
-    return SlotContent(tuple(runs), (), tuple(problems), text, box), icons
+class TextBox:
+    """Sets card after card's text in one slot, for calls that are all like `call`. `unit` is the template's, in mm."""
+
+    def __init__(self, call: TextCall, inherited: InheritedStyle, unit: float, typesetter: Typesetter) -> None:
+        self._inherited, self._unit, self._typesetter = inherited, unit, typesetter
+        self._problems: list[Problem] = []
+        self._style = _style(call, inherited, typesetter, self._problems)
+        hyphenate = call.hyphenate and can_hyphenate(self._style.language, self._problems)
+        spacing = call.paragraph_spacing / call.size
+        self._paragraphs = ParagraphStyle(call.line_height, spacing, call.justify, hyphenate, call.lists)
+        self._sizes = _sizes(call.size, call.min_size, MM_PER_POINT / unit)
+
+    def set(self, call: TextCall) -> tuple[SlotContent, list[InlineIcon]]:
+        """The text, and the icons that are still to be drawn in its lines."""
+        text, box, typesetter = call.text, call.box, self._typesetter
+        if not (typed := text.strip()[: limits.TEXT_CHARACTERS]) or self._inherited.hidden:
+            return SlotContent(), []
+        problems = [too_long(text), *self._problems] if len(text) > limits.TEXT_CHARACTERS else [*self._problems]
+        pieces = [StyledText(typed, self._style)]
+        if call.markup:
+            reader = MarkupReader(typesetter.styles, self._inherited.paint, 1 / call.size)
+            pieces = read_markup(reader, typed, self._style, call.emphasis, problems)
+        if not typed.isascii():
+            pieces = list(with_symbol_icons(pieces, typesetter.fonts))
+        if styles := [piece.style for piece in pieces if piece.style.features]:
+            problems += missing_features(styles, typesetter.shaper)
+        block = typesetter.fit(pieces, self._sizes, box.width, box.height, self._paragraphs)
+        if absent := block.missing:
+            problems.append(missing_glyphs(text, absent))
+        if not block.fits(box.width, box.height):
+            room = f"its {Size(box.width * self._unit, box.height * self._unit)} box"
+            broken = typesetter.block(pieces, block.size, box.width, self._paragraphs)
+            block, lost = typesetter.cut(broken, box.width, box.height)
+            if not call.cut:
+                problems.append(overflow(text, room, call.min_size))
+            elif lost:
+                problems.append(left_out(text, lost))
+        top = box.y + (box.height - block.height) * _VALIGN_SHARES[call.valign]
+        runs, icons = block.place(box.x, top, box.width, call.align)
+        return SlotContent(tuple(runs), (), tuple(problems), text, box), icons
 
 
 def _style(call: TextCall, inherited: InheritedStyle, typesetter: Typesetter, problems: list[Problem]) -> Style:

@@ -70,6 +70,7 @@ class VisibilityCheck:
         self._order = {id(slot): index for index, slot in enumerate(splitter.slots)}
         self._windows: dict[int, list[Window]] = {}
         self._losses: dict[tuple[int, DrawCall], _Loss | None] = {}
+        self._near: dict[object, tuple[list[Window], list[Outline]]] = {}
 
     def problems(self, slots: Sequence[FilledSlot], output: TemplateOutput) -> Iterator[tuple[int | None, Problem]]:
         """The problems of one face, each with the number of its call, or else with its line of the SVG."""
@@ -79,20 +80,17 @@ class VisibilityCheck:
         for filled in (it for it in slots if it.call is None and it.slot.shown):
             if problem := self._element_problem(filled, pictures):
                 yield None, problem
-        if len(self._losses) > _MOST_REMEMBERED:
-            self._losses.clear()
+        if len(self._losses) + len(self._near) > _MOST_REMEMBERED:
+            self._losses, self._near = {}, {}
         backgrounds: dict[object, Rect] = {}
         for filled, number, call in shown:
-            key = id(filled.slot), call
             name = call.text.strip() if isinstance(call, TextCall) else call.name
             if not name or filled.slot.inherited.hidden or (filled.content.problems and not _has_ink(filled)):
                 continue
             if _is_tiny(filled, call):
                 yield number, _hidden(call, "is too small to see", "enlarge it, or correct the scale of its groups")
                 continue
-            if key not in self._losses:
-                self._losses[key] = self._loss(filled, call)
-            if loss := self._losses[key]:
+            if loss := self._loss(filled, call):
                 if isinstance(call, ImageCall) and call.icon and loss.window:
                     backgrounds = backgrounds or _icon_spreads(shown, output)
                     if _fills(backgrounds[output.places[number], call.box.width], loss.window):
@@ -112,9 +110,7 @@ class VisibilityCheck:
             call = ImageCall(filled.slot.element.get("href", "")[:200].partition(",")[0], place.bounds(art.box), "")
         if call is None:
             return None
-        if (key := (id(filled.slot), call)) not in self._losses:
-            self._losses[key] = self._loss(filled, call)
-        loss = self._losses[key]
+        loss = self._loss(filled, call)
         if loss and loss.window is self._edge:
             return None
         problem = _problem(call, loss) if loss else self._under_picture(filled, call, pictures)
@@ -149,17 +145,34 @@ class VisibilityCheck:
 
     def _loss(self, filled: FilledSlot, call: DrawCall) -> _Loss | None:
         """What the piece's edge, the clips around a call and the shapes over it take from it."""
-        slot, is_text = filled.slot, isinstance(call, TextCall)
-        box = slot.inherited.matrix.bounds(call.box)
+        is_text = isinstance(call, TextCall)
+        place = id(filled.slot), call.box, is_text, is_text and self._has_safe_zone and not filled.content.arts
+        around, covers = self._near.get(place) or self._near.setdefault(
+            place, self._in_the_way(filled.slot, *place[1:])
+        )
+        if not around and not covers:
+            return None
+        if (key := (id(filled.slot), call)) not in self._losses:
+            self._losses[key] = self._taken_by(around, covers, filled, call)
+        return self._losses[key]
+
+    def _in_the_way(
+        self, slot: Slot, frame: Rect, is_text: bool, past_edge: bool
+    ) -> tuple[list[Window], list[Outline]]:
+        """The clips and the shapes that could take anything from a box. With `past_edge`, the edge does not count."""
+        box = slot.inherited.matrix.bounds(frame)
         around = [it for group in slot.groups for it in self._windows_of(group)]
-        around += [] if is_text and self._has_safe_zone and not filled.content.arts else [self._edge]
+        around += [] if past_edge else [self._edge]
         # Letters may stand a little outside their box.
         reach = corners(box.grown(1) if is_text else box)
         around = [it for it in around if not any(_holds_all(part, reach) and part.is_box for part in it.parts)]
-        covers = [it.area for it in self._shape_covers if it.order >= slot.shapes_under and it.lies_over(slot, box)]
-        if not around and not covers:
-            return None
-        marks = self._marks(filled, call)
+        later = (it for it in self._shape_covers if it.order >= slot.shapes_under)
+        return around, [it.area for it in later if it.lies_over(slot, box)]
+
+    def _taken_by(
+        self, around: list[Window], covers: list[Outline], filled: FilledSlot, call: DrawCall
+    ) -> _Loss | None:
+        marks, is_text = self._marks(filled, call), isinstance(call, TextCall)
         for window in around if marks else ():
             if not any(_meet(part.box, Rect.around(mark)) for mark in marks for part in window.parts):
                 return _Loss(window, True)
@@ -272,7 +285,7 @@ def _fills(spread: Rect, window: Window) -> bool:
 
 
 def _largest(covers: list[_Cover]) -> list[_Cover]:
-    return heapq.nlargest(_MOST_COVERS, covers, lambda it: it.area.box.width * it.area.box.height)
+    return covers and heapq.nlargest(_MOST_COVERS, covers, lambda it: it.area.box.width * it.area.box.height)
 
 
 def _disk(box: Rect) -> list[Point]:

@@ -6,7 +6,6 @@ laid on the flap, so the flaps and their marks end up hidden.
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardgen import limits
@@ -33,8 +32,7 @@ class Seam(NamedTuple):
     other: str
 
 
-@dataclass(frozen=True, slots=True)
-class Tile:
+class Tile(NamedTuple):
     """The page of one tile.
 
     `part` is what it shows of the finished board, from the board's corner. All else is measured on the page.
@@ -55,8 +53,7 @@ class Tile:
     scale: CaptionArea | None
 
 
-@dataclass(frozen=True, slots=True)
-class TilePlan:
+class TilePlan(NamedTuple):
     """A board's tiles, row by row. A1 is at the top left, and A2 is to its right."""
 
     page: Size

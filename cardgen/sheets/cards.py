@@ -1,7 +1,7 @@
 """Plans the file of a deck, or of several that share their sheets: its pages, and which piece lies where on each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from cardgen.diagnostics import CardgenError
@@ -34,8 +34,7 @@ class SheetPage(NamedTuple):
     layout: PageLayout
 
 
-@dataclass(frozen=True, slots=True)
-class SheetPlan:
+class SheetPlan(NamedTuple):
     """All the pages of a file, which take `sheets` of paper.
 
     `printer.backs` is "none" if no piece has a back. Separate backs are in `back_pages`.

@@ -13,7 +13,6 @@ Any of the hinges between its six faces can be cut instead, and glued with a tab
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from cardgen.diagnostics import CardgenError
@@ -60,8 +59,7 @@ class BoxSize(NamedTuple):
         return min(8.0, self.width / 8, self.height / 8)
 
 
-@dataclass(frozen=True, slots=True)
-class Panel:
+class Panel(NamedTuple):
     """One face, flap or tab of a net.
 
     `outline` runs clockwise. The panel folds on `hinge`, one of its edges, away from `parent`, which shares that edge.
@@ -80,8 +78,7 @@ class Panel:
         return Rect.around(self.outline)
 
 
-@dataclass(frozen=True, slots=True)
-class BoxPart:
+class BoxPart(NamedTuple):
     """What is cut out in one piece. Its first panel is a face, and each other panel comes after its parent."""
 
     panels: tuple[Panel, ...]
@@ -109,8 +106,7 @@ class PlacedPart(NamedTuple):
     turn: int
 
 
-@dataclass(frozen=True, slots=True)
-class BoxPlan:
+class BoxPlan(NamedTuple):
     """A deck's boxes, and their parts on each sheet.
 
     Each stack of cards is shared among `per_stack` boxes of one size, which is 1 unless the stack is very long.

@@ -2,8 +2,8 @@
 
 import os
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cardgen import bundled
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted
@@ -15,8 +15,7 @@ TABLE_SUFFIXES = (".csv", ".tsv", ".txt", *WORKBOOK_SUFFIXES, *YAML_SUFFIXES, ".
 TABLE_FORMATS = "CSV, TSV, .txt, XLSX, ODS, YAML or JSON"
 
 
-@dataclass(frozen=True, slots=True)
-class Source:
+class Source(NamedTuple):
     """A game.yaml or a bare table, and what to tell the user if GAME could have meant something else."""
 
     path: Path

@@ -1,12 +1,11 @@
 """Reads a game.yaml, or a bare table, into the model."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from cardgen import limits
-from cardgen.codes.catalog import catalog
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, Span, error, nearest, quoted
 from cardgen.files import GameFiles, shown
 from cardgen.model.game import Deck, Game, Piece
@@ -31,8 +30,7 @@ FORMAT = 1
 P = TypeVar("P", bound=Piece)
 
 
-@dataclass(frozen=True, slots=True)
-class ReadResult:
+class ReadResult(NamedTuple):
     """A game and what came up while it was read.
 
     `game` is None if nothing of it could be read. `files` are all the paths asked for, found or not.
@@ -190,6 +188,8 @@ class _GameReader:
 
 
 def _read_ignore(node: Node, collector: DiagnosticCollector) -> frozenset[str]:
+    from cardgen.codes.catalog import catalog
+
     warnings = [name for name, code in catalog().items() if code.severity == "warning"]
     codes = set()
     for item in node.items():

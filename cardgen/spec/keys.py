@@ -1,7 +1,6 @@
 """Lists the keys of game.yaml, and reads a mapping that may hold only known keys."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TypeVar
@@ -58,7 +57,7 @@ class Section:
         self._suggested: set[str] = set()
         for typed, value in node.entries().items():
             if typed not in known:
-                collector.add(*replace(node, value={typed: value}).unknown_keys(known))
+                collector.add(*node._replace(value={typed: value}).unknown_keys(known))
                 if (meant := nearest(typed, known)) and meant not in self.entries:
                     self._suggested.add(meant)
                     if is_typo(typed, meant):

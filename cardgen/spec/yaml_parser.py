@@ -1,7 +1,6 @@
 """Parses YAML into nodes, and explains its syntax errors. Every scalar keeps its typed text and its place."""
 
 import re
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import yaml
@@ -99,7 +98,7 @@ class _NodeBuilder:
     def _node(self, event: Any, depth: int, label: str, key: Span | None) -> Node:
         span = self._span(event)
         if isinstance(event, yaml.AliasEvent):
-            return replace(self._alias(event.anchor or "", depth, span), label=label, key=key)
+            return self._alias(event.anchor or "", depth, span)._replace(label=label, key=key)
         if event.tag and not event.tag.startswith("tag:yaml.org,2002:"):
             self._collector.add(error("bad-yaml", f"YAML takes {quoted(event.tag)} for a tag", _QUOTE_IT, span))
         values, deepest, self._deepest = self._values, self._deepest, 0

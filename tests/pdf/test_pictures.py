@@ -49,7 +49,7 @@ def test_a_png_loses_nothing(tmp_path, mode):
 
 def test_the_guide_stores_pictures_as_small_as_it_shows_them(tmp_path):
     folder = cardgen.build(game(tmp_path, "png", (640, 960)), tmp_path).folder
-    assert (folder / "print-guide.pdf").stat().st_size < (folder / "d.pdf").stat().st_size / 5
+    assert max(it.image.width for page in Pdf(folder / "print-guide.pdf").reader.pages for it in page.images) < 330
     assert [it.image.width for it in Pdf(folder / "d.pdf").reader.pages[0].images] == [640, 640]
 
 

@@ -73,7 +73,8 @@ def draw_cards(drawer: PageDrawer, page: SheetPage, copies: Sequence[Design]) ->
         design = copies[page.numbers[at.slot]]
         if face := design.front if at.side == "front" else design.back:
             with drawer.clipped_to_polygon(at.cell) if at.cell else nullcontext():
-                drawer.doc.place(face, at.trim, at.turn, at.clip, at.reach)
+                once = at.side == "front" and design.card.count == 1
+                drawer.doc.place(face, at.trim, at.turn, at.clip, at.reach, once)
 
 
 def draw_cutting_guides(drawer: PageDrawer, layout: PageLayout, bleed: float) -> None:

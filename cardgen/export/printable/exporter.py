@@ -49,4 +49,4 @@ def _white_edges(job: Job) -> tuple[Diagnostic, ...]:
         return ()
     from cardgen.export.bleed_check import white_edges
 
-    return white_edges(replace(job.rendered, decks=tuple(drawn)), job.options.printer.bleed, job.converter)
+    return white_edges(replace(job.rendered, decks=tuple(drawn), boards=()), job.options.printer.bleed, job.converter)

@@ -1,7 +1,10 @@
 """Writes `print-guide.pdf`: what the game holds, which files to print and how, and the steps to put it together."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cardgen.diagnostics import counted, listed
 from cardgen.export.job import Job, Written
@@ -11,7 +14,6 @@ from cardgen.export.printable.captions import headline, title
 from cardgen.export.printable.guide_cutting import cutting_sections
 from cardgen.export.printable.guide_figures import draw_map, draw_net, draw_sheet
 from cardgen.export.printable.guide_layout import BODY, SMALL, GuideLayout
-from cardgen.export.printable.tuck_box import box_file, plan_deck_boxes
 from cardgen.model.outline import Outline
 from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import GRAY, INK, PALE, RULE, PageDrawer, TextStyle
@@ -19,9 +21,10 @@ from cardgen.render.result import RenderedBoard, RenderedDeck, RenderedGame
 from cardgen.sheets.board_tiles import TilePlan
 from cardgen.sheets.geometry import between, centered, fitted, segment
 from cardgen.sheets.printer import Printer, is_landscape
-from cardgen.sheets.tuck_box import BoxPlan
 from cardgen.units import MM_PER_INCH, PAPERS, Rect, Size
 
+if TYPE_CHECKING:
+    from cardgen.sheets.tuck_box import BoxPlan
 _NAME = "print-guide.pdf"
 _MARGIN = 14.0
 _SMALLEST_AREA = Size(150, 200)
@@ -46,9 +49,14 @@ def write_guide(
 ) -> Written:
     """Write the guide to the files in `written`, and to the boxes if this build makes them."""
     printer, footer = job.options.printer, title(job, "print guide")
-    boxes = plan_deck_boxes(job) if "box" in job.options.formats else []
     reprints = {name for batch in batches if batch.ending == "-changed" for name in batch.files}
-    files = [file for file in written if file.name not in reprints] + [box_file(*each) for each in boxes]
+    files = [file for file in written if file.name not in reprints]
+    boxes = []
+    if "box" in job.options.formats:
+        from cardgen.export.printable.tuck_box import box_file, plan_deck_boxes
+
+        boxes = plan_deck_boxes(job)
+        files += [box_file(*each) for each in boxes]
     with Document(job.create(_NAME), job.converter, title=footer, typesetter=job.rendered.typesetter) as doc:
         drawer = PageDrawer(doc)
         layout = GuideLayout(drawer, *_page(printer), footer)

@@ -2,6 +2,7 @@
 
 import math
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 from cardgen.export.printable.batches import CardBatch
 from cardgen.export.printable.cards import draw_cards, draw_cutting_guides
@@ -13,8 +14,10 @@ from cardgen.sheets.cards import SheetPage
 from cardgen.sheets.geometry import Segment, centered, corners, fitted, intersection, moved, segment, union
 from cardgen.sheets.marks import MARK_LENGTH
 from cardgen.sheets.pages import LaidBlock
-from cardgen.sheets.tuck_box import BoxSize, box_net
 from cardgen.units import Rect, Size
+
+if TYPE_CHECKING:
+    from cardgen.sheets.tuck_box import BoxSize
 
 _CAPTION = 5.0
 _CLOSE_UP = 30.0
@@ -64,8 +67,10 @@ def draw_map(drawer: PageDrawer, drawn: RenderedBoard, plan: TilePlan, box: Rect
         drawer.text(tile.name, badge, TextStyle(9, 700, smallest=1, leading=1), "center")
 
 
-def draw_net(drawer: PageDrawer, size: BoxSize, box: Rect) -> None:
+def draw_net(drawer: PageDrawer, size: "BoxSize", box: Rect) -> None:
     """Draw an unfolded box in one piece, with the names that its tabs use."""
+    from cardgen.sheets.tuck_box import box_net
+
     (net,) = box_net(size)
     bounds = net.bounds
     with drawer.mapped(bounds, fitted(Size(bounds.width, bounds.height), box)._replace(y=box.y)) as scale:

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import groupby
+from typing import NamedTuple
 
 from cardgen.diagnostics import counted, quoted
 from cardgen.export.job import Exported, Job, Written
@@ -33,8 +33,7 @@ _KEY = (("cut", (), 8), ("score and fold", FOLD_DASH, 20))
 _KEY_LINE = 8.0
 
 
-@dataclass(frozen=True, slots=True)
-class _BoxDesign:
+class _BoxDesign(NamedTuple):
     """What is on one box. `name` tells it from the game's other boxes."""
 
     game: str

@@ -200,7 +200,7 @@ def _check_photograph(data: bytes, start: int) -> None:
 
     Its decoder refuses only bad tables and a missing end, so of a file with an end, the first pixels tell all.
     """
-    if data.find(_JPEG_END, start) > start + _SCAN_BYTES:
+    if data.rfind(_JPEG_END, start) > start + _SCAN_BYTES:
         data = data[: start + _SCAN_BYTES].rstrip(b"\xff") + _JPEG_END
     with open_image(data) as image:
         image.draft(None, (1, 1))

@@ -6,6 +6,7 @@ Shapes carry no paint of their own: they take the stroke of the group that they 
 import math
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -150,8 +151,7 @@ class Draw:
         return across if x is None else _number("x", x), down if y is None else _number("y", y)
 
 
-@dataclass(frozen=True, slots=True)
-class _Ray:
+class _Ray(NamedTuple):
     """A straight run, a quarter circle if `turn` is 1 (clockwise) or -1, and an equal straight run."""
 
     size: float

@@ -4,8 +4,10 @@ A function draws nothing itself: it records the call, and leaves a numbered slot
 """
 
 import math
+import operator
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from types import NoneType
 from typing import Any, NamedTuple, TypeVar
 
 from jinja2 import Undefined
@@ -26,10 +28,12 @@ from cardgen.render.text.wrap import MIN_POINTS, Align
 from cardgen.units import Rect
 
 _Choice = TypeVar("_Choice", bound=str)
+_Call = TypeVar("_Call", "TextCall", "ImageCall")
 
 _SLOT_START = f"<{SLOT}\t"
 """With a tab, so that it differs from what a cell might say about it."""
 _MARKUP_START = f'<tspan\t{MARKUP}="'
+_PLAIN_TYPES = frozenset((str, int, float, bool, NoneType))
 _ALIGNS: dict[str, Align] = {"left": "left", "center": "center", "right": "right", "justify": "start"}
 
 
@@ -120,32 +124,11 @@ class TemplateFunctions:
         paragraph_spacing: Any = 0,
         lists: Any = False,
     ) -> Markup:
-        words, points, marked_up = _words(value), _positive("size", size), _flag("markup", markup)
-        side = "" if align is None else _choice("align", align, list(_ALIGNS))
-        call = TextCall(
-            words,
-            _box(x, y, width, height),
-            points,
-            min(points, MIN_POINTS if min_size is None else _positive("min_size", min_size)),
-            _text(font),
-            _weight(weight),
-            _flag("italic", italic),
-            _text(fill).strip(),
-            _ALIGNS.get(side, "start"),
-            _choice("valign", valign, ("top", "middle", "bottom")),
-            _positive("line_height", line_height),
-            marked_up,
-            _number("letter_spacing", letter_spacing),
-            _choice("overflow", overflow, ("error", "cut")) == "cut",
-            side == "justify",
-            _flag("hyphenate", hyphenate),
-            _language(lang),
-            _features(features),
-            _number("paragraph_spacing", paragraph_spacing),
-            _flag("lists", lists),
-            self._emphasis(words.strip()) if marked_up else (),
-        )
-        return self._slot(call)
+        words = _words(value)
+        given = (x, y, width, height, size, min_size, font, weight, italic, fill, align, valign, line_height, markup)
+        more = (letter_spacing, overflow, hyphenate, lang, features, paragraph_spacing, lists)
+        look = _read_once(_text_look, *given, *more)
+        return self._slot(TextCall._make((words, *look[1:-1], self._emphasis(words.strip()) if look.markup else ())))
 
     def markup(self, value: Any) -> Markup:
         """A `<tspan>` whose text is read as markup where it is set."""
@@ -154,8 +137,7 @@ class TemplateFunctions:
         return Markup(f'{_MARKUP_START}{emphasis}">{{}}</tspan>').format(as_xml_text(text))
 
     def icon(self, name: Any, x: Any, y: Any, size: Any, *, fill: Any = "") -> Markup:
-        side = _positive("size", size)
-        return self._slot(ImageCall(_text(name).strip(), _box(x, y, side, side), "contain", True, _text(fill)))
+        return self._slot(_read_once(_icon_call, name, x, y, size, fill))
 
     def image(self, file: Any, x: Any, y: Any, width: Any, height: Any, fit: Any = "contain") -> Markup:
         fit = _choice("fit", fit, ("contain", "cover", "stretch"))
@@ -188,6 +170,50 @@ def cell_filters(not_a_number: Callable[[str], None]) -> dict[str, Callable[...,
         return number
 
     return {"int": checked(do_int), "float": checked(do_float), "flag": lambda value: _flag("a flag", value)}
+
+
+def _read_once(read: Callable[..., _Call], *arguments: Any) -> _Call:
+    """Most calls have the same plain arguments on card after card, and those are checked only once."""
+    call: _Call = (_remembered if _PLAIN_TYPES.issuperset(map(type, arguments)) else operator.call)(read, *arguments)
+    return call
+
+
+_remembered: Callable[..., Any] = lru_cache(maxsize=1024, typed=True)(operator.call)
+
+
+def _text_look(*arguments: Any) -> TextCall:
+    """A call with no text, from the other arguments of `text` in their order."""
+    x, y, width, height, size, min_size, font, weight, italic, fill, align, valign, line_height, markup = arguments[:14]
+    letter_spacing, overflow, hyphenate, lang, features, paragraph_spacing, lists = arguments[14:]
+    points = _positive("size", size)
+    side = "" if align is None else _choice("align", align, list(_ALIGNS))
+    return TextCall(
+        "",
+        _box(x, y, width, height),
+        points,
+        min(points, MIN_POINTS if min_size is None else _positive("min_size", min_size)),
+        _text(font),
+        _weight(weight),
+        _flag("italic", italic),
+        _text(fill).strip(),
+        _ALIGNS.get(side, "start"),
+        _choice("valign", valign, ("top", "middle", "bottom")),
+        _positive("line_height", line_height),
+        _flag("markup", markup),
+        _number("letter_spacing", letter_spacing),
+        _choice("overflow", overflow, ("error", "cut")) == "cut",
+        side == "justify",
+        _flag("hyphenate", hyphenate),
+        _language(lang),
+        _features(features),
+        _number("paragraph_spacing", paragraph_spacing),
+        _flag("lists", lists),
+    )
+
+
+def _icon_call(name: Any, x: Any, y: Any, size: Any, fill: Any) -> ImageCall:
+    side = _positive("size", size)
+    return ImageCall(_text(name).strip(), _box(x, y, side, side), "contain", True, _text(fill))
 
 
 @cache

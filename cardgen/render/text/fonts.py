@@ -8,7 +8,6 @@ import io
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
@@ -46,23 +45,24 @@ class Glyph(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True, slots=True, eq=False)
 class Word:
-    """Shaped text, its glyphs from left to right. A font makes each word once, so equal words are identical."""
+    """Shaped text, its glyphs from left to right. A font makes each word once, so equal words are identical.
 
-    text: str
-    font: "Font"
-    glyphs: tuple[Glyph, ...]
-    width: float
-    missing: str
-    """Characters that the font has no glyph for."""
-    checksum: int = 0
-    """A checksum of its glyphs' outlines."""
+    `missing` has the characters that the font has no glyph for.
+    """
+
+    def __init__(self, text: str, font: "Font", glyphs: tuple[Glyph, ...], width: float, missing: str) -> None:
+        self.text, self.font, self.glyphs, self.width, self.missing = text, font, glyphs, width, missing
+
+    @cached_property
+    def checksum(self) -> int:
+        """A checksum of its glyphs' outlines."""
+        return sum([self.font.checksum(glyph.id) for glyph in self.glyphs])
 
     def widened(self, em: float, right_to_left: bool) -> "Word":
         """A copy with `em` more room after its last letter."""
         glyphs = tuple(it._replace(x=it.x + em) for it in self.glyphs) if right_to_left else self.glyphs
-        return replace(self, glyphs=glyphs, width=self.width + em)
+        return Word(self.text, self.font, glyphs, self.width + em, self.missing)
 
 
 class Font:
@@ -84,6 +84,7 @@ class Font:
         self.ascent: float = extents.ascender / self.units
         self.descent: float = -extents.descender / self.units
         self._words: dict[tuple[str, bool, float, Features, str], Word] = {}
+        self._covered: set[str] = set()
         self._outlines: dict[int, Outline] = {}
         self._checksums: dict[int, int] = {}
         self._paths: dict[tuple[int, float], str] = {}
@@ -107,7 +108,9 @@ class Font:
         return max(drop / self.units, _LEAST_UNDERLINE_EM), max(thickness / self.units, _LEAST_UNDERLINE_EM)
 
     def covers(self, text: str) -> bool:
-        return all(self.harfbuzz.get_nominal_glyph(ord(letter)) or _needs_no_glyph(letter) for letter in text)
+        if not self._covered.issuperset(text):
+            self._covered.update(it for it in text if self.harfbuzz.get_nominal_glyph(ord(it)) or _needs_no_glyph(it))
+        return self._covered.issuperset(text)
 
     def advance(self, glyph: int) -> float:
         return float(self.harfbuzz.get_glyph_h_advance(glyph) / self.units)
@@ -129,7 +132,7 @@ class Font:
 
     def _shape(self, text: str, right_to_left: bool, spacing: float, features: Features, language: str) -> Word:
         buffer = hb.Buffer()
-        buffer.add_codepoints([ord(letter) for letter in text])
+        buffer.add_codepoints(list(map(ord, text)))
         buffer.direction = "rtl" if right_to_left else "ltr"
         buffer.language = language or "und"  # The default is the machine's locale, which would change the glyphs.
         buffer.flags = hb.BufferFlags.REMOVE_DEFAULT_IGNORABLES
@@ -138,16 +141,14 @@ class Font:
         infos = buffer.glyph_infos
         places = buffer.glyph_positions or ()
         texts = _glyph_texts(text, [it.cluster for it in infos], [bool(it.x_advance) for it in places], right_to_left)
-        glyphs, missing, pen = [], "", 0.0
+        glyphs, missing, pen, units = [], "", 0.0, self.units
         for info, place, letters in zip(infos, places, texts, strict=True):
             if info.codepoint:
-                x, y = pen + place.x_offset / self.units, place.y_offset / self.units
-                glyphs.append(Glyph(info.codepoint, x, y, letters))
+                glyphs.append(Glyph(info.codepoint, pen + place.x_offset / units, place.y_offset / units, letters))
             else:
                 missing = "".join(letter for letter in text if not self.covers(letter))
-            pen += place.x_advance / self.units + (spacing if place.x_advance else 0)
-        checksum = sum([self.checksum(glyph.id) for glyph in glyphs])
-        return Word(text, self, tuple(glyphs), pen, missing, checksum)
+            pen += place.x_advance / units + (spacing if place.x_advance else 0)
+        return Word(text, self, tuple(glyphs), pen, missing)
 
     def outline(self, glyph: int) -> Outline:
         """SVG path commands in font units, y upward."""
@@ -264,8 +265,7 @@ class FontSet:
         return self._fonts[key]
 
 
-@dataclass(frozen=True, slots=True)
-class _FontFile:
+class _FontFile(NamedTuple):
     """A font file. A variable one has a range of weights."""
 
     face: Any

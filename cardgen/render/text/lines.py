@@ -69,8 +69,9 @@ def _rows(
     """Greedy breaking: each line's units and width, and whether it is the last. All but the first start `hang` in."""
     row: list[BreakUnit] = []
     pen = used = squeeze = 0.0
-    hyphens, skipped = 0, int(hang > 0)
-    for left, unit in zip(range(len(units) - 1, -1, -1), units, strict=True):
+    hyphens, skipped, left, justify = 0, int(hang > 0), len(units), style.justify
+    for unit in units:
+        left -= 1
         while pen + unit.last_width > room + squeeze:
             halves = None
             is_alone = len(row) <= skipped
@@ -89,7 +90,7 @@ def _rows(
         row.append(unit)
         used = pen + unit.last_width
         pen += unit.width
-        if style.justify and len(row) > skipped and unit.text.endswith(" "):
+        if justify and len(row) > skipped and unit.text.endswith(" "):
             squeeze += (unit.width - unit.last_width) * _SQUEEZE
     yield row, used, True
 

@@ -67,6 +67,8 @@ class Shaper:
 
     def paragraphs(self, pieces: Sequence[StyledText], careful: bool = True) -> list[ShapedParagraph]:
         """The text, shaped: one paragraph for each typed line. `careful` is as for `split_words`."""
+        if len(pieces) == 1 and _is_one_plain_line(pieces[0].text):
+            return [self._paragraph(list(pieces), careful)]
         lines: list[list[StyledText]] = [[]]
         for piece in pieces:
             for index, text in enumerate([piece.text] if piece.icon else _typed_lines(piece.text)):
@@ -97,11 +99,10 @@ class Shaper:
         if len(pieces) > 1 or icon or bidi.has_right_to_left(text):
             return self._mixed_paragraph(pieces, careful)
         known = self._units.setdefault(style, {})
-        units = []
-        for word in split_words(text, careful):
-            if (unit := known.get(word)) is None:
-                unit = known[word] = self._join([(StyledText(word, style), 0)])
-            units.append(unit)
+        units = [
+            known.get(word) or known.setdefault(word, self._join([(StyledText(word, style), 0)]))
+            for word in split_words(text, careful)
+        ]
         return ShapedParagraph(units, False, style)
 
     def _mixed_paragraph(self, pieces: list[StyledText], careful: bool) -> ShapedParagraph:
@@ -125,6 +126,8 @@ class Shaper:
     def _join(self, stretches: list[tuple[StyledText, int]]) -> BreakUnit:
         """One unit from its pieces of text, each with its bidirectional level."""
         inside = tuple(part for piece, level in stretches for part in self._parts(piece, level))
+        if (end := stretches[-1][0]).icon or not end.text.endswith((" ", "\u3000", _SOFT_HYPHEN)):
+            return _break_unit(inside, inside)
         while stretches and not (end := stretches[-1][0]).icon and end.text.endswith((" ", "\u3000", _SOFT_HYPHEN)):
             level = stretches.pop()[1]
             text = end.text[:-1] + "-" if end.text.endswith(_SOFT_HYPHEN) else end.text.rstrip(" \u3000")
@@ -155,6 +158,8 @@ class Shaper:
 
 
 def _break_unit(inside: tuple[ShapedPart, ...], last: tuple[ShapedPart, ...]) -> BreakUnit:
+    if len(inside) == len(last) == 1 and isinstance(word := inside[0].content, Word):
+        return BreakUnit(inside, inside[0].width, last, last[0].width, word.missing, last[0].style.scale)
     missing = "".join(part.content.missing for part in inside if isinstance(part.content, Word))
     width, last_width = sum(part.width for part in inside), sum(part.width for part in last)
     return BreakUnit(inside, width, last, last_width, missing, max(part.style.scale for part in last or inside))
@@ -178,8 +183,12 @@ def _cut(unit: BreakUnit, place: int) -> tuple[list[tuple[StyledText, int]], lis
     return head, tail
 
 
+def _is_one_plain_line(text: str) -> bool:
+    return text.isascii() and text.isprintable()
+
+
 def _typed_lines(text: str) -> list[str]:
-    if text.isascii() and text.isprintable():
+    if _is_one_plain_line(text):
         return [text]
     text = unicodedata.normalize("NFC", text.replace("\r\n", "\n").translate(_BREAKS))
     return "".join(c for c in text if c == "\n" or unicodedata.category(c) not in ("Cc", "Cs")).split("\n")

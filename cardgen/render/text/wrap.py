@@ -1,7 +1,8 @@
 """Wraps shaped text into lines, shrinks it to fit a box, and places it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from cardgen.render.text import bidi
@@ -19,6 +20,11 @@ MIN_POINTS = 6.0
 _SLACK = 1e-6
 _ICON_DROP_EM = 0.16
 _PLAIN = ParagraphStyle()
+_SHARES = {"left": (0, 0), "center": (0.5, 0.5), "right": (1, 1), "start": (0, 1), "end": (1, 0)}
+"""How much of the spare width lies left of a line that reads from the left, and of one that reads from the right."""
+_WIDTH: Callable[[TextLine | Word], float] = attrgetter("width")
+_LEVEL: Callable[[ShapedPart], int] = attrgetter("level")
+_HEIGHT: Callable[[TextLine], float] = attrgetter("height")
 
 
 class Run(NamedTuple):
@@ -34,7 +40,7 @@ class Run(NamedTuple):
 
     @property
     def width(self) -> float:
-        return sum([word.width for word in self.words]) * self.size
+        return sum(map(_WIDTH, self.words)) * self.size
 
     @property
     def underline(self) -> Rect:
@@ -44,7 +50,7 @@ class Run(NamedTuple):
 
     @property
     def text(self) -> str:
-        return "".join(word.text for word in self.words)
+        return "".join([word.text for word in self.words])
 
 
 class InlineIcon(NamedTuple):
@@ -63,11 +69,11 @@ class TextBlock(NamedTuple):
 
     @property
     def height(self) -> float:
-        return sum(line.height for line in self.lines) * self.size
+        return sum(map(_HEIGHT, self.lines)) * self.size
 
     @property
     def width(self) -> float:
-        return max((line.width for line in self.lines), default=0) * self.size
+        return max(map(_WIDTH, self.lines), default=0) * self.size
 
     @property
     def missing(self) -> str:
@@ -90,8 +96,7 @@ class TextBlock(NamedTuple):
         runs: list[Run] = []
         icons: list[InlineIcon] = []
         for line in self.lines:
-            share = {"left": 0, "center": 0.5, "right": 1, "start": line.right_to_left, "end": not line.right_to_left}
-            left = x + (width - line.width * self.size) * share[align]
+            left = x + (width - line.width * self.size) * _SHARES[align][line.right_to_left]
             left += 0 if line.right_to_left else line.indent * self.size
             set_parts(_visual_parts(line), left, y + line.baseline * self.size, self.size, runs, icons)
             y += line.height * self.size
@@ -119,8 +124,10 @@ class Typesetter:
         self, pieces: Sequence[StyledText], sizes: Sequence[float], width: float, height: float, style: ParagraphStyle
     ) -> TextBlock:
         """Text at the first of the falling `sizes` at which it fits with its words whole, or else at the last."""
-        block = self._fit(self.shaper.paragraphs(pieces), sizes, width, height, style)
-        if block.fits(width, height):
+        paragraphs = self.shaper.paragraphs(pieces)
+        if (block := self.wrap(paragraphs, sizes[0], width, style)).fits(width, height):
+            return block
+        if (block := self._fit(paragraphs, sizes, width, height, style)).fits(width, height):
             return block
         # A poor break is better than a text that does not print.
         return self._fit(self.shaper.paragraphs(pieces, careful=False), sizes, width, height, style)
@@ -183,7 +190,7 @@ def set_parts(
         else:
             words = [content]
             for word, other, _, more in parts[index:]:
-                if isinstance(word, str) or word.font is not content.font or other != style:
+                if isinstance(word, str) or word.font is not content.font or (other is not style and other != style):
                     break
                 words.append(word)
                 width += more
@@ -197,8 +204,7 @@ def _visual_parts(line: TextLine) -> list[ShapedPart]:
         return []
     parts = [part for unit in line.units[:-1] for part in unit.inside]
     parts += line.units[-1].last
-    levels = [part.level for part in parts]
-    return bidi.reorder(parts, levels) if any(levels) else parts
+    return bidi.reorder(parts, list(map(_LEVEL, parts))) if any(map(_LEVEL, parts)) else parts
 
 
 def _text_of(units: Sequence[BreakUnit]) -> str:

@@ -16,20 +16,17 @@ from cardgen.spec.collector import DiagnosticCollector, Reported
 from cardgen.spec.file_keys import locate_file
 from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
 from cardgen.spec.keys import Section
-from cardgen.spec.tables.archive import Archive
 from cardgen.spec.tables.columns import make_table, name_columns
 from cardgen.spec.tables.csv_file import read_delimited
 from cardgen.spec.tables.doubtful_rows import check_error_values, check_rows
 from cardgen.spec.tables.emphasis import with_emphasis
 from cardgen.spec.tables.header import HeaderHints
-from cardgen.spec.tables.ods import ods_sheets
 from cardgen.spec.tables.records import sheet_records
 from cardgen.spec.tables.row_types import RawRow, Records, SheetLayout, TableBudget, TableFile, TableOptions
 from cardgen.spec.tables.total_rows import without_totals
 from cardgen.spec.tables.translations import with_first_language, with_translations
 from cardgen.spec.tables.where import RowFilter
 from cardgen.spec.tables.workbook import SheetRows, read_sheet
-from cardgen.spec.tables.xlsx import xlsx_sheets
 from cardgen.spec.tables.yaml_rows import as_sheet, find_rows, list_records
 from cardgen.spec.text_file import read_text, without_fence
 
@@ -210,6 +207,10 @@ def _encoding_option(node: Node) -> Node:
 def _read_workbook(
     data: bytes, file: str, sheet: Node | None, budget: TableBudget, collector: DiagnosticCollector
 ) -> SheetRows:
+    from cardgen.spec.tables.archive import Archive
+    from cardgen.spec.tables.ods import ods_sheets
+    from cardgen.spec.tables.xlsx import xlsx_sheets
+
     if data.startswith(_OLD_EXCEL_START):
         message = "the workbook has a password, or is in Excel's old XLS format"
         raise Fault(error("bad-table", message, "save it as XLSX with no password", Span(file)))

@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, quoted, suggest, warning
@@ -83,8 +82,7 @@ class SheetRows:
         return warning("unclear-cell", message, problem.hint, at)
 
 
-@dataclass(frozen=True, slots=True)
-class SheetRef:
+class SheetRef(NamedTuple):
     """A sheet that has not been read yet. It can be read only until the workbook's next one is asked for."""
 
     name: str
