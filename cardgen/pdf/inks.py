@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from PIL import Image, ImageCms, ImageFilter
 
-from cardgen.diagnostics import CardgenError
+from cardgen.diagnostics import CardgenError, quoted
 from cardgen.render.text.style import RGB
 
 CMYK = tuple[float, ...]
@@ -49,7 +49,7 @@ class Inks:
         try:
             press = ImageCms.ImageCmsProfile(io.BytesIO(data))
             if (space := press.profile.xcolor_space.strip()) != "CMYK" or press.profile.device_class != "prtr":
-                kind = f"a profile for {space}" if space != "CMYK" else "not a profile of a printing press"
+                kind = f"a profile for {quoted(space)}" if space != "CMYK" else "not a profile of a printing press"
                 raise CardgenError(f"--profile {path} is {kind}, and PDF/X-1a needs a CMYK press's", _HINT)
             self.name = " ".join((press.profile.profile_description or path.stem).split())
             self.version = int(press.profile.version)

@@ -139,7 +139,7 @@ def test_a_color_that_will_dull_names_its_card(tmp_path, body, dull):
 @pytest.mark.parametrize(
     ("spoil", "words"),
     [
-        (lambda _: ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes(), "a profile for RGB"),
+        (lambda _: ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes(), 'a profile for "RGB"'),
         (lambda data: data[: len(data) // 2], "damaged"),
         (lambda data: data[:9000] + bytes(len(data) - 9000), "damaged"),
         (lambda _: b"", "damaged"),
