@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from cardgen.diagnostics import Diagnostic, listed
-from cardgen.export.sides import NamedFace, named_faces, with_others
+from cardgen.export.named_faces import NamedFace, describe_faces, named_faces
 from cardgen.files import shown
 from cardgen.model.game import Deck, Template
 from cardgen.model.outline import Outline, edges_of
@@ -151,7 +151,7 @@ def _warning(bare: Sequence[NamedFace], edges: Sequence[str]) -> Diagnostic:
     piece = bare[0].piece
     source = piece.back if isinstance(piece, Deck) and bare[0].side == "back" else piece.front
     where = "every edge" if len(edges) == 4 else f"the {listed(edges)} {'edges' if edges[1:] else 'edge'}"
-    message = f"{with_others(bare)} draws nothing in the bleed at {where}, so a cut that strays will show white"
+    message = f"{describe_faces(bare)} draws nothing in the bleed at {where}, so a cut that strays will show white"
     hint = "give the pictures a bleed that carries their art on, or set the `bleed` that they have to 0mm"
     if isinstance(source, Template):
         hint = (

@@ -8,9 +8,10 @@ from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted, listed
 from cardgen.export.bleed_check import white_edges
 from cardgen.export.cut_files import cut_files
 from cardgen.export.job import Exported, Job, Written
+from cardgen.export.named_faces import NamedFace, describe_faces, named_faces
 from cardgen.export.options import Options
 from cardgen.export.printable.captions import title
-from cardgen.export.sides import NamedFace, card_bleeds, card_count, deck_stem, named_faces, with_others
+from cardgen.export.sides import card_bleeds, card_count, deck_stem
 from cardgen.files import GameFiles
 from cardgen.model.game import Deck, Piece
 from cardgen.pdf.document import Document
@@ -93,13 +94,11 @@ def _deck_files(drawn: RenderedDeck, options: Options) -> list[_PressFile]:
         return [fronts]
     if options.press_pages == "separate":
         return [fronts, fronts._replace(stem=f"{fronts.stem}-backs", pages=backs, order="backs, in the fronts' order")]
-    sides, order = {
-        "front-back": ((fronts.pages, backs), "each front, then its back"),
-        "back-front": ((backs, fronts.pages), "each back, then its front"),
-    }[options.press_pages]
-    return [
-        fronts._replace(pages=[it for pair in zip(*sides, strict=True) for it in pair], order=order, two_sided=True)
-    ]
+    if options.press_pages == "back-front":
+        pages, order = [face for it in copies for face in (it.back, it.front)], "each back, then its front"
+    else:
+        pages, order = [face for it in copies for face in (it.front, it.back)], "each front, then its back"
+    return [fronts._replace(pages=pages, order=order, two_sided=True)]
 
 
 def _write(job: Job, file: _PressFile, inks: Inks | None) -> dict[Face, FaceLosses]:
@@ -135,11 +134,11 @@ def _loss_warnings(
     """For one side of a deck, or for a board."""
     if dulled := [it for it in faces if losses[it.face].dulled]:
         wanted, printed = map(hex_color, losses[dulled[0].face].dulled or ())
-        message = f"on {with_others(dulled)}, colors will print duller: {wanted} as about {printed} in {inks.name}"
+        message = f"on {describe_faces(dulled)}, colors will print duller: {wanted} as about {printed} in {inks.name}"
         hint = "look at a proof before the print run, or choose colors that are less vivid"
         yield dulled[0].warning("dull-color", message, hint)
     if flat := [it for it in faces if losses[it.face].flattened]:
         text = quoted(losses[flat[0].face].flattened[0].strip())
-        message = f"on {with_others(flat)}, text such as {text} is a part of the {options.dpi} dpi art, in four inks"
+        message = f"on {describe_faces(flat)}, text such as {text} is a part of the {options.dpi} dpi art, in four inks"
         hint = "if it is small, give it one opaque color and no outline, and let nothing cut or cover it"
         yield flat[0].warning("flattened-text", message, hint)

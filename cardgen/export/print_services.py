@@ -117,7 +117,7 @@ def _file_names(drawn: RenderedDeck, bulk: bool) -> list[dict[str, Face]]:
     """For each design, its front and then its back, by file name."""
     if not bulk:
         return [sides_of(design, "png") for design in drawn.designs]
-    shared = len({design.back for design in drawn.designs}) == 1 < len(drawn.designs)
+    shared = len({design.back for design in drawn.designs}) == 1 and len(drawn.designs) > 1
     return [
         {f"{it.stem}[face,{it.card.count}].png": it.front}
         | ({"back.png" if shared else f"{it.stem}[back].png": it.back} if it.back else {})

@@ -41,10 +41,8 @@ class Product(NamedTuple):
         size = self.outline.size
         if self.outline.kind != "rectangle":
             return f"{round(min(size) / MM_PER_INCH, 3):g}in"
-        if piece.size.width > piece.size.height:
-            size = Size(max(size), min(size))
-        elif piece.size.width < piece.size.height:
-            size = Size(min(size), max(size))
+        if (piece.size.width - piece.size.height) * (size.width - size.height) < 0:
+            size = size.turned()  # One is landscape, and the other portrait.
         name = size_name(size, CARD_SIZES)
         if name and size == CARD_SIZES[name]:
             return name

@@ -1,38 +1,11 @@
 """What the formats with a picture or a page for each side share: file names, bleeds and summaries."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from itertools import groupby
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
 
-from cardgen.diagnostics import Diagnostic, counted, listed, quoted, warning
+from cardgen.diagnostics import counted
 from cardgen.export.job import Written
-from cardgen.model.game import Board, Deck
-from cardgen.model.table import Card
 from cardgen.render.face import Face
 from cardgen.render.result import Bleeds, Design, RenderedDeck, RenderedGame
-
-
-class NamedFace(NamedTuple):
-    """One `side` of a card of the deck `piece`, or with no `card`, a board's face."""
-
-    face: Face
-    piece: Deck | Board
-    side: str
-    card: Card | None = None
-
-    def warning(self, code: str, message: str, hint: str) -> Diagnostic:
-        card = self.card.id if self.card else None
-        return warning(code, message, hint, self.piece.at(self.side), deck=self.piece.name, card=card)
-
-
-class DeckVariant(NamedTuple):
-    """One variant of a deck, which is a deck of its own on a virtual table."""
-
-    name: str
-    stem: str
-    deck: Deck
-    designs: list[Design]
 
 
 def card_bleeds(bleed: float) -> Bleeds:
@@ -41,40 +14,6 @@ def card_bleeds(bleed: float) -> Bleeds:
     They are never less than for home printing, so that a card is the same drawing in every format that can share it.
     """
     return Bleeds(*(max(bleed, standard) for standard in Bleeds()))
-
-
-def named_faces(rendered: RenderedGame) -> Iterator[list[NamedFace]]:
-    """The fronts of each deck and then its backs, and last each board."""
-    for drawn in rendered.decks:
-        yield [NamedFace(it.front, drawn.deck, "front", it.card) for it in drawn.designs]
-        yield [NamedFace(it.back, drawn.deck, "back", it.card) for it in drawn.designs if it.back]
-    yield from ([NamedFace(it.face, it.board, "front")] for it in rendered.boards)
-
-
-def with_others(faces: Sequence[NamedFace]) -> str:
-    """Like `the back of "Melon" and 2 other cards`."""
-    _, piece, side, card = faces[0]
-    if card is None or isinstance(piece, Board):
-        return f"the board {quoted(piece.name)}"
-    others = len({it.card.id for it in faces if it.card}) - 1
-    return f"the {side} of {quoted(card.name)}" + (f" and {counted(others, f'other {piece.piece}')}" if others else "")
-
-
-def deck_variants(rendered: RenderedGame) -> Iterator[DeckVariant]:
-    for drawn in rendered.filled_decks:
-        deck = drawn.deck
-        for variant, designs in groupby(drawn.designs, lambda design: design.variant):
-            name, stem = (f"{deck.name} ({variant.name})", f"{deck.name}-{variant.id}") if variant else (deck.name,) * 2
-            yield DeckVariant(name, stem, deck, list(designs))
-
-
-def piece_counts(rendered: RenderedGame) -> str:
-    """Like `160 cards and 1 board`."""
-    counts: Counter[str] = Counter()
-    for drawn in rendered.filled_decks:
-        counts[drawn.deck.piece] += drawn.count
-    counts["board"] = sum(drawn.board.count for drawn in rendered.boards)
-    return listed([counted(count, piece) for piece, count in counts.items() if count])
 
 
 def deck_stem(drawn: RenderedDeck) -> str:

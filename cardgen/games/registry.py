@@ -10,6 +10,7 @@ from cardgen.model.game import Game
 
 if TYPE_CHECKING:
     from cardgen.rules.protocols import Engine
+
 FAMILIES = ("chain", "tiles", "paths")
 NAMES = ("rayracers", "line", *FAMILIES)
 

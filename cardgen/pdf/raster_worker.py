@@ -33,13 +33,13 @@ def _strip(page: pypdfium2.PdfPage, width: int, height: int, top: int, rows: int
 
 def main() -> None:
     memory, seconds, pdf, strips = marshal.loads(sys.stdin.buffer.read())
-    worker.set_up(memory)
+    worker.limit_memory(memory)
     document = pypdfium2.PdfDocument(pdf)
     for index, own in groupby(strips, lambda strip: strip[0]):
-        worker.allow(seconds)
+        worker.limit_time(seconds)
         with closing(document[index]) as page:
             for _, place, *size in own:
-                worker.allow(seconds)
+                worker.limit_time(seconds)
                 if place is not None:
                     _show_only(page, place)
                 sys.stdout.buffer.write(_strip(page, *size))

@@ -15,7 +15,7 @@ from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import BLACK, WHITE, PageDrawer
 from cardgen.pdf.svg_converter import SvgConverter, origin_of
 from cardgen.pdf.worker import start_worker, why_stopped
-from cardgen.render.face import Face, arts_in
+from cardgen.render.face import Face, arts_of
 from cardgen.sheets.geometry import Point, centered
 from cardgen.units import MM_PER_INCH, Rect, Size
 
@@ -183,7 +183,7 @@ def _draw(pdf: bytes, views: Sequence[_PageView]) -> Iterator[Iterator[bytes]]:
                 return strip
             said = stderr.read()
             why = why_stopped(process.wait(), said, limits.DRAWING_SECONDS)
-            arts = arts_in(view.face.layers if view.face else ())
+            arts = arts_of([view.face])
             raise CardgenError(f"a picture of the art{origin_of(arts)} {why}", "use simpler shapes, or fewer dashes")
 
         try:

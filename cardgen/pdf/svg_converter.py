@@ -17,7 +17,7 @@ from cardgen.pdf.pictures import PictureStore, SizedPicture
 from cardgen.pdf.typst_pdf import STAND_IN, Converted, Objects, Parts, read_forms
 from cardgen.pdf.worker import start_worker, why_stopped
 from cardgen.processes import usable_cores
-from cardgen.render.face import CONTENT, RASTER_MARK, Art, Face, arts_in, svg_document
+from cardgen.render.face import CONTENT, RASTER_MARK, Art, Face, arts_of, svg_document
 from cardgen.render.images.raster import Raster
 from cardgen.render.svg.corrections import FILTERED, for_converter
 from cardgen.units import MM_PER_INCH, MM_PER_POINT
@@ -54,7 +54,7 @@ class SvgConverter:
 
     def prepare(self, faces: Iterable[Face | None]) -> None:
         """Convert the art of all the faces that several files will need."""
-        self.convert(arts_in(layer for face in dict.fromkeys(faces) if face for layer in face.layers))
+        self.convert(arts_of(faces))
 
     def convert(self, arts: Iterable[Art]) -> None:
         """Make sure that all of these are in `forms`. One call for many is far cheaper than many calls."""

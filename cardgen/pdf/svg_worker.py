@@ -25,11 +25,11 @@ _SOURCE = b"""
 
 def main() -> None:
     memory, lists = marshal.loads(sys.stdin.buffer.read())
-    worker.set_up(memory)
+    worker.limit_memory(memory)
     # typst could read files under its root, which is otherwise the current folder.
     root = os.path.dirname(__file__)  # noqa: PTH120
     for seconds, arts in lists:
-        worker.allow(seconds)
+        worker.limit_time(seconds)
         pdf = typst.compile(_SOURCE, root=root, ignore_system_fonts=True, sys_inputs={"arts": arts}, pdf_tags=False)  # type: ignore[type-var]
         sys.stdout.buffer.write(marshal.dumps(pdf))
         sys.stdout.buffer.flush()

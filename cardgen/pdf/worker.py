@@ -43,8 +43,8 @@ def why_stopped(code: int, stderr: bytes, seconds: int) -> str:
     return f"cannot be drawn: {reason[:200]}"
 
 
-def set_up(memory: int) -> None:
-    """In a worker: limit its memory."""
+def limit_memory(memory: int) -> None:
+    """In a worker: take at most so many bytes, where the system can hold it to that."""
     if sys.platform == "linux":
         import resource
 
@@ -54,7 +54,7 @@ def set_up(memory: int) -> None:
                 resource.setrlimit(kind, (most, hard))
 
 
-def allow(seconds: float) -> None:
+def limit_time(seconds: float) -> None:
     """In a worker: have the system end it after so long from now, even if its parent is killed.
 
     That is CPU time where the system counts it, so that a busy machine does not refuse sound art.

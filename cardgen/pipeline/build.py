@@ -30,7 +30,7 @@ from cardgen.pipeline.results import Build, Output
 from cardgen.pipeline.stale_files import BuildScope
 from cardgen.pipeline.validate import Validation, filter_diagnostics, locate_all, validate_game
 from cardgen.progress import Progress, no_progress
-from cardgen.render.face import arts_in
+from cardgen.render.face import arts_of
 from cardgen.render.game import render_game
 from cardgen.render.result import Bleeds, RenderedGame
 from cardgen.spec.file_names import fold_name
@@ -141,8 +141,7 @@ class _GameExporter(NamedTuple):
                 FORMATS[to].exporter().export(replace(job, stage=output_folder.stage(to))) for to in options.formats
             ]
         if validation.ok:
-            layers = (layer for face in dict.fromkeys(whole.faces()) for layer in face.layers)
-            pictures.keep_only(raster for art in arts_in(layers) for raster, _ in art.rasters)
+            pictures.keep_only(raster for art in arts_of(whole.faces()) for raster, _ in art.rasters)
         scope = BuildScope(options, rendered, entire, job.some_decks_left_out, self.request.changed)
         plan = output_folder.plan(scope.supersedes, scope.leftovers())
         found = (*failed_art(rendered, converter.failures), *large_pdfs(plan.staged, output_folder.folder))

@@ -8,7 +8,7 @@ from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Span, counted, error, quoted, warning
 from cardgen.files import shown
 from cardgen.pdf.svg_converter import FAILURE_HINT, origin_of
-from cardgen.render.face import Art, Face, arts_in
+from cardgen.render.face import Art, arts_of
 from cardgen.render.result import RenderedGame
 
 _LARGE_PDF_BYTES = 100 * limits.MEGABYTE
@@ -19,13 +19,13 @@ def failed_art(rendered: RenderedGame, failures: Mapping[Art, str]) -> Iterator[
     for art, why in failures.items():
         said = f"its art{origin_of([art])} {why}, and is left out"
         for drawn in rendered.decks:
-            if cards := [it.card for it in drawn.designs if _shows(it.front, art) or _shows(it.back, art)]:
+            if cards := [it.card for it in drawn.designs if art in arts_of((it.front, it.back))]:
                 others = f" and {counted(len(cards) - 1, 'other')}" if cards[1:] else ""
                 found = error("art-failed", f"{quoted(cards[0].name)}{others}: {said}", FAILURE_HINT, cards[0].span)
                 yield replace(found, deck=drawn.deck.name, card=cards[0].id)
-        for board in (it.board for it in rendered.boards if _shows(it.face, art)):
+        for board in (it.board for it in rendered.boards if art in arts_of([it.face])):
             yield error("art-failed", f"{quoted(board.name)}: {said}", FAILURE_HINT, Span(shown(board.front.path)))
-        if not any(_shows(face, art) for face in rendered.faces()):
+        if art not in arts_of(rendered.faces()):
             yield error("art-failed", f"a picture: {said}", FAILURE_HINT, rendered.game.span)
 
 
@@ -35,7 +35,3 @@ def large_pdfs(staged: Mapping[str, Path], folder: Path) -> Iterator[Diagnostic]
             message = f"it is {size / limits.MEGABYTE:,.0f} MB, and many copy shops refuse a file of over 100 MB"
             hint = "--dpi 150 stores pictures at 300 dpi at most; or save art as JPEG, or build it in parts with --only"
             yield warning("large-pdf", message, hint, Span(shown(folder / name)))
-
-
-def _shows(face: Face | None, art: Art) -> bool:
-    return face is not None and art in arts_in(face.layers)

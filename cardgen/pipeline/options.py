@@ -72,8 +72,12 @@ def why_unused(option: str, options: Options) -> str | None:
 def unused_notes(request: BuildRequest, given: Mapping[str, object]) -> tuple[str, ...]:
     """A note for each option that was given and makes no difference."""
     names = [name for name, value in given.items() if value is not None]
-    switches = {"pack": request.options.pack, "changed": request.changed, "printed": request.printed}
-    switches["bulk_names"] = request.options.bulk_names
+    switches = {
+        "pack": request.options.pack,
+        "changed": request.changed,
+        "printed": request.printed,
+        "bulk_names": request.options.bulk_names,
+    }
     names += [name for name, on in switches.items() if on]
     reasons = {name: why_unused(name, request.options) for name in names}
     return tuple(f"{flag(name)} has no effect here: {reason}" for name, reason in reasons.items() if reason)

@@ -21,7 +21,7 @@ from cardgen.pdf.drawing import PageDrawer
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.preview.json_views import BOARD_SAFE, Json
 from cardgen.preview.snapshot import Snapshot, key_of
-from cardgen.render.face import ID_MARK, Art, Face, arts_in, with_each_art
+from cardgen.render.face import ID_MARK, Art, Face, arts_of, with_each_art
 from cardgen.render.face_svg import face_svg
 from cardgen.render.images.raster import Raster
 from cardgen.render.result import RenderedBoard, RenderedDeck
@@ -119,7 +119,7 @@ class SheetImages:
 
         if (page := self._pages.get(key)) is None:
             return None
-        for raster in {raster for face in page.faces for art in arts_in(face.layers) for raster, _ in art.rasters}:
+        for raster in {raster for art in arts_of(page.faces) for raster, _ in art.rasters}:
             _read_unchanged(raster)
         pdf, png = io.BytesIO(), io.BytesIO()
         with Document(pdf, self._job.converter, typesetter=self._job.rendered.typesetter) as document:

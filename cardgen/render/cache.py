@@ -15,6 +15,7 @@ from cardgen.render.resources import Resources
 
 if TYPE_CHECKING:
     from cardgen.rules.protocols import Facts
+
 _CachedCards = dict[tuple[int, str | None], tuple[object, RenderedCard]]
 """By number and variant: what each card was drawn from, and the result."""
 

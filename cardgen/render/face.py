@@ -121,6 +121,11 @@ class Face:
         return f"{self.size}{self.shape.path if self.shape else ''}"
 
 
+def arts_of(faces: Iterable[Face | None]) -> Iterator[Art]:
+    """The art of these faces. A face that comes again is passed over."""
+    return arts_in(layer for face in dict.fromkeys(faces) if face for layer in face.layers)
+
+
 class ArtCount:
     """Counts characters of SVG, for the limits. Art that is used again is stored once, and counts once."""
 

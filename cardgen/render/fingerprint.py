@@ -99,13 +99,14 @@ def _text(layer: TextLayer) -> Iterator[tuple[bytes, bytes]]:
         width, glyphs, text = 0.0, 0, ""
         for word in run.words:
             width, glyphs, text = width + word.width, glyphs + word.checksum, text + word.text
-        start, look = _text_look(run.size, run.x, run.y, run.font.fake_bold, run.font.slant, run.paint.color)
+        start, look = _run_fields(run.size, run.x, run.y, run.font.fake_bold, run.font.slant, run.paint.color)
         line = f"{start} {width:.2f} {glyphs} {look}{' underlined' * run.underlined} {text}\n"
         yield place, line.encode(errors="replace")
 
 
 @lru_cache(maxsize=1024)
-def _text_look(size: float, x: float, y: float, bold: bool, slant: float, color: object) -> tuple[str, str]:
+def _run_fields(size: float, x: float, y: float, bold: bool, slant: float, color: object) -> tuple[str, str]:
+    """A run's size and place, and its style, as they are hashed. Most cards have the same ones."""
     return f"{size:.3f} {x + 0.0:.3f} {y + 0.0:.3f}", f"{bold} {slant} {color}"
 
 

@@ -25,6 +25,7 @@ from cardgen.render.template.variables import Variables
 
 if TYPE_CHECKING:
     from cardgen.rules.protocols import Engine
+
 _DEFAULT_BLEEDS = Bleeds()
 
 

@@ -196,7 +196,7 @@ class _SlotFiller:
         return FilledSlot(content, slot, number)
 
     def _box_for(self, index: int, call: TextCall) -> TextBox:
-        if (key := (index, call[2:-1])) not in self._boxes:
+        if (key := (index, call.look)) not in self._boxes:
             self._boxes[key] = TextBox(call, self._splitter.slots[index].inherited, self._unit, self._typesetter)
         return self._boxes[key]
 

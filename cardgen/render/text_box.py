@@ -42,10 +42,8 @@ class TextBox:
         if call.markup:
             reader = MarkupReader(typesetter.styles, self._inherited.paint, 1 / call.size)
             pieces = read_markup(reader, typed, self._style, call.emphasis, problems)
-        if not typed.isascii():
-            pieces = list(with_symbol_icons(pieces, typesetter.fonts))
-        if styles := [piece.style for piece in pieces if piece.style.features]:
-            problems += missing_features(styles, typesetter.shaper)
+        pieces = list(with_symbol_icons(pieces, typesetter.fonts))
+        problems += missing_features([piece.style for piece in pieces], typesetter.shaper)
         block = typesetter.fit(pieces, self._sizes, box.width, box.height, self._paragraphs)
         if absent := block.missing:
             problems.append(missing_glyphs(text, absent))

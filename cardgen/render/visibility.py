@@ -146,10 +146,10 @@ class VisibilityCheck:
     def _loss(self, filled: FilledSlot, call: DrawCall) -> _Loss | None:
         """What the piece's edge, the clips around a call and the shapes over it take from it."""
         is_text = isinstance(call, TextCall)
-        place = id(filled.slot), call.box, is_text, is_text and self._has_safe_zone and not filled.content.arts
-        around, covers = self._near.get(place) or self._near.setdefault(
-            place, self._in_the_way(filled.slot, *place[1:])
-        )
+        skip_edge = is_text and self._has_safe_zone and not filled.content.arts
+        if (place := (id(filled.slot), call.box, is_text, skip_edge)) not in self._near:
+            self._near[place] = self._in_the_way(filled.slot, call.box, is_text, skip_edge)
+        around, covers = self._near[place]
         if not around and not covers:
             return None
         if (key := (id(filled.slot), call)) not in self._losses:
@@ -157,12 +157,12 @@ class VisibilityCheck:
         return self._losses[key]
 
     def _in_the_way(
-        self, slot: Slot, frame: Rect, is_text: bool, past_edge: bool
+        self, slot: Slot, frame: Rect, is_text: bool, skip_edge: bool
     ) -> tuple[list[Window], list[Outline]]:
-        """The clips and the shapes that could take anything from a box. With `past_edge`, the edge does not count."""
+        """The clips and the shapes that could take anything from a box. With `skip_edge`, the edge does not count."""
         box = slot.inherited.matrix.bounds(frame)
         around = [it for group in slot.groups for it in self._windows_of(group)]
-        around += [] if past_edge else [self._edge]
+        around += [] if skip_edge else [self._edge]
         # Letters may stand a little outside their box.
         reach = corners(box.grown(1) if is_text else box)
         around = [it for it in around if not any(_holds_all(part, reach) and part.is_box for part in it.parts)]

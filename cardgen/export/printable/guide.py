@@ -25,6 +25,7 @@ from cardgen.units import MM_PER_INCH, PAPERS, Rect, Size
 
 if TYPE_CHECKING:
     from cardgen.sheets.tuck_box import BoxPlan
+
 _NAME = "print-guide.pdf"
 _MARGIN = 14.0
 _SMALLEST_AREA = Size(150, 200)

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple
 from cardgen.diagnostics import counted, listed
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
-from cardgen.export.sides import DeckVariant, card_bleeds, deck_variants, piece_counts
+from cardgen.export.sides import card_bleeds
 from cardgen.export.tts.sprite_sheets import FOLDER, Sides, SpriteSheet, SpriteSheets, is_sideways
+from cardgen.export.virtual_table import DeckVariant, board_copies, deck_variants, game_stem, piece_counts
 from cardgen.model.game import Board
 from cardgen.model.outline import Outline
 from cardgen.render.face import Face
@@ -63,7 +64,7 @@ def export(job: Job) -> Exported:
     rendered, sprites, decks = job.rendered, SpriteSheets(job), list(deck_variants(job.rendered))
     if not decks and not rendered.boards:
         return Exported()
-    name = f"{FOLDER}/{rendered.game.slug}{'-only' if job.whole else ''}.json"
+    name = f"{FOLDER}/{game_stem(job)}.json"
     saved = {"SaveName": rendered.game.name, "Note": "Made by cardgen", "ObjectStates": _objects(job, sprites, decks)}
     job.create(name).write_bytes(json.dumps(saved, indent=1).encode() + b"\n")
     pictures, base = f"the {counted(len(sprites.written), 'picture')} beside it", job.options.base_url
@@ -79,8 +80,8 @@ def export(job: Job) -> Exported:
 
 
 def _objects(job: Job, sprites: SpriteSheets, decks: list[DeckVariant]) -> list[_Object]:
-    boards = [drawn for drawn in job.rendered.boards for _ in range(drawn.board.count)]
-    sizes, board_sizes = [deck.deck.outline.size for deck in decks], [drawn.board.size for drawn in boards]
+    boards = board_copies(job.rendered)
+    sizes, board_sizes = [variant.deck.size for variant in decks], [drawn.board.size for drawn in boards]
     # Otherwise each sprite sheet would start the converter again.
     job.converter.prepare(job.rendered.faces())
     per_mm = _units_per_mm(sizes, board_sizes)
@@ -88,9 +89,9 @@ def _objects(job: Job, sprites: SpriteSheets, decks: list[DeckVariant]) -> list[
     addresses = {it.board.name: sprites.board(it.board.name, it.face) for it in job.rendered.boards}
     objects = [_board_object(it.board, addresses[it.board.name], per_mm, next(places)) for it in boards]
     sheets: dict[int, SpriteSheet] = {}
-    for done, deck in enumerate(decks, 1):
-        slots = _slots(deck, sprites, sheets)
-        objects.append(_deck_object(deck.name, slots, sheets, deck.deck.outline, per_mm, next(places)))
+    for done, variant in enumerate(decks, 1):
+        slots = _slots(variant, sprites, sheets)
+        objects.append(_deck_object(variant.name, slots, sheets, variant.deck.outline, per_mm, next(places)))
         job.progress("Drawing sheets", done, len(decks))
     return objects
 
@@ -117,20 +118,20 @@ def _arrange(boards: Sequence[Size], stacks: Sequence[Size], per_mm: float) -> l
     return [_TablePosition(x - (left - _GAP) / 2, z) for x, z in places]
 
 
-def _slots(deck: DeckVariant, sprites: SpriteSheets, sheets: dict[int, SpriteSheet]) -> list[_SpriteSlot]:
+def _slots(variant: DeckVariant, sprites: SpriteSheets, sheets: dict[int, SpriteSheet]) -> list[_SpriteSlot]:
     """Draw a deck's sprite sheets, and return a slot for each physical card.
 
     The sheets are added to `sheets`, under numbers that no other deck has.
     """
-    blank = Face(deck.deck.outline.size, 0, ())
-    sides = [(design.front, design.back or blank) for design in deck.designs]
+    blank = Face(variant.deck.size, 0, ())
+    sides = [(design.front, design.back or blank) for design in variant.designs]
     places: dict[Sides, tuple[int, int]] = {}
-    for number, sheet in enumerate(sprites.sheets(deck.stem, sides), len(sheets) + 1):
+    for number, sheet in enumerate(sprites.sheets(variant.stem, sides), len(sheets) + 1):
         sheets[number] = sheet
         places |= {own: (number, index) for index, own in enumerate(sheet.slots)}
     return [
         _SpriteSlot(design.card.name, *places[own])
-        for design, own in zip(deck.designs, sides, strict=True)
+        for design, own in zip(variant.designs, sides, strict=True)
         for _ in range(design.card.count)
     ]
 

@@ -8,7 +8,8 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 from cardgen.diagnostics import CardgenError
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
-from cardgen.export.sides import card_bleeds, piece_counts
+from cardgen.export.sides import card_bleeds
+from cardgen.export.virtual_table import game_stem, piece_counts
 from cardgen.export.vtt.widgets import shown_back, widgets
 from cardgen.model.game import Deck
 from cardgen.pdf.rasterize import RasterRequest, images
@@ -36,7 +37,7 @@ def export(job: Job) -> Exported:
         return Exported()
     backless = (drawn.deck for drawn in rendered.decks if not all(shown_back(drawn.deck, it) for it in drawn.designs))
     blanks = {deck.name: _plain_back(deck) for deck in backless}
-    name = f"vtt/{rendered.game.slug}{'-only' if job.whole else ''}.vtt"
+    name = f"vtt/{game_stem(job)}.vtt"
     with ZipFile(job.create(name), "w") as archive:
         archive.comment = b"Made by cardgen"
         pictures = _add_pictures(job, list(dict.fromkeys([*faces, *blanks.values()])), archive)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from cardgen.export.sides import DeckVariant, deck_variants
+from cardgen.export.virtual_table import DeckVariant, board_copies, deck_variants
 from cardgen.export.vtt.table_layout import BUTTON, LABEL, LEAST_WIDTH, RIM, lay_out
 from cardgen.model.game import Deck
 from cardgen.render.face import Face
@@ -26,7 +26,7 @@ def shown_back(deck: Deck, design: Design) -> Face | None:
 
 def widgets(rendered: RenderedGame, pictures: Mapping[Face, str], blanks: Mapping[str, Face]) -> Iterator[Widget]:
     """`pictures` has each face's address, and `blanks` a blank back for each deck, by its name."""
-    boards = [drawn for drawn in rendered.boards for _ in range(drawn.board.count)]
+    boards = board_copies(rendered)
     stacks = list(deck_variants(rendered))
     sizes = [it.deck.size for it in stacks]
     held = [it.deck.size for it in stacks if it.deck.piece != "token"] or sizes
@@ -83,8 +83,10 @@ def _stack(holder: str, stack: DeckVariant, types: Mapping[str, Widget], at: Rec
 
 def _turns(deck: Deck) -> range:
     """A click shows a card's next face. So a tile has a face for each way that it can lie."""
-    square = deck.outline.kind == "rectangle" and deck.size.width == deck.size.height
-    return range(0, 360, 360 if deck.piece == "token" else 60 if deck.outline.is_hexagon else 90 if square else 360)
+    is_square = deck.outline.kind == "rectangle" and deck.size.width == deck.size.height
+    if deck.piece == "token" or not (is_square or deck.outline.is_hexagon):
+        return range(1)
+    return range(0, 360, 90 if is_square else 60)
 
 
 def _face(side: str, size: Widget, turn: int) -> Widget:

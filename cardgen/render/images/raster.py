@@ -28,6 +28,7 @@ _JPEG_END = b"\xff\xd9"
 _SCAN_BYTES = 4096
 """A progressive JPEG is read in such pieces, so that the time limit can stop one with thousands of passes."""
 _PNG_BITS = 24
+"""The place in a PNG file of the byte that gives its bits for each channel."""
 _HUGE_PIXELS = 25_000_000
 _ONE_HUGE_PICTURE = Lock()
 """Larger pictures are unpacked one at a time, to spare memory."""
@@ -72,7 +73,10 @@ class Raster:
             if orientation in (5, 6, 7, 8):
                 width, height = height, width
             opaque = not image.has_transparency_data or (image.mode == "RGBA" and _is_solid(image))
-        return Raster(_digest(data), width, height, read, (0, 0), opaque, photograph, orientation != 1, name)
+        turned = orientation != 1
+        return Raster(
+            _digest(data), width, height, read, opaque=opaque, photograph=photograph, turned=turned, name=name
+        )
 
     def extended(self, across: int, down: int) -> "Raster":
         """The same picture with its edge repeated outward by this many pixels."""
@@ -99,7 +103,6 @@ class Raster:
     def for_pdf(self, pixels: int) -> tuple[bytes, bytes]:
         """Its colors and its opacity, this wide, as files that a PDF can hold. An opaque one has no opacity."""
         with self._opened() as (data, image):
-            # A PNG file's header gives its bits for each channel, and whether it is interlaced.
             plain = self.photograph or (data[_PNG_BITS] <= 8 and not image.info.get("interlace"))
             ready = plain and self._is_ready(image, pixels, ("RGB", "L", "P", "1"))
             if ready and self.opaque:

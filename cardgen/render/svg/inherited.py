@@ -100,8 +100,8 @@ class InheritedStyle:
         elif self.properties.get("font-stretch", "normal") not in ("normal", "100%") and fonts.has_widths(found):
             problems.append(unsupported("font-stretch", "list only the narrow or wide font's file under `fonts`"))
         spacing = self.length(self.properties.get("letter-spacing")) / (self.font_size or 1)
-        underline = "underline" in self.properties.get("text-decoration-line", "") + self.properties.get(
-            "text-decoration", ""
+        underline = any(
+            "underline" in self.properties.get(it, "") for it in ("text-decoration", "text-decoration-line")
         )
         features = css_features(self.properties, problems)
         return Style(

@@ -21,7 +21,7 @@ from cardgen.model.table import parse_flag
 from cardgen.model.text_style import FEATURES_HINT, WEIGHTS, Features, parse_features
 from cardgen.render.svg.allowlist import MARKUP, SLOT
 from cardgen.render.template.budget import BudgetExceeded
-from cardgen.render.template.printing import as_text, as_xml_text
+from cardgen.render.template.printing import as_plain_text, as_text, as_xml_text
 from cardgen.render.template.variables import LARGEST_NUMBER, as_number
 from cardgen.render.text.markup import Emphasis
 from cardgen.render.text.wrap import MIN_POINTS, Align
@@ -75,6 +75,15 @@ class TextCall(NamedTuple):
     emphasis: tuple[Emphasis, ...] = ()
     """That of the workbook's cells in it, counted in its trimmed text."""
 
+    @property
+    def look(self) -> tuple[object, ...]:
+        """All that says how its text is set: every field but `text`, `box` and `emphasis`."""
+        return self[2:-1]
+
+    def with_text(self, text: str, emphasis: tuple[Emphasis, ...]) -> "TextCall":
+        """As `_replace`, which is too slow for every text of every card."""
+        return TextCall._make((text, self.box, *self.look, emphasis))
+
 
 class ImageCall(NamedTuple):
     """The arguments of an `image()` or `icon()` call."""
@@ -127,8 +136,8 @@ class TemplateFunctions:
         words = _words(value)
         given = (x, y, width, height, size, min_size, font, weight, italic, fill, align, valign, line_height, markup)
         more = (letter_spacing, overflow, hyphenate, lang, features, paragraph_spacing, lists)
-        look = _read_once(_text_look, *given, *more)
-        return self._slot(TextCall._make((words, *look[1:-1], self._emphasis(words.strip()) if look.markup else ())))
+        blank = _checked_once(_blank_text_call, *given, *more)
+        return self._slot(blank.with_text(words, self._emphasis(words.strip()) if blank.markup else ()))
 
     def markup(self, value: Any) -> Markup:
         """A `<tspan>` whose text is read as markup where it is set."""
@@ -137,11 +146,11 @@ class TemplateFunctions:
         return Markup(f'{_MARKUP_START}{emphasis}">{{}}</tspan>').format(as_xml_text(text))
 
     def icon(self, name: Any, x: Any, y: Any, size: Any, *, fill: Any = "") -> Markup:
-        return self._slot(_read_once(_icon_call, name, x, y, size, fill))
+        return self._slot(_checked_once(_icon_call, name, x, y, size, fill))
 
     def image(self, file: Any, x: Any, y: Any, width: Any, height: Any, fit: Any = "contain") -> Markup:
         fit = _choice("fit", fit, ("contain", "cover", "stretch"))
-        return self._slot(ImageCall(_text(file).strip(), _box(x, y, width, height), fit))
+        return self._slot(ImageCall(as_plain_text(file).strip(), _box(x, y, width, height), fit))
 
     def _slot(self, call: DrawCall) -> Markup:
         number = self._record(call)
@@ -172,7 +181,7 @@ def cell_filters(not_a_number: Callable[[str], None]) -> dict[str, Callable[...,
     return {"int": checked(do_int), "float": checked(do_float), "flag": lambda value: _flag("a flag", value)}
 
 
-def _read_once(read: Callable[..., _Call], *arguments: Any) -> _Call:
+def _checked_once(read: Callable[..., _Call], *arguments: Any) -> _Call:
     """Most calls have the same plain arguments on card after card, and those are checked only once."""
     call: _Call = (_remembered if _PLAIN_TYPES.issuperset(map(type, arguments)) else operator.call)(read, *arguments)
     return call
@@ -181,10 +190,30 @@ def _read_once(read: Callable[..., _Call], *arguments: Any) -> _Call:
 _remembered: Callable[..., Any] = lru_cache(maxsize=1024, typed=True)(operator.call)
 
 
-def _text_look(*arguments: Any) -> TextCall:
+def _blank_text_call(
+    x: Any,
+    y: Any,
+    width: Any,
+    height: Any,
+    size: Any,
+    min_size: Any,
+    font: Any,
+    weight: Any,
+    italic: Any,
+    fill: Any,
+    align: Any,
+    valign: Any,
+    line_height: Any,
+    markup: Any,
+    letter_spacing: Any,
+    overflow: Any,
+    hyphenate: Any,
+    lang: Any,
+    features: Any,
+    paragraph_spacing: Any,
+    lists: Any,
+) -> TextCall:
     """A call with no text, from the other arguments of `text` in their order."""
-    x, y, width, height, size, min_size, font, weight, italic, fill, align, valign, line_height, markup = arguments[:14]
-    letter_spacing, overflow, hyphenate, lang, features, paragraph_spacing, lists = arguments[14:]
     points = _positive("size", size)
     side = "" if align is None else _choice("align", align, list(_ALIGNS))
     return TextCall(
@@ -192,10 +221,10 @@ def _text_look(*arguments: Any) -> TextCall:
         _box(x, y, width, height),
         points,
         min(points, MIN_POINTS if min_size is None else _positive("min_size", min_size)),
-        _text(font),
+        as_plain_text(font),
         _weight(weight),
         _flag("italic", italic),
-        _text(fill).strip(),
+        as_plain_text(fill).strip(),
         _ALIGNS.get(side, "start"),
         _choice("valign", valign, ("top", "middle", "bottom")),
         _positive("line_height", line_height),
@@ -213,18 +242,12 @@ def _text_look(*arguments: Any) -> TextCall:
 
 def _icon_call(name: Any, x: Any, y: Any, size: Any, fill: Any) -> ImageCall:
     side = _positive("size", size)
-    return ImageCall(_text(name).strip(), _box(x, y, side, side), "contain", True, _text(fill))
+    return ImageCall(as_plain_text(name).strip(), _box(x, y, side, side), "contain", True, as_plain_text(fill))
 
 
 @cache
 def _slot_markup(number: int) -> Markup:
     return Markup(f'{_SLOT_START}n="{number}"/>')
-
-
-def _text(value: Any) -> str:
-    if type(value) is str:
-        return value
-    return str(value.unescape()) if isinstance(value, Markup) else as_text(value)
 
 
 def _words(value: Any) -> str:
@@ -233,18 +256,18 @@ def _words(value: Any) -> str:
         raise BadArgument("text() prints words, and cannot hold a call of icon(), image() or text()", hint)
     if isinstance(value, Markup) and _MARKUP_START in value:
         raise BadArgument("the markup filter is for SVG's own text, once", "in text(), write markup=true in its place")
-    return _text(value)
+    return as_plain_text(value)
 
 
 def _language(value: Any) -> str:
-    code = _text(value).strip()
+    code = as_plain_text(value).strip()
     if code and not LANGUAGE.fullmatch(code):
         raise BadArgument(f"lang cannot be {quoted(code)}", LANGUAGE_HINT, value)
     return code
 
 
 def _features(value: Any) -> Features:
-    text = " ".join(map(_text, value)) if isinstance(value, list | tuple) else _text(value)
+    text = " ".join(map(as_plain_text, value)) if isinstance(value, list | tuple) else as_plain_text(value)
     features = parse_features(text) if text else ()
     if features is None:
         raise BadArgument(f"features cannot be {quoted(text)}", FEATURES_HINT, value)

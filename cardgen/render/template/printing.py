@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 from jinja2 import Undefined
+from markupsafe import Markup
 
 T = TypeVar("T")
 
@@ -21,6 +22,13 @@ def as_text(value: Any) -> str:
     if isinstance(value, Iterator):
         raise TypeError("a filter's items must be joined to be printed, as with | join(', ')")
     return "" if value is None else without_address(str(value), (value,))
+
+
+def as_plain_text(value: Any) -> str:
+    """As `as_text`, and with the escapes taken out of what a macro wrote."""
+    if type(value) is str:
+        return value
+    return str(value.unescape()) if isinstance(value, Markup) else as_text(value)
 
 
 def as_xml_text(text: str) -> str:

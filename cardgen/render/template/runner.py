@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import UndefinedError
-from markupsafe import Markup
 
 from cardgen import limits
 from cardgen.diagnostics import Fault, Span, has_errors, quoted, warning
@@ -18,7 +17,7 @@ from cardgen.render.template.draw import Draw
 from cardgen.render.template.errors import not_a_number, run_failure, unknown_name
 from cardgen.render.template.functions import DrawCall, TemplateFunctions, cell_filters
 from cardgen.render.template.loader import TemplateLoader
-from cardgen.render.template.printing import as_text
+from cardgen.render.template.printing import as_plain_text
 from cardgen.render.template.sandbox import Reads, Sandbox, unchanged
 from cardgen.render.template.source_map import TemplateLine, current_line, line_of_error, traced_lines
 from cardgen.render.template.variables import Variables
@@ -117,7 +116,7 @@ class TemplateRunner:
         return tuple(sorted({found for parts in chosen if parts for found in find_emphasis(text, parts)}))
 
     def _translate(self, value: Any) -> str:
-        phrase, game = as_text(value.unescape() if isinstance(value, Markup) else value), self._game
+        phrase, game = as_plain_text(value), self._game
         found = game.translation(phrase.strip())
         if found is None and game.is_translated and any(map(str.isalpha, phrase)):
             message = f"{quoted(phrase)} has no translation into {game.language}"

@@ -126,10 +126,10 @@ class Shaper:
     def _join(self, stretches: list[tuple[StyledText, int]]) -> BreakUnit:
         """One unit from its pieces of text, each with its bidirectional level."""
         inside = tuple(part for piece, level in stretches for part in self._parts(piece, level))
-        if (end := stretches[-1][0]).icon or not end.text.endswith((" ", "\u3000", _SOFT_HYPHEN)):
+        if not _changes_at_line_end(stretches[-1][0]):
             return _break_unit(inside, inside)
-        while stretches and not (end := stretches[-1][0]).icon and end.text.endswith((" ", "\u3000", _SOFT_HYPHEN)):
-            level = stretches.pop()[1]
+        while stretches and _changes_at_line_end(stretches[-1][0]):
+            end, level = stretches.pop()
             text = end.text[:-1] + "-" if end.text.endswith(_SOFT_HYPHEN) else end.text.rstrip(" \u3000")
             if text:
                 stretches.append((StyledText(text, end.style), level))
@@ -155,6 +155,11 @@ class Shaper:
             return font
         others = self.fonts.fallbacks(style.family, style.weight, style.italic)
         return next((other for other in others if other.covers(letter)), font)
+
+
+def _changes_at_line_end(piece: StyledText) -> bool:
+    """There its last space goes, and its soft hyphen shows."""
+    return not piece.icon and piece.text.endswith((" ", "\u3000", _SOFT_HYPHEN))
 
 
 def _break_unit(inside: tuple[ShapedPart, ...], last: tuple[ShapedPart, ...]) -> BreakUnit:

@@ -124,10 +124,8 @@ class Typesetter:
         self, pieces: Sequence[StyledText], sizes: Sequence[float], width: float, height: float, style: ParagraphStyle
     ) -> TextBlock:
         """Text at the first of the falling `sizes` at which it fits with its words whole, or else at the last."""
-        paragraphs = self.shaper.paragraphs(pieces)
-        if (block := self.wrap(paragraphs, sizes[0], width, style)).fits(width, height):
-            return block
-        if (block := self._fit(paragraphs, sizes, width, height, style)).fits(width, height):
+        block = self._fit(self.shaper.paragraphs(pieces), sizes, width, height, style)
+        if block.fits(width, height):
             return block
         # A poor break is better than a text that does not print.
         return self._fit(self.shaper.paragraphs(pieces, careful=False), sizes, width, height, style)

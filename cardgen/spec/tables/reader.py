@@ -130,7 +130,8 @@ class TableReader:
         self, lines: list[RawRow], file: str, options: TableOptions, layout: SheetLayout | None = None
     ) -> Table:
         records = self._name_columns(sheet_records(lines, file, HeaderHints(options), self._collector), options)
-        if not (from_workbook := layout is not None):
+        from_workbook = layout is not None
+        if not from_workbook:
             check_error_values(records, self._collector)
         records, layout = without_totals(records, self._collector), layout or SheetLayout()
         check_rows(records, layout, self._collector)
