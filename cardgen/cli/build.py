@@ -8,10 +8,16 @@ from typing import get_args
 import click
 from click.exceptions import Exit
 
-from cardgen.cli.console import Console
+from cardgen.cli.console import Console, problem_count, table
 from cardgen.cli.defaults import SETTINGS, with_saved
-from cardgen.cli.formatting import problem_count, table
-from cardgen.cli.options import completing, flip_option, games_argument, offset_option, output_option, paper_option
+from cardgen.cli.shared_options import (
+    completing,
+    flip_option,
+    games_argument,
+    offset_option,
+    output_option,
+    paper_option,
+)
 from cardgen.diagnostics import counted
 from cardgen.export.formats import FORMATS
 from cardgen.export.options import PressPages

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from cardgen.cli.console import Console
-from cardgen.cli.options import flip_option, output_option, paper_option
+from cardgen.cli.shared_options import flip_option, output_option, paper_option
 
 
 @click.command("calibrate")

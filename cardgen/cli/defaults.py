@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from cardgen.cli.console import Console
-from cardgen.cli.options import flip_option, offset_option, paper_option
+from cardgen.cli.shared_options import flip_option, offset_option, paper_option
 from cardgen.diagnostics import CardgenError
 from cardgen.pipeline.atomic_write import replacing, writing_to
 from cardgen.pipeline.options import flag, make_options

@@ -4,9 +4,8 @@ import textwrap
 
 import click
 
-from cardgen.cli.console import Console
-from cardgen.cli.formatting import table
-from cardgen.cli.options import completing
+from cardgen.cli.console import Console, table
+from cardgen.cli.shared_options import completing
 from cardgen.codes.catalog import catalog
 from cardgen.diagnostics import CardgenError, nearest, quoted
 

@@ -6,9 +6,8 @@ import click
 from click.exceptions import Exit
 
 from cardgen import bundled
-from cardgen.cli.console import Console
-from cardgen.cli.formatting import diagnostics_json, problem_count, table
-from cardgen.cli.options import complete_game, json_option
+from cardgen.cli.console import Console, diagnostics_json, problem_count, table
+from cardgen.cli.shared_options import complete_game, json_option
 from cardgen.diagnostics import counted, listed
 from cardgen.model.game import Deck, Game
 from cardgen.pipeline.results import GameError

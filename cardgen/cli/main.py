@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from cardgen.cli.console import Console
-from cardgen.cli.options import shared_options
+from cardgen.cli.shared_options import shared_options
 from cardgen.diagnostics import CardgenError, nearest, quoted, suggest, unexpected
 
 COMMANDS: Mapping[str, str] = {

@@ -9,9 +9,8 @@ from pathlib import Path
 import click
 from click.exceptions import Exit
 
-from cardgen.cli.console import Console
-from cardgen.cli.formatting import problem_count, table
-from cardgen.cli.options import complete_game
+from cardgen.cli.console import Console, problem_count, table
+from cardgen.cli.shared_options import complete_game
 from cardgen.diagnostics import counted
 
 _NEXT_STEPS = {

@@ -7,15 +7,13 @@ from fractions import Fraction
 import click
 
 from cardgen import limits
-from cardgen.cli.console import Console
-from cardgen.cli.formatting import table
+from cardgen.cli.console import Console, table
 from cardgen.cli.list import read_or_exit
-from cardgen.cli.options import game_argument, json_option
+from cardgen.cli.shared_options import game_argument, json_option
 from cardgen.diagnostics import CardgenError, counted, listed, quoted, suggest
 from cardgen.model.condition import BadCondition, comparable, parse_condition
 from cardgen.model.game import Deck, Game
-from cardgen.odds.chance import Want, hand_chance
-from cardgen.odds.makeup import Counts, column_counts, kind_counts
+from cardgen.odds import Counts, Want, column_counts, hand_chance, kind_counts
 
 _HAND = 7
 _BAR_WIDTH = 30

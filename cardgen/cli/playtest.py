@@ -10,9 +10,8 @@ import click
 from click.exceptions import Exit
 
 from cardgen import limits
-from cardgen.cli.console import Console
-from cardgen.cli.formatting import diagnostics_json, problem_count
-from cardgen.cli.options import complete_game, game_argument, json_option, output_option
+from cardgen.cli.console import Console, diagnostics_json, problem_count
+from cardgen.cli.shared_options import complete_game, game_argument, json_option, output_option
 from cardgen.diagnostics import CardgenError, Fault, quoted
 from cardgen.files import shown
 

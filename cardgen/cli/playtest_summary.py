@@ -1,7 +1,6 @@
 """A playtest's short summary, for the terminal."""
 
-from cardgen.cli.console import Console
-from cardgen.cli.formatting import table
+from cardgen.cli.console import Console, table
 from cardgen.diagnostics import listed
 from cardgen.playtest import wording
 from cardgen.playtest.comparison import Comparison

@@ -4,8 +4,8 @@ import click
 from click.exceptions import Exit
 
 from cardgen.cli.console import Console
-from cardgen.cli.options import game_argument
-from cardgen.preview.address import USUAL_PORT
+from cardgen.cli.shared_options import game_argument
+from cardgen.preview.server import USUAL_PORT
 
 
 @click.command("preview")
@@ -23,10 +23,10 @@ def command(console: Console, game: str, port: int | None, no_open: bool) -> Non
 
     GAME is a folder, a game.yaml, a table, or a bundled game's name. The default is the current folder.
     """
+    from cardgen.cli.console import problem_count
     from cardgen.cli.defaults import SETTINGS, read_saved, with_saved
-    from cardgen.cli.formatting import problem_count
     from cardgen.pipeline.options import make_options
-    from cardgen.preview.address import listen, open_browser, url_of
+    from cardgen.preview.server import listen, open_browser, url_of
     from cardgen.spec.find_game import locate
 
     source = locate(game)

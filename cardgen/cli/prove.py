@@ -10,8 +10,8 @@ from click.exceptions import Exit
 
 from cardgen import limits
 from cardgen.cli.console import Console
-from cardgen.cli.options import game_argument, json_option, output_option
 from cardgen.cli.playtest import exit_on_errors
+from cardgen.cli.shared_options import game_argument, json_option, output_option
 from cardgen.diagnostics import listed, quoted
 from cardgen.files import shown
 

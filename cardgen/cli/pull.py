@@ -6,9 +6,8 @@ from pathlib import Path
 import click
 from click.exceptions import Exit
 
-from cardgen.cli.console import Console
-from cardgen.cli.formatting import printable
-from cardgen.cli.options import game_argument
+from cardgen.cli.console import Console, printable
+from cardgen.cli.shared_options import game_argument
 from cardgen.diagnostics import has_errors
 from cardgen.files import shown
 

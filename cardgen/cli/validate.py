@@ -5,9 +5,8 @@ from collections.abc import Iterable
 import click
 from click.exceptions import Exit
 
-from cardgen.cli.console import Console
-from cardgen.cli.formatting import diagnostics_json, problem_count
-from cardgen.cli.options import games_argument, json_option
+from cardgen.cli.console import Console, diagnostics_json, problem_count
+from cardgen.cli.shared_options import games_argument, json_option
 from cardgen.codes.catalog import catalog
 from cardgen.diagnostics import Diagnostic
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from cardgen.connectors.matching import CardKey, Matching, Use, kind_key
-from cardgen.connectors.results import CheckResult, Join
 from cardgen.connectors.tiles import parse_paths
 from cardgen.connectors.union_find import Groups
+from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import Diagnostic, counted, error, listed, nearest, quoted, warning
 from cardgen.model.game import Connector, Deck, Game, Side
 from cardgen.model.table import Card

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from itertools import islice
 
 from cardgen.connectors import complete
-from cardgen.connectors.chain import is_chain, prove_chain
+from cardgen.connectors.arrangements import is_chain, is_filled, prove_chain, prove_fill
 from cardgen.connectors.counting import OutOfSteps, card_names
-from cardgen.connectors.fill import is_filled, prove_fill
-from cardgen.connectors.results import Finding, LaidCard
 from cardgen.connectors.tiles import GameTile, TileSet, paths_text
+from cardgen.connectors.verdicts import Finding, LaidCard
 from cardgen.diagnostics import counted, listed
 from cardgen.model.game import Claim
 

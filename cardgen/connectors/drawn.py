@@ -7,8 +7,8 @@ from statistics import median
 from typing import NamedTuple
 
 from cardgen import limits
-from cardgen.connectors.results import Finding
 from cardgen.connectors.tiles import Kinds, TileSet
+from cardgen.connectors.verdicts import Finding
 from cardgen.diagnostics import counted, listed, quoted
 
 Look = Sequence[float]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from cardgen.connectors.results import LaidCard
 from cardgen.connectors.tiles import Cell, TileSet
+from cardgen.connectors.verdicts import LaidCard
 from cardgen.model.game import Board, Grid
 from cardgen.model.scene import PlacedCard, Scene
 from cardgen.units import Rect

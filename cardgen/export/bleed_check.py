@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from cardgen.diagnostics import Diagnostic, listed
-from cardgen.export.named_faces import NamedFace, describe_faces, named_faces
+from cardgen.export.sides import NamedFace, describe_faces, named_faces
 from cardgen.files import shown
 from cardgen.model.game import Deck, Template
 from cardgen.model.outline import Outline, edges_of

@@ -38,6 +38,6 @@ FORMATS: Mapping[str, Format] = {
     "gamecrafter": Format("cardgen.export.print_services:GAME_CRAFTER", ("bulk_names",)),
     "makeplayingcards": Format("cardgen.export.print_services:MAKE_PLAYING_CARDS", ()),
     "press": Format("cardgen.export.press", ("bleed", "dpi", "press_pages", "profile", "ink_limit")),
-    "tts": Format("cardgen.export.tts.saved_object", ("dpi", "base_url"), by_piece=False),
-    "vtt": Format("cardgen.export.vtt.game_file", ("dpi",), by_piece=False),
+    "tts": Format("cardgen.export.tabletop_simulator", ("dpi", "base_url"), by_piece=False),
+    "vtt": Format("cardgen.export.virtual_tabletop", ("dpi",), by_piece=False),
 }

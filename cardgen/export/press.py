@@ -6,12 +6,11 @@ from typing import NamedTuple
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted, listed, quoted
 from cardgen.export.bleed_check import white_edges
-from cardgen.export.cut_files import cut_files
+from cardgen.export.cut import cut_files
 from cardgen.export.job import Exported, Job, Written
-from cardgen.export.named_faces import NamedFace, describe_faces, named_faces
 from cardgen.export.options import Options
 from cardgen.export.printable.captions import title
-from cardgen.export.sides import card_bleeds, card_count, deck_stem
+from cardgen.export.sides import NamedFace, card_bleeds, card_count, deck_stem, describe_faces, named_faces
 from cardgen.files import GameFiles
 from cardgen.model.game import Deck, Piece
 from cardgen.pdf.document import Document

@@ -5,14 +5,12 @@ from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.model.outline import Outline
-from cardgen.pdf.document import Document
-from cardgen.pdf.forms import outline_path
+from cardgen.pdf.document import Document, outline_path
 from cardgen.render.matrix import translation
 from cardgen.render.text.fonts import DEFAULT_FAMILY
-from cardgen.render.text.lines import ParagraphStyle
+from cardgen.render.text.line_breaking import Align, ParagraphStyle, TextBlock
 from cardgen.render.text.markup import MarkupReader
 from cardgen.render.text.style import RGB, Paint, Style, StyledText
-from cardgen.render.text.wrap import Align, TextBlock
 from cardgen.sheets.geometry import Point, Segment, center, centered
 from cardgen.units import MM_PER_POINT, Rect, Size
 

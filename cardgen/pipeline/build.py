@@ -2,41 +2,65 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from datetime import date
 from functools import partial
 from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen import limits
-from cardgen.diagnostics import CardgenError, Diagnostic, listed, quoted
+from cardgen.diagnostics import CardgenError, Diagnostic, Span, counted, error, listed, quoted, warning
 from cardgen.export.formats import FORMATS
 from cardgen.export.job import Exported, Job
 from cardgen.export.options import Options
 from cardgen.files import shown
 from cardgen.model.game import Game
 from cardgen.pdf.pictures import PictureStore
-from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.pdf.svg_converter import FAILURE_HINT, SvgConverter, origin_of
 from cardgen.pipeline.atomic_write import writing_to
-from cardgen.pipeline.export_checks import failed_art, large_pdfs
 from cardgen.pipeline.only import Choice, choose, narrowed
 from cardgen.pipeline.options import BuildRequest
-from cardgen.pipeline.output_folder import CommitPlan, OutputFolder, open_output_folder
+from cardgen.pipeline.output_folder import BuildScope, CommitPlan, OutputFolder, open_output_folder
 from cardgen.pipeline.print_record import RECORD_FILE, PrintRecord, record_bytes
 from cardgen.pipeline.reprints import CurrentPrint, Reprints, plan_reprints
 from cardgen.pipeline.results import Build, Output
-from cardgen.pipeline.stale_files import BuildScope
 from cardgen.pipeline.validate import Validation, filter_diagnostics, locate_all, validate_game
 from cardgen.progress import Progress, no_progress
-from cardgen.render.face import arts_of
+from cardgen.render.face import Art, arts_of
 from cardgen.render.game import render_game
 from cardgen.render.result import Bleeds, RenderedGame
 from cardgen.spec.file_names import fold_name
 
 if TYPE_CHECKING:
     from cardgen.rules.protocols import Engine
+
+_LARGE_PDF_BYTES = 100 * limits.MEGABYTE
+
+
+def _failed_art(rendered: RenderedGame, failures: Mapping[Art, str]) -> Iterator[Diagnostic]:
+    """An error at the first card, or the board, that each piece of failed art is on."""
+    for art, why in failures.items():
+        said = f"its art{origin_of([art])} {why}, and is left out"
+        for drawn in rendered.decks:
+            if cards := [it.card for it in drawn.designs if art in arts_of((it.front, it.back))]:
+                others = f" and {counted(len(cards) - 1, 'other')}" if cards[1:] else ""
+                found = error("art-failed", f"{quoted(cards[0].name)}{others}: {said}", FAILURE_HINT, cards[0].span)
+                yield replace(found, deck=drawn.deck.name, card=cards[0].id)
+        for board in (it.board for it in rendered.boards if art in arts_of([it.face])):
+            yield error("art-failed", f"{quoted(board.name)}: {said}", FAILURE_HINT, Span(shown(board.front.path)))
+        if art not in arts_of(rendered.faces()):
+            yield error("art-failed", f"a picture: {said}", FAILURE_HINT, rendered.game.span)
+
+
+def _large_pdfs(staged: Mapping[str, Path], folder: Path) -> Iterator[Diagnostic]:
+    for name, path in staged.items():
+        if name.endswith(".pdf") and (size := path.stat().st_size) > _LARGE_PDF_BYTES:
+            message = f"it is {size / limits.MEGABYTE:,.0f} MB, and many copy shops refuse a file of over 100 MB"
+            hint = "--dpi 150 stores pictures at 300 dpi at most; or save art as JPEG, or build it in parts with --only"
+            yield warning("large-pdf", message, hint, Span(shown(folder / name)))
 
 
 def build_games(
@@ -144,7 +168,7 @@ class _GameExporter(NamedTuple):
             pictures.keep_only(raster for art in arts_of(whole.faces()) for raster, _ in art.rasters)
         scope = BuildScope(options, rendered, entire, job.some_decks_left_out, self.request.changed)
         plan = output_folder.plan(scope.supersedes, scope.leftovers())
-        found = (*failed_art(rendered, converter.failures), *large_pdfs(plan.staged, output_folder.folder))
+        found = (*_failed_art(rendered, converter.failures), *_large_pdfs(plan.staged, output_folder.folder))
         exports.append(Exported(diagnostics=found))
         build = self._with_exports(build, validation, exports, reprints)
         if replaced := [name for name in plan.replaced if self.request.only and "-only" in name]:

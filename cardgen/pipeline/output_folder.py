@@ -1,10 +1,18 @@
-"""One game's output folder. Files are written in a staging folder, and renamed into place once all are whole."""
+"""One game's output folder: which files in it are cardgen's, which a build makes stale, and how they are replaced.
 
+Files are written in a staging folder, and renamed into place once all are whole.
+"""
+
+import hashlib
+import json
 import os
+import re
 import shutil
 import stat
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +20,124 @@ from filelock import FileLock, Timeout
 
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed
+from cardgen.export.formats import FORMATS, PACKED_STEM
+from cardgen.export.options import Options
 from cardgen.files import shown
 from cardgen.pipeline.atomic_write import is_folder_or_absent, is_plain_file, remove_empty, writing_to
-from cardgen.pipeline.manifest import ManifestEntry, cut_short, digest, manifest_bytes, names_cardgen, read_manifest
 from cardgen.progress import Progress, no_progress
+from cardgen.render.result import RenderedGame
+
+_FORMAT = 1
+_SIGNATURES = {
+    ".pdf": rb"/Creator ?\(cardgen",
+    ".png": rb"Software\x00cardgen",
+    ".jpg": rb"(?s)\xff\xfe..(?:Made by )?cardgen",
+    ".svg": rb"<!-- Made by cardgen",
+    ".dxf": rb"\A999\r?\nMade by cardgen",
+    ".html": rb'<meta name="generator" content="cardgen',
+    ".json": rb"Made by cardgen",
+    ".vtt": rb"Made by cardgen\Z",
+    ".csv": rb"\A(?:\xef\xbb\xbf)?front,back,count\r?\n",
+}
+# On Windows, a backslash or a drive's colon could lead out of the folder too.
+_STEP = r"(?![.\s])[^/\\:\x00-\x1f\ud800-\udfff]{1,255}"
+_NAME = re.compile(rf"{_STEP}(?:/{_STEP}){{0,7}}")
+
+
+class _ManifestEntry(NamedTuple):
+    """A file that we wrote for the format `kind`. While it is being replaced, it has two digests."""
+
+    kind: str
+    digests: tuple[str, ...]
+
+
+def _read_manifest(data: bytes) -> dict[str, _ManifestEntry]:
+    """The files that a manifest lists, by path from its folder. One that cannot be trusted lists none."""
+    try:
+        manifest = json.loads(data)
+        if manifest["format"] != _FORMAT:
+            return {}
+        files = manifest["files"].items()
+        entries = {name: _ManifestEntry(str(file["kind"]), tuple(map(str, file["sha256"]))) for name, file in files}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return {}
+    return {name: entry for name, entry in entries.items() if _NAME.fullmatch(name)}
+
+
+def _manifest_bytes(entries: Mapping[str, _ManifestEntry]) -> bytes:
+    files = {name: {"kind": entry.kind, "sha256": entry.digests} for name, entry in sorted(entries.items())}
+    return json.dumps({"format": _FORMAT, "files": files}).encode()
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def names_cardgen(path: Path) -> bool:
+    """Whether a file's own metadata says that cardgen wrote it."""
+    signature = _SIGNATURES.get(path.suffix)
+    return signature is not None and re.search(signature, path.read_bytes()) is not None
+
+
+def _cut_short(path: Path, whole: Path) -> bool:
+    """Whether a file is just the start of another, as a power cut leaves it. To replace it then loses nothing."""
+    return path.stat().st_size < whole.stat().st_size and whole.read_bytes().startswith(path.read_bytes())
+
+
+_PART_ENDINGS = ("-only", "-only-backs")
+_CHANGED_ENDINGS = ("-changed", "-changed-backs")
+_OPTIONAL_ENDINGS = ("-backs", *_PART_ENDINGS, *_CHANGED_ENDINGS)
+
+
+@dataclass(frozen=True)
+class BuildScope:
+    """What a build with these options covered: `rendered`, which is the whole game if `entire`, and its changes."""
+
+    options: Options
+    rendered: RenderedGame
+    entire: bool
+    some_decks_left_out: bool
+    changed: bool
+
+    def supersedes(self, kind: str, name: str) -> bool:
+        """Whether this build would have written the file `name`, of the format `kind`, if it were still wanted."""
+        if kind not in self.options.formats:
+            return False
+        if self.entire or not FORMATS[kind].by_piece:
+            return self.entire
+        stem = name.rpartition(".")[0]
+        if kind == "pdf":
+            return stem in self._sheet_stems
+        if kind == "cut":
+            return stem.removeprefix("cut/").rpartition("-")[0] in self._cut_stems
+        return stem.replace("press/dielines/", "press/").removeprefix(f"{kind}/").partition("/")[0] in self._stems
+
+    def leftovers(self) -> Iterator[tuple[str, str]]:
+        """The files that an option leaves behind, and that would be printed by mistake if they stayed."""
+        for stem in PACKED_STEM, *(drawn.deck.name for drawn in self.rendered.decks):
+            yield from (("pdf", f"{stem}{ending}.pdf") for ending in ("", *_OPTIONAL_ENDINGS))
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        decks = (drawn.deck.name + ending for drawn in self.rendered.decks for ending in self._endings(drawn.partial))
+        return {*decks, *(drawn.board.name for drawn in self.rendered.boards)}
+
+    @cached_property
+    def _sheet_stems(self) -> set[str]:
+        if not self.options.pack or not self.rendered.decks:
+            return self._stems
+        # Some of the decks, packed, replace neither the whole packed file nor any deck's own.
+        others = {drawn.board.name for drawn in self.rendered.boards} if self.some_decks_left_out else self._stems
+        return others | {PACKED_STEM + ending for ending in self._endings(self.some_decks_left_out)}
+
+    @cached_property
+    def _cut_stems(self) -> set[str]:
+        return {stem.rpartition("/")[2] for stem in self._sheet_stems}
+
+    def _endings(self, of_a_part: bool) -> tuple[str, ...]:
+        return _PART_ENDINGS + _CHANGED_ENDINGS * self.changed if of_a_part else ("", "-box", *_OPTIONAL_ENDINGS)
+
 
 _STATE = ".cardgen"
 _MANIFEST = "manifest.json"
@@ -27,8 +149,8 @@ class CommitPlan(NamedTuple):
 
     staged: Mapping[str, Path]
     stale: tuple[str, ...]
-    during: Mapping[str, ManifestEntry]
-    after: Mapping[str, ManifestEntry]
+    during: Mapping[str, _ManifestEntry]
+    after: Mapping[str, _ManifestEntry]
 
     @property
     def replaced(self) -> list[str]:
@@ -86,9 +208,9 @@ class OutputFolder:
         `leftovers` are the (kind, name) of files to look for even if the manifest has lost them.
         """
         with writing_to(self.folder):
-            known = read_manifest(self.read_state(_MANIFEST) or b"")
+            known = _read_manifest(self.read_state(_MANIFEST) or b"")
             staged = dict(self._staged())
-            fresh = {name: ManifestEntry(kind, (digest(path),)) for name, (kind, path) in staged.items()}
+            fresh = {name: _ManifestEntry(kind, (digest(path),)) for name, (kind, path) in staged.items()}
             during = known | {
                 name: self._transition_entry(name, staged[name][1], fresh[name], known.get(name)) for name in fresh
             }
@@ -111,7 +233,7 @@ class OutputFolder:
 
     def commit(self, plan: CommitPlan) -> None:
         # With both digests on record, each file is known as ours wherever the renames are cut short.
-        self.write_state(_MANIFEST, manifest_bytes(plan.during))
+        self.write_state(_MANIFEST, _manifest_bytes(plan.during))
         # Stale files go first: where case is ignored, one may be the same file as a new one.
         for name in plan.stale:
             with self._changing(name) as path:
@@ -122,7 +244,7 @@ class OutputFolder:
                 (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             with self._changing(name) as path:
                 staged.replace(path)
-        self.write_state(_MANIFEST, manifest_bytes(plan.after))
+        self.write_state(_MANIFEST, _manifest_bytes(plan.after))
 
     def clear_stage(self) -> None:
         with suppress(OSError):
@@ -135,8 +257,8 @@ class OutputFolder:
                 yield path.relative_to(stage).as_posix(), (stage.name, path)
 
     def _transition_entry(
-        self, name: str, staged: Path, fresh: ManifestEntry, known: ManifestEntry | None
-    ) -> ManifestEntry:
+        self, name: str, staged: Path, fresh: _ManifestEntry, known: _ManifestEntry | None
+    ) -> _ManifestEntry:
         """The entry that covers a file before and after it is replaced. It has no digest if the file is not ours."""
         path = self.folder / name
         if not self._reached_directly(name):
@@ -146,12 +268,12 @@ class OutputFolder:
             return fresh
         if is_plain_file(path):
             present = digest(path)
-            ours = (present in known.digests or cut_short(path, staged)) if known else names_cardgen(path)
+            ours = (present in known.digests or _cut_short(path, staged)) if known else names_cardgen(path)
             if ours or present in fresh.digests:
-                return ManifestEntry(fresh.kind, (present, *fresh.digests))
-        return ManifestEntry(fresh.kind, ())
+                return _ManifestEntry(fresh.kind, (present, *fresh.digests))
+        return _ManifestEntry(fresh.kind, ())
 
-    def _is_ours(self, name: str, known: ManifestEntry | None) -> bool:
+    def _is_ours(self, name: str, known: _ManifestEntry | None) -> bool:
         path = self.folder / name
         if not self._reached_directly(name) or not is_plain_file(path):
             return False
@@ -166,7 +288,7 @@ class OutputFolder:
             )
         return self._direct[parent]
 
-    def _refuse_foreign_files(self, names: list[str], known: Mapping[str, ManifestEntry]) -> None:
+    def _refuse_foreign_files(self, names: list[str], known: Mapping[str, _ManifestEntry]) -> None:
         if not names:
             return
         why = "has been changed since cardgen wrote it" if names[0] in known else "is not a file that cardgen wrote"

@@ -17,8 +17,7 @@ from cardgen.pipeline.validate import Validation
 from cardgen.playtest.comparison import Comparison, compare
 from cardgen.playtest.report.page import PlayedVersion, report_page
 from cardgen.playtest.results import Results, cards_in_play, compute_results
-from cardgen.playtest.runner import Plan, Simulation, assign_bots, check_players, play_all
-from cardgen.playtest.skill import measure_skill
+from cardgen.playtest.simulate import Plan, Simulation, assign_bots, check_players, measure_skill, play_all
 from cardgen.processes import usable_cores
 from cardgen.progress import Progress, no_progress
 from cardgen.render.result import RenderedGame

@@ -16,7 +16,7 @@ from cardgen.connectors.placing import witness_scene
 from cardgen.connectors.tiles import GameTile, TileSet, paths_text
 from cardgen.diagnostics import counted, listed, quoted
 from cardgen.model.game import Connector
-from cardgen.pipeline.claims import DecidedClaim, tiles_are_known
+from cardgen.pipeline.check_claims import DecidedClaim, tiles_are_known
 from cardgen.pipeline.validate import Validation
 from cardgen.playtest import report
 from cardgen.playtest.report.face_images import FaceImages

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardgen.connectors.check import check_connectors
-from cardgen.connectors.results import CheckResult
+from cardgen.connectors.verdicts import CheckResult
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted, has_errors, quoted, suggest
 from cardgen.files import GameFiles, shown
 from cardgen.games.registry import engine_for
@@ -24,7 +24,7 @@ from cardgen.spec.game_yaml import read_game
 from cardgen.spec.languages import find_language, find_untranslated
 
 if TYPE_CHECKING:
-    from cardgen.pipeline.claims import DecidedClaim
+    from cardgen.pipeline.check_claims import DecidedClaim
     from cardgen.render.cache import FaceCache
     from cardgen.render.game import RenderResult
     from cardgen.rules.protocols import Engine
@@ -173,7 +173,7 @@ def _with_translation(validation: Validation, translated: Validation) -> Validat
 def _check_claims(validation: Validation, progress: Progress) -> Validation:
     if validation.game is None or not any(connector.claims for connector in validation.game.connectors):
         return validation
-    from cardgen.pipeline.claims import claims_result, decide_claims
+    from cardgen.pipeline.check_claims import claims_result, decide_claims
 
     decided = decide_claims(validation.game, validation.rendered, validation.diagnostics, progress)
     return _with_result(replace(validation, claims=decided), claims_result(decided))
@@ -182,7 +182,7 @@ def _check_claims(validation: Validation, progress: Progress) -> Validation:
 def _check_rulebook(validation: Validation, engine: Engine | None) -> Validation:
     if validation.rendered is None or validation.rendered.game.rulebook is None:
         return validation
-    from cardgen.rulebook.check import check_rulebook
+    from cardgen.rulebook.parse import check_rulebook
 
     diagnostics, files = check_rulebook(validation.rendered, engine)
     return _with_result(replace(validation, files=validation.files | files), CheckResult(diagnostics))

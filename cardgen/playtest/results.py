@@ -10,9 +10,7 @@ from typing import Any
 from cardgen.model.game import Game
 from cardgen.model.table import Card
 from cardgen.playtest.intervals import MIN_CASES, Estimate, ratio, share
-from cardgen.playtest.runner import Plan
-from cardgen.playtest.skill import Skill
-from cardgen.playtest.totals import LUCK_UNITS, Totals, win_units
+from cardgen.playtest.simulate import LUCK_UNITS, Plan, Skill, Totals, win_units
 from cardgen.rules.protocols import Profile
 from cardgen.rules.runner import Rules
 

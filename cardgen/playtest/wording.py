@@ -8,7 +8,7 @@ from cardgen.playtest.comparison import Comparison, Unit, changed_cells
 from cardgen.playtest.findings import Callout, Verdict, affects_winning, hidden_seat_gap, uneven_seats, weakest_card
 from cardgen.playtest.intervals import MIN_CASES, Estimate, Interval
 from cardgen.playtest.results import CardResults, Results
-from cardgen.playtest.runner import Plan
+from cardgen.playtest.simulate import Plan
 
 TITLES: Mapping[Verdict, str] = {
     "dominant": "dominant",

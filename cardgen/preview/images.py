@@ -12,9 +12,8 @@ from typing import NamedTuple
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted
 from cardgen.export.job import Job
 from cardgen.export.printable.batches import batch_warnings, plan_batch
-from cardgen.export.printable.boards import board_contents, draw_tile, plan_board
 from cardgen.export.printable.captions import how_to_print
-from cardgen.export.printable.cards import SIDE_NAMES, draw_pages
+from cardgen.export.printable.draw_sheets import SIDE_NAMES, board_contents, draw_pages, draw_tile, plan_board
 from cardgen.model.outline import Outline, corners_of
 from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import PageDrawer

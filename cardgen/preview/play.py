@@ -13,8 +13,7 @@ from cardgen.diagnostics import CardgenError, Fault, listed, quoted
 from cardgen.games.registry import FAMILIES
 from cardgen.model.scene import Scene
 from cardgen.model.table import parse_whole
-from cardgen.preview.json_views import Json
-from cardgen.preview.scenes import CardFaces
+from cardgen.preview.json_views import CardFaces, Json
 from cardgen.preview.snapshot import Snapshot
 from cardgen.rules.match import CODE_LENGTH, Match, move_code
 from cardgen.rules.position import Action, ShownCard

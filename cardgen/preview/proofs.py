@@ -1,10 +1,9 @@
 """The Proofs view's JSON: each connector's claims, twins and missing tiles, and what each deck is made of."""
 
 from cardgen.connectors.placing import witness_scene
-from cardgen.odds.makeup import column_counts, kind_counts
+from cardgen.odds import column_counts, kind_counts
 from cardgen.pipeline.prove import ConnectorProofs, connector_proofs
-from cardgen.preview.json_views import Json
-from cardgen.preview.scenes import CardFaces
+from cardgen.preview.json_views import CardFaces, Json
 from cardgen.preview.snapshot import Snapshot
 from cardgen.rules.position import ShownCard
 

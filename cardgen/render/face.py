@@ -13,7 +13,7 @@ from cardgen.model.outline import Outline
 from cardgen.render.images.raster import Raster
 from cardgen.render.matrix import IDENTITY, Matrix, number
 from cardgen.render.problems import Problem
-from cardgen.render.text.wrap import Run
+from cardgen.render.text.line_breaking import Run
 from cardgen.units import Rect, Size
 
 # XML forbids these characters, so no user's text can imitate them.

@@ -6,8 +6,8 @@ from html import escape
 from cardgen.render.face import Face, GroupLayer, TextLayer, content_image, svg_document
 from cardgen.render.matrix import number
 from cardgen.render.svg.opacities import without_rgba
+from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.outlines import outlined
-from cardgen.render.text.wrap import Run
 from cardgen.units import Rect
 
 

@@ -32,10 +32,10 @@ from cardgen.render.svg.text import text_content
 from cardgen.render.svg.values import css_color
 from cardgen.render.svg.viewport import Viewport, picture_viewport
 from cardgen.render.template.functions import DrawCall, ImageCall, TextCall
-from cardgen.render.text.borrowed import borrowed_letter
+from cardgen.render.text.checks import borrowed_letter
+from cardgen.render.text.line_breaking import InlineIcon, Run, Typesetter
 from cardgen.render.text.outlines import outlined
 from cardgen.render.text.style import Paint
-from cardgen.render.text.wrap import InlineIcon, Run, Typesetter
 from cardgen.render.text_box import TextBox
 from cardgen.units import Rect, Size
 

@@ -14,10 +14,9 @@ from cardgen.render.layers import PictureCache
 from cardgen.render.svg.attributes import bad_color, checked_paint
 from cardgen.render.svg.parse import EmbeddedPictures
 from cardgen.render.template.runner import TemplateRunner
-from cardgen.render.text.font_hints import unknown_font
-from cardgen.render.text.fonts import DEFAULT_FAMILY, FontSet
+from cardgen.render.text.fonts import DEFAULT_FAMILY, FontSet, unknown_font
+from cardgen.render.text.line_breaking import Typesetter
 from cardgen.render.text.markup import NamedStyles
-from cardgen.render.text.wrap import Typesetter
 
 
 class Resources:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cardgen.model.game import Board, Deck, Game
 from cardgen.model.table import Card
 from cardgen.render.face import Face
-from cardgen.render.text.wrap import Typesetter
+from cardgen.render.text.line_breaking import Typesetter
 
 if TYPE_CHECKING:
     from cardgen.model.scene import PlacedCard

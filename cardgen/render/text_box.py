@@ -9,10 +9,9 @@ from cardgen.render.svg.attributes import bad_color, checked_paint
 from cardgen.render.svg.inherited import InheritedStyle
 from cardgen.render.template.functions import TextCall
 from cardgen.render.text.checks import can_hyphenate, missing_features, read_markup
-from cardgen.render.text.lines import ParagraphStyle
+from cardgen.render.text.line_breaking import InlineIcon, ParagraphStyle, Typesetter
 from cardgen.render.text.markup import MarkupReader, with_symbol_icons
 from cardgen.render.text.style import Style, StyledText
-from cardgen.render.text.wrap import InlineIcon, Typesetter
 from cardgen.units import MM_PER_POINT, Size
 
 _SHRINK_POINTS = 0.25

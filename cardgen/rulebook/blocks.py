@@ -9,7 +9,7 @@ from cardgen.model.scene import Scene
 from cardgen.render.face import Face
 from cardgen.render.images.loader import Picture, SvgImage
 from cardgen.render.images.raster import Raster
-from cardgen.render.text.wrap import Align
+from cardgen.render.text.line_breaking import Align
 
 Spread = Literal["wide", "narrow", "auto"]
 """Whether a diagram lies across the page, or stays in its column."""

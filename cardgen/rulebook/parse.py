@@ -1,8 +1,9 @@
-"""Parses a rulebook's Markdown into blocks."""
+"""Parses a rulebook's Markdown into blocks, and checks it."""
 
 import re
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import Path
 from typing import cast
 
 from markdown_it import MarkdownIt
@@ -10,8 +11,9 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, counted, error, quoted, warning
-from cardgen.render.text.wrap import Align
+from cardgen.diagnostics import Diagnostic, Fault, counted, error, quoted, warning
+from cardgen.render.result import RenderedGame
+from cardgen.render.text.line_breaking import Align
 from cardgen.rulebook.blocks import (
     Block,
     Break,
@@ -29,6 +31,7 @@ from cardgen.rulebook.blocks import (
 from cardgen.rulebook.context import RulebookContext
 from cardgen.rulebook.diagrams import read_diagram
 from cardgen.rulebook.placeholders import PlaceholderFiller
+from cardgen.rules.protocols import Engine
 from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.text_file import read_text
 from cardgen.units import parse_length
@@ -240,3 +243,12 @@ def _worth_printing(address: str, phrases: list[Phrase]) -> bool:
     text = "".join(phrase.text for phrase in phrases).strip().rstrip("/")
     bare = re.sub(r"^(https?://(www\.)?|mailto:)", "", address).rstrip("/")
     return bool(address) and not address.startswith("#") and bare not in text
+
+
+def check_rulebook(rendered: RenderedGame, engine: Engine | None) -> tuple[tuple[Diagnostic, ...], frozenset[Path]]:
+    """The rulebook's diagnostics, and the files that it reads. With no engine, `play` blocks are not checked."""
+    if rendered.game.rulebook is None:
+        return (), frozenset()
+    context = RulebookContext(rendered, engine, rendered.game.rulebook)
+    read_rulebook(context)
+    return tuple(dict.fromkeys(context.diagnostics)), frozenset(context.files.seen)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cardgen.connectors.results import CheckResult, Join
+from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, Span, error
 from cardgen.model.game import Board, Deck
 from cardgen.model.table import Card

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
-from cardgen.connectors.results import CheckResult, Join
+from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import Span, listed
 from cardgen.model.game import Board, Deck
 from cardgen.model.scene import Scene

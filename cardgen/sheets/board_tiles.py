@@ -11,8 +11,8 @@ from typing import NamedTuple
 from cardgen import limits
 from cardgen.diagnostics import CardgenError
 from cardgen.model.game import Grid
+from cardgen.sheets.cut_marks import CAPTION_HEIGHT, MARK_ROOM, CaptionArea, crop_marks, find_captions
 from cardgen.sheets.geometry import Segment, between, centered, intersection, overhang
-from cardgen.sheets.marks import CAPTION_HEIGHT, MARK_ROOM, CaptionArea, crop_marks, find_captions
 from cardgen.sheets.printer import SLACK, Printer, fit_hint
 from cardgen.units import Rect, Size, column_letters
 

@@ -7,10 +7,9 @@ from typing import NamedTuple
 from cardgen.diagnostics import CardgenError
 from cardgen.model.outline import Outline
 from cardgen.sheets.geometry import overhang
-from cardgen.sheets.packing import BlockRows, FilledSheet, Lot, own_sheets, shared_sheets
+from cardgen.sheets.packing import BlockRows, FilledSheet, Lot, Paper, own_sheets, shared_sheets
 from cardgen.sheets.pages import PageLayout, page_layouts
 from cardgen.sheets.printer import Printer, fit_hint
-from cardgen.sheets.slots import Paper
 from cardgen.units import Size
 
 

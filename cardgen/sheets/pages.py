@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 from cardgen import limits
 from cardgen.model.outline import Outline
+from cardgen.sheets.cut_marks import CAPTION_HEIGHT, MARK_LENGTH, CaptionArea, crop_marks, find_captions, hexagon_marks
 from cardgen.sheets.duplex import Axis
 from cardgen.sheets.geometry import (
     Point,
@@ -21,10 +22,8 @@ from cardgen.sheets.geometry import (
     turned_outline,
     union,
 )
-from cardgen.sheets.marks import CAPTION_HEIGHT, MARK_LENGTH, CaptionArea, crop_marks, find_captions, hexagon_marks
-from cardgen.sheets.packing import BlockRows, SlotBlock
+from cardgen.sheets.packing import BlockRows, Paper, SlotBlock, edge_room
 from cardgen.sheets.printer import Printer
-from cardgen.sheets.slots import Paper, edge_room
 from cardgen.units import Rect, Size
 
 BACK_REACH = 3.0

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from cardgen.export.formats import FORMATS
-from cardgen.pipeline.manifest import names_cardgen
+from cardgen.pipeline.output_folder import names_cardgen
 from cardgen.render.game import render_game
 from tests.support.cli import run
 from tests.support.pdf import Pdf

@@ -3,7 +3,7 @@
 import pytest
 
 from cardgen.connectors.check import check_connectors, joins
-from cardgen.connectors.results import Join
+from cardgen.connectors.verdicts import Join
 from tests.support.games import codes, read, write_game
 
 PLAIN = "kinds: [red, blue], sides: [left, right]"

@@ -8,9 +8,9 @@ from itertools import permutations, product
 import pytest
 
 from cardgen import limits
-from cardgen.connectors import chain, claims, complete
-from cardgen.connectors.results import Finding, LaidCard
+from cardgen.connectors import arrangements, claims, complete
 from cardgen.connectors.tiles import paths_text
+from cardgen.connectors.verdicts import Finding, LaidCard
 from cardgen.model.game import Grid
 from cardgen.units import Size
 from tests.support.tile_sets import HEX, PATHS, SQUARE, all_squares, cut_puzzle, dominoes, findings, tile_set
@@ -93,7 +93,7 @@ def test_a_wrong_witness_is_not_believed(tmp_path, monkeypatch, laid):
 
 @pytest.mark.parametrize("connector", ["sides: [a, b]", "sides: b, meets: a", "sides: [a, b], pairs: [[k0, k1]]"])
 def test_a_long_chain_needs_no_search(tmp_path, monkeypatch, connector):
-    monkeypatch.delattr(chain, "search")
+    monkeypatch.delattr(arrangements, "search")
     chance = random.Random(2)
     walk = [chance.randrange(30) for _ in range(1001)]
     facing = {0: 1, 1: 0} if "pairs" in connector else {}
@@ -149,7 +149,7 @@ class RandomSet:
 @pytest.mark.parametrize("search_only", [False, True])
 def test_line_and_ring_agree_with_brute_force(tmp_path, monkeypatch, search_only):
     if search_only:
-        monkeypatch.setattr(chain, "_join_ends", lambda *_: None)
+        monkeypatch.setattr(arrangements, "_join_ends", lambda *_: None)
     verdicts = Counter()
     for seed in range(120):
         tiles = RandomSet(seed, 2, 1 + seed % 5)

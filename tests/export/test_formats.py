@@ -6,9 +6,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cardgen.export.png_stream import PngStream
+from cardgen.export.png import PngStream
 from cardgen.pdf import svg_converter
-from cardgen.pipeline.manifest import names_cardgen
+from cardgen.pipeline.output_folder import names_cardgen
 from cardgen.render.side import SideRenderer
 from tests.support.cli import run, spawn
 from tests.support.exports import FACES, GROUND, face, opened, record_batches, red_box

@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 
-from cardgen.export.png_stream import PngStream
+from cardgen.export.png import PngStream
 from cardgen.pdf import rasterize
 from tests.support.cli import run
 from tests.support.exports import FACES, GROUND, difference, face, opened

@@ -8,7 +8,7 @@ import pytest
 from cardgen.diagnostics import CardgenError, Span
 from cardgen.model.condition import CellTest, Condition
 from cardgen.model.table import Card
-from cardgen.odds.chance import Want, hand_chance
+from cardgen.odds import Want, hand_chance
 
 
 def card(tags, count):

@@ -9,7 +9,6 @@ from PIL import Image
 
 import cardgen
 from cardgen import limits
-from cardgen.pipeline import export_checks
 from cardgen.render.images.raster import Raster
 from tests.support.faces import Drawn, near, picture_bytes, svg
 from tests.support.games import codes, write_game
@@ -96,5 +95,5 @@ def test_unpacking_has_a_time_limit(tmp_path, monkeypatch):
 def test_a_pdf_that_copy_shops_refuse(tmp_path, monkeypatch):
     folder = game(tmp_path, "png", (640, 960))
     assert codes(cardgen.build(folder, tmp_path)) == []
-    monkeypatch.setattr(export_checks, "_LARGE_PDF_BYTES", limits.MEGABYTE)
+    monkeypatch.setattr("cardgen.pipeline.build._LARGE_PDF_BYTES", limits.MEGABYTE)
     assert [(it.code, it.file[-5:]) for it in cardgen.build(folder, tmp_path).diagnostics] == [("large-pdf", "d.pdf")]

@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from cardgen import limits
-from cardgen.pipeline.download import DownloadFailed, table_address
+from cardgen.pipeline.pull import DownloadFailed, table_address
 from tests.support.cli import run
 from tests.support.games import write_game
 

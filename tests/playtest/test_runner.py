@@ -2,7 +2,7 @@ import pickle
 
 import pytest
 
-from cardgen.playtest.runner import Plan, Simulation, play_all
+from cardgen.playtest.simulate import Plan, Simulation, play_all
 from tests.support.playtest import ToyRace
 
 

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from cardgen.playtest.totals import luck
+from cardgen.playtest.simulate import luck
 
 DECK = {"a": 2, "b": 1, "c": 1}
 

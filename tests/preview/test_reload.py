@@ -17,8 +17,8 @@ from cardgen.export.options import Options
 from cardgen.preview import reload
 from cardgen.preview.images import PictureChanged
 from cardgen.preview.json_views import game_json, joins_json
+from cardgen.preview.reload import Watch
 from cardgen.preview.state import PreviewState
-from cardgen.preview.watch import Watch
 from cardgen.render.face import Face
 from cardgen.render.resources import Resources
 from cardgen.spec.find_game import locate

@@ -11,7 +11,7 @@ from cardgen.diagnostics import Span
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, Table
 from cardgen.playtest.results import compute_results
-from cardgen.playtest.runner import Plan, Simulation, play_all
+from cardgen.playtest.simulate import Plan, Simulation, play_all
 from cardgen.rules.protocols import Outcome, Profile, Rate
 from cardgen.units import Size
 from tests.support.tiny_game import svg

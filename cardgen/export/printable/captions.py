@@ -7,8 +7,8 @@ from cardgen.pdf.drawing import GRAY, INK, RULE, PageDrawer, TextStyle
 from cardgen.render.problems import missing_glyphs
 from cardgen.render.result import RenderedGame
 from cardgen.render.text.style import StyledText
+from cardgen.sheets.cut_marks import CaptionArea
 from cardgen.sheets.geometry import between
-from cardgen.sheets.marks import CaptionArea
 from cardgen.sheets.printer import is_landscape
 from cardgen.units import Rect, Size
 

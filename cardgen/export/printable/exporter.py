@@ -6,9 +6,8 @@ from cardgen.diagnostics import Diagnostic
 from cardgen.export.job import Exported, Job
 from cardgen.export.options import Options
 from cardgen.export.printable.batches import batch_notes, batch_warnings, packing_notes, plan_batches
-from cardgen.export.printable.boards import plan_board, write_board
 from cardgen.export.printable.captions import notes_on_names
-from cardgen.export.printable.cards import write_batch
+from cardgen.export.printable.draw_sheets import plan_board, write_batch, write_board
 from cardgen.export.printable.guide import write_guide
 from cardgen.model.game import Template
 from cardgen.render.result import Bleeds

@@ -8,8 +8,8 @@ from cardgen.pdf.drawing import ACCENT, GRAY, PageDrawer, TextStyle
 from cardgen.render.face import Face
 from cardgen.render.images.fit import ASPECTS, fit_image
 from cardgen.render.images.loader import Picture
+from cardgen.render.text.line_breaking import Align, TextBlock
 from cardgen.render.text.style import Paint, Style, StyledText
-from cardgen.render.text.wrap import Align, TextBlock
 from cardgen.rulebook.blocks import Phrase, Words
 from cardgen.units import MM_PER_POINT, Rect, Size
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from cardgen.connectors.placing import CHAIN_ACROSS, chain_place, chain_view
 from cardgen.connectors.tiles import Kinds, TileSet
-from cardgen.games.families.position import DealtPosition, family_profile
+from cardgen.games.families.game_state import DealtPosition, family_profile
 from cardgen.games.families.settings import FamilySettings, bad_cell, read_points
 from cardgen.model.game import Game
 from cardgen.model.scene import PlacedCard, Scene

@@ -7,10 +7,10 @@ from random import Random
 from typing import NamedTuple, Self
 
 from cardgen.connectors.placing import TilePlacer
-from cardgen.connectors.results import LaidCard
 from cardgen.connectors.tiles import Cell, GameTile, TileSet
+from cardgen.connectors.verdicts import LaidCard
 from cardgen.diagnostics import counted, error, quoted, suggest
-from cardgen.games.families.position import DealtPosition, family_profile
+from cardgen.games.families.game_state import DealtPosition, family_profile
 from cardgen.games.families.settings import FamilySettings
 from cardgen.model.game import Board, Game, Grid
 from cardgen.model.node import Node

@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 
 from cardgen.connectors.complete import card_with_several_kinds
 from cardgen.connectors.placing import TilePlacer
-from cardgen.connectors.results import LaidCard
 from cardgen.connectors.tiles import Cell, GameTile, Kinds, TileSet
+from cardgen.connectors.verdicts import LaidCard
 from cardgen.diagnostics import error, listed, quoted, suggest
-from cardgen.games.families.position import DealtPosition, family_profile
+from cardgen.games.families.game_state import DealtPosition, family_profile
 from cardgen.games.families.settings import FamilySettings, read_points
 from cardgen.model.game import Game
 from cardgen.model.node import Node

@@ -5,8 +5,7 @@ from random import Random
 from typing import Protocol
 
 from cardgen.games.line.cards import ROUNDS, SLOTS, LineSlot, Obstacle, Trick, environment_of, group_copies, indexes
-from cardgen.games.line.rules import GameState, fits, links, suits
-from cardgen.games.line.scoring import chains
+from cardgen.games.line.rules import GameState, chains, fits, links, suits
 
 _Swap = tuple[int, Trick]
 _OpenChains = dict[int, tuple[int, int]]

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
-from cardgen.connectors.results import CheckResult, Join
+from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import Fault, Span, error
 from cardgen.games.line.cards import (
     IDENTITY,
@@ -22,7 +22,7 @@ from cardgen.games.line.cards import (
 from cardgen.games.line.examples import replay_example
 from cardgen.games.line.find_card import check_line, find_line, missing_copies
 from cardgen.games.line.read import TRICK_KINDS, KindList, read_game_data, trick_kind
-from cardgen.games.line.scoring import scorecard
+from cardgen.games.line.rules import scorecard
 from cardgen.games.line.search import WitnessFinder
 from cardgen.games.line.simulator import LineSimulator
 from cardgen.games.line.validate import check_game

@@ -8,9 +8,8 @@ from typing import Any
 from cardgen.games.line.bots import Bot, Evaluator, RandomBot, SmartBot
 from cardgen.games.line.cards import OPENING_DRAFTS, REPLACING_AT, ROUNDS, SLOTS, TRICKS, Obstacle, Trick, tricks_needed
 from cardgen.games.line.read import GameData
-from cardgen.games.line.rules import GameState
+from cardgen.games.line.rules import Chain, GameState, chain_score, chains
 from cardgen.games.line.scene import SceneLayout
-from cardgen.games.line.scoring import Chain, chain_score, chains
 from cardgen.model.scene import Scene
 from cardgen.rules.position import Action, Position, SeatView, ShownCard, ShownZone
 from cardgen.rules.protocols import GameRecord, Outcome, Profile, Rate

@@ -6,8 +6,8 @@ Every connector gets a witness from search.py, or a diagnostic that says why it 
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from cardgen.connectors.results import CheckResult
 from cardgen.connectors.union_find import Groups
+from cardgen.connectors.verdicts import CheckResult
 from cardgen.diagnostics import Diagnostic, counted, error, has_errors, listed, quoted, suggest, warning
 from cardgen.games.line.cards import (
     IDENTITY,

@@ -2,8 +2,8 @@
 
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, error, quoted, suggest
 from cardgen.files import GameFiles, shown
-from cardgen.games.python.position import PythonPosition
 from cardgen.games.python.script import RulesScript
+from cardgen.games.python.simulator import PythonPosition
 from cardgen.games.python.table import RulesTable, deck_cards, with_numbers
 from cardgen.model.game import Game
 from cardgen.model.node import Node

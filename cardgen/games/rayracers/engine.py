@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from functools import cached_property
 
-from cardgen.connectors.results import CheckResult, Join
+from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import CardgenError, Fault, Span, error
 from cardgen.games.rayracers.cards import BOARD, BREAKTHRU, DECK, FORWARD, HEADINGS, TURNS
 from cardgen.games.rayracers.examples import replay_example

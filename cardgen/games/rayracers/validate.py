@@ -7,13 +7,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
-from cardgen.connectors.results import CheckResult
+from cardgen.connectors.verdicts import CheckResult
 from cardgen.diagnostics import Diagnostic, counted, error, listed, quoted, warning
-from cardgen.games.rayracers.bounds import UnplayedCards, unplayed_cards
 from cardgen.games.rayracers.cards import BREAKTHRU, DECK, FORWARD, LEFT, RIGHT, Arena, Seat, Setup
 from cardgen.games.rayracers.read import GameData
 from cardgen.games.rayracers.rules import COVER, PLAY
-from cardgen.games.rayracers.search import CROSS, MOST_POSITIONS, Goal, NoWitness, Witness, find_witness, uses_of
+from cardgen.games.rayracers.search import (
+    CROSS,
+    MOST_POSITIONS,
+    Goal,
+    NoWitness,
+    UnplayedCards,
+    Witness,
+    find_witness,
+    unplayed_cards,
+    uses_of,
+)
 from cardgen.model.game import Deck
 from cardgen.model.table import Card
 

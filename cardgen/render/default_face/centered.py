@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from cardgen.model.game import Deck
 from cardgen.model.outline import Outline, edges_of
-from cardgen.render.default_face.columns import Column, ems
 from cardgen.render.default_face.layout import BodyText, FaceLayout, FaceLine, body_text, chip_width
-from cardgen.render.default_face.roles import Roles
-from cardgen.render.text.wrap import MIN_POINTS
+from cardgen.render.default_face.roles import Column, Roles, ems
+from cardgen.render.text.line_breaking import MIN_POINTS
 from cardgen.units import MM_PER_POINT, Rect
 
 _LARGEST_TOKEN_MM = 35

@@ -9,9 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
-from cardgen.render.default_face.columns import RULES, Column, ems, text_height
-from cardgen.render.default_face.roles import Roles
-from cardgen.render.text.wrap import MIN_POINTS
+from cardgen.render.default_face.roles import RULES, Column, Roles, ems, text_height
+from cardgen.render.text.line_breaking import MIN_POINTS
 from cardgen.units import CARD_SIZES, MM_PER_POINT, Rect, Size
 
 PassageStyle = Literal["plain", "bold", "italic", "labeled"]

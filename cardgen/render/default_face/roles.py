@@ -1,33 +1,241 @@
-"""Gives each column a role on the card. Roles come from the whole table, so that all of a deck's cards look alike."""
+"""Gives each column a role on the card, by its header and its values, and chooses the color that tints each card.
 
+Roles come from the whole table, so that all of a deck's cards look alike.
+"""
+
+import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+import unicodedata
+import zlib
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import cycle
 from typing import NamedTuple
 
 from cardgen.model.game import Deck, Game, Pictures
 from cardgen.model.outline import Outline
-from cardgen.render.default_face.colors import Accent, accent_by_name, chosen_accent, holds_codes, stated_accent
-from cardgen.render.default_face.columns import (
-    ANSWER,
-    BACK,
-    COLOR,
-    COST,
-    CREDIT,
-    FLAVOR,
-    KIND,
-    QUESTION,
-    RULES,
-    TITLE,
-    WORTH,
-    Column,
-    ems,
-    words_of,
-)
-from cardgen.render.images.icons import icon_names
+from cardgen.model.table import Card
+from cardgen.render.images.loader import icon_names
+from cardgen.render.svg.values import css_color, parse_color
+from cardgen.render.text.line_breaking import MIN_POINTS
 from cardgen.render.text.markup import SYMBOL_ICONS
-from cardgen.render.text.wrap import MIN_POINTS
 from cardgen.units import MM_PER_POINT, Rect
+
+_LEADING = 1.2
+_LINE_BREAK_EMS = 20
+_FILLED = 0.9
+"""How much of a line wrapped text fills."""
+
+
+def _words_of(text: str) -> list[str]:
+    """A text's words, in lower case and without accents."""
+    letters = (letter for letter in unicodedata.normalize("NFKD", text) if not unicodedata.combining(letter))
+    return re.findall(r"[^\W_]+", "".join(letters).casefold())
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(_words_of(text))
+
+
+TITLE = _words("name title nombre nom nome naam namn navn nazwa titel titre título titolo название имя 名前 名称 이름")
+_COST = _words("cost mana price coste costo custo coût kosten koszt precio prix preis цена стоимость コスト 费用 비용")
+_WORTH = _words("points pts vp value rank puntos pontos punti punkte valor valeur wert очки")
+_KIND = _words(
+    "type types subtype supertype kind class category faction suit rarity element tribe school tags traits "
+    "tipo clase categoría facción palo rareza classe catégorie rareté typ klasse kategorie fraktion seltenheit "
+    "тип класс масть タイプ 種類 类型 종류"
+)
+_COLOR = _words("color colour colors colours couleur farbe colore cor kleur färg kolor цвет 色 颜色 색상")
+RULES = _words(
+    "text rules rule description desc effect ability body card main oracle texto efecto descripción reglas texte "
+    "effet testo effetto efeito descrição beschreibung effekt tekst текст описание эффект テキスト 効果 效果 효과"
+)
+FLAVOR = _words("flavor flavour flavortext fluff lore quote ambientación cita ambiance citation zitat フレーバー")
+_CREDIT = _words("artist illustrator credit credits copyright version edition expansion artista ilustrador artiste")
+_QUESTION = _words("question questions q clue pregunta pergunta frage domanda vraag pytanie вопрос 問題 问题")
+_ANSWER = _words(
+    "answer answers solution correct option choice respuesta resposta réponse antwort lösung risposta antwoord "
+    "odpowiedź ответ 答え 答案"
+)
+BACK = _words("back backs cardback backside reverse reverso dorso verso rückseite retro achterkant рубашка 裏面 背面")
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column of a table. `cells` has one for each card, blank or not."""
+
+    key: str
+    header: str
+    cells: tuple[str, ...]
+    label: str = ""
+    """Its header as it prints, in the edition's language."""
+
+    @staticmethod
+    def of(key: str, header: str, rows: Sequence[Card], translate: Callable[[str], str] = str) -> "Column":
+        header = " ".join(header.split())
+        return Column(key, header, tuple(row.fields.get(key, "").strip() for row in rows), translate(header))
+
+    @cached_property
+    def values(self) -> tuple[str, ...]:
+        """Each text once, in the table's order."""
+        return tuple(filter(None, dict.fromkeys(self.cells)))
+
+    @cached_property
+    def filled(self) -> float:
+        """The share of its cells that are not blank."""
+        return 1 - self.cells.count("") / len(self.cells)
+
+    @cached_property
+    def widest(self) -> float:
+        """Its widest cell, in ems. One of several lines counts as long, since only running text has room for it."""
+        return max((ems(value) + _LINE_BREAK_EMS * value.count("\n") for value in self.values), default=0)
+
+    @property
+    def is_tiny(self) -> bool:
+        """Whether its cells are as short as a playing card's rank."""
+        return self.widest < 2.5
+
+    def header_has(self, words: Collection[str]) -> bool:
+        """Whether its header has one of these words."""
+        return any(word in words for word in _words_of(self.header))
+
+    def header_has_only(self, words: Collection[str]) -> bool:
+        return all(word in words for word in _words_of(self.header))
+
+
+def ems(text: str) -> float:
+    """About how wide a text is, erring on the wide side. The layout needs no more, since every box shrinks its text."""
+    if text.isascii():
+        return len(text) * (0.62 if len(text) < 6 or text.isupper() else 0.53)
+    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.57 for letter in text)
+
+
+def text_height(widths: Sequence[float], points: float, room: float) -> float:
+    """The height in mm of paragraphs that are `widths` ems long, when wrapped to `room` mm."""
+    em = points * MM_PER_POINT
+    return sum(math.ceil(width * em / (room * _FILLED)) or 1 for width in widths) * em * _LEADING
+
+
+PLAIN = "#46607f"
+_PALETTE = (
+    "#2470bf",
+    "#cf3b30",
+    "#2e8b4c",
+    "#e5791a",
+    "#7f4bb3",
+    "#14939b",
+    "#db5c9a",
+    "#8a5a33",
+    "#e6b400",
+    "#858b94",
+)
+_CODE = re.compile(r"#[0-9a-f]{6}|(rgb|hsl)a?\(.*\)", re.IGNORECASE)
+_BARE_CODE = re.compile(r"#[0-9a-f]{3}|#?[0-9a-f]{6}", re.IGNORECASE)
+_PALEST = 215
+
+_COLORS = {
+    "#cf3b30": "red rojo roja rouge rot rosso vermelho rood красный 赤 fire flame fuego feu feuer hearts diamonds",
+    "#2470bf": "blue azul bleu blau blu blauw синий 青 water agua eau wasser sea river",
+    "#2e8b4c": "green verde vert grün groen зелёный 緑 nature forest wood grass leaf",
+    "#e6b400": "yellow amarillo amarilla jaune gelb giallo amarelo geel жёлтый 黄 gold light lightning electric",
+    "#e5791a": "orange naranja arancione laranja oranje оранжевый",
+    "#7f4bb3": "purple violet morado violeta lila viola roxo paars фиолетовый 紫",
+    "#db5c9a": "pink rosa rose roze розовый",
+    "#8a5a33": "brown marrón marron braun marrone bruin коричневый earth land tierra terre erde",
+    "#24272e": "black negro negra noir schwarz nero preto zwart чёрный 黒 dark shadow spades clubs",
+    "#858b94": "gray grey gris grau grigio cinza grijs серый neutral colorless",
+    "#cfc8b4": "white blanco blanca blanc weiß bianco branco wit белый 白",
+    "#93b53a": "meadow field plain plains",
+    "#4aaec9": "air wind ice aire luft",
+}
+_METALS = {"silver": "#858b94", "iron": "#555c68", "copper": "#b8622f", "bronze": "#8a5a33"}
+_NAMED_COLORS: Mapping[str, str] = {word: color for color, words in _COLORS.items() for word in _words_of(words)}
+"""Colors for words that bring a color to mind. CSS's own red and yellow are too harsh to print."""
+
+
+class Accent(NamedTuple):
+    """The color for each text of a column, which is the `card`'s or the `variant`'s."""
+
+    owner: str
+    column: Column
+    colors: Mapping[str, str]
+
+    @property
+    def in_hex(self) -> bool:
+        """Whether the cells can be used as they are, which also serves for colors that are typed later."""
+        return all(_BARE_CODE.fullmatch(value) for value in self.column.values) and _holds_codes(self.column)
+
+    @property
+    def adjusted(self) -> Mapping[str, str]:
+        """The colors that differ from their code."""
+        return {code: color for code, color in self.colors.items() if color[1:] != code.lstrip("#").lower()}
+
+
+def _stated_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
+    """The colors that a column states. A cell that names none stays plain, since any guess might be wrong."""
+    for column in columns:
+        if column.header_has(_COLOR) or _holds_codes(column):
+            colors = {value: color for value in column.values if (color := _color(value))}
+            if colors:
+                return Accent(owner, column, colors)
+    return None
+
+
+def _chosen_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
+    """A color for each value of the first column that has few enough."""
+    for column in columns:
+        # By the alphabet, so that sorting the table changes no card.
+        kinds = sorted({value.casefold() for value in column.values})
+        if 1 < len(kinds) <= len(_PALETTE) and not column.header_has(_COLOR):
+            named = {kind: _color_named(kind) for kind in kinds}
+            spare = (color for color in _PALETTE if color not in named.values())
+            colors = {kind: color or next(spare) for kind, color in named.items()}
+            return Accent(owner, column, {value: colors[value.casefold()] for value in column.values})
+    return None
+
+
+def kind_colors(kinds: Sequence[Card]) -> dict[str, str]:
+    """A color for each of a connector's kinds: its own `color`, one that its name brings to mind, or a spare one."""
+    colors: dict[str, str] = {}
+    for kind in kinds:
+        named = _color_named(kind.name.casefold())
+        if color := _color(kind.fields.get("color", "").strip()) or (named not in colors.values() and named):
+            colors[kind.name] = color
+    spare = cycle([color for color in _PALETTE if color not in colors.values()] or _PALETTE)
+    return {kind.name: colors.get(kind.name) or next(spare) for kind in kinds}
+
+
+def _accent_by_name(column: Column) -> Accent:
+    """A color for each name that depends on that name alone, so that a new token recolors no other."""
+
+    def color(name: str) -> str:
+        word = name.casefold()
+        own = _METALS.get(word) or _color_named(word) or _color_named(f"{word}s")
+        return own or _PALETTE[zlib.crc32(word.encode(errors="replace")) % len(_PALETTE)]
+
+    return Accent("card", column, {name: color(name) for name in column.values})
+
+
+def _holds_codes(column: Column) -> bool:
+    """Whether every cell is a color's code, which is for showing and not for reading."""
+    pattern = _BARE_CODE if column.header_has(_COLOR) else None
+    return all((_CODE.fullmatch(it) or (pattern and pattern.fullmatch(it))) and _color(it) for it in column.values)
+
+
+def _color_named(text: str) -> str | None:
+    suit = SYMBOL_ICONS.get(text.rstrip("\ufe0f"))
+    return _NAMED_COLORS.get(f"{suit}s" if suit else " ".join(_words_of(text)))
+
+
+def _color(text: str) -> str | None:
+    found = parse_color(_color_named(text) or (f"#{text.lstrip('#')}" if _BARE_CODE.fullmatch(text) else text))
+    if found is None:
+        return None
+    # Nearly white lines would vanish on the paper.
+    red, green, blue = (round(level * min(1, _PALEST / (min(found[0]) or 1))) for level in found[0])
+    return css_color((red, green, blue))
+
 
 _PICTURE = re.compile(r".+\.(png|jpe?g|svg|webp|gif|tiff?|bmp|avif|heic)", re.IGNORECASE)
 _NUMBER = re.compile(r".*\d.*|[A-Z]|\W+")
@@ -118,22 +326,22 @@ def find_roles(game: Game, deck: Deck) -> Roles:
     pool = _Unassigned(columns)
     title = pool.one(lambda it: it.key == "name")
     pictures = pool.take(lambda it: it.key != "id" and _names_pictures(it), _MOST_PICTURES)
-    credits = pool.take(lambda it: (it.key == "id" or it.header_has(CREDIT)) and it.widest <= _LINE_EMS)
-    pool.take(holds_codes)
+    credits = pool.take(lambda it: (it.key == "id" or it.header_has(_CREDIT)) and it.widest <= _LINE_EMS)
+    pool.take(_holds_codes)
     edges = _find_edges(pool.left, game, deck)
     pool.take(lambda it: edges and it in edges.columns.values())
     title = title or pool.one(lambda it: it.header_has(TITLE) and it.widest <= _LINE_EMS)
     flavor = pool.one(lambda it: it.header_has(FLAVOR) and it.widest > _FACT_EMS)
     kinds = pool.take(lambda it: _is_kind(it) and len(columns) > 1, _MOST_KINDS)
-    quiz = any(it.header_has(QUESTION) for it in pool.left)
+    quiz = any(it.header_has(_QUESTION) for it in pool.left)
     title = title or pool.one(
         lambda it: _is_title(it) and not (quiz and _is_answer(it)), lambda it: len(pool.left) == 1 and not flavor
     )
     # With no title, a quiz card starts with its question: a badge or a row of facts would put the answer above it.
-    asked = pool.take(lambda it: quiz and not title and (it.header_has(QUESTION) or _is_answer(it)))
+    asked = pool.take(lambda it: quiz and not title and (it.header_has(_QUESTION) or _is_answer(it)))
     badge = pool.one(
-        lambda it: _is_stat(it) and it.header_has(COST),
-        lambda it: _is_stat(it) and it.header_has(WORTH),
+        lambda it: _is_stat(it) and it.header_has(_COST),
+        lambda it: _is_stat(it) and it.header_has(_WORTH),
         lambda it: _is_stat(it) and sum(map(_is_stat, pool.left)) == 1,
     )
     stats = pool.take(_is_stat)
@@ -154,11 +362,11 @@ def find_roles(game: Game, deck: Deck) -> Roles:
         prose=prose,
         flavor=flavor,
         credits=credits,
-        variant=tuple(column for column in variant if column.key == "name" or not holds_codes(column)),
-        accent=stated_accent("card", [column for column in columns if column.key not in ("name", "id")])
-        or stated_accent("variant", variant)
-        or chosen_accent("variant", variant)
-        or chosen_accent("card", [*kinds, *filter(_repeats, pool.left)]),
+        variant=tuple(column for column in variant if column.key == "name" or not _holds_codes(column)),
+        accent=_stated_accent("card", [column for column in columns if column.key not in ("name", "id")])
+        or _stated_accent("variant", variant)
+        or _chosen_accent("variant", variant)
+        or _chosen_accent("card", [*kinds, *filter(_repeats, pool.left)]),
         meant_for_back=_meant_for_back(columns, pictures),
     )
 
@@ -169,7 +377,7 @@ def with_own_looks(roles: Roles, game: Game) -> Roles:
         return roles
     return replace(
         roles,
-        accent=roles.accent or (None if roles.edges else accent_by_name(roles.title)),
+        accent=roles.accent or (None if roles.edges else _accent_by_name(roles.title)),
         emblem=roles.emblem or (None if roles.pictures else _emblem((roles.title,), game)),
     )
 
@@ -199,7 +407,7 @@ def _meant_for_back(columns: Sequence[Column], pictures: Sequence[Column]) -> Co
 
 
 def _is_answer(column: Column) -> bool:
-    return column.header_has(ANSWER) or column.key in ("a", "b", "c", "d")
+    return column.header_has(_ANSWER) or column.key in ("a", "b", "c", "d")
 
 
 def _is_number(column: Column) -> bool:
@@ -213,8 +421,8 @@ def _is_stat(column: Column) -> bool:
 
 def _is_kind(column: Column) -> bool:
     """Its words make sense without their header."""
-    named = column.header_has(KIND | COLOR) or column.header_has_only({"icon", "symbol"})
-    plain = len(words_of(column.header)) == 1 or column.header_has({"card", "line", "carta", "carte"})
+    named = column.header_has(_KIND | _COLOR) or column.header_has_only({"icon", "symbol"})
+    plain = len(_words_of(column.header)) == 1 or column.header_has({"card", "line", "carta", "carte"})
     signs = all(value[0] in SYMBOL_ICONS for value in column.values)
     return named and plain and column.widest <= _LINE_EMS and (signs or not _is_number(column))
 
@@ -256,7 +464,7 @@ def _find_edges(columns: Sequence[Column], game: Game, deck: Deck) -> Edges | No
     cramped = min(deck.size) - 2 * deck.safe < _LEAST_ROOM_MM
     if not opposite or cramped or any(it.widest > longest for it in found.values()):
         return None
-    accent = chosen_accent("card", [Column("", "", tuple(cell for it in found.values() for cell in it.values))])
+    accent = _chosen_accent("card", [Column("", "", tuple(cell for it in found.values() for cell in it.values))])
     return Edges(dict(sorted(found.items())), accent.colors if accent else {})
 
 

@@ -16,17 +16,15 @@ from cardgen.files import shown
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, parse_whole
 from cardgen.render.default_face.centered import has_room_for_labels, is_centered, lay_out_centered
-from cardgen.render.default_face.colors import PLAIN
-from cardgen.render.default_face.columns import Column, ems
 from cardgen.render.default_face.layout import Passage, lay_out
-from cardgen.render.default_face.roles import Roles, find_roles, tab_width, with_own_looks
+from cardgen.render.default_face.roles import PLAIN, Column, Roles, ems, find_roles, tab_width, with_own_looks
 from cardgen.render.default_face.tile import lay_out_tile, tile_connector
 from cardgen.render.face import Face
 from cardgen.render.problems import Problem
 from cardgen.render.resources import Resources
 from cardgen.render.side import SideRenderer
+from cardgen.render.text.line_breaking import MIN_POINTS
 from cardgen.render.text.markup import SYMBOL_ICONS
-from cardgen.render.text.wrap import MIN_POINTS
 from cardgen.units import Rect, Size
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")

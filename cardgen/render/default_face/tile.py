@@ -4,11 +4,10 @@ import math
 from typing import NamedTuple
 
 from cardgen.model.game import Connector, Deck, Game
-from cardgen.render.default_face.colors import kind_colors
-from cardgen.render.default_face.columns import ems
-from cardgen.render.images.icons import icon_names
+from cardgen.render.default_face.roles import ems, kind_colors
+from cardgen.render.images.loader import icon_names
 from cardgen.render.svg.values import parse_color
-from cardgen.render.text.wrap import MIN_POINTS
+from cardgen.render.text.line_breaking import MIN_POINTS
 from cardgen.units import MM_PER_POINT, Size
 
 _SYMBOLS = ("diamond", "star", "plus", "moon", "heart", "gear", "bolt", "club", "sun", "cross", "spade")

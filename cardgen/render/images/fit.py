@@ -13,8 +13,8 @@ from cardgen.render.problems import Problem
 from cardgen.render.svg.corrections import reviewed
 from cardgen.render.svg.percentages import with_defaults_in_view
 from cardgen.render.svg.values import fitted
+from cardgen.render.text.line_breaking import Typesetter
 from cardgen.render.text.style import Paint, Style, StyledText
-from cardgen.render.text.wrap import Typesetter
 from cardgen.units import MM_PER_INCH, Rect
 
 ASPECTS = {"contain": "xMidYMid meet", "cover": "xMidYMid slice", "stretch": "none"}

@@ -1,4 +1,4 @@
-"""Finds and reads a game's picture and icon files."""
+"""Finds and reads a game's picture and icon files. The game's own icons come before the built-in ones."""
 
 import os
 import re
@@ -8,14 +8,52 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from cardgen import limits
-from cardgen.diagnostics import Fault, error
-from cardgen.files import GameFiles, is_remote, read_once
-from cardgen.render.images.icons import find_icon, icon_files
+from cardgen import bundled, limits
+from cardgen.diagnostics import Fault, error, nearest, quoted
+from cardgen.files import GameFiles, is_remote, read_once, shown
 from cardgen.render.images.raster import PictureTooLarge, Raster
 from cardgen.render.problems import Problem
 from cardgen.render.svg.parse import EmbeddedPictures, decode_svg
 from cardgen.units import Rect
+
+_ICON_KINDS = (".svg", ".png", ".jpg", ".jpeg", ".webp")
+
+
+def _find_icon(
+    name: str, folder: Path | None, files: GameFiles, list_icons: Callable[[Path | None], dict[str, Path]]
+) -> Path:
+    """`folder` holds the game's own icons, if it has any. `list_icons` is a cached `_icon_files`. Raises Fault."""
+    own, built_in = list_icons(folder), list_icons(bundled.ICONS)
+    files.seen.add(folder or files.folder / "icons")
+    key = _icon_key(name)
+    if folder and (key in own or "/" in name or "\\" in name):
+        kind = "" if key in own or name.lower().endswith(_ICON_KINDS) else ".svg"
+        return files.find(own[key].name if key in own else name + kind, None, folder)
+    if key in built_in:
+        return built_in[key]
+    match = nearest(key, [*own, *built_in])
+    where = shown(folder or files.folder / "icons")
+    hint = f'did you mean "{match}"?' if match else f"put {quoted(name + '.svg')} in {where}"
+    raise Fault(error("unknown-icon", f"there is no icon {quoted(name)}", hint, None))
+
+
+def icon_names(folder: Path | None) -> set[str]:
+    """The names of a game's icons and the built-in ones."""
+    return {*_icon_files(folder), *_icon_files(bundled.ICONS)}
+
+
+def _icon_key(name: str) -> str:
+    word = name.lower()
+    return re.sub(r"[\s_]+", "-", word.rpartition(".")[0] if word.endswith(_ICON_KINDS) else word)
+
+
+def _icon_files(folder: Path | None) -> dict[str, Path]:
+    """By name. Of two kinds of one icon, the SVG sorts last and wins."""
+    try:
+        files = sorted(folder.iterdir(), key=lambda file: (file.suffix.lower() == ".svg", file)) if folder else []
+    except OSError:
+        return {}
+    return {_icon_key(file.name): file for file in files if file.suffix.lower() in _ICON_KINDS}
 
 
 class SvgFile(NamedTuple):
@@ -48,7 +86,7 @@ class ImageLoader:
         """`rasters` holds the pixel pictures that are known to be whole, by file. Those that it opens are added."""
         self._files, self._icons, self._embedded, self._rasters = files, icons, embedded, rasters
         self._known: dict[Path, Raster | SvgFile | Fault] = {}
-        self._list_icons = cache(icon_files)
+        self._list_icons = cache(_icon_files)
 
     def picture(self, name: str) -> Raster | SvgFile:
         """The file that a cell or a template names, from the game's folder."""
@@ -70,7 +108,7 @@ class ImageLoader:
 
     def icon(self, name: str) -> Raster | SvgFile:
         """The game's own icon of this name, or else the built-in one."""
-        return self._file(find_icon(name, self._icons, self._files, self._list_icons))
+        return self._file(_find_icon(name, self._icons, self._files, self._list_icons))
 
     def _file(self, path: Path) -> Raster | SvgFile:
         read = partial(self._files.read, path, None, limits.BINARY_FILE_BYTES)

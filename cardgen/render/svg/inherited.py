@@ -10,10 +10,9 @@ from cardgen.render.problems import Problem
 from cardgen.render.svg import allowlist, values
 from cardgen.render.svg.attributes import Attributes, unsupported, write_attributes
 from cardgen.render.svg.features import css_features
-from cardgen.render.text.font_hints import unknown_font
-from cardgen.render.text.fonts import DEFAULT_FAMILY
+from cardgen.render.text.fonts import DEFAULT_FAMILY, unknown_font
+from cardgen.render.text.line_breaking import Typesetter
 from cardgen.render.text.style import Paint, Style
-from cardgen.render.text.wrap import Typesetter
 from cardgen.units import Size
 
 _NAMED_WEIGHTS = {"bold": 700, "bolder": 700, "lighter": 300}

@@ -13,9 +13,9 @@ from cardgen.render.svg.inherited import InheritedStyle
 from cardgen.render.svg.parse import refuse_depth
 from cardgen.render.svg.split import Slot, SvgSplitter
 from cardgen.render.text.checks import read_markup
+from cardgen.render.text.line_breaking import Typesetter
 from cardgen.render.text.markup import Emphasis, MarkupReader
 from cardgen.render.text.style import Style, StyledText
-from cardgen.render.text.wrap import Typesetter
 from cardgen.units import MM_PER_POINT
 
 _TEXT_CHILDREN = ("a", "flowDiv", "flowPara", "flowSpan", "textPath", "tspan")

@@ -16,12 +16,20 @@ from cardgen.render.svg.split import Slot, SvgSplitter
 from cardgen.render.text import bidi
 from cardgen.render.text.checks import missing_features
 from cardgen.render.text.fonts import Word
-from cardgen.render.text.lines import ParagraphStyle
+from cardgen.render.text.line_breaking import (
+    MIN_POINTS,
+    Align,
+    InlineIcon,
+    ParagraphStyle,
+    Run,
+    TextBlock,
+    Typesetter,
+    set_parts,
+)
 from cardgen.render.text.markup import with_symbol_icons
 from cardgen.render.text.outlines import outlined, placed_glyphs
 from cardgen.render.text.shaping import ShapedParagraph, Shaper
 from cardgen.render.text.style import StyledText
-from cardgen.render.text.wrap import MIN_POINTS, Align, InlineIcon, Run, TextBlock, Typesetter, set_parts
 from cardgen.units import MM_PER_POINT
 
 _ANCHORS = {"middle": 0.5, "end": 1.0}

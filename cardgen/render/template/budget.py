@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import Any, TypeVar
 
 from cardgen import limits
-from cardgen.render.template.printing import without_address
+from cardgen.render.template.variables import without_address
 
 T = TypeVar("T")
 

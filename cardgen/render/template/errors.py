@@ -12,8 +12,7 @@ from cardgen.render.problems import Problem
 from cardgen.render.template.budget import BudgetExceeded
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.functions import BadArgument, TemplateFunctions
-from cardgen.render.template.inserted_checks import TextAsNumber
-from cardgen.render.template.sandbox import NO_OWNER
+from cardgen.render.template.sandbox import NO_OWNER, TextAsNumber
 from cardgen.render.template.variables import Variables
 
 _TEXT_AS_NUMBER = "cells and values are text: write card.cost | int, or | float, to compute with one"

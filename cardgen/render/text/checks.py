@@ -1,13 +1,40 @@
 """Reads markup and checks what a text asks of its fonts, for `text()` and for SVG's own text alike."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from cardgen.diagnostics import error, quoted, warning
 from cardgen.render.problems import Problem
-from cardgen.render.text.breaks import NEVER_HYPHENATED, hyphenator
+from cardgen.render.text.break_points import NEVER_HYPHENATED, hyphenator
+from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.markup import Emphasis, MarkupReader
 from cardgen.render.text.shaping import Shaper
 from cardgen.render.text.style import Style, StyledText
+
+
+def borrowed_letter(text: str, runs: Sequence[Run]) -> tuple[Problem, ...]:
+    """A warning for the first such letter in the runs of `text`, if there is one.
+
+    A change of font between two scripts, or for a symbol, is what fallback fonts are for.
+    """
+    for left, right in pairwise(runs):
+        if left.font is right.font or left.y != right.y:
+            continue
+        before, after = left.text[-1:], right.text[:1]
+        if not (before.isalpha() and after.isalpha() and _script(before) == _script(after)):
+            continue
+        for letter, has, lacks in ((after, right.font, left.font), (before, left.font, right.font)):
+            if not lacks.covers(letter):
+                message = f"the font {lacks.name} has no {quoted(letter)}, so it is set in {has.name} within a word"
+                hint = "use a font that has all the letters of this language"
+                return (Problem(warning("mixed-fonts", message, hint, None), text, character=letter),)
+    return ()
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]
+
 
 # A font without one of these is usually so already.
 _OFTEN_THE_DEFAULT = frozenset(("lnum", "pnum", "tnum", "kern", "liga", "clig", "calt"))

@@ -1,22 +1,27 @@
 """A game's fonts: choosing one by family, weight and slant, and the glyphs and outlines that it gives a word.
 
+The machine's own fonts are never used. They are only looked at for the warning about a family that a game lacks.
+
 This is the only module of the renderer that uses HarfBuzz.
 """
 
 import importlib
 import io
+import os
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
+from cardgen.diagnostics import listed, nearest, quoted, warning
 from cardgen.model.text_style import Features
 from cardgen.render.matrix import number
+from cardgen.render.problems import Problem
 
 Point = tuple[float, float]
 Outline = list[tuple[str, tuple[Point, ...]]]
@@ -304,7 +309,7 @@ class _PathPen:
         self.commands.append(("Z", ()))
 
 
-def names_in_file(path: str) -> set[str]:
+def _names_in_file(path: str) -> set[str]:
     """The names by which the fonts in a file can be asked for, in lower case."""
     try:
         blob = hb.Blob.from_file_path(path)
@@ -363,3 +368,41 @@ def _relative_path(outline: Outline, scale: float, slant: float) -> str:
 def _needs_no_glyph(letter: str) -> bool:
     """Whether it is a joiner, a selector or an odd space, which HarfBuzz handles without a glyph."""
     return unicodedata.category(letter) in ("Cf", "Zs") or "\ufe00" <= letter <= "\ufe0f"
+
+
+_FONT_FOLDERS = (
+    "$XDG_DATA_HOME/fonts",
+    "~/.local/share/fonts",
+    "~/.fonts",
+    "/usr/local/share/fonts",
+    "/usr/share/fonts",
+    "~/Library/Fonts",
+    "/Library/Fonts",
+    "/System/Library/Fonts",
+    "$LOCALAPPDATA/Microsoft/Windows/Fonts",
+    "$WINDIR/Fonts",
+)
+
+
+def unknown_font(family: str, families: list[str]) -> Problem:
+    """The warning for a family that is not among the game's `families`."""
+    hint = f"put its file in the game's folder and list it under `fonts`, or use {listed(families, 'or')}"
+    if files := [file for file, names in _installed_fonts().items() if family.casefold() in names]:
+        hint = f"this machine has it: copy {listed(files, most=4)} into the game's folder, and list it under `fonts`"
+    elif match := nearest(family, families):
+        hint = f'did you mean "{match}"?'
+    message = f"the game has no font {quoted(family)}, so {DEFAULT_FAMILY} is used"
+    return Problem(warning("unknown-font", message, hint, None))
+
+
+def _installed_fonts() -> dict[str, set[str]]:
+    """The names in each font file on this machine, with the plainest of a family, whose name is shortest, first."""
+    folders = (Path(os.path.expandvars(os.path.expanduser(folder))) for folder in _FONT_FOLDERS)  # noqa: PTH111
+    return _fonts_in(tuple(folder for folder in folders if folder.is_absolute()))
+
+
+@lru_cache(maxsize=1)
+def _fonts_in(folders: tuple[Path, ...]) -> dict[str, set[str]]:
+    found = (Path(parent, name) for folder in folders for parent, _, names in os.walk(folder) for name in names)
+    files = [str(file) for file in found if file.suffix.lower() in (".ttf", ".otf", ".ttc", ".otc")]
+    return {file: _names_in_file(file) for file in sorted(files, key=lambda file: (len(file), file))}

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from cardgen.render.matrix import Matrix, number
 from cardgen.render.text.fonts import FAKE_BOLD_EM
+from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.style import hex_color
-from cardgen.render.text.wrap import Run
 from cardgen.units import Rect
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unicode_segmentation_rs import graphemes
 
 from cardgen.render.text import bidi
-from cardgen.render.text.breaks import ICON_PLACE, hyphen_places, split_words
+from cardgen.render.text.break_points import ICON_PLACE, hyphen_places, split_words
 from cardgen.render.text.fonts import Font, FontSet, Word
 from cardgen.render.text.style import Style, StyledText
 

@@ -9,10 +9,17 @@ from cardgen import limits
 from cardgen.diagnostics import Span
 from cardgen.model.table import parse_whole
 from cardgen.model.text_style import CellPart
-from cardgen.spec.tables.archive import Archive, local_name
-from cardgen.spec.tables.emphasis import cell_text
 from cardgen.spec.tables.row_types import check_size
-from cardgen.spec.tables.workbook import NO_RESULT, CellProblem, SheetRef, SheetRows, error_value
+from cardgen.spec.tables.workbook import (
+    NO_RESULT,
+    Archive,
+    CellProblem,
+    SheetRef,
+    SheetRows,
+    cell_text,
+    error_value,
+    local_name,
+)
 
 _TABLE, _TEXT, _OFFICE, _STYLE = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "text", "office", "style")

@@ -1,4 +1,4 @@
-"""Reads a table as game.yaml gives it: a list of rows, a file's name, or a file with options."""
+"""Reads a table as game.yaml gives it: a list of rows, a file's name, or a file with options such as `where`."""
 
 import codecs
 import json
@@ -7,10 +7,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, Span, error, listed, nearest, quoted
+from cardgen.diagnostics import Fault, Span, counted, error, listed, nearest, quoted
 from cardgen.files import GameFiles, shown
+from cardgen.model.condition import BadCondition, Condition, parse_condition
 from cardgen.model.node import Node
-from cardgen.model.table import Table, column_key, parse_flag
+from cardgen.model.table import Card, Table, column_key, parse_flag
 from cardgen.spec import keys
 from cardgen.spec.collector import DiagnosticCollector, Reported
 from cardgen.spec.file_keys import locate_file
@@ -18,17 +19,56 @@ from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFI
 from cardgen.spec.keys import Section
 from cardgen.spec.tables.columns import make_table, name_columns
 from cardgen.spec.tables.csv_file import read_delimited
-from cardgen.spec.tables.doubtful_rows import check_error_values, check_rows
-from cardgen.spec.tables.emphasis import with_emphasis
 from cardgen.spec.tables.header import HeaderHints
-from cardgen.spec.tables.records import sheet_records
+from cardgen.spec.tables.non_card_rows import check_error_values, check_rows, without_totals
+from cardgen.spec.tables.records import as_sheet, find_rows, list_records, sheet_records
 from cardgen.spec.tables.row_types import RawRow, Records, SheetLayout, TableBudget, TableFile, TableOptions
-from cardgen.spec.tables.total_rows import without_totals
 from cardgen.spec.tables.translations import with_first_language, with_translations
-from cardgen.spec.tables.where import RowFilter
-from cardgen.spec.tables.workbook import SheetRows, read_sheet
-from cardgen.spec.tables.yaml_rows import as_sheet, find_rows, list_records
+from cardgen.spec.tables.workbook import SheetRows, read_sheet, with_emphasis
 from cardgen.spec.text_file import read_text, without_fence
+
+
+class _RowFilter:
+    """Applies each `where` of one game."""
+
+    def __init__(self) -> None:
+        self._left_out: dict[tuple[Span, str], dict[int, Card]] = {}
+        """For each table, by its header and sheet: the rows that nothing has taken yet, by their places in it."""
+
+    def kept(self, records: Records, options: TableOptions) -> Records:
+        """The records that meet the table's condition, or all if it has none. Raises Fault if there are none."""
+        source = records.span, options.sheet.text().strip().casefold() if options.sheet else ""
+        if options.where is None:
+            self._left_out[source] = {}
+            return records
+        # Faults in rows that are left out are not this deck's.
+        whole = make_table(records)
+        condition = _read_condition(options.where, whole)
+        meets = [condition.holds(card) for card in whole.rows]
+        if not any(meets):
+            column = condition.comparisons[0]
+            values = listed([quoted(value) for value in dict.fromkeys(map(column.cell, whole.rows))])
+            message = f"no row of {records.span.file} meets {quoted(options.where.text())}"
+            raise Fault(error("empty-table", message, f"its {column.column} has {values}", options.where.span))
+        before = self._left_out.get(source, dict(enumerate(whole.rows)))
+        self._left_out[source] = {place: card for place, card in before.items() if card.count and not meets[place]}
+        return records._replace(rows=[row for row, kept in zip(records.rows, meets, strict=True) if kept])
+
+    def note_left_out(self, collector: DiagnosticCollector) -> None:
+        """Name the rows that are in no deck, since a mistyped cell would else lose its card without a word."""
+        for rows in self._left_out.values():
+            if cards := list(rows.values()):
+                names = listed([quoted(card.name) for card in cards], most=5)
+                collector.note(f"no `where` keeps {counted(len(cards), 'row')}: {names}", cards[0].span)
+
+
+def _read_condition(node: Node, table: Table) -> Condition:
+    try:
+        return parse_condition(node.text(), table)
+    except BadCondition as bad:
+        problem, hint = bad.args
+        raise node.bad(f"is no condition on this table: {problem}", hint) from None
+
 
 _TREE_SUFFIXES = (*YAML_SUFFIXES, ".json")
 # Python has these among its text codecs, but no table is saved in them. Some are very slow, or give half characters.
@@ -41,7 +81,7 @@ class TableReader:
     """Reads one game's tables. Its methods raise Fault or Reported, and their tables have at least one row."""
 
     def __init__(self, files: GameFiles, collector: DiagnosticCollector) -> None:
-        self.budget, self.filter = TableBudget(), RowFilter()
+        self.budget, self.filter = TableBudget(), _RowFilter()
         self.languages: tuple[str, ...] = ()
         self.named: list[TableFile] = []
         """Each file that `read` was asked for."""
@@ -208,8 +248,8 @@ def _encoding_option(node: Node) -> Node:
 def _read_workbook(
     data: bytes, file: str, sheet: Node | None, budget: TableBudget, collector: DiagnosticCollector
 ) -> SheetRows:
-    from cardgen.spec.tables.archive import Archive
     from cardgen.spec.tables.ods import ods_sheets
+    from cardgen.spec.tables.workbook import Archive
     from cardgen.spec.tables.xlsx import xlsx_sheets
 
     if data.startswith(_OLD_EXCEL_START):

@@ -1,14 +1,157 @@
-"""Chooses a sheet of an XLSX or ODS workbook, and collects its rows and the problems in its cells."""
+"""What the XLSX and ODS readers share: the ZIP archive, the choice of a sheet, and its rows, emphasis and problems.
 
+XML is read a piece at a time, within the size limits.
+"""
+
+import io
+import zipfile
+import zlib
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple, cast
+from xml.etree.ElementTree import Element, ParseError, XMLPullParser
+from xml.parsers import expat
 
+from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, quoted, suggest, warning
 from cardgen.model.node import Node
+from cardgen.model.table import Card
+from cardgen.model.text_style import CellPart
 from cardgen.spec.collector import DiagnosticCollector
-from cardgen.spec.tables.row_types import RawRow, SheetLayout, check_size
+from cardgen.spec.tables.row_types import RawRow, SheetLayout, TableBudget, check_size
 from cardgen.units import column_letters
+
+_CHUNK = 64 * 1024
+_DEPTH = 100
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
+
+
+class Archive:
+    """The ZIP archive of an XLSX or ODS file. Its methods raise Fault if it is damaged or passes a limit."""
+
+    def __init__(self, data: bytes, file: str, budget: TableBudget) -> None:
+        self.file = file
+        self._budget = budget
+        self._unpacked = 0
+        self._tags = 0
+        if data.count(b"PK\x01\x02") > limits.WORKBOOK_PARTS:
+            raise self._over_limit(f"{limits.WORKBOOK_PARTS:,} parts")
+        try:
+            self._zip = zipfile.ZipFile(io.BytesIO(data))
+        except _ZIP_ERRORS:
+            raise self.damaged() from None
+        self._parts = {part.filename.replace("\\", "/").lower(): part for part in self._zip.infolist()}
+
+    def __contains__(self, name: str) -> bool:
+        return name.lower() in self._parts
+
+    def damaged(self) -> Fault:
+        hint = "open it in a spreadsheet program, and save it as XLSX or ODS with no password"
+        return Fault(error("bad-table", "the file is damaged, or is no XLSX or ODS workbook", hint, Span(self.file)))
+
+    def elements(self, name: str, wanted: Collection[str]) -> Iterator[tuple[Element, Sequence[Element]]]:
+        """Each whole element of a wanted name, and its ancestors. Everything else is dropped as it goes by."""
+        self._check_size(name)
+        try:
+            yield from self._parse(name, wanted)
+        except (ParseError, expat.ExpatError, LookupError, ValueError):
+            raise self.damaged() from None
+
+    def _check_size(self, name: str) -> None:
+        """Refuse a part that passes a limit. Unpacking and counting is a hundred times faster than parsing it."""
+        part = self._parts.get(name.lower())
+        if part is None or part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise self.damaged()
+        self._unpacked += part.file_size
+        if self._unpacked > limits.WORKBOOK_UNPACKED_BYTES:
+            raise self._over_limit(f"{limits.WORKBOOK_UNPACKED_BYTES // limits.MEGABYTE} MB, unpacked")
+        self._budget.spend(Span(self.file), size=part.file_size)
+        self._tags += sum(chunk.count(b"<") for chunk in self._chunks(name))
+        if self._tags > limits.WORKBOOK_TAGS:
+            raise self._over_limit(f"{limits.WORKBOOK_TAGS:,} XML tags")
+
+    def _chunks(self, name: str) -> Iterator[bytes]:
+        try:
+            with self._zip.open(self._parts[name.lower()]) as part:
+                while chunk := part.read(_CHUNK):
+                    yield chunk
+        except _ZIP_ERRORS:
+            raise self.damaged() from None
+
+    def _parse(self, name: str, wanted: Collection[str]) -> Iterator[tuple[Element, Sequence[Element]]]:
+        parser: XMLPullParser[Element] = XMLPullParser(("start", "end"))
+        prolog = expat.ParserCreate()
+        prolog.StartDoctypeDeclHandler = self._refuse_doctype
+        ancestors: list[Element] = []
+        wanted_depth = row_bytes = 0
+        for chunk in self._chunks(name):
+            if not ancestors:
+                prolog.Parse(chunk)
+            if (row_bytes := row_bytes + len(chunk)) > limits.TABLE_ROW_BYTES:
+                raise self._over_limit(f"{limits.TABLE_ROW_BYTES // limits.MEGABYTE} MB for one row")
+            parser.feed(chunk)
+            for event, element in cast(Iterator[tuple[str, Element]], parser.read_events()):
+                if event == "start":
+                    ancestors.append(element)
+                    if len(ancestors) > _DEPTH:
+                        raise self.damaged()
+                    if not wanted_depth and local_name(element) in wanted:
+                        wanted_depth = len(ancestors)
+                    continue
+                ancestors.pop()
+                if len(ancestors) < wanted_depth:
+                    wanted_depth = 0
+                    yield element, ancestors
+                if not wanted_depth and ancestors:
+                    row_bytes = 0
+                    del ancestors[-1][:]
+        parser.close()
+
+    def _refuse_doctype(self, *_: object) -> None:
+        """Refuse a DOCTYPE: no workbook has one, and its entities could name other files or multiply."""
+        raise self.damaged()
+
+    def _over_limit(self, limit: str) -> Fault:
+        hint = "copy the table alone into a new workbook, or save it as CSV"
+        return Fault(error("over-limit", f"the workbook passes the limit of {limit}", hint, Span(self.file)))
+
+
+def local_name(element: Element) -> str:
+    """An element's name without its namespace, which differs between strict and ordinary XLSX."""
+    return element.tag.rpartition("}")[2]
+
+
+class EmphasizedText(str):
+    """A cell's text while its table is read, with its `parts`. As text, it follows its cell wherever that is moved."""
+
+    parts: tuple[CellPart, ...]
+
+
+def cell_text(parts: Sequence[CellPart]) -> str:
+    """A cell's trimmed text. What is bold or italic all through it is the sheet's look, and is not kept."""
+    text = "".join(part.text for part in parts).strip()
+    words = [part for part in parts if part.text.strip()]
+    bold, italic = len({part.bold for part in words}) > 1, len({part.italic for part in words}) > 1
+    if not (bold or italic):
+        return text
+    inner = list(parts[parts.index(words[0]) :])
+    while not inner[-1].text.strip():
+        inner.pop()
+    inner[0] = inner[0]._replace(text=inner[0].text.lstrip())
+    inner[-1] = inner[-1]._replace(text=inner[-1].text.rstrip())
+    emphasized = EmphasizedText(text)
+    emphasized.parts = tuple(CellPart(part.text, bold and part.bold, italic and part.italic) for part in inner)
+    return emphasized
+
+
+def with_emphasis(card: Card) -> Card:
+    """The card with plain text in its fields, and their emphasis beside them."""
+    emphasis = {key: text.parts for key, text in card.fields.items() if isinstance(text, EmphasizedText)}
+    if not emphasis:
+        return card
+    fields = {key: str(text) for key, text in card.fields.items()}
+    return replace(card, name=str(card.name), fields=fields, emphasis=emphasis)
 
 
 class CellProblem(NamedTuple):

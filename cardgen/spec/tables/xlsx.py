@@ -9,8 +9,6 @@ from xml.etree.ElementTree import Element
 
 from cardgen.diagnostics import quoted
 from cardgen.model.text_style import CellPart
-from cardgen.spec.tables.archive import Archive, local_name
-from cardgen.spec.tables.emphasis import cell_text
 from cardgen.spec.tables.number_format import (
     BUILT_IN,
     UnknownFormat,
@@ -19,7 +17,16 @@ from cardgen.spec.tables.number_format import (
     show_number,
     show_text,
 )
-from cardgen.spec.tables.workbook import NO_RESULT, CellProblem, SheetRef, SheetRows, error_value
+from cardgen.spec.tables.workbook import (
+    NO_RESULT,
+    Archive,
+    CellProblem,
+    SheetRef,
+    SheetRows,
+    cell_text,
+    error_value,
+    local_name,
+)
 
 _CELL = re.compile(r"([A-Z]{1,3})(\d{1,9})")
 # A character in UTF-16, which takes a pair for an emoji. Half a pair is no character, and stays as it is written.

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardgen.export.rulebook.columns import Band, paginate
+from cardgen.export.rulebook.pages import Band, paginate
 from cardgen.export.rulebook.strips import blank
 from tests.support.geometry import seeded
 

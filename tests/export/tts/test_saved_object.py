@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from cardgen.pipeline.manifest import names_cardgen
+from cardgen.pipeline.output_folder import names_cardgen
 from tests.support.exports import FACES, difference, face, opened
 from tests.support.games import write_game
 from tests.support.sheets import Built, numbered_game

@@ -4,8 +4,7 @@ from random import Random
 
 import pytest
 
-from cardgen.games.rayracers.bounds import may_cross
-from cardgen.games.rayracers.search import CROSS, Goal, NoWitness, Witness, find_witness, uses_of
+from cardgen.games.rayracers.search import CROSS, Goal, NoWitness, Witness, find_witness, may_cross, uses_of
 from tests.support.rayracers import EDGES, card_list, load_game, random_setup, setup_of
 from tests.support.rayracers_referee import INWARD, everything_laid, new_player
 

@@ -4,9 +4,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from cardgen.render.text.fonts import FontSet
-from cardgen.render.text.lines import ParagraphStyle
+from cardgen.render.text.line_breaking import ParagraphStyle, Typesetter
 from cardgen.render.text.style import StyledText
-from cardgen.render.text.wrap import Typesetter
 from tests.support.geometry import seeded
 
 TYPESETTER = Typesetter(FontSet())

@@ -1,18 +1,127 @@
-"""Wraps shaped text into lines, shrinks it to fit a box, and places it."""
+"""Breaks shaped text into lines, which may hang, end in a hyphen and be justified, and shrinks it to fit a box."""
 
 import math
-from collections.abc import Callable, Sequence
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from cardgen.render.text import bidi
-from cardgen.render.text.breaks import ICON_PLACE
+from cardgen.render.text.break_points import ICON_PLACE
 from cardgen.render.text.fonts import Font, FontSet, Word
-from cardgen.render.text.lines import ParagraphStyle, TextLine, break_paragraphs
 from cardgen.render.text.markup import NamedStyles
 from cardgen.render.text.shaping import ICON_ADVANCE_EM, ICON_EM, BreakUnit, ShapedParagraph, ShapedPart, Shaper
 from cardgen.render.text.style import Paint, StyledText
 from cardgen.units import Rect
+
+_LIST_MARK = re.compile(r"(?:[-–•*]|\d{1,3}[.)]) +")
+_SQUEEZE = 0.2
+"""The share of a space that a justified line may give up."""
+_RAGGED_GAP_EM = 2.5
+"""A ragged line that ends nearer than this to the edge needs no hyphen."""
+_JUSTIFIED_GAP_EM = 0.12
+"""Nor does a justified one, whose spaces would each grow by less than this."""
+_MOST_HYPHENS_IN_A_ROW = 2
+
+
+class ParagraphStyle(NamedTuple):
+    """How paragraphs are set. `leading` is the line height, and `spacing` the room between them, both in em."""
+
+    leading: float = 1.2
+    spacing: float = 0
+    justify: bool = False
+    hyphenate: bool = False
+    lists: bool = False
+
+
+class _TextLine(NamedTuple):
+    """One wrapped line. Its measures are in em of the text's size, and its `width` has its `indent` in it."""
+
+    units: list[BreakUnit]
+    width: float
+    height: float
+    baseline: float
+    right_to_left: bool
+    indent: float = 0
+
+
+def _break_paragraphs(
+    paragraphs: list[ShapedParagraph], room: float, style: ParagraphStyle, shaper: Shaper
+) -> list[_TextLine]:
+    """The lines of paragraphs that are `room` em wide."""
+    lines: list[_TextLine] = []
+    after_item = False
+    for units, right_to_left, first_style in paragraphs:
+        font = shaper.font(first_style)
+        baseline = (style.leading + font.ascent - font.descent) / 2
+        is_item = style.lists and len(units) > 1 and _LIST_MARK.fullmatch(units[0].text) is not None
+        hang = units[0].width if is_item else 0
+        # The items of a list stay close together.
+        above = style.spacing if lines and not (is_item and after_item) else 0
+        indent, after_item = 0.0, is_item
+        for row, used, is_last in _rows(units, room, hang, style, shaper):
+            if style.justify and (not is_last or used > room):
+                row, used = _justified(row, used, room, skipped=int(is_item and not indent))
+            scale = max([unit.scale for unit in row]) if row else first_style.scale
+            height = above + style.leading * scale
+            lines.append(_TextLine(row, used, height, above + baseline * scale, right_to_left, indent))
+            above, indent = 0, hang
+    return lines
+
+
+def _rows(
+    units: list[BreakUnit], room: float, hang: float, style: ParagraphStyle, shaper: Shaper
+) -> Iterator[tuple[list[BreakUnit], float, bool]]:
+    """Greedy breaking: each line's units and width, and whether it is the last. All but the first start `hang` in."""
+    row: list[BreakUnit] = []
+    pen = used = squeeze = 0.0
+    hyphens, skipped, left, justify = 0, int(hang > 0), len(units), style.justify
+    for unit in units:
+        left -= 1
+        while pen + unit.last_width > room + squeeze:
+            halves = None
+            is_alone = len(row) <= skipped
+            gap = _JUSTIFIED_GAP_EM * (len(row) - 1) if style.justify else _RAGGED_GAP_EM
+            # A paragraph's last word is not broken, if a line can hold it.
+            wants_hyphen = left and hyphens < _MOST_HYPHENS_IN_A_ROW and room - used > gap
+            if style.hyphenate and (is_alone or wants_hyphen or hang + unit.last_width > room):
+                halves = shaper.hyphenated(unit, room + squeeze - pen)
+            if halves:
+                row.append(halves[0])
+                used, unit = pen + halves[0].last_width, halves[1]
+            elif not row:
+                break
+            yield row, used, False
+            row, pen, squeeze, hyphens, skipped = [], hang, 0, hyphens + 1 if halves else 0, 0
+        row.append(unit)
+        used = pen + unit.last_width
+        pen += unit.width
+        if justify and len(row) > skipped and unit.text.endswith(" "):
+            squeeze += (unit.width - unit.last_width) * _SQUEEZE
+    yield row, used, True
+
+
+def _justified(row: list[BreakUnit], used: float, room: float, skipped: int) -> tuple[list[BreakUnit], float]:
+    """The line with its gaps changed so that it fills `room`, if it has any past its `skipped` first units."""
+    gaps = {at for at in range(skipped, len(row) - 1) if _is_gap(row[at].text[-1], used < room)}
+    if not gaps:
+        return row, used
+    more = (room - used) / len(gaps)
+    return [_widened(unit, more) if at in gaps else unit for at, unit in enumerate(row)], room
+
+
+def _is_gap(letter: str, widening: bool) -> bool:
+    """Whether a line may change its width after this letter. Chinese and Japanese have no spaces to widen."""
+    return letter == " " or (widening and unicodedata.east_asian_width(letter) in "WF")
+
+
+def _widened(unit: BreakUnit, em: float) -> BreakUnit:
+    *parts, end = unit.inside
+    assert isinstance(end.content, Word)
+    word = end.content.widened(em / end.style.scale, end.level == 1)
+    return unit._replace(inside=(*parts, end._replace(content=word, width=end.width + em)), width=unit.width + em)
+
 
 Align = Literal["left", "center", "right", "start", "end"]
 MIN_POINTS = 6.0
@@ -22,9 +131,9 @@ _ICON_DROP_EM = 0.16
 _PLAIN = ParagraphStyle()
 _SHARES = {"left": (0, 0), "center": (0.5, 0.5), "right": (1, 1), "start": (0, 1), "end": (1, 0)}
 """How much of the spare width lies left of a line that reads from the left, and of one that reads from the right."""
-_WIDTH: Callable[[TextLine | Word], float] = attrgetter("width")
+_WIDTH: Callable[[_TextLine | Word], float] = attrgetter("width")
 _LEVEL: Callable[[ShapedPart], int] = attrgetter("level")
-_HEIGHT: Callable[[TextLine], float] = attrgetter("height")
+_HEIGHT: Callable[[_TextLine], float] = attrgetter("height")
 
 
 class Run(NamedTuple):
@@ -64,7 +173,7 @@ class InlineIcon(NamedTuple):
 class TextBlock(NamedTuple):
     """Lines at one size. `size` is in the units of the box that they go into."""
 
-    lines: list[TextLine]
+    lines: list[_TextLine]
     size: float
 
     @property
@@ -170,7 +279,7 @@ class Typesetter:
 
     def wrap(self, paragraphs: list[ShapedParagraph], size: float, width: float, style: ParagraphStyle) -> TextBlock:
         """Break paragraphs into lines."""
-        return TextBlock(break_paragraphs(paragraphs, (width + _SLACK / 2) / size, style, self.shaper), size)
+        return TextBlock(_break_paragraphs(paragraphs, (width + _SLACK / 2) / size, style, self.shaper), size)
 
 
 def set_parts(
@@ -197,7 +306,7 @@ def set_parts(
         x += width * size
 
 
-def _visual_parts(line: TextLine) -> list[ShapedPart]:
+def _visual_parts(line: _TextLine) -> list[ShapedPart]:
     if not line.units:
         return []
     parts = [part for unit in line.units[:-1] for part in unit.inside]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cardgen.connectors.claims import prove_claim
-from cardgen.connectors.results import CheckResult, Finding
 from cardgen.connectors.tiles import TileSet
+from cardgen.connectors.verdicts import CheckResult, Finding
 from cardgen.diagnostics import Diagnostic, error, warning
 from cardgen.model.game import Claim, Connector, Game
 from cardgen.progress import Progress

@@ -1,23 +1,140 @@
-"""Writes the JSON file that Tabletop Simulator loads: every deck, variant and board, arranged on the table."""
+"""`--to tts`: the saved object that Tabletop Simulator loads, and its pictures of cards and boards."""
 
+import hashlib
+import io
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from PIL import Image
 
 from cardgen.diagnostics import counted, listed
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
+from cardgen.export.png import PngStream
 from cardgen.export.sides import card_bleeds
-from cardgen.export.tts.sprite_sheets import FOLDER, Sides, SpriteSheet, SpriteSheets, is_sideways
 from cardgen.export.virtual_table import DeckVariant, board_copies, deck_variants, game_stem, piece_counts
 from cardgen.model.game import Board
 from cardgen.model.outline import Outline
+from cardgen.pdf.rasterize import RasterRequest, images
 from cardgen.render.face import Face
 from cardgen.render.result import Bleeds
-from cardgen.units import Size
+from cardgen.sheets.printer import is_landscape
+from cardgen.units import MM_PER_INCH, Size
+
+_FOLDER = "tts"
+_MOST_PIXELS = 4096
+_MOST_COLUMNS, _MOST_ROWS = 10, 7
+_LARGEST_PNG = 6_000_000
+_SIDEWAYS = 90
+"""Clockwise, as working mods store them. The simulator's enlarged view turns them back."""
+
+Sides = tuple[Face, Face]
+"""A front and its back."""
+
+
+class _SpriteSheet(NamedTuple):
+    """A grid of cards in one picture, with the addresses of its `faces` and `backs`.
+
+    `slots` lie row by row. With `unique_backs`, `backs` is a grid like `faces`, and else one picture.
+    """
+
+    slots: Sequence[Sides]
+    columns: int
+    rows: int
+    faces: str
+    backs: str
+    unique_backs: bool
+
+
+class _SpriteSheets:
+    """Writes the pictures of one saved object, each once, and returns their addresses."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._addresses: dict[str, str] = {}
+        self.written: list[Written] = []
+
+    def board(self, stem: str, face: Face) -> str:
+        """Write a board's picture, and return its address."""
+        dpi = self._dpi(face.size, 1)
+        return self._write_grid(stem, [RasterRequest.of(face, dpi)], 1, 1, dpi)
+
+    def sheets(self, stem: str, cards: Sequence[Sides]) -> Iterator[_SpriteSheet]:
+        """Write as many sheets as cards of one size need. Each distinct pair of sides has one slot."""
+        slots, size = list(dict.fromkeys(cards)), cards[0][0].size
+        dpi, turn = self._dpi(size, 2), _SIDEWAYS if _is_sideways(cards[0][0].outline) else 0
+        cell = RasterRequest.of(slots[0][0], dpi, turn=turn)
+        most_columns = min(_MOST_COLUMNS, _MOST_PIXELS // cell.width)
+        most_rows = min(_MOST_ROWS, _MOST_PIXELS // cell.height)
+        for number, start in enumerate(range(0, len(slots), most_columns * most_rows), 1):
+            own = slots[start : start + most_columns * most_rows]
+            columns, rows = _grid_shape(len(own), most_columns, most_rows)
+            fronts, backs = ([cell._replace(face=sides[side]) for sides in own] for side in (0, 1))
+            faces = self._write_grid(f"{stem}-{number}", fronts, columns, rows, dpi)
+            if unique := len(set(backs)) > 1:
+                back_address = self._write_grid(f"{stem}-{number}-backs", backs, columns, rows, dpi)
+            else:
+                back_address = self._write_grid(f"{stem}-back", backs[:1], 1, 1, dpi)
+            yield _SpriteSheet(own, columns, rows, faces, back_address, unique)
+
+    def _dpi(self, size: Size, across: int) -> float:
+        """The resolution that was asked for, or less if `across` pieces would be too large for one picture."""
+        return min(self._job.options.dpi, _MOST_PIXELS // across / max(size) * MM_PER_INCH)
+
+    def _write_grid(self, stem: str, requests: Sequence[RasterRequest], columns: int, rows: int, dpi: float) -> str:
+        width, height = requests[0].width, requests[0].height
+        sheet = Image.new("RGB", (columns * width, rows * height), "white")
+        for slot, image in enumerate(images(requests, self._job.converter)):
+            sheet.paste(image, (slot % columns * width, slot // columns * height))
+        data, kind = _encode(sheet, dpi)
+        # The simulator caches a picture for good by its address, so a changed one needs a new name.
+        digest = hashlib.sha256(data).hexdigest()
+        if digest not in self._addresses:
+            name = f"{stem}-{digest[:8]}.{kind}"
+            self._job.create(f"{_FOLDER}/{name}").write_bytes(data)
+            self._addresses[digest] = self._address(name)
+            grid = f"{counted(columns, 'column')} x {counted(rows, 'row')}"
+            self.written.append(Written(f"{_FOLDER}/{name}", counted(len(requests), "picture"), None, grid))
+        return self._addresses[digest]
+
+    def _address(self, name: str) -> str:
+        """The simulator writes a local path as it is, with no escapes."""
+        if base := self._job.options.base_url:
+            return f"{base.rstrip('/')}/{quote(name)}"
+        return "file:///" + str(self._job.folder / _FOLDER / name).removeprefix("/")
+
+
+def _is_sideways(outline: Outline) -> bool:
+    """Whether a piece is turned in its picture: the simulator's cards are upright, and its hexagons flat at the top."""
+    return outline.kind == "hex" if outline.is_hexagon else is_landscape(outline.size)
+
+
+def _grid_shape(count: int, most_columns: int, most_rows: int) -> tuple[int, int]:
+    """The columns and rows with the fewest empty slots.
+
+    The simulator's own dialog takes no sheet under 2 x 2, except for a single card.
+    """
+    if count == 1:
+        return 1, 1
+    shapes = ((max(2, -(-count // rows)), rows) for rows in range(2, most_rows + 1))
+    return min((shape for shape in shapes if shape[0] <= most_columns), key=lambda shape: shape[0] * shape[1])
+
+
+def _encode(sheet: Image.Image, dpi: float) -> tuple[bytes, str]:
+    """A picture's bytes and extension: PNG, unless photographs would make that a long download for every player."""
+    file = io.BytesIO()
+    PngStream(file, *sheet.size, dpi).add(sheet.tobytes())
+    if file.tell() <= _LARGEST_PNG:
+        return file.getvalue(), "png"
+    file = io.BytesIO()
+    sheet.save(file, "jpeg", quality=92, subsampling=0, comment="cardgen")
+    return file.getvalue(), "jpg"
+
 
 _CARD_LENGTH = 3.06
 """An upright card at scale 1 is this many of the table's units tall, and as wide as its picture makes it."""
@@ -61,10 +178,10 @@ def bleeds(options: Options) -> Bleeds:
 
 
 def export(job: Job) -> Exported:
-    rendered, sprites, decks = job.rendered, SpriteSheets(job), list(deck_variants(job.rendered))
+    rendered, sprites, decks = job.rendered, _SpriteSheets(job), list(deck_variants(job.rendered))
     if not decks and not rendered.boards:
         return Exported()
-    name = f"{FOLDER}/{game_stem(job)}.json"
+    name = f"{_FOLDER}/{game_stem(job)}.json"
     saved = {"SaveName": rendered.game.name, "Note": "Made by cardgen", "ObjectStates": _objects(job, sprites, decks)}
     job.create(name).write_bytes(json.dumps(saved, indent=1).encode() + b"\n")
     pictures, base = f"the {counted(len(sprites.written), 'picture')} beside it", job.options.base_url
@@ -79,7 +196,7 @@ def export(job: Job) -> Exported:
     return Exported((saved_object, *sprites.written), notes=tuple(notes))
 
 
-def _objects(job: Job, sprites: SpriteSheets, decks: list[DeckVariant]) -> list[_Object]:
+def _objects(job: Job, sprites: _SpriteSheets, decks: list[DeckVariant]) -> list[_Object]:
     boards = board_copies(job.rendered)
     sizes, board_sizes = [variant.deck.size for variant in decks], [drawn.board.size for drawn in boards]
     # Otherwise each sprite sheet would start the converter again.
@@ -88,7 +205,7 @@ def _objects(job: Job, sprites: SpriteSheets, decks: list[DeckVariant]) -> list[
     places = iter(_arrange(board_sizes, sizes, per_mm))
     addresses = {it.board.name: sprites.board(it.board.name, it.face) for it in job.rendered.boards}
     objects = [_board_object(it.board, addresses[it.board.name], per_mm, next(places)) for it in boards]
-    sheets: dict[int, SpriteSheet] = {}
+    sheets: dict[int, _SpriteSheet] = {}
     for done, variant in enumerate(decks, 1):
         slots = _slots(variant, sprites, sheets)
         objects.append(_deck_object(variant.name, slots, sheets, variant.deck.outline, per_mm, next(places)))
@@ -118,7 +235,7 @@ def _arrange(boards: Sequence[Size], stacks: Sequence[Size], per_mm: float) -> l
     return [_TablePosition(x - (left - _GAP) / 2, z) for x, z in places]
 
 
-def _slots(variant: DeckVariant, sprites: SpriteSheets, sheets: dict[int, SpriteSheet]) -> list[_SpriteSlot]:
+def _slots(variant: DeckVariant, sprites: _SpriteSheets, sheets: dict[int, _SpriteSheet]) -> list[_SpriteSlot]:
     """Draw a deck's sprite sheets, and return a slot for each physical card.
 
     The sheets are added to `sheets`, under numbers that no other deck has.
@@ -139,13 +256,13 @@ def _slots(variant: DeckVariant, sprites: SpriteSheets, sheets: dict[int, Sprite
 def _deck_object(
     name: str,
     cards: Sequence[_SpriteSlot],
-    sheets: Mapping[int, SpriteSheet],
+    sheets: Mapping[int, _SpriteSheet],
     outline: Outline,
     per_mm: float,
     at: _TablePosition,
 ) -> _Object:
     """A face-down deck with its first card on top, or a lone card. `per_mm` is the table's units in a millimeter."""
-    sideways, shape = is_sideways(outline), _CARD_TYPES.get(outline.kind, 0)
+    sideways, shape = _is_sideways(outline), _CARD_TYPES.get(outline.kind, 0)
     scale = (outline.size.width if sideways else outline.size.height) * per_mm / _CARD_LENGTH
     transform = _transform(at, _DROP_HEIGHT, scale, turn=-90 * sideways, face_down=len(cards) > 1)
 
@@ -187,7 +304,7 @@ def _base_object(kind: str, nickname: str, transform: _Object) -> _Object:
     return {"Name": kind, "Nickname": name, "Transform": transform, "ColorDiffuse": _WHITE}
 
 
-def _custom_deck(sheet: SpriteSheet, shape: int) -> _Object:
+def _custom_deck(sheet: _SpriteSheet, shape: int) -> _Object:
     return {
         "FaceURL": sheet.faces,
         "BackURL": sheet.backs,

@@ -1,1 +1,0 @@
-"""`--to tts`: the whole game as a saved object for Tabletop Simulator."""

@@ -1,1 +1,0 @@
-"""`--to vtt`: the whole game as one file for VirtualTabletop.io."""

@@ -1,1 +1,0 @@
-"""What a deck is made of, and the exact chance of a hand."""
