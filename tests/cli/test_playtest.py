@@ -115,7 +115,8 @@ def test_a_real_change_is_found_and_the_docs_name_every_field(tmp_path):
     assert score["change"]["low"] > 0 and score["against"] == other["seats"][0]["score"]["value"]
     summary = run(*flags).out
     assert all(words in summary for words in ("Added: Moon Walk", "Removed: Air Walk", "by more than noise"))
-    docs = (Path(__file__).parents[2] / "docs/playtesting.md").read_text(encoding="utf-8")
+    pages = (Path(__file__).parents[2] / f"docs/{name}.md" for name in ("playtesting", "rayracers", "line"))
+    docs = "".join(page.read_text(encoding="utf-8") for page in pages)
     quoted = set(re.findall(r"[\w-]+", " ".join(re.findall(r"`[^`\n]+`", docs))))
     assert keys([results, run("playtest", "race", *QUICK, "--json").json]) <= quoted
 
