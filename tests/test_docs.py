@@ -16,10 +16,14 @@ def text_of(path):
 
 
 def anchors(page):
-    return {re.sub(r"[^\w -]", "", it).lower().replace(" ", "-") for it in re.findall(r"(?m)^#+ (.+)", text_of(page))}
+    headings = re.findall(r"(?m)^#+ (.+)", text_of(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+OTHER_PAGES = [HOME / "CHANGELOG.md", HOME / "examples/README.md"]
+
+
+@pytest.mark.parametrize("page", PAGES + OTHER_PAGES, ids=lambda page: page.relative_to(HOME).as_posix())
 def test_every_link_leads_somewhere(page):
     prose = re.sub(r"(?ms)^(`{3,}).*?^\1|`[^`\n]*`", "", text_of(page))
     for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
@@ -56,7 +60,7 @@ LIMITS = {
     "A picture that is written": "{OUTPUT_PIXELS} pixels",
     "A template, for one card": "{TEMPLATE_SECONDS} seconds; {TEMPLATE_OUTPUT_CHARACTERS} char; {TEMPLATE_CALLS} calls",
     "Templates, for all cards": "{ALL_TEMPLATES_SECONDS} seconds; {TEMPLATE_CARDS_A_SECOND} faces",
-    "A template's Jinja": "{TEMPLATE_TOKENS} words; {TEMPLATE_FILTERED_CHARACTERS} characters",
+    "A template's Jinja": "{TEMPLATE_TOKENS} tokens; {TEMPLATE_FILTERED_CHARACTERS} characters",
     "All of a game's art": "{GAME_ART_CHARACTERS} characters",
     "An SVG": "{SVG_DEPTH} levels; {SVG_ELEMENTS} elements; {TEMPLATE_SECONDS} seconds",
     "Text": "{TEXT_CHARACTERS} characters in one text; {FACE_TEXT_CHARACTERS} on one face",
@@ -64,13 +68,13 @@ LIMITS = {
     "Languages": "{LANGUAGES}",
     "A download": "{PULL_SECONDS} seconds",
     "Converting art": "{CONVERSION_SECONDS} seconds; {CONVERSION_BYTES} of memory",
-    "Unpacking a picture": "{UNPACKING_SECONDS} seconds",
-    "Turning a face into pixels": "{DRAWING_SECONDS} seconds",
+    "Decoding a picture": "{UNPACKING_SECONDS} seconds",
+    "Rasterizing a face": "{DRAWING_SECONDS} seconds",
     "Pieces of art that a draft": "{DRAFT_FAILURES}",
     "A rulebook": "{RULEBOOK_CHARACTERS} characters; {RULEBOOK_DEPTH} levels",
     "`--bleed`": "{BLEED_MM} mm; {BACK_OFFSET_MM} mm",
     "`--dpi`": "{MOST_DPI}, and at least {LEAST_DPI}",
-    "Rules in Python": "{RULES_TURNS} turns; {RULES_LOOPS} rounds",
+    "Rules in Python": "{RULES_TURNS} turns; {RULES_LOOPS} loop",
     "Odds": "{ODDS_HAND} cards; {ODDS_STEPS} steps; {CONDITION_CHARACTERS} characters",
     "A playtest": "{PLAYTEST_GAMES} games; {PLAYTEST_JOBS} jobs; {REPORT_ROWS} cards; {REPORT_FACE_BYTES} of",
 }
@@ -80,7 +84,9 @@ LIMITS = {
 def test_every_limit_is_stated_in_its_own_row():
     values = {name: value for name, value in vars(limits).items() if name.isupper() and name != "MEGABYTE"}
     assert set(re.findall(r"{(\w+)}", "".join(LIMITS.values()))) == values.keys()
-    written = {name: f"{it // limits.MEGABYTE} MB" if "BYTES" in name else f"{it:,}" for name, it in values.items()}
+    written = {
+        name: f"{value // limits.MEGABYTE} MB" if "BYTES" in name else f"{value:,}" for name, value in values.items()
+    }
     page = text_of(HOME / "docs/limits.md")
     for start, phrases in LIMITS.items():
         (row,) = re.findall(rf"(?m)^\| {start}[^|]*\|(.*)", page)
