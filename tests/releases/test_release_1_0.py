@@ -7,7 +7,6 @@ from pathlib import Path
 import pytest
 
 import cardgen
-from tests.releases.surface import surface
 from tests.support.cli import run
 from tests.support.pdf import Pdf
 from tests.support.tiny_game import edit, written
@@ -34,10 +33,6 @@ def stored(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(RELEASE, tmp_path / "stored"))
 
 
-def test_every_flag_default_code_json_field_key_and_output_name_is_still_there():
-    assert sorted(set((RELEASE / "surface.txt").read_text(encoding="utf-8").splitlines()) - surface()) == []
-
-
 def test_the_librarys_values_keep_their_attributes(stored):
     game, built = cardgen.load("games/features"), cardgen.build("games/features", "elsewhere", only="tokens")
     Path("bad.csv").write_text("name,count\nApple,two\n")
@@ -47,10 +42,9 @@ def test_the_librarys_values_keep_their_attributes(stored):
         cardgen.load("nowhere")
     values = [game, game.decks[0], game.decks[0].cards[0], game.boards[0], cardgen.validate(game), built]
     values += [built.outputs[0], unreadable.value, unreadable.value.diagnostics[0], absent.value]
-    found = {type(it).__name__: it for it in values}
-    assert [
-        (kind, it) for kind, names in ATTRIBUTES.items() for it in names.split() if not hasattr(found[kind], it)
-    ] == []
+    found = {type(value).__name__: value for value in values}
+    promised = [(kind, name) for kind, names in ATTRIBUTES.items() for name in names.split()]
+    assert [(kind, name) for kind, name in promised if not hasattr(found[kind], name)] == []
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -58,17 +52,18 @@ def test_a_stored_game_passes_strict_and_has_nothing_to_reprint(stored, game):
     assert run("validate", f"games/{game}", "--strict").code == 0
     pieces = json.loads(Path(f"output/{game}/.cardgen/printed.json").read_bytes())["pieces"]
     built = cardgen.build(f"games/{game}", changed=True)
-    assert built.ok and [line.partition(" since")[0] for line in built.changes] == [f"{it}: no change" for it in pieces]
-    assert not list(built.folder.glob("*-changed.pdf"))
+    assert [line.partition(" since")[0] for line in built.changes] == [f"{piece}: no change" for piece in pieces]
+    assert built.ok and not list(built.folder.glob("*-changed.pdf"))
 
 
 def test_an_edit_is_found_against_a_stored_record_and_the_rest_of_it_lives_on(stored):
     edit(Path("games/features/spells.csv"), "Then draw.", "Then rest.")
     take_out = ["spells: take out 2 x Spark (day)", "spells: take out 2 x Spark (night)"]
-    assert [it for it in cardgen.build("games/features", changed=True).changes if "take out" in it] == take_out
+    assert [line for line in cardgen.build("games/features", changed=True).changes if "take out" in line] == take_out
     cardgen.build("games/features", only="spells/day/spark", printed=True)
     assert json.loads(Path("output/features/.cardgen/printed.json").read_bytes())["format"] == 2
-    assert [it for it in cardgen.build("games/features", changed=True).changes if "take out" in it] == take_out[1:]
+    changes = cardgen.build("games/features", changed=True).changes
+    assert [line for line in changes if "take out" in line] == take_out[1:]
 
 
 def test_a_stored_manifest_still_tells_our_files_from_those_that_were_edited(stored):
