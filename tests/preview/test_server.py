@@ -156,7 +156,7 @@ def test_it_opens_a_browser_unless_told_not_to(monkeypatch, flags, times):
     monkeypatch.setattr("webbrowser.open", opened.append)
     at_once = SimpleNamespace(Thread=lambda target, args, daemon: SimpleNamespace(start=lambda: target(*args)))
     monkeypatch.setattr(server, "threading", at_once)
-    monkeypatch.setattr("cardgen.preview.reload.snapshots", interrupt)
+    monkeypatch.setattr(server, "serving", interrupt)
     result = run("preview", "line", "--port", 0, *flags)
     assert opened == [result.out.splitlines()[0]] * times
 
