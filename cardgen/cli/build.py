@@ -62,8 +62,8 @@ from cardgen.units import PAPERS, size_name
 @click.option("--low-ink", is_flag=True, help="Draw on white grounds, where the templates can.")
 @click.option("--dpi", metavar="N", help="The resolution of pictures.  [default: 300]")
 @click.option("--draft", is_flag=True, help="Write whatever can be drawn, in spite of errors.")
-@click.option("--changed", is_flag=True, help="Also write just the cards that differ from the copy on the table.")
-@click.option("--printed", is_flag=True, help="Make this build the copy on the table.")
+@click.option("--changed", is_flag=True, help="Also write just the cards that differ from the last printed version.")
+@click.option("--printed", is_flag=True, help="Record this build as the last printed version.")
 @click.option("--base-url", metavar="URL", help="Where you will host the sheets of --to tts.")
 @click.option(
     "--press-pages",

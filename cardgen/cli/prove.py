@@ -30,7 +30,7 @@ _NAMED_TWINS = 20
 @output_option
 @click.pass_obj
 def command(console: Console, game: str, missing: bool, as_json: bool, output: Path) -> None:
-    """Report each connector's twins, missing tiles and claims, and draw the witnesses in DIR/<game>/proofs.html.
+    """Report each connector's twins, missing tiles and claims, and draw the solutions in DIR/<game>/proofs.html.
 
     It exits with 1 if a claim fails.
     """

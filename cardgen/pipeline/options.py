@@ -58,7 +58,7 @@ def root_folder(root: str | os.PathLike[str] | None) -> Path | None:
 def why_unused(option: str, options: Options) -> str | None:
     """Why an option makes no difference to a build, if it makes none."""
     if option == "printed":
-        return "a draft is never the copy on the table" if options.draft else None
+        return "a draft is never recorded as printed" if options.draft else None
     if not any(option in FORMATS[name].reads for name in options.formats):
         readers = [name for name, known in FORMATS.items() if option in known.reads]
         return f"it is for --to {listed(readers, 'or')}" if readers else "no chosen format uses it"

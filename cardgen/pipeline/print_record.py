@@ -1,4 +1,4 @@
-"""The record of the copy on the table: how each of its cards and boards looks, and since when."""
+"""The record of the last printed version: how each of its cards and boards looks, and since when."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""`--changed` and `--printed`: comparing a build with the copy on the table, and making it that copy."""
+"""`--changed` and `--printed`: comparing a build with the last printed version, and recording it as printed."""
 
 from __future__ import annotations
 
@@ -93,14 +93,14 @@ def plan_reprints(stored: bytes | None, current: CurrentPrint, request: BuildReq
     recording = not options.draft and (request.printed or "pdf" in options.formats)
     if not (comparing or recording):
         return Reprints()
-    record, trouble = None, "there is no record of a copy on the table"
+    record, trouble = None, "there is no record of a printed version"
     try:
         record = None if stored is None else read_record(stored)
     except NewerRecordError:
-        trouble = "a newer cardgen wrote the record of the copy on the table"
+        trouble = "a newer cardgen wrote the record of the last printed version"
         recording = recording and request.printed
     except ValueError:
-        trouble = "the record of the copy on the table is damaged"
+        trouble = "the record of the last printed version is damaged"
     reprints = _compare(record, current, request) if record and comparing else Reprints()
     updated = _updated_record(record or PrintRecord(), current, request, today) if recording else None
     notes = list(reprints.notes)
@@ -108,7 +108,7 @@ def plan_reprints(stored: bytes | None, current: CurrentPrint, request: BuildReq
         sequel = "; later changes count from this build" if updated else ""
         notes.append(f"{trouble}, so this is a full build{sequel}")
     if updated and request.printed:
-        notes.append(f"this build of {today} is now the copy on the table, which --changed compares with")
+        notes.append(f"this build of {today} is now the last printed version, which --changed compares with")
     return replace(reprints, notes=tuple(notes), record=updated)
 
 
@@ -125,7 +125,7 @@ def _updated_record(
         earlier, whole, no_backs = record.pieces.get(name), current.pieces[name], request.options.backs == "none"
         bleeds = earlier.bleeds if earlier and (no_backs or not whole) else current.bleeds
         designs = current.designs(name, bleeds)
-        if no_backs:  # The backs on the table, if it has any, are still the earlier ones.
+        if no_backs:  # The printed backs, if it has any, are still the earlier ones.
             backs = {it.stem: it.back for it in earlier.designs} if earlier else {}
             designs = tuple(it._replace(back=it.back and backs.get(it.stem, "")) for it in designs)
         piece = PrintedPiece(today, request.printed, request.options.low_ink, bleeds, designs)
@@ -141,7 +141,7 @@ def _compare(record: PrintRecord, current: CurrentPrint, request: BuildRequest) 
     for name in current.pieces:
         piece = record.pieces.get(name)
         if piece is None and not record.complete:
-            notes.append(f"there is no record of {name} on the table, so print all of it")
+            notes.append(f"there is no record of {name} being printed, so print all of it")
             continue
         drawn = current.rendered.deck(name)
         bleeds = piece.bleeds if piece else current.bleeds
@@ -160,7 +160,7 @@ def _compare(record: PrintRecord, current: CurrentPrint, request: BuildRequest) 
             lines.append(_board_line(name, since, found, sum(design.copies for design in wanted)))
         if piece and piece.low_ink != request.options.low_ink:
             how = "with" if piece.low_ink else "without"
-            notes.append(f"{name} on the table was built {how} --low-ink; do the same to compare like with like")
+            notes.append(f"the printed {name} was built {how} --low-ink; do the same to compare like with like")
     game = current.rendered.game
     gone = [name for name in record.pieces if current.entire and not (game.deck(name) or game.board(name))]
     lines.extend(f"{name}: no longer in the game; take all of it out" for name in gone)

@@ -50,4 +50,4 @@ class Build(Report):
     files: tuple[Path, ...] = ()
     """Every file, those in folders of pictures included."""
     changes: tuple[str, ...] = ()
-    """With `changed`, how the game differs from the copy on the table, in sentences."""
+    """With `changed`, how the game differs from the last printed version, in sentences."""

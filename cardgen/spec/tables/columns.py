@@ -139,7 +139,7 @@ def _count_error(card: Card) -> Diagnostic:
     if re.fullmatch(r"\d+|\d{1,3}([,. ]\d{3}){2,}|\d(\.\d+)?[eE]\+?(0?[6-9]|[1-9]\d+)", text, re.ASCII):
         message = f"{subject}, past the limit of {limits.CARDS:,} cards"
         return error("over-limit", message, "write how many copies to print", at, card=card.id)
-    hint = "write a whole number in digits: blank is 1, and 0 shelves the card"
+    hint = "write a whole number in digits: blank is 1, and 0 leaves the card out"
     if thousands := re.fullmatch(r"(\d{1,3})[,.](\d{3})", text):
         hint = f"write {thousands[1]}{thousands[2]} or {thousands[1]}, whichever is meant"
     elif text.startswith("="):

@@ -212,4 +212,4 @@ def _hidden(rows: Sequence[Record], lines: set[int]) -> Diagnostic | None:
     if not hidden:
         return None
     message = f"{counted(len(hidden), 'hidden or filtered row')} will be printed too"
-    return warning("assumed-card", message, "show the rows again; to shelve one, give it a count of 0", hidden[0].span)
+    return warning("assumed-card", message, "show the rows again; a count of 0 leaves one out", hidden[0].span)
