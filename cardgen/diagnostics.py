@@ -4,7 +4,7 @@ import difflib
 from bisect import bisect
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
 Severity = Literal["error", "warning"]
 _MOST_COMPARED = 200
@@ -131,3 +131,33 @@ def quoted(text: str, most: int = 60) -> str:
     """A user's text for a message: in quotes, on one line, and of bounded length."""
     line = " ".join(text[: most * 4].split())
     return f'"{line if len(line) <= most else line[: most - 1] + "…"}"'
+
+
+class Problem(NamedTuple):
+    """A diagnostic that may not yet know its cell or template line.
+
+    `text` is the value at fault, which may have come from a cell. `line` counts in the SVG that a template gave.
+    """
+
+    diagnostic: Diagnostic
+    text: str = ""
+    line: int | None = None
+    character: str = ""
+    """The one in `text` that is at fault, if one is."""
+    lost: str = ""
+    """The end of `text` that was left out, if any was."""
+    sources: frozenset[str] | None = None
+    """The texts of the cells that `text` was made from, if that is known."""
+
+    @staticmethod
+    def of_picture(fault: Fault, name: str) -> "Problem":
+        """The problem for a picture that cannot be read. Unless it is in the file, it belongs to whatever named it."""
+        return Problem(fault.diagnostic, "" if fault.diagnostic.file else name)
+
+
+class RenderError(Exception):
+    """Stops the drawing of a face, and carries the problem."""
+
+    def __init__(self, diagnostic: Diagnostic, line: int | None = None) -> None:
+        super().__init__(diagnostic)
+        self.problem = Problem(diagnostic, line=line)

@@ -14,9 +14,9 @@ from cardgen.model.game import Deck, Template
 from cardgen.model.outline import Outline, edges_of
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import ArtLayer, Face, GroupLayer, Layer, TextLayer
-from cardgen.render.matrix import Matrix
 from cardgen.render.result import RenderedGame
-from cardgen.render.svg.art_tree import ArtTree
+from cardgen.svg.matrix import Matrix
+from cardgen.svg.tree import Placements
 from cardgen.units import MM_PER_INCH, Rect, Size
 
 if TYPE_CHECKING:
@@ -73,15 +73,15 @@ def _is_on_color(face: Face, reach: float) -> bool:
     for layer in face.layers:
         if not isinstance(layer, ArtLayer) or _NOT_PLAIN.search(layer.art.body):
             return False
-        for it in ArtTree(layer.art.body, face.size, layer.matrix).placed:
-            box = it.matrix.bounds(Rect(*map(it.length, ("x", "y", "width", "height"))))
-            fill, stroke = (_is_ink(it.properties.get(name, "#000000")) for name in ("fill", "stroke"))
-            upright = it.element.tag == "rect" and not it.matrix.b and not it.matrix.c
-            if fill and (stroke or not it.stroke_width):
-                corner = max(it.length("rx"), it.length("ry")) * it.matrix.scale
+        for shape in Placements(layer.art.nodes, face.size, layer.matrix).placed:
+            box = shape.matrix.bounds(Rect(*map(shape.length, ("x", "y", "width", "height"))))
+            fill, stroke = (_is_ink(shape.properties.get(name, "#000000")) for name in ("fill", "stroke"))
+            upright = shape.node.tag == "rect" and not shape.matrix.b and not shape.matrix.c
+            if fill and (stroke or not shape.stroke_width):
+                corner = max(shape.length("rx"), shape.length("ry")) * shape.matrix.scale
                 filled |= upright and not corner and Outline("rectangle", box).holds(page.box)
-            elif it.element.tag != "g":
-                filled &= upright and face.outline.holds(box.grown(it.stroke_width * it.matrix.scale))
+            elif shape.node.tag != "g":
+                filled &= upright and face.outline.holds(box.grown(shape.stroke_width * shape.matrix.scale))
     return filled
 
 

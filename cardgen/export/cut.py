@@ -10,11 +10,11 @@ from cardgen.export.options import Options
 from cardgen.export.printable.batches import plan_batches
 from cardgen.export.printable.draw_sheets import plan_board
 from cardgen.model.outline import Outline
-from cardgen.render.matrix import number
 from cardgen.render.result import Bleeds
 from cardgen.sheets.geometry import quarter_arcs
 from cardgen.sheets.pages import PageLayout
 from cardgen.sheets.printer import SLACK
+from cardgen.svg.matrix import number
 from cardgen.units import Size
 
 _SIGNATURE = "Made by cardgen"

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from cardgen.export.job import Job
 from cardgen.pdf.drawing import ACCENT, DISPLAY_FAMILY, GRAY, INK, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.face import Face
-from cardgen.render.matrix import rotation, translation
 from cardgen.render.result import Design, RenderedGame
-from cardgen.render.text.style import RGB
 from cardgen.sheets.geometry import Point, between, center, corners, fitted, segment
+from cardgen.svg.matrix import rotation, translation
+from cardgen.svg.values import RGB
 from cardgen.units import Rect, Size
 
 BANNER_HEIGHT = 58.0

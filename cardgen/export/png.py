@@ -21,7 +21,7 @@ from cardgen.pdf.rasterize import RasterRequest, rasterize, refuse_too_large
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import Face
 from cardgen.render.result import Bleeds
-from cardgen.render.svg.thin_lines import with_thin_lines
+from cardgen.render.thin_lines import with_thin_lines
 from cardgen.units import MM_PER_INCH
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"

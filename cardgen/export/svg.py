@@ -10,8 +10,8 @@ from cardgen.export.options import Options
 from cardgen.export.sides import card_bleeds, every_side, summarize_sides
 from cardgen.render.face import Face, Layer, svg_document
 from cardgen.render.face_svg import face_markup
-from cardgen.render.matrix import number
 from cardgen.render.result import Bleeds
+from cardgen.svg.matrix import number
 from cardgen.units import Rect, Size
 
 _REMEMBERED_LAYERS = 32

@@ -18,9 +18,10 @@ from cardgen.export.virtual_table import DeckVariant, board_copies, deck_variant
 from cardgen.model.game import Deck
 from cardgen.pdf.rasterize import RasterRequest, images
 from cardgen.render.face import Art, ArtLayer, Face
-from cardgen.render.matrix import IDENTITY
 from cardgen.render.result import Bleeds, Design, RenderedGame
-from cardgen.render.svg.thin_lines import with_thin_lines
+from cardgen.render.thin_lines import with_thin_lines
+from cardgen.svg.matrix import IDENTITY
+from cardgen.svg.tree import SvgNode, box_attributes
 from cardgen.units import MM_PER_INCH, Rect, Size
 
 TABLE = Size(1600, 1000)
@@ -207,7 +208,7 @@ def export(job: Job) -> Exported:
 def _plain_back(deck: Deck) -> Face:
     """It is gray, since a white one would not show in a holder."""
     box = Rect(0, 0, *deck.size).grown(1)
-    ground = Art('<rect x="{}" y="{}" width="{}" height="{}" fill="#5c6270"/>'.format(*box), box)
+    ground = Art((SvgNode("rect", box_attributes(box) | {"fill": "#5c6270"}),), box)
     return Face(deck.size, 0, (ArtLayer(ground, IDENTITY),), deck.shape and deck.shape.mirrored())
 
 

@@ -17,11 +17,11 @@ from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.pdf.text import TextWriter
 from cardgen.pdf.typst_pdf import STAND_IN
 from cardgen.render.face import CONTENT, Art, ArtLayer, Face, GroupLayer, Layer, TextLayer, arts_in
-from cardgen.render.matrix import IDENTITY, Matrix, number, rotation, scaling, translation
 from cardgen.render.text.fonts import FontSet
 from cardgen.render.text.line_breaking import Run, Typesetter
 from cardgen.sheets.geometry import quarter_arcs
 from cardgen.sheets.printer import Flip
+from cardgen.svg.matrix import IDENTITY, Matrix, number, rotation, scaling, translation
 from cardgen.units import MM_PER_POINT, Rect, Size
 
 _FORM = b"/Type/XObject/Subtype/Form"

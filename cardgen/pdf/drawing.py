@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.model.outline import Outline
 from cardgen.pdf.document import Document, outline_path
-from cardgen.render.matrix import translation
 from cardgen.render.text.fonts import DEFAULT_FAMILY
 from cardgen.render.text.line_breaking import Align, ParagraphStyle, TextBlock
 from cardgen.render.text.markup import MarkupReader
-from cardgen.render.text.style import RGB, Paint, Style, StyledText
+from cardgen.render.text.style import Paint, Style, StyledText
 from cardgen.sheets.geometry import Point, Segment, center, centered
+from cardgen.svg.matrix import translation
+from cardgen.svg.values import RGB
 from cardgen.units import MM_PER_POINT, Rect, Size
 
 if TYPE_CHECKING:

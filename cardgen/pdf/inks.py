@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from PIL import Image, ImageCms, ImageFilter
 
 from cardgen.diagnostics import CardgenError, quoted
-from cardgen.render.text.style import RGB
+from cardgen.svg.values import RGB
 
 CMYK = tuple[float, ...]
 """From 0 to 255 each."""

@@ -26,11 +26,11 @@ from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.pdf.text import TextWriter
 from cardgen.progress import Progress
 from cardgen.render.face import Face, GroupLayer, Layer, TextLayer
-from cardgen.render.matrix import IDENTITY, Matrix
-from cardgen.render.svg.thin_lines import with_thin_lines
 from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.outlines import ink_box
-from cardgen.render.text.style import RGB
+from cardgen.render.thin_lines import with_thin_lines
+from cardgen.svg.matrix import IDENTITY, Matrix
+from cardgen.svg.values import RGB
 from cardgen.units import MM_PER_INCH, Rect
 
 _DPI = 150

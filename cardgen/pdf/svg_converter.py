@@ -17,9 +17,8 @@ from cardgen.pdf.pictures import PictureStore, SizedPicture
 from cardgen.pdf.typst_pdf import STAND_IN, Converted, Objects, Parts, read_forms
 from cardgen.pdf.worker import start_worker, why_stopped
 from cardgen.processes import usable_cores
-from cardgen.render.face import CONTENT, RASTER_MARK, Art, Face, arts_of, svg_document
+from cardgen.render.face import CONTENT, Art, Face, arts_of, svg_document
 from cardgen.render.images.raster import Raster
-from cardgen.render.svg.corrections import FILTERED, for_converter
 from cardgen.units import MM_PER_INCH, MM_PER_POINT
 
 FAILURE_HINT = "use fewer or smaller SVG filters, or simpler shapes"
@@ -65,7 +64,7 @@ class SvgConverter:
 
     def sized(self, art: Art, detail: float) -> list[SizedPicture]:
         """The pictures for the stand-ins in a piece of art, with a share of their resolution."""
-        if not art.rasters or FILTERED.search(art.body):
+        if not art.rasters or art.has_filter:
             return []
         pictures = {}
         for raster, width in sorted(art.rasters, key=lambda picture: picture[1]):
@@ -75,8 +74,8 @@ class SvgConverter:
 
     def _convert_batch(self, batch: list[Art], workers: "_Workers") -> None:
         """Art with a filter goes alone, and so does other art after a failure, so that the one at fault is known."""
-        plain = [art for art in batch if not FILTERED.search(art.body)]
-        lists = [plain] * bool(plain) + [[art] for art in batch if FILTERED.search(art.body)]
+        plain = [art for art in batch if not art.has_filter]
+        lists = [plain] * bool(plain) + [[art] for art in batch if art.has_filter]
         while lists:
             results, failure = workers.convert(lists)
             for arts, (forms, objects) in zip(lists, results, strict=False):
@@ -124,10 +123,10 @@ class _Workers:
     def _svg_and_size(self, art: Art) -> tuple[str, float, float]:
         if self._closed:
             raise CancelledError
-        link = Raster.data_uri if FILTERED.search(art.body) else lambda raster, *_: _stand_in(raster.digest)
-        body = for_converter(art).markup("i", self._dpi, link)
-        if (content := f"{RASTER_MARK}{CONTENT}{RASTER_MARK}") in body:
-            body = body.replace(content, _stand_in(CONTENT))
+        link = Raster.data_uri if art.has_filter else lambda raster, *_: _stand_in(raster.digest)
+        body = art.for_converter().markup("i", self._dpi, link)
+        if (content := f':href="{CONTENT}"') in body:
+            body = body.replace(content, f':href="{_stand_in(CONTENT)}"')
         return svg_document(body, art.box), art.box.width / MM_PER_POINT, art.box.height / MM_PER_POINT
 
 
@@ -147,7 +146,7 @@ def _batches(arts: list[Art], workers: int) -> Iterator[list[Art]]:
     for art in arts:
         batch.append(art)
         size += len(art.body)
-        if art.rasters and FILTERED.search(art.body):
+        if art.rasters and art.has_filter:
             size += sum(it.width * it.height * _PICTURE_CHARACTERS_PER_PIXEL for it, _ in art.rasters)
         if len(batch) >= most or size > _BATCH_CHARACTERS:
             yield batch

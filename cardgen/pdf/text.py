@@ -9,10 +9,11 @@ import uharfbuzz as hb
 
 from cardgen.diagnostics import CardgenError
 from cardgen.pdf.objects import ObjectTable, compressed_stream
-from cardgen.render.matrix import Matrix, number
 from cardgen.render.text.fonts import DEFAULT_FAMILY, FAKE_BOLD_EM, Font, FontSet, Glyph, Word
 from cardgen.render.text.line_breaking import Run
-from cardgen.render.text.style import RGB, Paint
+from cardgen.render.text.style import Paint
+from cardgen.svg.matrix import Matrix, number
+from cardgen.svg.values import RGB
 from cardgen.units import MM_PER_POINT
 
 _DROPPED_TABLES = ("GSUB", "GPOS", "GDEF")

@@ -180,12 +180,10 @@ class _GameExporter(NamedTuple):
         return narrowed(whole, chosen) if self.request.only else whole
 
     def _render_again(
-        self, game: Game, engine: Engine | None, chosen: Sequence[Choice], bleeds: Bleeds, whole_groups: bool
+        self, game: Game, engine: Engine | None, chosen: Sequence[Choice], bleeds: Bleeds
     ) -> RenderedGame:
         low_ink, draft = self.request.options.low_ink, self.request.options.draft
-        result = render_game(
-            game, engine, bleeds=bleeds, low_ink=low_ink, draft=draft, progress=self.progress, whole_groups=whole_groups
-        )
+        result = render_game(game, engine, bleeds=bleeds, low_ink=low_ink, draft=draft, progress=self.progress)
         return self._chosen_part(result.rendered, chosen)
 
     def _with_exports(

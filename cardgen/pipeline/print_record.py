@@ -1,14 +1,13 @@
 """The record of the last printed version: how each of its cards and boards looks, and since when."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cache
 from typing import Any, NamedTuple
 
 from cardgen import limits
-from cardgen.render.face import Face
 from cardgen.render.fingerprint import PREFIX, fingerprint
 from cardgen.render.fingerprint_v1 import fingerprint_v1
 from cardgen.render.result import Bleeds, RenderedGame
@@ -76,26 +75,17 @@ def printed_designs(rendered: RenderedGame) -> dict[str, tuple[PrintedDesign, ..
     }
 
 
-def with_current_fingerprints(
-    printed: Sequence[PrintedDesign], draw: Callable[[bool], RenderedGame], piece: str
-) -> list[PrintedDesign]:
-    """The same designs, with today's fingerprint for each version 1 fingerprint that a face of `piece` still has.
-
-    `draw` gives the game, with or without `whole_groups`.
-    """
-    old = {look for it in printed for look in (it.front, it.back) if look and not look.startswith(PREFIX)}
-
-    def faces(whole_groups: bool) -> dict[tuple[str, int], Face]:
-        rendered = draw(whole_groups)
-        deck, board = rendered.deck(piece), rendered.board(piece)
-        designs = deck.designs if deck else ()
-        sides = {(it.stem, side): face for it in designs for side, face in enumerate((it.front, it.back)) if face}
-        return {("", 0): board.face} if board else sides
-
-    then, now = (faces(True), faces(False)) if old else ({}, {})
-    pairs = {(then[key], now[key]) for key in then.keys() & now.keys()}
-    new = {look: fingerprint(today) for earlier, today in pairs if (look := fingerprint_v1(earlier)) in old}
-    return [it._replace(front=new.get(it.front, it.front), back=new.get(it.back, it.back)) for it in printed]
+def with_current_fingerprints(printed: Sequence[PrintedDesign], game: RenderedGame, piece: str) -> list[PrintedDesign]:
+    """The same designs, with today's fingerprint for each version 1 fingerprint that a face of `piece` still has."""
+    old = {look for design in printed for look in (design.front, design.back) if look and not look.startswith(PREFIX)}
+    deck, board = game.deck(piece), game.board(piece)
+    sides = (face for design in (deck.designs if deck else ()) for face in (design.front, design.back) if face)
+    faces = dict.fromkeys([board.face] if board else sides) if old else {}
+    new = {look: fingerprint(face) for face in faces if (look := fingerprint_v1(face)) in old}
+    return [
+        design._replace(front=new.get(design.front, design.front), back=new.get(design.back, design.back))
+        for design in printed
+    ]
 
 
 def with_part(earlier: PrintedPiece, part: PrintedPiece) -> PrintedPiece:

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
-from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.diagnostics import counted
@@ -45,16 +44,16 @@ class CurrentPrint:
 
     rendered: RenderedGame
     bleeds: Bleeds
-    redraw: Callable[[Bleeds, bool], RenderedGame]
+    redraw: Callable[[Bleeds], RenderedGame]
     entire: bool
     engine: Engine | None = None
-    _renderings: dict[tuple[Bleeds, bool], RenderedGame] = field(default_factory=dict, init=False)
+    _renderings: dict[Bleeds, RenderedGame] = field(default_factory=dict, init=False)
     _designs: dict[Bleeds, Mapping[str, tuple[PrintedDesign, ...]]] = field(default_factory=dict, init=False)
 
-    def with_bleeds(self, bleeds: Bleeds, whole_groups: bool = False) -> RenderedGame:
-        if (key := (bleeds, whole_groups)) not in self._renderings:
-            self._renderings[key] = self.rendered if key == (self.bleeds, False) else self.redraw(*key)
-        return self._renderings[key]
+    def with_bleeds(self, bleeds: Bleeds) -> RenderedGame:
+        if bleeds not in self._renderings:
+            self._renderings[bleeds] = self.rendered if bleeds == self.bleeds else self.redraw(bleeds)
+        return self._renderings[bleeds]
 
     def designs(self, piece: str, bleeds: Bleeds) -> tuple[PrintedDesign, ...]:
         if bleeds not in self._designs:
@@ -145,7 +144,7 @@ def _compare(record: PrintRecord, current: CurrentPrint, request: BuildRequest) 
             continue
         drawn = current.rendered.deck(name)
         bleeds = piece.bleeds if piece else current.bleeds
-        printed = with_current_fingerprints(piece.designs if piece else (), partial(current.with_bleeds, bleeds), name)
+        printed = with_current_fingerprints(piece.designs if piece else (), current.with_bleeds(bleeds), name)
         if drawn and drawn.partial:
             chosen = {design.stem for design in drawn.designs}
             printed = [design for design in printed if design.stem in chosen]

@@ -20,7 +20,7 @@ from cardgen.pdf.drawing import PageDrawer
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.preview.json_views import BOARD_SAFE, Json
 from cardgen.preview.snapshot import Snapshot, key_of
-from cardgen.render.face import ID_MARK, Art, Face, arts_of, with_each_art
+from cardgen.render.face import Face, arts_of
 from cardgen.render.face_svg import face_svg
 from cardgen.render.images.raster import Raster
 from cardgen.render.result import RenderedBoard, RenderedDeck
@@ -81,8 +81,7 @@ class FaceSvgs:
 
     def svg(self, face: Face, bleed: float, dpi: float) -> bytes:
         """A face's SVG file, with `bleed` mm around it. Raises Outdated."""
-        layers = with_each_art(face.layers, lambda art, _: Art(art.markup(ID_MARK, dpi, self._data_uri), art.box))
-        return face_svg(replace(face, layers=layers), bleed, searchable=False).encode(errors="replace")
+        return face_svg(face, bleed, dpi, searchable=False, link=self._data_uri).encode(errors="replace")
 
     def _data_uri(self, raster: Raster, width: float, dpi: float) -> str:
         key, pictures = (raster.digest, width, dpi), self._pictures

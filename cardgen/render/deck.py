@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from cardgen.diagnostics import Problem
 from cardgen.model.game import Deck, Game, Pictures, Template
 from cardgen.model.outline import Outline
 from cardgen.model.table import Card
 from cardgen.render.face import Face
 from cardgen.render.picture_side import PictureSide
-from cardgen.render.problems import Problem, nothing_drawn
+from cardgen.render.problems import nothing_drawn
 from cardgen.render.resources import Resources
 from cardgen.render.result import Bleeds
 from cardgen.render.side import SideRenderer

@@ -4,47 +4,77 @@ Faces are split into layers so that art which many cards share is converted and 
 into a PDF as text.
 """
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from cardgen.diagnostics import Span
+from cardgen.diagnostics import Problem, Span
 from cardgen.model.outline import Outline
 from cardgen.render.images.raster import Raster
-from cardgen.render.matrix import IDENTITY, Matrix, number
-from cardgen.render.problems import Problem
 from cardgen.render.text.line_breaking import Run
+from cardgen.svg.corrections import CORRECTED, corrected
+from cardgen.svg.matrix import IDENTITY, Matrix, number
+from cardgen.svg.tree import Nodes, SvgNode, box_attributes, write
 from cardgen.units import Rect, Size
 
-# XML forbids these characters, so no user's text can imitate them.
-ID_MARK = "\x01"
-"""Stands before each id in a piece of art, for a prefix that keeps it apart from other art in one document."""
-RASTER_MARK = "\x02"
-"""Stands before and after a raster's digest, where its data goes."""
 CONTENT = "content"
-"""In the place of a raster's digest, it stands for the layers of a group."""
-
+"""The name of the picture that stands for the layers of a group."""
 NAMESPACES = 'xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+_BEFORE_AN_ID = re.compile(r' id="(?=[\w-])')
+_FILTER = re.compile(' filter="(?!none)')
+
+Rasters = tuple[tuple[Raster, float], ...]
+"""Pixel pictures, each with the width at which it is drawn."""
+PictureLink = Callable[[Raster, float, float], str]
+"""Gives the `href` for a picture that prints so many mm wide, at so many dpi."""
 
 
 @dataclass(frozen=True, slots=True)
 class Art:
-    """SVG with no text, script, style sheet or link in it. Only what lies in `box` shows."""
+    """SVG with no text, script, style sheet or link to a file in it. Only what lies in `box` shows.
 
-    body: str
+    An `<image>` names one of the `rasters` by its digest. Their widths are in mm.
+    """
+
+    nodes: Nodes = field(compare=False)
     box: Rect
-    rasters: tuple[tuple[Raster, float], ...] = ()
-    """Each picture in it, and the width in mm at which it prints."""
+    rasters: Rasters = ()
     origin: Span | None = field(default=None, compare=False)
+    body: str = field(init=False)
+    """The nodes as text, by which equal art is found."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "body", write(self.nodes))
 
     def __hash__(self) -> int:
         return hash(self.body)
 
-    def markup(self, prefix: str, dpi: float, link: Callable[[Raster, float, float], str] = Raster.data_uri) -> str:
-        """The body with its pictures embedded by `link`, at no more than twice `dpi`."""
-        body = self.body.replace(ID_MARK, prefix)
+    @staticmethod
+    def reviewed(
+        nodes: Nodes, box: Rect, rasters: Rasters, origin: Span | None = None
+    ) -> tuple["Art", tuple[Problem, ...]]:
+        """Art for printing, and a problem for each thing in it that `for_converter` cannot correct."""
+        _, look_changes, problems = corrected(nodes, Size(*box[2:]))
+        return Art((*nodes, CORRECTED) if look_changes else nodes, box, rasters, origin), problems
+
+    def for_converter(self) -> "Art":
+        """The art as the PDF converter must get it."""
+        return self.with_nodes(corrected(self.nodes, Size(*self.box[2:])).nodes)
+
+    def with_nodes(self, nodes: Nodes) -> "Art":
+        return self if nodes is self.nodes else Art(nodes, self.box, self.rasters, self.origin)
+
+    @property
+    def has_filter(self) -> bool:
+        return _FILTER.search(self.body) is not None
+
+    def markup(self, prefix: str, dpi: float, link: PictureLink = Raster.data_uri) -> str:
+        """The body for a document in which its ids must start with `prefix`, with its pictures embedded by `link`."""
+        body = _BEFORE_AN_ID.sub(f' id="{prefix}', self.body)
+        body = body.replace("url(#", f"url(#{prefix}").replace(':href="#', f':href="#{prefix}')
         for raster, width in self.rasters:
-            body = body.replace(f"{RASTER_MARK}{raster.digest}{RASTER_MARK}", link(raster, width, dpi))
+            body = body.replace(f':href="{raster.digest}"', f':href="{link(raster, width, dpi)}"')
         return body
 
 
@@ -77,10 +107,9 @@ class GroupLayer(NamedTuple):
 Layer = ArtLayer | TextLayer | GroupLayer
 
 
-def content_image(box: Rect) -> str:
+def content_image(box: Rect) -> SvgNode:
     """What stands for a group's layers in its art, whose box this is."""
-    place = 'x="{}" y="{}" width="{}" height="{}"'.format(*(number(value, 4) for value in box))
-    return f'<image {place} preserveAspectRatio="none" xlink:href="{RASTER_MARK}{CONTENT}{RASTER_MARK}"/>'
+    return SvgNode("image", box_attributes(box) | {"preserveAspectRatio": "none", "href": CONTENT})
 
 
 def arts_in(layers: Iterable[Layer]) -> Iterator[Art]:
@@ -94,10 +123,12 @@ def arts_in(layers: Iterable[Layer]) -> Iterator[Art]:
 
 def with_each_art(layers: Iterable[Layer], change: Callable[[Art, Matrix], Art]) -> tuple[Layer, ...]:
     """The layers with each piece of art changed. `change` is also given the transform that places it."""
-    changed = (it if isinstance(it, TextLayer) else it._replace(art=change(it.art, it.matrix)) for it in layers)
-    return tuple(
-        it._replace(layers=with_each_art(it.layers, change)) if isinstance(it, GroupLayer) else it for it in changed
-    )
+    changed: list[Layer] = []
+    for layer in layers:
+        if isinstance(layer, GroupLayer):
+            layer = layer._replace(layers=with_each_art(layer.layers, change))
+        changed.append(layer if isinstance(layer, TextLayer) else layer._replace(art=change(layer.art, layer.matrix)))
+    return tuple(changed)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -109,6 +140,8 @@ class Face:
     layers: tuple[Layer, ...]
     shape: Outline | None = None
     """Its outline, unless that is a plain rectangle. A back's is already mirrored."""
+    with_whole_groups: Callable[[], tuple[Layer, ...]] | None = None
+    """If it has a GroupLayer: draws its layers again with each such group as one piece of art, for `fingerprint_v1`."""
 
     @property
     def outline(self) -> Outline:
@@ -158,5 +191,5 @@ class SlotContent(NamedTuple):
     text: str = ""
     frame: Rect | None = None
     anchor: tuple[float, float] | None = None
-    shapes: str = ""
-    """The runs as SVG, when they follow a path. The runs are then only there to be searched."""
+    shapes: Nodes = ()
+    """The runs as outlines, if they follow a path or lie in a clip path. They are then only there to be searched."""

@@ -12,16 +12,17 @@ from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
-from xml.etree.ElementTree import Element, fromstring
 
-from cardgen.render.face import ID_MARK, RASTER_MARK, Art, Face, GroupLayer, Layer, TextLayer
-from cardgen.render.matrix import IDENTITY, Matrix, translation
-from cardgen.render.svg.values import parse_transform
+from cardgen.render.face import Art, Face, GroupLayer, Layer, TextLayer
+from cardgen.svg.matrix import IDENTITY, Matrix, translation
+from cardgen.svg.tree import Nodes, SvgNode, definition_holders, walk
+from cardgen.svg.values import parse_transform
 
 PREFIX = "2:"
 """Tells these fingerprints from those of `fingerprint_v1`."""
 
-_HREF = "{x}href"
+_HASHED_HREF = "{x}href"
+"""The name under which an `href` is hashed."""
 _NUMBER = re.compile(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?)")
 _LINK = re.compile(r"url\(#([^)]*)\)")
 _RGBA = re.compile(r"rgba\((\d+),(\d+),(\d+),([\d.]+)\)")
@@ -99,36 +100,29 @@ def _text(layer: TextLayer) -> Iterator[tuple[bytes, bytes]]:
         width, glyphs, text = 0.0, 0, ""
         for word in run.words:
             width, glyphs, text = width + word.width, glyphs + word.checksum, text + word.text
-        start, look = _run_fields(run.size, run.x, run.y, run.font.fake_bold, run.font.slant, run.paint.color)
-        line = f"{start} {width:.2f} {glyphs} {look}{' underlined' * run.underlined} {text}\n"
-        yield place, line.encode(errors="replace")
-
-
-@lru_cache(maxsize=1024)
-def _run_fields(size: float, x: float, y: float, bold: bool, slant: float, color: object) -> tuple[str, str]:
-    """A run's size and place, and its style, as they are hashed. Most cards have the same ones."""
-    return f"{size:.3f} {x + 0.0:.3f} {y + 0.0:.3f}", f"{bold} {slant} {color}"
+        start = f"{run.size:.3f} {run.x + 0.0:.3f} {run.y + 0.0:.3f}"
+        look = f"{run.font.fake_bold} {run.font.slant} {run.paint.color}{' underlined' * run.underlined}"
+        yield place, f"{start} {width:.2f} {glyphs} {look} {text}\n".encode(errors="replace")
 
 
 @lru_cache(maxsize=1024)
 def _art(art: Art, matrix: Matrix) -> list[tuple[bytes, bytes]]:
-    places = groupby(_shapes(art.body), lambda shapes: shapes[0].describe(matrix))
+    places = groupby(_shapes(art), lambda shapes: shapes[0].describe(matrix))
     return [(place.encode(), b"".join([digests for _, digests in shapes])) for place, shapes in places]
 
 
 @lru_cache(maxsize=256)
-def _shapes(body: str) -> list[tuple[_Place, bytes]]:
+def _shapes(art: Art) -> list[tuple[_Place, bytes]]:
     """The art's shapes, with those in a row that share a place joined."""
-    root = fromstring(f"<g xmlns:xlink='x'>{body.replace(ID_MARK, '').replace(RASTER_MARK, '')}</g>")
     try:
-        shapes = _ArtReader(root).shapes(root, ())
-    except RecursionError:  # Pictures within pictures, each nested up to the limit.
-        shapes = [(_Place(), _digest(body))]
-    return [(place, "".join([it for _, it in run]).encode()) for place, run in groupby(shapes, itemgetter(0))]
+        shapes = _ArtReader(art.nodes).shapes(SvgNode("g", {}, art.nodes), ())
+    except RecursionError:  # Hundreds of definitions, each of which uses the one before.
+        shapes = [(_Place(), _digest(art.body))]
+    return [(place, "".join(map(itemgetter(1), run)).encode()) for place, run in groupby(shapes, itemgetter(0))]
 
 
-class _ElementEffect(NamedTuple):
-    """What one element does by itself. `drawn` describes it, and is empty if it only groups, moves or clips."""
+class _NodeEffect(NamedTuple):
+    """What one node does by itself. `drawn` describes it, and is empty if it only groups, moves or clips."""
 
     matrix: Matrix | None
     clip: str
@@ -141,20 +135,21 @@ class _ElementEffect(NamedTuple):
 class _ArtReader:
     """Reads one piece of art as a flat list of shapes: the place of each, and a digest of all else about it."""
 
-    def __init__(self, root: Element) -> None:
-        self._by_id = {name: element for element in reversed(list(root.iter())) if (name := element.get("id"))}
-        self._holders = {child: group for group in root.iterfind(".//defs/g") for child in group}
+    def __init__(self, nodes: Nodes) -> None:
+        everything = list(walk(nodes))
+        self._by_id = {node.get("id"): node for node in reversed(everything) if "id" in node.attributes}
+        self._holders = definition_holders(everything)
         self._definitions: dict[str, str] = {}
 
-    def shapes(self, element: Element, inherited: _Pairs) -> list[tuple[_Place, str]]:
+    def shapes(self, node: SvgNode, inherited: _Pairs) -> list[tuple[_Place, str]]:
         shapes: list[tuple[_Place, str]] = []
-        self._add(element, _Place(), inherited, "", shapes)
+        self._add(node, _Place(), inherited, "", shapes)
         return shapes
 
     def _add(
-        self, element: Element, place: _Place, inherited: _Pairs, viewport: str, shapes: list[tuple[_Place, str]]
+        self, node: SvgNode, place: _Place, inherited: _Pairs, viewport: str, shapes: list[tuple[_Place, str]]
     ) -> None:
-        effect = _effect_of(element.tag, tuple(element.items()), inherited)
+        effect = _effect_of(node.tag, tuple(node.attributes.items()), inherited)
         if effect.matrix:
             place = _Place(place.matrix @ effect.matrix, place.clips)
         if effect.clip:
@@ -163,11 +158,11 @@ class _ArtReader:
         if effect.drawn:
             drawn = self._resolved(effect.drawn) if "url(" in effect.drawn else effect.drawn
             shapes.append((place, _digest(drawn + viewport) + "%" if "%" in drawn else _digest(drawn)))
-        children = [self._by_id[effect.uses]] if effect.uses in self._by_id else element
+        children = (self._by_id[effect.uses],) if effect.uses in self._by_id else node.children
         for child in children:
             if child.tag not in _NOT_DRAWN:
                 self._add(child, place, effect.inherited, viewport, shapes)
-        if effect.drawn and len(children):
+        if effect.drawn and children:
             shapes.append((place, "end"))
 
     def _resolved(self, text: str) -> str:
@@ -176,16 +171,16 @@ class _ArtReader:
 
     def _definition(self, name: str) -> str:
         if name not in self._definitions and name in self._by_id:
-            element, self._definitions[name] = self._by_id[name], "itself"
-            inherited = tuple(self._holders[element].items()) if element in self._holders else ()
-            whole = "".join([place.describe(IDENTITY) + it for place, it in self.shapes(element, inherited)])
+            node, self._definitions[name] = self._by_id[name], "itself"
+            inherited = tuple(self._holders[node].attributes.items()) if node in self._holders else ()
+            whole = "".join([place.describe(IDENTITY) + shape for place, shape in self.shapes(node, inherited)])
             # A percent sign passes on that it depends on the viewport where it is used.
             self._definitions[name] = _digest(whole) + "%" * ("%" in whole)
         return self._definitions.get(name, "nothing")
 
 
 @lru_cache(maxsize=4096)
-def _effect_of(tag: str, attributes: _Pairs, inherited: _Pairs) -> _ElementEffect:
+def _effect_of(tag: str, attributes: _Pairs, inherited: _Pairs) -> _NodeEffect:
     own, viewport, uses = dict(attributes), "", ""
     own.pop("id", None)
     matrix = parse_transform(own.pop("transform")) if "transform" in own else None
@@ -193,7 +188,7 @@ def _effect_of(tag: str, attributes: _Pairs, inherited: _Pairs) -> _ElementEffec
     if handed_down := own.keys() & _INHERITED.keys():
         inherited = tuple((dict(inherited) | {name: own.pop(name) for name in sorted(handed_down)}).items())
     if tag == "use":
-        tag, uses = "g", own.pop(_HREF, "")[1:]
+        tag, uses = "g", own.pop("href", "")[1:]
         if not clip and own.keys() <= {"x", "y"} and all(map(_NUMBER.fullmatch, own.values())):
             matrix = (matrix or IDENTITY) @ translation(float(own.pop("x", 0)), float(own.pop("y", 0)))
     elif tag == "svg":
@@ -201,10 +196,9 @@ def _effect_of(tag: str, attributes: _Pairs, inherited: _Pairs) -> _ElementEffec
         if own.get("overflow") == "visible" and viewport.split() == [*map(own.get, ("x", "y", "width", "height"))]:
             tag, own = "g", {}  # It only says what 100% is.
     drawn = f"{tag} {_written(own)} {_paint(inherited)}" if own or tag != "g" else ""
-    return _ElementEffect(matrix, clip, inherited, drawn, viewport, uses)
+    return _NodeEffect(matrix, clip, inherited, drawn, viewport, uses)
 
 
-@lru_cache(maxsize=4096)
 def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
@@ -224,9 +218,10 @@ def _written(attributes: Mapping[str, str]) -> str:
         if rgba := _RGBA.fullmatch(plain[name]):
             opacity = float(rgba[4]) * float(plain.get(_OPACITY_OF[name], 1))
             plain |= {name: "#" + bytes(map(int, rgba.groups()[:3])).hex(), _OPACITY_OF[name]: f"{opacity:.4f}"}
-    if plain.get(_HREF, "").startswith("#"):
-        plain[_HREF] = f"url({plain[_HREF]})"
-    return " ".join([f"{name}={value if name == _HREF else _value(value)}" for name, value in sorted(plain.items())])
+    plain = {name: value if name == "href" else _value(value) for name, value in plain.items()}
+    if link := plain.pop("href", ""):
+        plain[_HASHED_HREF] = f"url({link})" if link.startswith("#") else link
+    return " ".join([f"{name}={value}" for name, value in sorted(plain.items())])
 
 
 def _value(text: str) -> str:

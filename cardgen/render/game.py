@@ -88,14 +88,13 @@ def render_game(
     draft: bool = False,
     progress: Progress = no_progress,
     cache: FaceCache | None = None,
-    whole_groups: bool = False,
 ) -> RenderResult:
     """Draw every card and board.
 
     What cannot be drawn is left out, but in a `draft` such a card gets a plain face with its name. The preview passes a
-    `cache`, to draw again only what changed. `whole_groups` is as in Resources.
+    `cache`, to draw again only what changed.
     """
-    resources = cache.resources(game) if cache else Resources(game, whole_groups=whole_groups)
+    resources = cache.resources(game) if cache else Resources(game)
     renderer = _GameRenderer(RenderSettings(game, bleeds, low_ink), resources, engine, draft, progress, cache)
     decks = tuple(renderer.deck(deck) for deck in game.decks)
     boards = tuple(drawn for board in game.boards if (drawn := renderer.board(board)))

@@ -4,17 +4,16 @@ import math
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from cardgen.diagnostics import Fault, error, quoted, warning
+from cardgen.diagnostics import Fault, Problem, error, quoted, warning
 from cardgen.model.game import Pictures
 from cardgen.model.table import Card
 from cardgen.render.face import ArtLayer, Face, Layer, SlotContent, TextLayer
 from cardgen.render.images.fit import ASPECTS, fit_image, placeholder, view_of
 from cardgen.render.images.loader import Picture
 from cardgen.render.images.raster import Raster
-from cardgen.render.matrix import IDENTITY, rotation, translation
-from cardgen.render.problems import Problem
 from cardgen.render.resources import Resources
-from cardgen.render.svg.values import fitted
+from cardgen.svg.matrix import IDENTITY, rotation, translation
+from cardgen.svg.values import fitted
 from cardgen.units import Rect, Size
 
 _TOLERANCE = 0.03
@@ -72,7 +71,7 @@ def _picture_face(
             hint = f"to turn it, add `turn: left` or `turn: right` beside `picture`; or {hint}"
         problems.append(Problem(warning("cropped-picture", message + ", so it is cropped", hint, None), name))
     elif _misfit(view, box) > 2 * _EXACT:
-        for carried in (it for it in _USUAL_BLEEDS if _misfit(view, trim.grown(it)) < _EXACT):
+        for carried in (usual for usual in _USUAL_BLEEDS if _misfit(view, trim.grown(usual)) < _EXACT):
             looks = f"{carried:g} mm of bleed" if carried else "no bleed"
             message = f"{quoted(name)} has the proportions of {size} with {looks}, so it prints at the wrong size"
             hint = f"write `bleed: {carried:g}mm` beside `picture`"
@@ -85,7 +84,7 @@ def _picture_face(
             @ rotation(turn)
             @ translation(-trim.width / 2, -trim.height / 2)
         )
-        contents = [it._replace(arts=tuple(ArtLayer(art, place @ own) for art, own in it.arts)) for it in contents]
+        contents = [SlotContent(arts=tuple(ArtLayer(art, place @ own) for art, own in part.arts)) for part in contents]
     return _face(size, bleed, contents), problems
 
 

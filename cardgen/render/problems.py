@@ -6,10 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from cardgen import limits
-from cardgen.diagnostics import Diagnostic, Fault, Span, counted, error, listed, quoted, warning
+from cardgen.diagnostics import Diagnostic, Problem, Span, counted, error, listed, quoted, warning
 from cardgen.files import shown
 from cardgen.model.game import Deck
 from cardgen.model.table import Card
@@ -27,36 +26,6 @@ _FREE_FONTS = {
     "\u0900-\u097f": "Noto Sans Devanagari",
 }
 """By ranges of characters. Kana come first, since they show that the ideographs beside them are Japanese."""
-
-
-class Problem(NamedTuple):
-    """A diagnostic that may not yet know its cell or template line.
-
-    `text` is the value at fault, which may have come from a cell. `line` counts in the SVG that a template gave.
-    """
-
-    diagnostic: Diagnostic
-    text: str = ""
-    line: int | None = None
-    character: str = ""
-    """The one in `text` that is at fault, if one is."""
-    lost: str = ""
-    """The end of `text` that was left out, if any was."""
-    sources: frozenset[str] | None = None
-    """The texts of the cells that `text` was made from, if that is known."""
-
-    @staticmethod
-    def of_picture(fault: Fault, name: str) -> "Problem":
-        """The problem for a picture that cannot be read. Unless it is in the file, it belongs to whatever named it."""
-        return Problem(fault.diagnostic, "" if fault.diagnostic.file else name)
-
-
-class RenderError(Exception):
-    """Stops the drawing of a face, and carries the problem."""
-
-    def __init__(self, diagnostic: Diagnostic, line: int | None = None) -> None:
-        super().__init__(diagnostic)
-        self.problem = Problem(diagnostic, line=line)
 
 
 def nothing_drawn(template: Path) -> Problem:

@@ -10,24 +10,22 @@ from cardgen.model.game import Game
 from cardgen.model.text_style import NamedStyle
 from cardgen.render.images.loader import ImageLoader
 from cardgen.render.images.raster import Raster
-from cardgen.render.layers import PictureCache
-from cardgen.render.svg.attributes import bad_color, checked_paint
-from cardgen.render.svg.parse import EmbeddedPictures
+from cardgen.render.picture_cache import PictureCache
 from cardgen.render.template.runner import TemplateRunner
 from cardgen.render.text.fonts import DEFAULT_FAMILY, FontSet, unknown_font
 from cardgen.render.text.line_breaking import Typesetter
 from cardgen.render.text.markup import NamedStyles
+from cardgen.svg.attributes import bad_color, checked_paint
+from cardgen.svg.parse import EmbeddedPictures
 
 
 class Resources:
     """One game's fonts, templates and pictures, each loaded once.
 
     `rasters` holds the pixel pictures that are known to be whole, by file. Those that it opens are added.
-    With `whole_groups`, a group under an effect is one piece of art, as version 1 fingerprints hash it.
     """
 
-    def __init__(self, game: Game, rasters: dict[Path, Raster] | None = None, whole_groups: bool = False) -> None:
-        self.whole_groups = whole_groups
+    def __init__(self, game: Game, rasters: dict[Path, Raster] | None = None) -> None:
         self.files = GameFiles(game.folder, game.root)
         self.diagnostics: list[Diagnostic] = []
         self.over_limit_templates: set[Path] = set()

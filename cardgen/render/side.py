@@ -1,31 +1,59 @@
 """Draws one side of a deck or board from its template, card after card."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from cardgen.diagnostics import Span
+from cardgen.diagnostics import Problem, RenderError, Span
 from cardgen.files import shown
 from cardgen.model.outline import Outline, Polygon, corners_of
-from cardgen.render.face import Face
-from cardgen.render.layers import FilledSlot, LayerBuilder
-from cardgen.render.matrix import Matrix
-from cardgen.render.problems import LAYOUT_CODES, Problem, RenderError, beside_the_card, off_the_card, outside_safe_zone
+from cardgen.render.face import Face, GroupLayer, Layer
+from cardgen.render.layers import IsSeparable, LayerBuilder, is_separable, split
+from cardgen.render.problems import LAYOUT_CODES, beside_the_card, off_the_card, outside_safe_zone
 from cardgen.render.resources import Resources
-from cardgen.render.svg.parse import parse_svg
-from cardgen.render.svg.values import fitted
-from cardgen.render.svg.viewport import template_viewport
+from cardgen.render.slots import FilledSlot, SlotFiller
+from cardgen.render.template.functions import DrawCall
 from cardgen.render.template.origin import source_cells
 from cardgen.render.template.runner import TemplateOutput
 from cardgen.render.text.outlines import glyph_boxes, ink_box
 from cardgen.render.visibility import VisibilityCheck
-from cardgen.units import Rect
+from cardgen.svg.matrix import Matrix
+from cardgen.svg.parse import parse_svg
+from cardgen.svg.resolve import InheritedStyle, ResolvedSvg
+from cardgen.svg.values import fitted
+from cardgen.svg.viewport import template_viewport
+from cardgen.units import Rect, Size
 
 _BLENDED = re.compile(r"mix-blend-mode\s*[:=]\s*[\"']?(?!normal)\w")
 _MOST_CACHED_CHARACTERS = 5_000_000
 _SLACK_MM = 0.05
+
+
+class _Page:
+    """Prepares each SVG that one template gives for drawing on a face."""
+
+    def __init__(self, resources: Resources, template: Path, trim: Rect, bleed: float) -> None:
+        self._resources, self._template, self._trim, self._box = resources, template, trim, trim.grown(bleed + 1)
+        self._whole_groups = lru_cache(maxsize=64)(partial(self.builder, separable=lambda *_: False))
+
+    def builder(self, text: str, separable: IsSeparable = is_separable) -> LayerBuilder:
+        """Parse, resolve and split one output of the template. Raises RenderError."""
+        parsed = parse_svg(text)
+        view, per_mm, problems = template_viewport(parsed, Size(*self._trim[2:]))
+        svg = ResolvedSvg(parsed, InheritedStyle(Size(*view[2:]), per_mm, fitted(view, self._trim, "none")))
+        svg.problems[:0] = problems
+        # A blend needs all that lies under it in one piece of art.
+        parts = svg.nodes if _BLENDED.search(text) else split(svg, self._box, separable)
+        filler = SlotFiller(svg, self._resources.images, self._resources.typesetter, self._template.parent)
+        return LayerBuilder(filler, parts, view, self._box, Span(self._template.name))
+
+    def with_whole_groups(self, text: str, calls: Sequence[DrawCall]) -> tuple[Layer, ...]:
+        try:
+            return self._whole_groups(text).build(calls)[0]
+        except RenderError:
+            return ()
 
 
 class SideRenderer:
@@ -39,7 +67,7 @@ class SideRenderer:
     ) -> None:
         self._resources, self.template = resources, template
         self._size, self.bleed, self._safe = outline.size, bleed, safe
-        self._trim, self._outline = outline.box, outline
+        self._page, self._outline = _Page(resources, template, outline.box, bleed), outline
         self._zone = outline.grown(_SLACK_MM - (safe or 0))
         self._is_safe = lru_cache(maxsize=256)(lambda box, matrix: self._zone.holds(_placed(box, matrix)))
         self._builders: dict[str, tuple[LayerBuilder, VisibilityCheck]] = {}
@@ -64,29 +92,31 @@ class SideRenderer:
             problems = [failure.problem]
         if output.failed:
             # An unknown name counted as blank, and what follows from that is not reported.
-            problems = [it for it in problems if it.text and it.diagnostic.code != "bad-svg"]
+            problems = [problem for problem in problems if problem.text and problem.diagnostic.code != "bad-svg"]
         problems = [*output.problems, *(self._locate(problem, variables) for problem in problems)]
         problems = [self._with_sources(problem, variables) for problem in problems]
-        if face is None and any(it.diagnostic.code == "over-limit" for it in problems):
+        if face is None and any(problem.diagnostic.code == "over-limit" for problem in problems):
             self._resources.over_limit_templates.add(self.template)
         return face, problems
 
     def _face(self, svg: str, output: TemplateOutput) -> tuple[Face, list[Problem]]:
         builder, visibility = self._builder(svg)
         layers, filled_slots = builder.build(output.calls)
-        problems = [*builder.viewport.problems, *dict.fromkeys(builder.splitter.problems)]
-        for filled in (it for it in filled_slots if it.content.problems or it.content.text):
+        problems = list(dict.fromkeys(builder.svg.problems))
+        for filled in (slot for slot in filled_slots if slot.content.problems or slot.content.text):
             for problem in (*filled.content.problems, *self._check_safe_zone(filled)):
                 if problem.diagnostic.file:
                     problems.append(problem)
                 elif filled.call is not None and (place := output.places[filled.call]):
                     problems.append(problem._replace(diagnostic=problem.diagnostic.at(place.span())))
                 else:
-                    problems.append(problem._replace(line=builder.splitter.tree.lines[filled.slot.element]))
+                    problems.append(problem._replace(line=builder.svg.lines[filled.slot.element]))
         for call, problem in visibility.problems(filled_slots, output):
             place = None if call is None else output.places[call]
             problems.append(problem._replace(diagnostic=problem.diagnostic.at(place.span())) if place else problem)
-        return Face(self._size, self.bleed, tuple(layers)), problems
+        grouped = GroupLayer in map(type, layers)
+        again = partial(self._page.with_whole_groups, svg, output.calls) if grouped else None
+        return Face(self._size, self.bleed, layers, with_whole_groups=again), problems
 
     def _builder(self, svg: str) -> tuple[LayerBuilder, VisibilityCheck]:
         """The builder and check for this SVG. Cards that differ only in their calls share them."""
@@ -94,20 +124,13 @@ class SideRenderer:
             self._cached_characters += len(svg)
             if self._cached_characters > _MOST_CACHED_CHARACTERS or len(self._builders) > 500:
                 self._builders, self._cached_characters = {}, len(svg)
-            tree = parse_svg(svg)
-            viewport = template_viewport(tree, self._size)
-            matrix, box = fitted(viewport.view, self._trim, "none"), self._trim.grown(self.bleed + 1)
-            split = not _BLENDED.search(svg)  # A blend needs all that lies under it.
-            pictures = self._resources.images
-            builder = LayerBuilder(
-                tree, viewport, matrix, box, split, pictures, self.template, self._resources.whole_groups
-            )
-            visibility = VisibilityCheck(builder.splitter, self._outline, self._safe is not None, pictures)
+            builder = self._page.builder(svg)
+            visibility = VisibilityCheck(builder.svg, self._outline, self._safe is not None, self._resources.images)
             self._builders[svg] = builder, visibility
         return self._builders[svg]
 
     def _check_safe_zone(self, filled: FilledSlot) -> Iterator[Problem]:
-        content, matrix = filled.content, filled.slot.inherited.matrix
+        content, matrix = filled.content, filled.slot.style.matrix
         if self._safe is None or not content.text or content.shapes or not filled.slot.shown:
             return
         if content.frame and self._is_safe(content.frame, matrix):
@@ -121,7 +144,7 @@ class SideRenderer:
             return
         piece = self._outline.grown(_SLACK_MM)
         starts_inside = content.anchor and self._zone.contains(*matrix.apply(*content.anchor))
-        if starts_inside and len(content.text) > 3 and not all(piece.holds(_placed(it, matrix)) for it in outside):
+        if starts_inside and len(content.text) > 3 and not all(piece.holds(_placed(box, matrix)) for box in outside):
             yield off_the_card(content.text)
         elif not self._outline.touches(matrix.bounds(ink)):
             yield beside_the_card(content.text)

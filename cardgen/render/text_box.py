@@ -1,17 +1,19 @@
 """Sets the text of a `text()` call in its box: wrapped, shrunk until it fits, and aligned."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from cardgen import limits
+from cardgen.diagnostics import Problem
 from cardgen.render.face import SlotContent
-from cardgen.render.problems import Problem, left_out, missing_glyphs, overflow, too_long
-from cardgen.render.svg.attributes import bad_color, checked_paint
-from cardgen.render.svg.inherited import InheritedStyle
+from cardgen.render.problems import left_out, missing_glyphs, overflow, too_long
 from cardgen.render.template.functions import TextCall
 from cardgen.render.text.checks import can_hyphenate, missing_features, read_markup
+from cardgen.render.text.css_style import text_paint, text_style
 from cardgen.render.text.line_breaking import InlineIcon, ParagraphStyle, Typesetter
 from cardgen.render.text.markup import MarkupReader, with_symbol_icons
 from cardgen.render.text.style import Style, StyledText
+from cardgen.svg.attributes import bad_color, checked_paint
+from cardgen.svg.resolve import InheritedStyle
 from cardgen.units import MM_PER_POINT, Size
 
 _SHRINK_POINTS = 0.25
@@ -39,7 +41,7 @@ class TextBox:
         problems = [too_long(text), *self._problems] if len(text) > limits.TEXT_CHARACTERS else [*self._problems]
         pieces = [StyledText(typed, self._style)]
         if call.markup:
-            reader = MarkupReader(typesetter.styles, self._inherited.paint, 1 / call.size)
+            reader = MarkupReader(typesetter.styles, partial(text_paint, self._inherited), 1 / call.size)
             pieces = read_markup(reader, typed, self._style, call.emphasis, problems)
         pieces = list(with_symbol_icons(pieces, typesetter.fonts))
         problems += missing_features([piece.style for piece in pieces], typesetter.shaper)
@@ -60,13 +62,13 @@ class TextBox:
 
 
 def _style(call: TextCall, inherited: InheritedStyle, typesetter: Typesetter, problems: list[Problem]) -> Style:
-    style = inherited.text_style(typesetter, problems, call.font)
+    style = text_style(inherited, typesetter, problems, call.font)
     paint = style.paint
     try:
         if call.fill:
-            paint = inherited.paint(checked_paint("fill", call.fill))
+            paint = text_paint(inherited, checked_paint("fill", call.fill))
         elif inherited.properties.get("fill") == "none" and "stroke" not in inherited.properties:
-            paint = inherited.paint("#000000")  # Drawing programs put fill="none" on the whole page.
+            paint = text_paint(inherited, "#000000")  # Drawing programs put fill="none" on the whole page.
     except ValueError:
         problems.append(bad_color(call.fill))
     return Style(

@@ -1,4 +1,7 @@
-"""Finds the texts, icons and pictures that are cut off or hidden on the finished face."""
+"""Finds the texts, icons and pictures that are cut off or hidden on the finished face.
+
+Whatever cannot be told cheaply is taken to hide nothing, so an answer of "hidden" is always true. Areas are in mm.
+"""
 
 import heapq
 import math
@@ -9,19 +12,20 @@ from functools import cached_property
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from cardgen.diagnostics import Fault, error, quoted, warning
-from cardgen.model.outline import Outline, Point
+from cardgen.diagnostics import Fault, Problem, error, quoted, warning
+from cardgen.model.outline import Outline, Point, corners_of
 from cardgen.render.images.fit import ASPECTS, view_of
 from cardgen.render.images.raster import Raster
-from cardgen.render.layers import FilledSlot, PictureCache
-from cardgen.render.problems import Problem
-from cardgen.render.svg import allowlist
-from cardgen.render.svg.areas import Window, area_of, corners, covered_area, holds, lets_through, windows
-from cardgen.render.svg.split import PlacedElement, Slot, SvgSplitter
-from cardgen.render.svg.values import fitted
+from cardgen.render.slots import FilledSlot, PictureSource
 from cardgen.render.template.functions import DrawCall, ImageCall, TextCall
 from cardgen.render.template.runner import TemplateOutput
 from cardgen.render.text.outlines import glyph_boxes, ink_box
+from cardgen.svg import allowlist
+from cardgen.svg.attributes import Attributes
+from cardgen.svg.matrix import IDENTITY, Matrix
+from cardgen.svg.resolve import GroupNode, InheritedStyle, ResolvedSvg, ShapeNode, Slot, call_number
+from cardgen.svg.tree import Nodes, SvgNode, references, walk
+from cardgen.svg.values import fitted, parse_transform
 from cardgen.units import Rect
 
 _SMALLEST_MM = 0.2
@@ -31,30 +35,52 @@ _ICON_INK = 0.9
 _BACKGROUND_GAP = 0.1
 """Icons that come this near to all four edges, as a share of the width or height, are a background."""
 _MOST_COVERS = 50
-_VIEWPORTS = ("svg", "symbol")
+_MOST_PARTS = 20
+_MOST_POINTS = 400
+_LONGEST_PATH = 2_000
 _MOST_REMEMBERED = 2_000
 _NO_CHILDREN = (
     allowlist.SHAPES | allowlist.PARTS | allowlist.NOT_DRAWN | {"use", "filter", "linearGradient", "radialGradient"}
 )
 
 
+class _Window(NamedTuple):
+    """What shows only the things within its `parts`. `name` is for a message; the piece's own outline has none."""
+
+    name: str
+    parts: tuple[Outline, ...]
+
+    def shows(self, point: Point) -> bool:
+        return any(_holds(part, point) for part in self.parts)
+
+
+class _Stacking(NamedTuple):
+    """When a shape or slot is drawn, and the groups that hold it, outermost first."""
+
+    order: int
+    groups: tuple[GroupNode, ...]
+
+
 class _Cover(NamedTuple):
-    """Opaque art: a shape with its place in the splitter's `shapes`, or a picture with its place among the slots."""
+    """Opaque art: a shape, or the picture of this name."""
 
     area: Outline
-    order: int
-    within: PlacedElement | None
-    """A group with a clip or an effect, outside which it is not known to cover anything."""
+    stacking: _Stacking
     picture: str = ""
 
-    def lies_over(self, slot: Slot, box: Rect) -> bool:
-        return _meet(self.area.box, box) and (self.within is None or any(it is self.within for it in slot.groups))
+    def lies_over(self, other: _Stacking, box: Rect) -> bool:
+        if self.stacking.order <= other.order or not _meet(self.area.box, box):
+            return False
+        # Outside a group with a clip or an effect, it is not known to cover anything.
+        return all(
+            group in other.groups for group in self.stacking.groups if group.is_frame or _lets_through(group.given)
+        )
 
 
 class _Loss(NamedTuple):
     """What takes a part of a call's content away, and whether it takes all of it."""
 
-    window: Window | None
+    window: _Window | None
     whole: bool
 
 
@@ -64,20 +90,30 @@ class VisibilityCheck:
     Text at that edge is left to the check of the safe zone, if the piece `has_safe_zone`.
     """
 
-    def __init__(self, splitter: SvgSplitter, outline: Outline, has_safe_zone: bool, pictures: PictureCache) -> None:
-        self._splitter, self._pictures, self._has_safe_zone = splitter, pictures, has_safe_zone
-        self._edge = Window("", (outline,))
-        self._order = {id(slot): index for index, slot in enumerate(splitter.slots)}
-        self._windows: dict[int, list[Window]] = {}
-        self._losses: dict[tuple[int, DrawCall], _Loss | None] = {}
-        self._near: dict[object, tuple[list[Window], list[Outline]]] = {}
+    def __init__(self, svg: ResolvedSvg, outline: Outline, has_safe_zone: bool, pictures: PictureSource) -> None:
+        self._svg, self._pictures, self._has_safe_zone = svg, pictures, has_safe_zone
+        self._edge = _Window("", (outline,))
+        self._stacking: dict[SvgNode, _Stacking] = {}
+        self._add_stacking(svg.nodes, ())
+        self._windows: dict[GroupNode, list[_Window]] = {}
+        self._losses: dict[tuple[Slot, DrawCall], _Loss | None] = {}
+        self._near: dict[object, tuple[list[_Window], list[Outline]]] = {}
+
+    def _add_stacking(self, nodes: Nodes, groups: tuple[GroupNode, ...]) -> None:
+        for node in nodes:
+            if node.children:
+                self._add_stacking(node.children, (*groups, node) if isinstance(node, GroupNode) else groups)
+            # The shapes before the first slot can cover none.
+            elif isinstance(node, Slot) or (self._stacking and isinstance(node, ShapeNode)):
+                self._stacking[node] = _Stacking(len(self._stacking), groups)
 
     def problems(self, slots: Sequence[FilledSlot], output: TemplateOutput) -> Iterator[tuple[int | None, Problem]]:
         """The problems of one face, each with the number of its call, or else with its line of the SVG."""
         yield from (found for found in self._never_drawn if found[0] < len(output.calls))
-        shown = [(it, it.call, output.calls[it.call]) for it in slots if it.call is not None and it.slot.shown]
-        pictures = _largest([cover for it, _, call in shown if (cover := self._picture_cover(it, call))])
-        for filled in (it for it in slots if it.call is None and it.slot.shown):
+        slots = [filled for filled in slots if filled.slot.shown]
+        shown = [(filled, filled.call, output.calls[filled.call]) for filled in slots if filled.call is not None]
+        pictures = _largest([cover for filled, _, call in shown if (cover := self._picture_cover(filled, call))])
+        for filled in (filled for filled in slots if filled.call is None):
             if problem := self._element_problem(filled, pictures):
                 yield None, problem
         if len(self._losses) + len(self._near) > _MOST_REMEMBERED:
@@ -85,7 +121,7 @@ class VisibilityCheck:
         backgrounds: dict[object, Rect] = {}
         for filled, number, call in shown:
             name = call.text.strip() if isinstance(call, TextCall) else call.name
-            if not name or filled.slot.inherited.hidden or (filled.content.problems and not _has_ink(filled)):
+            if not name or filled.slot.style.hidden or (filled.content.problems and not _has_ink(filled)):
                 continue
             if _is_tiny(filled, call):
                 yield number, _hidden(call, "is too small to see", "enlarge it, or correct the scale of its groups")
@@ -117,20 +153,19 @@ class VisibilityCheck:
         if problem is None:
             return None
         found = warning("obscured-art", problem.diagnostic.message, "move it, or raise it above what hides it", None)
-        return problem._replace(diagnostic=found, line=self._splitter.tree.lines[filled.slot.element])
+        return problem._replace(diagnostic=found, line=self._svg.lines[filled.slot.element])
 
     @cached_property
     def _never_drawn(self) -> list[tuple[int, Problem]]:
         """The calls that stand in an element whose children are not drawn."""
         found = []
-        waiting: list[tuple[Element, str]] = [(self._splitter.tree.root, "")]
+        waiting: list[tuple[Element, str]] = [(self._svg.source, "")]
         while waiting:
             element, barrier = waiting.pop()
-            written = element.get("n", "")
-            if element.tag == allowlist.SLOT and barrier and written.isdecimal() and len(written) < 9:
+            if barrier and (call := call_number(element)) is not None:
                 message = f"this call stands inside a <{barrier}>, where nothing is drawn"
                 hint = f"close the <{barrier}> first, and put the call after it"
-                found.append((int(written), Problem(error("bad-svg", message, hint, None))))
+                found.append((call, Problem(error("bad-svg", message, hint, None))))
             if barrier == "defs" and "id" in element.attrib:
                 barrier = ""
             elif not barrier and (element.tag in _NO_CHILDREN or element.tag == "defs"):
@@ -140,37 +175,38 @@ class VisibilityCheck:
 
     @cached_property
     def _shape_covers(self) -> list[_Cover]:
-        shapes = enumerate(self._splitter.shapes)
-        return _largest([_Cover(area, at, _limiting(it.groups)) for at, it in shapes if (area := covered_area(it))])
+        shapes = (node for node in self._stacking if isinstance(node, ShapeNode))
+        return _largest([_Cover(area, self._stacking[shape]) for shape in shapes if (area := _covered_area(shape))])
 
     def _loss(self, filled: FilledSlot, call: DrawCall) -> _Loss | None:
         """What the piece's edge, the clips around a call and the shapes over it take from it."""
         is_text = isinstance(call, TextCall)
         skip_edge = is_text and self._has_safe_zone and not filled.content.arts
-        if (place := (id(filled.slot), call.box, is_text, skip_edge)) not in self._near:
+        if (place := (filled.slot, call.box, is_text, skip_edge)) not in self._near:
             self._near[place] = self._in_the_way(filled.slot, call.box, is_text, skip_edge)
         around, covers = self._near[place]
         if not around and not covers:
             return None
-        if (key := (id(filled.slot), call)) not in self._losses:
+        if (key := (filled.slot, call)) not in self._losses:
             self._losses[key] = self._taken_by(around, covers, filled, call)
         return self._losses[key]
 
     def _in_the_way(
         self, slot: Slot, frame: Rect, is_text: bool, skip_edge: bool
-    ) -> tuple[list[Window], list[Outline]]:
+    ) -> tuple[list[_Window], list[Outline]]:
         """The clips and the shapes that could take anything from a box. With `skip_edge`, the edge does not count."""
-        box = slot.inherited.matrix.bounds(frame)
-        around = [it for group in slot.groups for it in self._windows_of(group)]
+        box, stacking = slot.style.matrix.bounds(frame), self._stacking[slot]
+        around = [window for group in stacking.groups for window in self._windows_of(group)]
         around += [] if skip_edge else [self._edge]
         # Letters may stand a little outside their box.
-        reach = corners(box.grown(1) if is_text else box)
-        around = [it for it in around if not any(_holds_all(part, reach) and part.is_box for part in it.parts)]
-        later = (it for it in self._shape_covers if it.order >= slot.shapes_under)
-        return around, [it.area for it in later if it.lies_over(slot, box)]
+        reach = corners_of(box.grown(1) if is_text else box)
+        near = [
+            window for window in around if not any(part.is_box and _holds_all(part, reach) for part in window.parts)
+        ]
+        return near, [cover.area for cover in self._shape_covers if cover.lies_over(stacking, box)]
 
     def _taken_by(
-        self, around: list[Window], covers: list[Outline], filled: FilledSlot, call: DrawCall
+        self, around: list[_Window], covers: list[Outline], filled: FilledSlot, call: DrawCall
     ) -> _Loss | None:
         marks, is_text = self._marks(filled, call), isinstance(call, TextCall)
         for window in around if marks else ():
@@ -182,22 +218,22 @@ class VisibilityCheck:
         covered = [any(_holds_all(area, mark) for area in covers) for mark in marks]
         return _Loss(None, all(covered)) if any(covered) else None
 
-    def _windows_of(self, group: PlacedElement) -> list[Window]:
-        if id(group) not in self._windows:
-            self._windows[id(group)] = list(windows(group, self._splitter))
-        return self._windows[id(group)]
+    def _windows_of(self, group: GroupNode) -> list[_Window]:
+        if group not in self._windows:
+            self._windows[group] = list(_windows(group, self._svg))
+        return self._windows[group]
 
-    def _marks(self, filled: FilledSlot, call: DrawCall) -> list[list[Point]]:
+    def _marks(self, filled: FilledSlot, call: DrawCall) -> list[Sequence[Point]]:
         """Points around each letter, icon or picture of a call, on the face."""
-        matrix, content = filled.slot.inherited.matrix, filled.content
+        matrix, content = filled.slot.style.matrix, filled.content
         slack = _SLACK_MM / matrix.scale
         if isinstance(call, TextCall):
-            marks = [
-                corners(box.grown(-min(slack, box.width / 2, box.height / 2))) for box in glyph_boxes(content.runs)
+            marks: list[Sequence[Point]] = [
+                corners_of(box.grown(-min(slack, box.width / 2, box.height / 2))) for box in glyph_boxes(content.runs)
             ]
             marks += [_disk(place.bounds(art.box)) for art, place in content.arts]
         else:
-            marks = [_disk(call.box) if call.icon else corners(self._picture_box(call).grown(-slack))]
+            marks = [_disk(call.box) if call.icon else corners_of(self._picture_box(call).grown(-slack))]
         return [[matrix.apply(*point) for point in mark] for mark in marks]
 
     def _picture_box(self, call: ImageCall) -> Rect:
@@ -213,14 +249,13 @@ class VisibilityCheck:
             return None
         with suppress(Fault):
             if isinstance(picture := self._pictures.picture(call.name), Raster) and picture.opaque:
-                area = area_of(corners(self._picture_box(call)), filled.slot.inherited.matrix)
-                return _Cover(area, self._place_of(filled.slot), _limiting(filled.slot.groups), call.name)
+                area = _area_of(corners_of(self._picture_box(call)), filled.slot.style.matrix)
+                return _Cover(area, self._stacking[filled.slot], call.name)
         return None
 
     def _under_picture(self, filled: FilledSlot, call: DrawCall, pictures: list[_Cover]) -> Problem | None:
-        later = [it for it in pictures if it.order > self._place_of(filled.slot)]
-        box = filled.slot.inherited.matrix.bounds(call.box) if later else call.box
-        for cover in (it for it in later if it.lies_over(filled.slot, box)):
+        box = filled.slot.style.matrix.bounds(call.box)
+        for cover in (picture for picture in pictures if picture.lies_over(self._stacking[filled.slot], box)):
             covered = [_holds_all(cover.area, mark) for mark in self._marks(filled, call)]
             if any(covered):
                 how = f"is {'' if all(covered) else 'partly '}covered by the picture {quoted(cover.picture)}"
@@ -228,9 +263,6 @@ class VisibilityCheck:
                 # One picture may be meant to replace another.
                 return _hidden(call, how, hint, doubtful=isinstance(call, ImageCall) and not call.icon)
         return None
-
-    def _place_of(self, slot: Slot) -> int:
-        return self._order[id(slot)]
 
 
 def _problem(call: DrawCall, loss: _Loss) -> Problem:
@@ -259,13 +291,7 @@ def _has_ink(filled: FilledSlot) -> bool:
 
 def _is_tiny(filled: FilledSlot, call: DrawCall) -> bool:
     runs = filled.content.runs if isinstance(call, TextCall) else ()
-    return (runs[0].size if runs else max(call.box[2:])) * filled.slot.inherited.matrix.scale < _SMALLEST_MM
-
-
-def _limiting(groups: Sequence[PlacedElement]) -> PlacedElement | None:
-    """The innermost of these groups that may not draw what it holds whole and opaque."""
-    found = (it for it in reversed(groups) if lets_through(it.attributes) or (it.tag in _VIEWPORTS and it.groups))
-    return next(found, None)
+    return (runs[0].size if runs else max(call.box[2:])) * filled.slot.style.matrix.scale < _SMALLEST_MM
 
 
 def _icon_spreads(shown: Sequence[tuple[FilledSlot, int, DrawCall]], output: TemplateOutput) -> dict[object, Rect]:
@@ -273,19 +299,19 @@ def _icon_spreads(shown: Sequence[tuple[FilledSlot, int, DrawCall]], output: Tem
     points: dict[object, list[Point]] = defaultdict(list)
     for filled, number, call in shown:
         if isinstance(call, ImageCall) and call.icon:
-            points[output.places[number], call.box.width] += corners(filled.slot.inherited.matrix.bounds(call.box))
+            points[output.places[number], call.box.width] += corners_of(filled.slot.style.matrix.bounds(call.box))
     return {key: Rect.around(own) for key, own in points.items()}
 
 
-def _fills(spread: Rect, window: Window) -> bool:
+def _fills(spread: Rect, window: _Window) -> bool:
     if not window.parts:
         return False
-    box = Rect.around(point for part in window.parts for point in corners(part.box))
-    return _holds_all(Outline("rectangle", spread), corners(box.grown(-_BACKGROUND_GAP * min(box[2:]))))
+    box = Rect.around(point for part in window.parts for point in corners_of(part.box))
+    return _holds_all(Outline("rectangle", spread), corners_of(box.grown(-_BACKGROUND_GAP * min(box[2:]))))
 
 
 def _largest(covers: list[_Cover]) -> list[_Cover]:
-    return covers and heapq.nlargest(_MOST_COVERS, covers, lambda it: it.area.box.width * it.area.box.height)
+    return covers and heapq.nlargest(_MOST_COVERS, covers, lambda cover: math.prod(cover.area.box[2:]))
 
 
 def _disk(box: Rect) -> list[Point]:
@@ -294,8 +320,98 @@ def _disk(box: Rect) -> list[Point]:
 
 
 def _holds_all(area: Outline, points: Sequence[Point]) -> bool:
-    return all(holds(area, point) for point in points)
+    return all(_holds(area, point) for point in points)
 
 
 def _meet(one: Rect, other: Rect) -> bool:
     return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom
+
+
+def _holds(area: Outline, point: Point) -> bool:
+    (x, y), box = point, area.box
+    return box.x <= x <= box.right and box.y <= y <= box.bottom and (area.is_box or area.contains(x, y))
+
+
+def _area_of(points: Sequence[Point], matrix: Matrix) -> Outline:
+    """The area within these points once they are transformed."""
+    ring = tuple(dict.fromkeys(matrix.apply(*point) for point in points))
+    box = Rect.around(ring)
+    upright = len(ring) == 4 and not (matrix.b or matrix.c) and set(points) == set(corners_of(Rect.around(points)))
+    return Outline("rectangle", box) if upright else Outline.custom(ring)
+
+
+def _windows(group: GroupNode, svg: ResolvedSvg) -> Iterator[_Window]:
+    """The clip path and mask of a group, and its edge if it is an inner `<svg>`."""
+    for name, tag, units in (("clip-path", "clipPath", "clipPathUnits"), ("mask", "mask", "maskContentUnits")):
+        linked = (node for link in references({name: group.get(name)})[:1] for node in walk(svg.definition(link)))
+        clip = next((node for node in linked if node.tag == tag), None)
+        if clip and clip.get(units) != "objectBoundingBox" and (parts := _clip_parts(clip, group.style)) is not None:
+            yield _Window("a mask" if tag == "mask" else "a clip path", parts)
+    if group.is_frame and group.given.values.get("overflow") not in ("visible", "auto"):
+        edge = _area_of(corners_of(group.style.box(group.given.values)), group.style.matrix)
+        yield _Window(f"the edge of an inner <{group.element.tag}>", (edge,))
+
+
+def _covered_area(shape: ShapeNode) -> Outline | None:
+    """The area that a rectangle, circle, ellipse or polygon paints over wholly, unless its groups have an effect."""
+    if shape.tag not in ("rect", "circle", "ellipse", "polygon") or _lets_through(shape.given):
+        return None
+    inside, given = shape.outer.within(shape.given), shape.given.values
+    if inside.hidden or inside.properties.get("fill-opacity", "1") != "1":
+        return None
+    if not inside.properties.get("fill", "#").startswith("#"):
+        return None
+    points = _outline_points(shape, inside)
+    if points and shape.tag == "rect" and (radius := max(inside.length(given.get(name), 1e9) for name in ("rx", "ry"))):
+        x, y, width, height = box = Rect.around(points)
+        if shape.given.matrix.b or shape.given.matrix.c:
+            return None
+        radius *= max(abs(shape.given.matrix.a), abs(shape.given.matrix.d))
+        across, down = min(radius, width / 2), min(radius, height / 2)
+        upper = [(x, y + down), (x + across, y), (box.right - across, y), (box.right, y + down)]
+        points = upper + [(at, y + box.bottom - level) for at, level in reversed(upper)]
+    return _area_of(points, shape.outer.matrix) if 0 < len(points) <= _MOST_POINTS else None
+
+
+def _lets_through(attributes: Attributes) -> bool:
+    """Whether what lies under an element may show through it, however it is filled."""
+    return attributes.has_effect or attributes.values.get("mix-blend-mode", "normal") != "normal"
+
+
+def _clip_parts(clip: SvgNode, user: InheritedStyle) -> tuple[Outline, ...] | None:
+    """Areas that hold all that a clip path or mask shows, or None if it has more than plain shapes."""
+    if len(clip.children) > _MOST_PARTS:
+        return None
+    matrix, parts = user.matrix @ parse_transform(clip.get("transform")) if clip.tag == "clipPath" else user.matrix, []
+    for child in clip.children:
+        if not isinstance(child, ShapeNode) or child.tag == "use" or child.outer.clip not in (None, IDENTITY):
+            return None
+        given = child.given.values
+        if clip.tag == "mask":
+            paint = child.outer.within(child.given).properties
+            if paint.get("stroke", "none") != "none" or "filter" in given:
+                return None
+            if paint.get("fill", "#000000") == "#000000" and "mask-type:alpha" not in clip.get("style"):
+                continue
+        if points := _outline_points(child, user):
+            area = _area_of(points, matrix)
+            # Where an outline crosses itself or starts again, what is inside depends on its rule and direction.
+            simple = given.get("d", "").lower().count("m") <= 1 and len(points) <= _MOST_POINTS and _is_convex(points)
+            parts.append(area if simple else Outline("rectangle", area.box))
+        elif child.tag in ("path", "polygon", "polyline"):
+            return None
+    return tuple(parts)
+
+
+def _is_convex(points: list[Point]) -> bool:
+    ring = list(dict.fromkeys(points))
+    steps = [(bx - ax, by - ay) for (ax, ay), (bx, by) in zip(ring, [*ring[1:], ring[0]], strict=True)]
+    turns = [ax * by - ay * bx for (ax, ay), (bx, by) in zip(steps, [*steps[1:], steps[0]], strict=True)]
+    rightward = [across > 0 for across, _ in steps if abs(across) > 1e-9]
+    reversals = sum(a != b for a, b in zip(rightward, rightward[1:] + rightward[:1], strict=True))
+    return reversals <= 2 and (min(turns) > -1e-9 or max(turns) < 1e-9)
+
+
+def _outline_points(shape: ShapeNode, style: InheritedStyle) -> list[Point]:
+    """A shape's outline in its parent's units: none if it is empty, or too long to follow quickly."""
+    return [] if len(shape.get("d") or shape.get("points")) > _LONGEST_PATH else style.outline(shape.tag, shape.given)

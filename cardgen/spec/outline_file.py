@@ -4,13 +4,16 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
-from xml.parsers import expat
 
 import svgelements
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, Span, error
+from cardgen.diagnostics import Fault, RenderError, Span, error
 from cardgen.model.outline import CURVE_ERROR_MM, Edge, Outline, Point, edges_meet, edges_of, signed_area
+from cardgen.svg.parse import decode_svg, parse_svg
+from cardgen.svg.resolve import GroupNode, InheritedStyle, ResolvedSvg, ShapeNode
+from cardgen.svg.tree import Nodes
+from cardgen.svg.values import PX_PER_MM
 from cardgen.units import Rect, Size
 
 _SHAPES = {
@@ -23,8 +26,6 @@ _SHAPES = {
     "line": svgelements.SimpleLine,
 }
 _GEOMETRY = ("d", "points", "x", "y", "width", "height", "rx", "ry", "cx", "cy", "r", "x1", "y1", "x2", "y2")
-_GROUPS = ("svg", "g", "a", "switch")
-_HIDDEN = re.compile(r"display\s*:\s*none")
 _PATH_CHARACTERS = re.compile(r"[-+.,\s\deEMLHVCSQTAZmlhvcsqtaz]*")
 _CHARACTERS_A_POINT = 150
 """A curve with six numbers of full precision is shorter than this."""
@@ -40,7 +41,10 @@ class DrawnOutline(NamedTuple):
 
 
 class _ShapeElement(NamedTuple):
-    """A shape's tag and attributes, the transforms around it from the outermost, and its place."""
+    """A shape's tag and attributes, the transforms around it from the outermost, and its place.
+
+    They are as they were typed: the tree's transforms are rounded, and a printed piece's fingerprint holds its outline.
+    """
 
     tag: str
     attributes: dict[str, str]
@@ -69,37 +73,31 @@ def _too_many_points(at: Span) -> Fault:
 
 def _only_shape(data: bytes, file: str) -> _ShapeElement:
     """The one shape that shows. Text and pictures, such as one that was traced, do not count."""
-    parser = expat.ParserCreate()
-    found: list[_ShapeElement] = []
-    around: list[tuple[str, ...] | None] = [()]
-
-    def start(name: str, attributes: dict[str, str]) -> None:
-        tag, at = name.removeprefix("svg:"), Span(file, parser.CurrentLineNumber)
-        if len(around) > limits.SVG_DEPTH:
-            message = f"the SVG nests deeper than the limit of {limits.SVG_DEPTH} levels"
-            raise Fault(error("over-limit", message, "ungroup some levels", at))
-        if around[-1] is None or attributes.get("display") == "none" or _HIDDEN.search(attributes.get("style", "")):
-            around.append(None)
-            return
-        transforms = (*around[-1], attributes.get("transform", ""))
-        around.append(transforms if tag in _GROUPS else None)
-        if tag == "use":
-            raise _fault("an outline cannot be a <use>", "put the shape itself here; in Inkscape, Unlink Clone", at)
-        if tag in _SHAPES and found:
-            raise _fault(f"this is a second shape, after the one on line {found[0].at.line}", _ONE_SHAPE, at)
-        if tag in _SHAPES:
-            found.append(_ShapeElement(tag, attributes, transforms, at))
-
-    parser.StartElementHandler, parser.EndElementHandler = start, lambda _: around.pop()
     try:
-        parser.Parse(data.lstrip() if data.lstrip().startswith(b"<?xml") else data, True)
-    except (expat.ExpatError, ValueError, LookupError) as failure:
-        reason = expat.ErrorString(failure.code) if isinstance(failure, expat.ExpatError) else "unknown encoding"
-        at = Span(file, parser.CurrentLineNumber)
-        raise _fault(f"the outline is not well-formed XML: {reason}", "save it as plain SVG, in UTF-8", at) from None
-    if not found:
+        svg = ResolvedSvg(parse_svg(decode_svg(data)), InheritedStyle(Size(1, 1), PX_PER_MM))
+    except RenderError as failure:
+        found, at = failure.problem.diagnostic, Span(file, failure.problem.line)
+        raise (Fault(found.at(at)) if found.code == "over-limit" else _fault(found.message, found.hint, at)) from None
+
+    def shapes(nodes: Nodes, transforms: tuple[str, ...]) -> Iterator[_ShapeElement]:
+        for node in nodes:
+            if isinstance(node, ShapeNode | GroupNode):
+                element, at = node.element, Span(file, svg.lines[node.element])
+                if element.tag == "use":
+                    hint = "put the shape itself here; in Inkscape, Unlink Clone"
+                    raise _fault("an outline cannot be a <use>", hint, at)
+                inner = (*transforms, element.get("transform", ""))
+                own = [_ShapeElement(node.tag, element.attrib, inner, at)] if isinstance(node, ShapeNode) else []
+                yield from own or shapes(node.children, inner)
+            elif node.tag == "svg":
+                yield from shapes(node.children, transforms)
+
+    drawn = shapes(svg.nodes, ())
+    if (first := next(drawn, None)) is None:
         raise _fault("the file holds no shape", "draw the outline as one closed path", Span(file, 1))
-    return found[0]
+    if second := next(drawn, None):
+        raise _fault(f"this is a second shape, after the one on line {first.at.line}", _ONE_SHAPE, second.at)
+    return first
 
 
 def _segments(element: _ShapeElement) -> list[Any]:
@@ -116,14 +114,14 @@ def _segments(element: _ShapeElement) -> list[Any]:
         raise _too_many_points(element.at)
     path.approximate_arcs_with_cubics(0.05)
     path *= svgelements.Matrix(" ".join(element.transforms))
-    drawn = [part for part in abs(path).as_subpaths() if any(it.start != it.end for it in list(part)[1:])]
+    drawn = [part for part in abs(path).as_subpaths() if any(step.start != step.end for step in list(part)[1:])]
     if len(drawn) > 1:
         raise _fault(f"the path has {len(drawn)} separate parts, such as a hole", _ONE_SHAPE, element.at)
-    return [it for it in drawn[0] if not isinstance(it, svgelements.Move)]
+    return [segment for segment in drawn[0] if not isinstance(segment, svgelements.Move)]
 
 
 def _scaled_outline(segments: Sequence[Any], size: Size | float, at: Span) -> DrawnOutline:
-    drawn = Rect.around(corner for box in (it.bbox() for it in segments) for corner in (box[:2], box[2:]))
+    drawn = Rect.around(corner for box in (part.bbox() for part in segments) for corner in (box[:2], box[2:]))
     if not all(map(math.isfinite, drawn)):
         raise ValueError(drawn)
     if min(drawn[2:]) <= max(drawn[2:]) * 1e-6:
@@ -158,7 +156,7 @@ def _along(segment: Any, tolerance: float) -> Iterator[Point]:
     """Points on a line or curve, after its start, whose chords stray from it by at most `tolerance`."""
     steps = 1
     if isinstance(segment, svgelements.QuadraticBezier | svgelements.CubicBezier):
-        controls = [complex(it.x, it.y) for it in segment]
+        controls = [complex(point.x, point.y) for point in segment]
         bend = max(abs(a - 2 * b + c) for a, b, c in zip(controls, controls[1:], controls[2:], strict=False))
         degree = len(controls) - 1
         steps = max(1, math.ceil(math.sqrt(degree * (degree - 1) * bend / (8 * tolerance))))
@@ -170,9 +168,9 @@ def _along(segment: Any, tolerance: float) -> Iterator[Point]:
 def _crossing(edges: Sequence[Edge]) -> Point | None:
     """A place where two edges meet that are not neighbors."""
     reaching: list[int] = []
-    for index in sorted(range(len(edges)), key=lambda it: min(edges[it][::2])):
+    for index in sorted(range(len(edges)), key=lambda edge: min(edges[edge][::2])):
         edge, left = edges[index], min(edges[index][::2])
-        reaching = [it for it in reaching if edges[it][0] >= left or edges[it][2] >= left]
+        reaching = [other for other in reaching if edges[other][0] >= left or edges[other][2] >= left]
         for other in reaching:
             if 1 < abs(index - other) < len(edges) - 1 and (place := edges_meet(edge, edges[other])):
                 return place

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image, ImageChops
 
 from cardgen.pdf.rasterize import pictures
-from cardgen.render.svg.thin_lines import with_thin_lines
+from cardgen.render.thin_lines import with_thin_lines
 from tests.support.browser import resize
 from tests.support.faces import Drawn
 

@@ -4,9 +4,10 @@ from xml.etree import ElementTree
 
 from cardgen.pdf import rasterize
 from cardgen.render.face import Art, ArtLayer, Face
-from cardgen.render.matrix import IDENTITY
+from cardgen.svg.matrix import IDENTITY
 from cardgen.units import CARD_SIZES, Rect
 from tests.support.exports import CORNER, difference, face, opened
+from tests.support.faces import nodes_of
 from tests.support.rulebooks import png
 from tests.support.sheets import Built, numbered_game
 
@@ -24,6 +25,6 @@ def test_an_svg_needs_no_font_or_file_and_looks_like_the_png(tmp_path):
     # The converter has no fonts, and can open no file.
     box, source = Rect(0, 0, *CARD_SIZES["poker"]), (built.folder / "svg/cards/salt-front.svg").read_text("utf-8")
     body = source[source.index("<clipPath") : source.rindex("</svg>")]
-    drawn = rasterize.picture(Face(CARD_SIZES["poker"], 0, (ArtLayer(Art(body, box), IDENTITY),)))
+    drawn = rasterize.picture(Face(CARD_SIZES["poker"], 0, (ArtLayer(Art(nodes_of(body), box), IDENTITY),)))
     assert drawn.getpixel((50, 50)) == CORNER
     assert difference(drawn, opened(built.folder / "png/cards/salt-front.png")) < 0.3

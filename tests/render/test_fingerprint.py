@@ -4,8 +4,9 @@ import pytest
 
 from cardgen.render.face import Art, ArtLayer, Face
 from cardgen.render.fingerprint import fingerprint
-from cardgen.render.matrix import IDENTITY, translation
+from cardgen.svg.matrix import IDENTITY, translation
 from cardgen.units import Rect, Size
+from tests.support.faces import nodes_of
 
 BAR = '<rect width="9" height="2"/>'
 DOT = '<circle r="3"/>'
@@ -17,7 +18,8 @@ PAGE = '<svg x="0" y="0" width="{0}" height="90" viewBox="0 0 {0} 90" overflow="
 def of(*layers):
     """Each layer is SVG, or SVG and a matrix."""
     placed = [(layer, IDENTITY) if isinstance(layer, str) else layer for layer in layers]
-    return fingerprint(Face(Size(60, 90), 0, tuple(ArtLayer(Art(it, Rect(0, 0, 60, 90)), at) for it, at in placed)))
+    arts = tuple(ArtLayer(Art(nodes_of(markup), Rect(0, 0, 60, 90)), matrix) for markup, matrix in placed)
+    return fingerprint(Face(Size(60, 90), 0, arts))
 
 
 def group(attributes, body):
@@ -58,10 +60,12 @@ def test_drawings_that_differ_in_any_way():
         *(clipped(BAR) + DOT, clipped(BAR + DOT), clipped(BAR + DOT).replace('"5"', '"6"')),
         *(FADE, FADE.replace("ff0000", "ff0001"), FADE.replace('id="g"', 'id="g" x2="50%"')),
         *(PAGE.format(60, half), PAGE.format(70, half)),
-        *('<image xlink:href="\x021e1\x02"/>', '<image xlink:href="\x0210\x02"/>'),
+        *('<image xlink:href="1e1"/>', '<image xlink:href="10"/>'),
     ]
     assert len(set(map(of, drawings))) == len(drawings)
 
 
-def test_art_that_is_nested_very_deep():
-    assert of("<g>" * 2000 + DOT + "</g>" * 2000) != of("<g>" * 2000 + BAR + "</g>" * 2000)
+def test_a_very_long_chain_of_uses():
+    uses = "".join(f'<use id="u{n + 1}" xlink:href="#u{n}"/>' for n in range(2000))
+    dot, bar = (f'<defs><g id="u0">{shape}</g>{uses}</defs><use xlink:href="#u2000"/>' for shape in (DOT, BAR))
+    assert of(dot) != of(bar)

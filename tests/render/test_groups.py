@@ -1,12 +1,14 @@
 """Art and text under a clip, a mask or an opacity, which are drawn apart from the effect so that cards share them."""
 
+from dataclasses import replace
+
 import pytest
 from PIL import ImageChops, ImageStat
 
 from cardgen.render.face import GroupLayer, arts_in
 from cardgen.render.face_svg import face_svg
 from cardgen.render.fingerprint import fingerprint
-from tests.support.faces import Drawn, flat_picture, near, svg
+from tests.support.faces import Drawn, flat_picture, near, printed, svg
 
 DEFINITIONS = (
     '<clipPath id="c"><rect x="20%" y="8" width="30" height="40" rx="9"/></clipPath>'
@@ -34,13 +36,15 @@ def difference(a, b):
 
 @pytest.mark.parametrize("effect", [*EFFECTS, 'clip-path="url(#box)"'])
 def test_it_looks_as_when_the_group_is_one_piece_of_art(tmp_path, effect):
-    apart, whole = (Drawn(tmp_path, grouped(effect), files=FILES, whole_groups=it) for it in (False, True))
-    assert any(isinstance(it, GroupLayer) for it in apart.face.layers) == (effect in EFFECTS)
+    apart = Drawn(tmp_path, grouped(effect), files=FILES)
+    assert any(isinstance(layer, GroupLayer) for layer in apart.face.layers) == (effect in EFFECTS)
+    whole = replace(apart.face, layers=apart.face.with_whole_groups()) if effect in EFFECTS else apart.face
+    assert not any(isinstance(layer, GroupLayer) for layer in whole.layers)
     files = {"a.svg": face_svg(apart.face, searchable=False).encode()}
     again = Drawn(tmp_path / "svg", "{{ image('a.svg', 0, 0, 60, 90) }}", files=files)
-    expected = whole.pdf.pages[0].image(300)
+    expected = printed([whole]).pages[0].image(300)
     assert len(expected.getcolors(99999)) > 20
-    assert [difference(it.pdf.pages[0].image(300), expected) < 70 for it in (apart, again)] == [True, True]
+    assert [difference(drawn.pdf.pages[0].image(300), expected) < 70 for drawn in (apart, again)] == [True, True]
 
 
 def test_an_opacity_fades_the_group_as_a_whole(tmp_path):
@@ -55,7 +59,7 @@ def test_cards_share_all_of_their_art_and_keep_their_text(tmp_path, effect):
         return Drawn(tmp_path, f"{DEFINITIONS}<g {effect}>{CONTENT}</g>", rows, FILES)
 
     one, five = drawn(1), drawn(5)
-    assert {art for it in five.designs for art in arts_in(it.front.layers)} == set(arts_in(one.face.layers))
+    assert {art for design in five.designs for art in arts_in(design.front.layers)} == set(arts_in(one.face.layers))
     assert [page.text for page in five.pdf.pages] == [f"Card{n}" for n in range(5)]
     assert five.pdf.data.count(b"/Subtype/Image") == 1
-    assert len({fingerprint(it.front) for it in five.designs}) == 5
+    assert len({fingerprint(design.front) for design in five.designs}) == 5

@@ -3,6 +3,7 @@
 import csv
 import io
 from functools import cached_property
+from xml.etree import ElementTree
 
 from PIL import Image
 
@@ -11,6 +12,7 @@ from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import TextLayer
 from cardgen.render.game import render_game
 from cardgen.render.text.outlines import ink_box
+from cardgen.svg.tree import SvgNode
 from cardgen.units import MM_PER_POINT, Rect
 from tests.support.games import read, write_game
 from tests.support.pdf import Pdf
@@ -20,6 +22,20 @@ APPLE = {"name": "Apple"}
 
 def svg(body, attributes='viewBox="0 0 60 90"'):
     return f'<svg xmlns="http://www.w3.org/2000/svg" {attributes}>{body}</svg>'
+
+
+def nodes_of(markup):
+    """SVG elements as nodes, exactly as they are written."""
+
+    def node(element):
+        return SvgNode(
+            element.tag, {name.removeprefix("{x}"): value for name, value in element.items()}, nodes(element)
+        )
+
+    def nodes(parent):
+        return tuple(map(node, parent))
+
+    return nodes(ElementTree.fromstring(f'<g xmlns:xlink="x">{markup}</g>'))
 
 
 def picture_bytes(image, kind="PNG", **options):

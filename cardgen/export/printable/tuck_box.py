@@ -14,11 +14,10 @@ from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import BLACK, DISPLAY_FAMILY, FOLD_DASH, GRAY, INK, PALE, WHITE, PageDrawer, TextStyle
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.result import Bleeds, Design, RenderedDeck
-from cardgen.render.svg.values import parse_color
-from cardgen.render.text.style import RGB
 from cardgen.sheets.cut_marks import CAPTION_HEIGHT, CaptionArea
 from cardgen.sheets.geometry import between, centered, fitted, segment
 from cardgen.sheets.tuck_box import BOX_BLEED, BoxPart, BoxPlan, BoxSize, Panel, plan_boxes
+from cardgen.svg.values import RGB, parse_color
 from cardgen.units import MM_PER_POINT, Rect, Size
 
 _DEFAULT_COLOR: RGB = (55, 71, 92)

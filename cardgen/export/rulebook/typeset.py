@@ -20,7 +20,7 @@ from cardgen.export.rulebook.strips import (
 )
 from cardgen.pdf.drawing import ACCENT, DISPLAY_FAMILY, GRAY, INK, PALE, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.text.line_breaking import TextBlock
-from cardgen.render.text.style import RGB, Style
+from cardgen.render.text.style import Style
 from cardgen.rulebook.blocks import (
     Block,
     Break,
@@ -38,6 +38,7 @@ from cardgen.rulebook.blocks import (
     plain_text,
 )
 from cardgen.sheets.geometry import segment
+from cardgen.svg.values import RGB
 from cardgen.units import MM_PER_POINT, Rect
 
 _CELL = TextStyle(9, leading=1.28)

@@ -12,8 +12,8 @@ from cardgen.model.scene import Scene
 from cardgen.playtest.intervals import Estimate
 from cardgen.playtest.report.face_images import FaceImages
 from cardgen.playtest.results import Results, Spread
-from cardgen.render.matrix import number
 from cardgen.render.result import RenderedGame
+from cardgen.svg.matrix import number
 from cardgen.units import Rect
 
 _MOST_BARS = 32

@@ -6,10 +6,10 @@ from markupsafe import Markup, escape
 
 from cardgen import limits
 from cardgen.model.scene import PlacedCard, Scene
-from cardgen.render.face import ID_MARK, Face
+from cardgen.render.face import Face
 from cardgen.render.face_svg import face_markup
-from cardgen.render.matrix import number
 from cardgen.render.result import RenderedGame
+from cardgen.svg.matrix import number
 from cardgen.units import Rect
 
 _DPI = 48
@@ -82,15 +82,16 @@ class FaceImages:
         return f'<use href="#{self._faces[face]}"/>'
 
     def _layers_of(self, face: Face) -> list[str]:
-        # With the mark itself as their prefix, equal layers have equal markup.
-        layers = [face_markup(replace(face, layers=(layer,)), ID_MARK, _DPI) for layer in face.layers]
+        alone = [replace(face, layers=(layer,)) for layer in face.layers]
+        layers = [face_markup(part, "", _DPI) for part in alone]
         fresh = [markup for markup in dict.fromkeys(layers) if markup not in self._layers]
         if sum(map(len, fresh)) > self._room:
             self.left_out += 1
             return []
         for markup in fresh:
             name = self._layers[markup] = f"layer{len(self._layers)}"
-            self._definitions.append(f'<g id="{name}">{markup.replace(ID_MARK, name + "-")}</g>')
+            own = face_markup(alone[layers.index(markup)], f"{name}-", _DPI) if ' id="' in markup else markup
+            self._definitions.append(f'<g id="{name}">{own}</g>')
             self._room -= len(markup)
         return [self._layers[markup] for markup in layers]
 

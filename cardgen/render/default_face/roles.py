@@ -17,9 +17,9 @@ from cardgen.model.game import Deck, Game, Pictures
 from cardgen.model.outline import Outline
 from cardgen.model.table import Card
 from cardgen.render.images.loader import icon_names
-from cardgen.render.svg.values import css_color, parse_color
 from cardgen.render.text.line_breaking import MIN_POINTS
 from cardgen.render.text.markup import SYMBOL_ICONS
+from cardgen.svg.values import css_color, parse_color
 from cardgen.units import MM_PER_POINT, Rect
 
 _LEADING = 1.2

@@ -11,7 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template, pas
 from jinja2.runtime import Context
 
 from cardgen import bundled
-from cardgen.diagnostics import Diagnostic, listed, quoted, warning
+from cardgen.diagnostics import Diagnostic, Problem, listed, quoted, warning
 from cardgen.files import shown
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, parse_whole
@@ -20,7 +20,6 @@ from cardgen.render.default_face.layout import Passage, lay_out
 from cardgen.render.default_face.roles import PLAIN, Column, Roles, ems, find_roles, tab_width, with_own_looks
 from cardgen.render.default_face.tile import lay_out_tile, tile_connector
 from cardgen.render.face import Face
-from cardgen.render.problems import Problem
 from cardgen.render.resources import Resources
 from cardgen.render.side import SideRenderer
 from cardgen.render.text.line_breaking import MIN_POINTS

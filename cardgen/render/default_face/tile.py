@@ -6,8 +6,8 @@ from typing import NamedTuple
 from cardgen.model.game import Connector, Deck, Game
 from cardgen.render.default_face.roles import ems, kind_colors
 from cardgen.render.images.loader import icon_names
-from cardgen.render.svg.values import parse_color
 from cardgen.render.text.line_breaking import MIN_POINTS
+from cardgen.svg.values import parse_color
 from cardgen.units import MM_PER_POINT, Size
 
 _SYMBOLS = ("diamond", "star", "plus", "moon", "heart", "gear", "bolt", "club", "sun", "cross", "spade")

@@ -4,30 +4,34 @@ import hashlib
 import re
 from collections.abc import Callable
 
-from cardgen.diagnostics import quoted, warning
-from cardgen.render.face import ID_MARK, RASTER_MARK, Art, ArtLayer, SlotContent
+from cardgen.diagnostics import Problem, quoted, warning
+from cardgen.render.face import Art, ArtLayer, SlotContent
 from cardgen.render.images.loader import Picture, SvgImage
 from cardgen.render.images.raster import Raster
-from cardgen.render.matrix import number, scaling, translation
-from cardgen.render.problems import Problem
-from cardgen.render.svg.corrections import reviewed
-from cardgen.render.svg.percentages import with_defaults_in_view
-from cardgen.render.svg.values import fitted
 from cardgen.render.text.line_breaking import Typesetter
 from cardgen.render.text.style import Paint, Style, StyledText
+from cardgen.svg.matrix import number, scaling, translation
+from cardgen.svg.tree import Nodes, SvgNode, box_attributes, rewritten, transformed, walk, without, write
+from cardgen.svg.values import fitted
+from cardgen.svg.viewport import with_defaults_in_view
 from cardgen.units import MM_PER_INCH, Rect
 
 ASPECTS = {"contain": "xMidYMid meet", "cover": "xMidYMid slice", "stretch": "none"}
 LEAST_DPI = 150
 # A picture takes nothing from the group that it stands in but its color.
-_RESET_STYLE = (
-    'stroke="none" stroke-width="1" stroke-dasharray="none" fill-opacity="1" stroke-opacity="1" fill-rule="nonzero"'
-)
-_LETTER_PAINT = re.compile(r' (?:stroke|stroke-linejoin|stroke-opacity|fill-opacity|paint-order)="(?!url)[^"]*"')
-_OWN_STROKE = re.compile(r' stroke="[^"]*"')
-_STROKE_WIDTH = re.compile(r' stroke-width="([0-9]*\.?[0-9]+)"')
+_RESET_STYLE = {
+    "stroke": "none",
+    "stroke-width": "1",
+    "stroke-dasharray": "none",
+    "fill-opacity": "1",
+    "stroke-opacity": "1",
+    "fill-rule": "nonzero",
+}
+_LETTER_PAINT = ("stroke", "stroke-linejoin", "stroke-opacity", "fill-opacity", "paint-order")
+_PLAIN_NUMBER = re.compile(r"[0-9]*\.?[0-9]+")
 
-_PictureArt = tuple[Art, float, tuple[Problem, ...]]
+PictureArt = Callable[[Picture, float, float, str, str, Paint | None], tuple[Art, float, tuple[Problem, ...]]]
+"""`picture_art`, or the same with a cache."""
 
 
 def view_of(picture: Picture) -> Rect:
@@ -36,8 +40,8 @@ def view_of(picture: Picture) -> Rect:
 
 
 def picture_art(
-    picture: Picture, width: float, height: float, aspect: str, color: str, letters: Paint | None = None
-) -> _PictureArt:
+    picture: Picture, width: float, height: float, aspect: str, color: str, letters: Paint | None
+) -> tuple[Art, float, tuple[Problem, ...]]:
     """A picture as art of this size in mm, the lowest resolution in it, and its problems at this size.
 
     An icon among `letters`, whose stroke is in mm, is outlined and see-through as they are.
@@ -46,34 +50,53 @@ def picture_art(
     matrix = fitted(view, box, aspect)
     zoom = max(matrix.a, matrix.d)
     if isinstance(picture, Raster):
-        size = f'width="{picture.width}" height="{picture.height}" preserveAspectRatio="none"'
-        body = f'<image {size} xlink:href="{RASTER_MARK}{picture.digest}{RASTER_MARK}"/>'
+        size = {"width": str(picture.width), "height": str(picture.height), "preserveAspectRatio": "none"}
+        drawing = SvgNode("image", size | {"href": picture.digest})
         rasters: tuple[tuple[Raster, float], ...] = ((picture, picture.width * zoom),)
     else:
-        body = with_defaults_in_view(picture.body, view, matrix).replace(ID_MARK, f"{ID_MARK}{picture.digest}.")
+        nodes = _with_id_prefix(with_defaults_in_view(picture.nodes, view, matrix), f"{picture.digest}.")
         if letters:
-            body = _painted_as(letters, body, letters.stroke_width / zoom)
-        body = f'<g fill="{color}" color="{color}" {_RESET_STYLE}>{body}</g>'
+            nodes = _painted_as(letters, nodes, letters.stroke_width / zoom)
+        drawing = SvgNode("g", {"fill": color, "color": color, **_RESET_STYLE}, nodes)
         rasters = tuple((raster, across * zoom) for raster, across in picture.rasters)
     shown = box if "slice" in aspect else matrix.bounds(view)
     if letters:
         shown, box = shown.grown(letters.stroke_width), box.grown(letters.stroke_width)
-    frame = '<rect x="{}" y="{}" width="{}" height="{}"/>'.format(*(number(value, 4) for value in shown))
-    clip = f"{ID_MARK}frame.{hashlib.sha256(frame.encode()).hexdigest()[:8]}"
-    body = f'<g transform="matrix({matrix})">{body}</g>'
-    body = f'<clipPath id="{clip}">{frame}</clipPath><g clip-path="url(#{clip})">{body}</g>'
+    frame = SvgNode("rect", box_attributes(shown))
+    clip = SvgNode("clipPath", {"id": f"frame.{hashlib.sha256(write([frame]).encode()).hexdigest()[:8]}"}, (frame,))
+    clipped = SvgNode("g", {"clip-path": f"url(#{clip.get('id')})"}, (transformed((drawing,), matrix),))
     dpi = min((raster.width / printed * MM_PER_INCH for raster, printed in rasters if printed), default=LEAST_DPI)
-    art, problems = reviewed(Art(body, box, rasters))
+    art, problems = Art.reviewed((clip, clipped), box, rasters)
     return art, dpi, problems
 
 
-def _painted_as(letters: Paint, body: str, width: float) -> str:
+def _with_id_prefix(nodes: Nodes, prefix: str) -> Nodes:
+    """A picture whose ids differ from those of any art that it is drawn into."""
+
+    def renamed(name: str, value: str) -> str:
+        if name == "href" and value.startswith("#"):
+            return f"#{prefix}{value[1:]}"
+        return prefix + value if name == "id" else value.replace("url(#", f"url(#{prefix}")
+
+    if not any(node.tag == "defs" or node.tag == "clipPath" for node in walk(nodes)):
+        return nodes
+    return rewritten(nodes, lambda node: node.updated({key: renamed(key, node.get(key)) for key in node.attributes}))
+
+
+def _painted_as(letters: Paint, nodes: Nodes, width: float) -> Nodes:
     """An icon's art with the letters' paint. Its own strokes would hide their outline, so a wider copy lies below."""
-    group = f'<g{"".join(_LETTER_PAINT.findall(letters.attributes))} stroke-width="{number(width, 4)}">'
-    if not width or not _OWN_STROKE.search(body):
-        return f"{group}{body}</g>"
-    wider = _STROKE_WIDTH.sub(lambda own: f' stroke-width="{number(float(own[1]) + width, 4)}"', body)
-    return f"{group}{_OWN_STROKE.sub('', wider)}</g>{body}"
+    paint = {name: value for name, value in letters.attributes if name in _LETTER_PAINT and not value.startswith("url")}
+    paint["stroke-width"] = number(width, 4)
+    if not width or not any(node.get("stroke") for node in walk(nodes)):
+        return (SvgNode("g", paint, nodes),)
+
+    def wider(node: SvgNode) -> SvgNode:
+        attributes = without(node.attributes, ("stroke",))
+        if _PLAIN_NUMBER.fullmatch(own := node.get("stroke-width")):
+            attributes["stroke-width"] = number(float(own) + width, 4)
+        return SvgNode(node.tag, attributes, node.children)
+
+    return SvgNode("g", paint, rewritten(nodes, wider)), *nodes
 
 
 def fit_image(
@@ -83,7 +106,8 @@ def fit_image(
     aspect: str,
     scale: float,
     color: str = "#000000",
-    art_of: Callable[[Picture, float, float, str, str], _PictureArt] = picture_art,
+    letters: Paint | None = None,
+    art_of: PictureArt = picture_art,
 ) -> SlotContent:
     """A picture in a box, with a warning if it would print blurred.
 
@@ -92,7 +116,7 @@ def fit_image(
     width, height = round(box.width * scale, 3), round(box.height * scale, 3)
     if min(width, height) <= 0:
         return SlotContent()
-    art, dpi, problems = art_of(picture, width, height, aspect, color)
+    art, dpi, problems = art_of(picture, width, height, aspect, color, letters)
     problems += picture.problems if isinstance(picture, SvgImage) else ()
     if dpi < LEAST_DPI - 0.5:
         message = f"{quoted(name)} would print at {dpi:.0f} dpi, and look blurred below {LEAST_DPI}"
@@ -105,8 +129,8 @@ def fit_image(
 def placeholder(label: str, box: Rect, scale: float, typesetter: Typesetter, problem: Problem | None) -> SlotContent:
     """A gray box that says what should have been there."""
     width, height = max(box.width * scale, 0.001), max(box.height * scale, 0.001)
-    size = f'width="{number(width)}" height="{number(height)}"'
-    art = Art(f'<rect {size} fill="#eeeeee" stroke="#999999" stroke-width="0.5"/>', Rect(0, 0, width, height))
+    gray = {"fill": "#eeeeee", "stroke": "#999999", "stroke-width": "0.5"}
+    art = Art((SvgNode("rect", {"width": number(width), "height": number(height), **gray}),), Rect(0, 0, width, height))
     layer = ArtLayer(art, translation(box.x, box.y) @ scaling(box.width / width, box.height / height))
     room = box.grown(-min(box.width, box.height) / 12)
     pieces = [StyledText(label[:200], Style(paint=Paint.solid((70, 70, 70))))]

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from cardgen import bundled, limits
-from cardgen.diagnostics import Fault, error, nearest, quoted
+from cardgen.diagnostics import Fault, Problem, error, nearest, quoted
 from cardgen.files import GameFiles, is_remote, read_once, shown
 from cardgen.render.images.raster import PictureTooLarge, Raster
-from cardgen.render.problems import Problem
-from cardgen.render.svg.parse import EmbeddedPictures, decode_svg
+from cardgen.svg.parse import EmbeddedPictures, decode_svg
+from cardgen.svg.tree import Nodes
 from cardgen.units import Rect
 
 _ICON_KINDS = (".svg", ".png", ".jpg", ".jpeg", ".webp")
@@ -68,7 +68,7 @@ class SvgImage(NamedTuple):
     """An SVG picture, flattened to plain art. `rasters` has the pictures within it, with their widths in its units."""
 
     digest: str
-    body: str
+    nodes: Nodes
     view: Rect
     rasters: tuple[tuple[Raster, float], ...]
     problems: tuple[Problem, ...]

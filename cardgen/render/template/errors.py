@@ -7,8 +7,7 @@ from typing import Any
 from jinja2 import TemplateSyntaxError
 from jinja2.exceptions import SecurityError
 
-from cardgen.diagnostics import Diagnostic, Span, error, listed, nearest, quoted, suggest, warning
-from cardgen.render.problems import Problem
+from cardgen.diagnostics import Diagnostic, Problem, Span, error, listed, nearest, quoted, suggest, warning
 from cardgen.render.template.budget import BudgetExceeded
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.functions import BadArgument, TemplateFunctions

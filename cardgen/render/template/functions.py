@@ -19,11 +19,11 @@ from cardgen.diagnostics import quoted, suggest
 from cardgen.model.edition import LANGUAGE, LANGUAGE_HINT
 from cardgen.model.table import parse_flag
 from cardgen.model.text_style import FEATURES_HINT, WEIGHTS, Features, parse_features
-from cardgen.render.svg.allowlist import MARKUP, SLOT
 from cardgen.render.template.budget import BudgetExceeded
 from cardgen.render.template.variables import LARGEST_NUMBER, as_number, as_plain_text, as_text, as_xml_text
 from cardgen.render.text.line_breaking import MIN_POINTS, Align
 from cardgen.render.text.markup import Emphasis
+from cardgen.svg.allowlist import MARKUP, SLOT
 from cardgen.units import Rect
 
 _Choice = TypeVar("_Choice", bound=str)

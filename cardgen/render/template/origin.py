@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from cardgen.render.problems import Problem, bare_letters, may_be_at_fault
+from cardgen.diagnostics import Problem
+from cardgen.render.problems import bare_letters, may_be_at_fault
 from cardgen.render.template.runner import TemplateOutput
 from cardgen.render.template.variables import Variables
 

@@ -12,11 +12,9 @@ from urllib.parse import unquote
 from jinja2 import Template, TemplateNotFound, TemplateSyntaxError, UndefinedError, nodes
 
 from cardgen import limits
-from cardgen.diagnostics import Diagnostic, Fault, Span, error, has_errors, quoted, warning
+from cardgen.diagnostics import Diagnostic, Fault, Problem, Span, error, has_errors, quoted, warning
 from cardgen.files import GameFiles, read_once, shown
 from cardgen.model.game import Game
-from cardgen.render.problems import Problem
-from cardgen.render.svg.parse import EmbeddedPictures, decode_svg
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.errors import not_a_number, run_failure, syntax_failure, unknown_name
 from cardgen.render.template.functions import DrawCall, TemplateFunctions, cell_filters
@@ -24,6 +22,7 @@ from cardgen.render.template.sandbox import Reads, Sandbox, unchanged
 from cardgen.render.template.source_map import TemplateLine, current_line, line_of_error, trace_marker, traced_lines
 from cardgen.render.template.variables import Variables, as_plain_text
 from cardgen.render.text.markup import Emphasis, find_emphasis
+from cardgen.svg.parse import EmbeddedPictures, decode_svg
 
 _TAG = r"</?(?:svg:)?(?:tspan|flowSpan|flowPara)\b[^<>]*>"
 _TAGS = re.compile(_TAG)

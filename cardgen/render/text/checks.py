@@ -4,8 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from cardgen.diagnostics import error, quoted, warning
-from cardgen.render.problems import Problem
+from cardgen.diagnostics import Problem, error, quoted, warning
 from cardgen.render.text.break_points import NEVER_HYPHENATED, hyphenator
 from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.markup import Emphasis, MarkupReader

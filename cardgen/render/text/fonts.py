@@ -18,10 +18,9 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
-from cardgen.diagnostics import listed, nearest, quoted, warning
+from cardgen.diagnostics import Problem, listed, nearest, quoted, warning
 from cardgen.model.text_style import Features
-from cardgen.render.matrix import number
-from cardgen.render.problems import Problem
+from cardgen.svg.matrix import number
 
 Point = tuple[float, float]
 Outline = list[tuple[str, tuple[Point, ...]]]

@@ -3,10 +3,11 @@
 import base64
 from collections.abc import Iterator, Sequence
 
-from cardgen.render.matrix import Matrix, number
 from cardgen.render.text.fonts import FAKE_BOLD_EM
 from cardgen.render.text.line_breaking import Run
-from cardgen.render.text.style import hex_color
+from cardgen.svg.matrix import Matrix, number
+from cardgen.svg.tree import Nodes, SvgNode
+from cardgen.svg.values import hex_color
 from cardgen.units import Rect
 
 
@@ -37,41 +38,41 @@ def ink_box(runs: Sequence[Run]) -> Rect | None:
     return Rect.around(corners) if corners else None
 
 
-def outlined(run: Run) -> str:
-    """A run as one SVG path, and its underline as another.
+def outlined(runs: Sequence[Run]) -> Nodes:
+    """Each run as one SVG path, and its underline as another.
 
-    It is in the text's own coordinates, so that a gradient or stroke spans it as it would text.
+    They are in the text's own coordinates, so that a gradient or stroke spans them as it would text.
     """
-    if not run.underlined:
-        return _letters(run)
-    x, y, width, height = (number(value) for value in run.underline)
-    return f'<path{run.paint.attributes} d="M{x} {y}h{width}v{height}H{x}z"/>{_letters(run)}'
+    return tuple([shape for run in runs for shape in _shapes(run)])
 
 
-def _letters(run: Run) -> str:
-    font = run.font
+def _shapes(run: Run) -> Iterator[SvgNode]:
+    font, paint = run.font, dict(run.paint.attributes)
+    if run.underlined:
+        x, y, width, height = run.underline
+        yield SvgNode("path", paint | {"d": f"M{number(x)} {number(y)}h{number(width)}v{number(height)}H{number(x)}z"})
     if font.in_color:
-        return "".join(_color_glyph(run, *placed) for placed in placed_glyphs(run))
+        yield from filter(None, (_color_glyph(run, *placed) for placed in placed_glyphs(run)))
+        return
     commands = [
         f"M{run.x + x * run.size:.3f} {run.y - y * run.size:.3f}{path}"
         for glyph, x, y in placed_glyphs(run)
         if (path := font.path(glyph, run.size))
     ]
-    paint = run.paint.attributes
     if font.fake_bold and run.paint.color:
-        color = hex_color(run.paint.color)
-        paint = (
-            f' fill="{color}" stroke="{color}" stroke-width="{number(FAKE_BOLD_EM * run.size)}" stroke-dasharray="none"'
-        )
-    return f'<path{paint} fill-rule="nonzero" d="{"".join(commands)}"/>' if commands else ""
+        color, thickening = hex_color(run.paint.color), number(FAKE_BOLD_EM * run.size)
+        paint = {"fill": color, "stroke": color, "stroke-width": thickening, "stroke-dasharray": "none"}
+    if commands:
+        yield SvgNode("path", paint | {"fill-rule": "nonzero", "d": "".join(commands)})
 
 
-def _color_glyph(run: Run, glyph: int, x: float, y: float) -> str:
+def _color_glyph(run: Run, glyph: int, x: float, y: float) -> SvgNode | None:
     left, top, right, bottom = run.font.ink(glyph)
     if left == right or top == bottom:
-        return ""
+        return None
     png = run.font.color_png(glyph, max(right - left, top - bottom))
     corner = run.x + (x + left) * run.size, run.y - (y + top) * run.size
     place = Matrix((right - left) * run.size, 0, 0, (top - bottom) * run.size, *corner)
     source = "data:image/png;base64," + base64.b64encode(png).decode()
-    return f'<image transform="matrix({place})" width="1" height="1" preserveAspectRatio="none" xlink:href="{source}"/>'
+    square = {"width": "1", "height": "1", "preserveAspectRatio": "none"}
+    return SvgNode("image", {"transform": f"matrix({place})", **square, "href": source})

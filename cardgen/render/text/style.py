@@ -4,18 +4,13 @@ from typing import NamedTuple
 
 from cardgen.model.text_style import Features
 from cardgen.render.text.fonts import DEFAULT_FAMILY
-
-RGB = tuple[int, int, int]
-
-
-def hex_color(color: RGB) -> str:
-    return "#{:02x}{:02x}{:02x}".format(*color)
+from cardgen.svg.values import RGB, hex_color
 
 
 class Paint(NamedTuple):
     """SVG attributes that paint letters, and their color if they amount to one opaque fill."""
 
-    attributes: str
+    attributes: tuple[tuple[str, str], ...]
     color: RGB | None
     fill: str = ""
     """As SVG writes it, if there is no `color`."""
@@ -23,7 +18,7 @@ class Paint(NamedTuple):
 
     @staticmethod
     def solid(color: RGB) -> "Paint":
-        return Paint(f' fill="{hex_color(color)}" stroke="none"', color)
+        return Paint((("fill", hex_color(color)), ("stroke", "none")), color)
 
 
 BLACK = Paint.solid((0, 0, 0))

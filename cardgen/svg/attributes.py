@@ -1,20 +1,17 @@
 """An element's attributes and style, checked and reduced to what is safe to write out again."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
-from html import escape
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from cardgen.diagnostics import error, nearest, quoted, warning
-from cardgen.render.face import ID_MARK
-from cardgen.render.matrix import IDENTITY, Matrix, number, translation
-from cardgen.render.problems import Problem
-from cardgen.render.svg import allowlist, values
-from cardgen.render.svg.css import declarations
+from cardgen.diagnostics import Problem, error, nearest, quoted, warning
+from cardgen.svg import allowlist, values
+from cardgen.svg.css import declarations
+from cardgen.svg.matrix import IDENTITY, Matrix, number, translation
+from cardgen.svg.tree import references
 
-REFERENCE = re.compile(rf"#{ID_MARK}([\w-]+)[)\"]")
 _URL = re.compile(r"""url\(\s*+["']?([^"'()]*+)["']?\s*+\)""", re.IGNORECASE)
 _FUNCTION = re.compile(r"(?<![\w-])([\w-]*+)\(")
 _SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
@@ -26,14 +23,22 @@ _WITH_LISTS = ("text", "tspan")
 
 
 class Attributes(NamedTuple):
-    """An element's checked attributes. `written` is ready for a start tag, and its children get `inherited`."""
+    """An element's checked `values`. Those that are `written` go into its node, and its children get `inherited`."""
 
     values: Mapping[str, str]
-    written: str
+    written: Mapping[str, str]
     inherited: Mapping[str, str]
     matrix: Matrix
     has_effect: bool
+    references: tuple[str, ...]
+    """The ids that it refers to."""
+    in_em: tuple[str, ...]
+    """The names of its lengths that depend on the font size."""
     problems: tuple[Problem, ...]
+
+    def updated(self, changes: Mapping[str, str], matrix: Matrix) -> "Attributes":
+        changed = {**self.values, **changes}
+        return self._replace(values=changed, written=writable(changed), matrix=matrix)
 
 
 def id_token(name: str) -> str:
@@ -41,14 +46,14 @@ def id_token(name: str) -> str:
     return name if name.isascii() and name.replace("-", "").isalnum() else "_" + name.encode().hex()
 
 
-def write_attributes(attributes: Mapping[str, str], without: Iterable[str] = ()) -> str:
-    """The allowed attributes as text for a start tag."""
-    known = {name: value for name, value in attributes.items() if name in allowlist.ATTRIBUTES and name not in without}
+def writable(attributes: Mapping[str, str]) -> dict[str, str]:
+    """The attributes that may be written out again."""
+    known = {name: value for name, value in attributes.items() if name in allowlist.ATTRIBUTES}
     if style := ";".join(f"{name}:{known.pop(name)}" for name in allowlist.ONLY_IN_STYLE if name in known):
         known["style"] = style
-    if attributes.get("href", "").startswith("#") and "href" not in without:
-        known["xlink:href"] = attributes["href"]
-    return "".join([f' {name}="{escape(value)}"' for name, value in known.items()])
+    if attributes.get("href", "").startswith("#"):
+        known["href"] = attributes["href"]
+    return known
 
 
 def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float) -> Attributes:
@@ -84,7 +89,9 @@ def _read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float
         problems.append(unsupported("pathLength", "give the dashes their real lengths"))
     effect = any(kept.get(name, "none") != "none" for name in allowlist.EFFECTS) or kept.get("opacity", "1") != "1"
     inherited = {name: value for name, value in kept.items() if name in _INHERITED}
-    return Attributes(kept, write_attributes(kept), inherited, matrix, effect, tuple(problems))
+    in_em = tuple(name for name in allowlist.LENGTHS & kept.keys() if kept[name].endswith("em"))
+    written = writable(kept)
+    return Attributes(kept, written, inherited, matrix, effect, tuple(references(written)), in_em, tuple(problems))
 
 
 def unsupported(feature: str, hint: str, line: int | None = None) -> Problem:
@@ -169,7 +176,7 @@ def _checked_value(tag: str, name: str, value: str, per_mm: float, problems: lis
 
 
 def _local_link(link: str) -> str:
-    return f"#{ID_MARK}{id_token(unquote(link[1:].strip()))}"
+    return f"#{id_token(unquote(link[1:].strip()))}"
 
 
 def _bad_value(name: str, value: str) -> Problem:

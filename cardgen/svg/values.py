@@ -2,11 +2,13 @@
 
 import math
 import re
+from contextlib import suppress
 from functools import lru_cache
 
-from cardgen.render.matrix import IDENTITY, Matrix, rotation, scaling, translation
-from cardgen.render.text.style import RGB, hex_color
+from cardgen.svg.matrix import IDENTITY, Matrix, rotation, scaling, translation
 from cardgen.units import MM_PER_INCH, Rect
+
+RGB = tuple[int, int, int]
 
 PX_PER_MM = 96 / MM_PER_INCH
 _MM = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH, "pt": MM_PER_INCH / 72, "pc": MM_PER_INCH / 6, "q": 0.25}
@@ -34,7 +36,7 @@ _HEX = re.compile(r"#([0-9a-fA-F]{6})")
 def parse_numbers(text: str) -> list[float]:
     """A list of numbers. Raises ValueError if there is anything else in the text."""
     numbers = [float(found) for found in _NUMBER.findall(text)]
-    if _NUMBER.sub("", text).replace(",", "").strip() or any(abs(it) > _LARGEST for it in numbers):
+    if _NUMBER.sub("", text).replace(",", "").strip() or any(abs(number) > _LARGEST for number in numbers):
         raise ValueError(text)
     return numbers
 
@@ -48,6 +50,13 @@ def parse_measure(text: str, per_mm: float = PX_PER_MM, whole: float = 0, em: fl
     if unit in _MM:
         return value * _MM[unit] * per_mm
     return value * {"px": 1, "em": em, "rem": 16, "ex": em / 2, "%": whole / 100}[unit]
+
+
+def measure(text: str, whole: float = 1) -> float:
+    """A length or a share, which is 0 if it is neither."""
+    with suppress(ValueError):
+        return parse_measure(text, whole=whole)
+    return 0
 
 
 def font_size(text: str) -> str:
@@ -137,6 +146,10 @@ def parse_color(text: str) -> tuple[RGB, float] | None:
     except (NotImplementedError, ValueError, TypeError, IndexError, OverflowError):
         return None
     return (red, green, blue), float(color.alpha)
+
+
+def hex_color(color: RGB) -> str:
+    return "#{:02x}{:02x}{:02x}".format(*color)
 
 
 def css_color(color: RGB, opacity: float = 1) -> str:

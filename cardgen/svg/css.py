@@ -7,9 +7,8 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from cardgen import limits
-from cardgen.diagnostics import error, quoted, warning
-from cardgen.render.problems import Problem, RenderError
-from cardgen.render.svg.parse import Tree
+from cardgen.diagnostics import Problem, RenderError, error, quoted, warning
+from cardgen.svg.parse import ParsedSvg
 
 _DECLARATION = re.compile(r"""(?:^|;)\s*([-\w]+)\s*:((?:"[^"]*"|'[^']*'|\([^()]*\)|[^;])*)""")
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
@@ -46,9 +45,9 @@ def _expand_shorthand(name: str, value: str) -> dict[str, str]:
     }
 
 
-def apply_style_sheets(tree: Tree) -> list[Problem]:
+def apply_style_sheets(parsed: ParsedSvg) -> list[Problem]:
     """Write what the sheets say into each element's own `style`."""
-    sheets = [element for element in tree.root.iter("style") if (element.text or "").strip()]
+    sheets = [element for element in parsed.root.iter("style") if (element.text or "").strip()]
     if not sheets:
         return []
     import cssselect2
@@ -57,12 +56,12 @@ def apply_style_sheets(tree: Tree) -> list[Problem]:
     problems = [
         Problem(
             warning("unsupported-svg", f"the style rule {quoted(rule)} is ignored", _hint(rule), None),
-            line=tree.lines[sheet],
+            line=parsed.lines[sheet],
         )
         for sheet in sheets
         for rule in _add_rules(sheet, matcher)
     ]
-    for wrapper in _timed_elements(tree.root):
+    for wrapper in _timed_elements(parsed.root):
         if matched := [style for _, _, pseudo, style in matcher.match(wrapper) if pseudo is None]:
             element = wrapper.etree_element
             element.set("style", ";".join([*matched, element.get("style", "")]))

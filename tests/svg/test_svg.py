@@ -142,7 +142,7 @@ def test_a_tspan_has_its_own_size_case_and_opacity(tmp_path):
     spans = '<tspan font-size="larger" style="text-transform:capitalize">it\'s McX</tspan><tspan opacity=".5">b</tspan>'
     first, second = Drawn(tmp_path, f'<text x="9" y="20" font-size="5">{spans}</text>').runs
     assert (first.text, first.size) == ("It's McX", 6)
-    assert 'fill-opacity="0.5"' in second.paint.attributes
+    assert ("fill-opacity", "0.5") in second.paint.attributes
 
 
 @pytest.mark.parametrize("name", ["dominant-baseline", "alignment-baseline"])

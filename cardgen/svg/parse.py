@@ -1,9 +1,9 @@
-"""Parses SVG text into a tree that knows its line numbers. No entity is ever fetched."""
+"""Parses SVG text into XML elements that know their line numbers. No entity is ever fetched."""
 
 import base64
-import codecs
 import re
 from collections import Counter
+from contextlib import suppress
 from functools import cache
 from typing import NamedTuple, NoReturn
 from urllib.parse import unquote_to_bytes
@@ -11,8 +11,8 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from xml.parsers import expat
 
 from cardgen import limits
-from cardgen.diagnostics import error, quoted
-from cardgen.render.problems import RenderError
+from cardgen.diagnostics import RenderError, error, quoted
+from cardgen.files import decode_text
 
 _DECLARATION = re.compile(r"<\?xml\s[^>]{0,200}\?>")
 _ENCODING = re.compile(rb"""<\?xml[^>]{0,100}encoding=["']([\w.-]+)""")
@@ -30,31 +30,25 @@ _ENTITY = re.compile(r"&#\w+;")
 _SHORT_LINK = "data:lifted,"
 
 
-class Tree(NamedTuple):
-    """A parsed SVG, and the line on which each element starts."""
+class ParsedSvg(NamedTuple):
+    """An SVG's elements as they were typed, and the line on which each starts."""
 
     root: Element
     lines: dict[Element, int]
 
 
 def decode_svg(data: bytes) -> str:
-    """The text of an SVG or template file.
-
-    It is UTF-16 if its byte order mark says so, or else the first of UTF-8, its declared encoding and Windows-1252 that
-    reads it.
-    """
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
+    """The text of an SVG or template file. One that is not Unicode may declare its encoding, as XML does."""
+    decoded = decode_text(data)
+    if decoded and decoded.is_unicode:
+        return decoded.text
     declared = _ENCODING.match(data)
-    for encoding in ("utf-8-sig", declared[1].decode() if declared else "cp1252"):
-        try:
-            return data.decode(encoding)
-        except (ValueError, LookupError):
-            continue
+    with suppress(ValueError, LookupError):
+        return data.decode(declared[1].decode() if declared else "cp1252")
     return data.decode("cp1252", "replace")
 
 
-def parse_svg(svg: str) -> Tree:
+def parse_svg(svg: str) -> ParsedSvg:
     """Parse an SVG, or raise RenderError. Namespaces are not resolved, so a file that forgets to declare one reads."""
     builder, parser = TreeBuilder(), expat.ParserCreate("utf-8")
     lines: dict[Element, int] = {}
@@ -94,7 +88,7 @@ def parse_svg(svg: str) -> Tree:
     if root.tag != "svg":
         message = f"this is not an SVG: its outer element is {quoted(root.tag)}"
         raise RenderError(error("bad-svg", message, "put everything inside <svg>...</svg>", None), line=lines[root])
-    return Tree(root, lines)
+    return ParsedSvg(root, lines)
 
 
 def refuse_size(line: int | None) -> NoReturn:

@@ -7,6 +7,7 @@ def _words(text: str) -> frozenset[str]:
 
 SHAPES = _words("circle ellipse line path polygon polyline rect")
 GROUPS = _words("a g svg switch")
+VIEWPORTS = ("svg", "symbol")
 TEXTS = _words("flowRoot text")
 SLOT = "cardgen-slot"
 """Stands where a template called text(), icon() or image()."""
@@ -50,6 +51,7 @@ NEUTRAL = _words("auto contextual none normal transparent view-box")
 INHERITED_ON_REQUEST = _words("flood-color flood-opacity lighting-color stop-color stop-opacity")
 """Not inherited, but a gradient's or filter's part may ask for its parent's by `inherit`."""
 
+MARKERS = ("marker-start", "marker-mid", "marker-end")
 EFFECTS = ("clip-path", "filter", "mask")
 """What is under one of these cannot be drawn apart from it."""
 ONLY_IN_STYLE = ("isolation", "mask-type", "mix-blend-mode")
