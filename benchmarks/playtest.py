@@ -165,8 +165,8 @@ def noise(runs: int, games: int) -> Iterator[Row]:
 
 def play_runs(name: str, runs: int, games: int) -> tuple[list[Results], Results]:
     validation = validate_game(name, draw=False)
-    assert validation.game and validation.engine
-    game, simulator = validation.game, validation.engine.simulator()
+    assert validation.game and validation.rules
+    game, simulator = validation.game, validation.rules.simulator()
     deck = {card.id: card.count for card in cards_in_play(game, simulator.profile)}
     small, totals = [], []
     for seed in range(runs):

@@ -32,7 +32,7 @@ def command(console: Console, game: str, cards: tuple[str, ...], easy: bool, as_
     console.notes(validation.notes)
     engine = validation.engine
     if not isinstance(engine, Scorer):
-        why = "has no points" if engine else "has no rules"
+        why = "has no points" if validation.rules else "has no rules"
         message = f"{quoted(validation.name)} {why}, so there is nothing to score"
         raise CardgenError(message, "`score` is for `rules: line`")
     if not cards:

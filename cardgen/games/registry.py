@@ -1,4 +1,4 @@
-"""Finds the engine for a game's `rules`. No other module imports an engine, and each is loaded only when named."""
+"""Finds the code for a game's `rules`. No other module imports a game, and each is loaded only when named."""
 
 from __future__ import annotations
 
@@ -9,14 +9,20 @@ from cardgen.files import GameFiles
 from cardgen.model.game import Game
 
 if TYPE_CHECKING:
-    from cardgen.rules.protocols import Engine
+    from cardgen.rules.protocols import LoadedRules
 
 FAMILIES = ("chain", "tiles", "paths")
-NAMES = ("rayracers", "line", *FAMILIES)
+_WITH_ENGINES = ("rayracers", "line")
+NAMES = (*_WITH_ENGINES, *FAMILIES)
 
 
-def engine_for(game: Game, files: GameFiles, trust: bool = False) -> Engine | None:
-    """The engine that the game's `rules` names, if it names one. Raises Fault if there is no such engine.
+def has_engine(game: Game) -> bool:
+    """Whether the game's rules come with an Engine, and so can replay a rulebook's examples."""
+    return game.rules is not None and game.rules.text().lower() in _WITH_ENGINES
+
+
+def load_rules(game: Game, files: GameFiles, trust: bool = False) -> LoadedRules | None:
+    """Read and check the rules that the game names, if it names any. Raises Fault if there are no such rules.
 
     A Python file is looked for through `files`, and is run only with `trust`.
     """
@@ -24,27 +30,27 @@ def engine_for(game: Game, files: GameFiles, trust: bool = False) -> Engine | No
         return None
     name = game.rules.text()
     if name.lower().endswith(".py"):
-        from cardgen.games.python.engine import python_engine
+        from cardgen.games.python.load import load_python
 
-        return python_engine(game, game.rules, files, trust)
+        return load_python(game, game.rules, files, trust)
     if name.lower() == "rayracers":
         from cardgen.games.rayracers.engine import RayRacersEngine
 
-        return RayRacersEngine(game)
+        return RayRacersEngine(game).loaded()
     if name.lower() == "line":
         from cardgen.games.line.engine import LineEngine
 
-        return LineEngine(game)
+        return LineEngine(game).loaded()
     if name.lower() == "chain":
-        from cardgen.games.families.chain import chain_engine
+        from cardgen.games.families.chain import load_chain
 
-        return chain_engine(game)
+        return load_chain(game)
     if name.lower() == "tiles":
-        from cardgen.games.families.tiles import tiles_engine
+        from cardgen.games.families.tiles import load_tiles
 
-        return tiles_engine(game)
+        return load_tiles(game)
     if name.lower() == "paths":
-        from cardgen.games.families.paths import paths_engine
+        from cardgen.games.families.paths import load_paths
 
-        return paths_engine(game)
+        return load_paths(game)
     raise Fault(error("unknown-rules", f"there are no rules {quoted(name)}", suggest(name, NAMES), game.rules.span))

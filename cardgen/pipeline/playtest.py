@@ -21,8 +21,7 @@ from cardgen.playtest.simulate import Plan, Simulation, assign_bots, check_playe
 from cardgen.processes import usable_cores
 from cardgen.progress import Progress, no_progress
 from cardgen.render.result import RenderedGame
-from cardgen.rules.plain_engine import PlainEngine
-from cardgen.rules.runner import Rules
+from cardgen.rules.simulator import Simulator
 
 _REPORT = "playtest.html"
 _Write = Callable[[bytes], object]
@@ -54,13 +53,13 @@ class _PlayableGame(NamedTuple):
 
     game: Game
     rendered: RenderedGame
-    simulator: Rules[Any]
+    simulator: Simulator[Any]
 
 
 def require_rules(validation: Validation) -> None:
-    """Raises CardgenError for a game that no engine plays. One that cannot be read has its own errors."""
-    if isinstance(validation.engine, PlainEngine) and validation.engine.refusal:
-        raise validation.engine.refusal
+    """Raises CardgenError for a game with no rules to play. One that cannot be read has its own errors."""
+    if validation.rules and validation.rules.refusal:
+        raise validation.rules.refusal
     if validation.game and validation.game.rules is None:
         hint = f"set `rules` in game.yaml to {listed([*NAMES, 'a .py file'], 'or')}"
         raise CardgenError(f"{quoted(validation.name)} has no rules, so it cannot be played", hint)
@@ -92,9 +91,9 @@ def playtest(
 
 
 def _playable(validation: Validation) -> _PlayableGame:
-    if not (validation.ok and validation.game and validation.rendered and validation.engine):
+    if not (validation.ok and validation.game and validation.rendered and validation.rules):
         raise CardgenError(f"{quoted(validation.name)} cannot be played", "run cardgen validate to see why")
-    return _PlayableGame(validation.game, validation.rendered, validation.engine.simulator())
+    return _PlayableGame(validation.game, validation.rendered, validation.rules.simulator())
 
 
 def _plan(new: _PlayableGame, old: _PlayableGame | None, request: PlaytestRequest) -> Plan:

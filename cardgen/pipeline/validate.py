@@ -13,7 +13,7 @@ from cardgen.connectors.check import check_connectors
 from cardgen.connectors.verdicts import CheckResult
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted, has_errors, quoted, suggest
 from cardgen.files import GameFiles, shown
-from cardgen.games.registry import engine_for
+from cardgen.games.registry import load_rules
 from cardgen.model.edition import edition
 from cardgen.model.game import Game
 from cardgen.pipeline.results import Report
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from cardgen.pipeline.check_claims import DecidedClaim
     from cardgen.render.cache import FaceCache
     from cardgen.render.game import RenderResult
-    from cardgen.rules.protocols import Engine
+    from cardgen.rules.protocols import Engine, LoadedRules
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -35,12 +35,16 @@ class Validation(Report):
     """A report, with as much of the game as could be read and drawn. `files` are all that were looked for."""
 
     game: Game | None = None
-    engine: Engine | None = None
+    rules: LoadedRules | None = None
     rendered: RenderedGame | None = None
     editions: Mapping[str, RenderedGame] = field(default_factory=dict)
     """The translations, by language, if all were asked for. `game` is always in the first language."""
     claims: tuple[DecidedClaim, ...] = ()
     files: frozenset[Path] = frozenset()
+
+    @property
+    def engine(self) -> Engine | None:
+        return self.rules.engine if self.rules else None
 
     def report(self) -> Report:
         return Report(name=self.name, diagnostics=self.diagnostics, proved=self.proved, notes=self.notes)
@@ -68,7 +72,7 @@ def validate_game(
     validation = checked = _check_rules(_read(source, root), trust)
     first = checked.game
     # Templates draw from the engine's facts, so under unknown rules each would only raise a false alarm.
-    if draw and first and (first.rules is None or checked.engine):
+    if draw and first and (first.rules is None or checked.rules):
         from cardgen.render.game import render_game
 
         render = partial(render_game, bleeds=bleeds or Bleeds(), low_ink=low_ink, draft=draft, progress=progress)
@@ -112,16 +116,14 @@ def _check_rules(validation: Validation, trust: bool) -> Validation:
     validation = _with_result(validation, check_connectors(game))
     files = GameFiles(game.folder, game.root)
     try:
-        engine = engine_for(game, files, trust)
+        rules = load_rules(game, files, trust)
     except Fault as fault:
         return _with_result(validation, CheckResult((fault.diagnostic,)))
-    if engine is None:
+    if rules is None:
         return validation
-    from cardgen.rules.plain_engine import PlainEngine
-
-    notes = (engine.refusal.message,) if isinstance(engine, PlainEngine) and engine.refusal else ()
-    validation = replace(validation, engine=engine, files=validation.files | files.seen, notes=validation.notes + notes)
-    return _with_result(validation, engine.check())
+    notes = (rules.refusal.message,) if rules.refusal else ()
+    validation = replace(validation, rules=rules, files=validation.files | files.seen, notes=validation.notes + notes)
+    return _with_result(validation, rules.checked)
 
 
 def _chosen_language(game: Game, language: str | None) -> str:

@@ -11,8 +11,7 @@ from cardgen.model.game import Game
 from cardgen.model.table import Card
 from cardgen.playtest.intervals import MIN_CASES, Estimate, ratio, share
 from cardgen.playtest.simulate import LUCK_UNITS, Plan, Skill, Totals, win_units
-from cardgen.rules.protocols import Profile
-from cardgen.rules.runner import Rules
+from cardgen.rules.simulator import Profile, Simulator
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,7 +114,7 @@ class Results:
         return any(seat.share and seat.share.trusted for seat in self.seats)
 
 
-def compute_results(game: Game, simulator: Rules[Any], plan: Plan, batches: Sequence[Totals]) -> Results:
+def compute_results(game: Game, simulator: Simulator[Any], plan: Plan, batches: Sequence[Totals]) -> Results:
     """The results of a plan, from the totals of its batches."""
     summed, profile = _Batches(batches, plan), simulator.profile
     total = summed.total

@@ -19,8 +19,8 @@ from cardgen.diagnostics import CardgenError, Fault, counted, quoted, suggest
 from cardgen.playtest.intervals import MIN_CASES, Estimate, difference, share
 from cardgen.processes import map_in_processes
 from cardgen.progress import Progress
-from cardgen.rules.protocols import Outcome, Profile
-from cardgen.rules.runner import Rules
+from cardgen.rules.position import Outcome
+from cardgen.rules.simulator import Profile, Simulator
 
 LUCK_UNITS = 2**30
 
@@ -198,7 +198,7 @@ class Plan:
 class Simulation:
     """All that a process needs in order to play a plan's games. `deck` has the copies of each card, by id."""
 
-    simulator: Rules[Any]
+    simulator: Simulator[Any]
     deck: Mapping[str, int]
     plan: Plan
     recorded: bool = False
@@ -279,13 +279,13 @@ class Skill(NamedTuple):
         return difference(self.smart, self.random)
 
 
-def measure_skill(rules: Rules[Any], plan: Plan, jobs: int, progress: Progress) -> Skill | None:
+def measure_skill(simulator: Simulator[Any], plan: Plan, jobs: int, progress: Progress) -> Skill | None:
     """Plays the plan's first deals again. None for too few games, or for rules without both bots."""
-    if plan.games < MIN_CASES or not {"smart", "random"} <= set(rules.profile.bots):
+    if plan.games < MIN_CASES or not {"smart", "random"} <= set(simulator.profile.bots):
         return None
     games, wins = min(plan.games, _MOST_GAMES), []
     progress(_STEP, 0, games)
-    with map_in_processes(partial(_wins, rules, plan), range(games), min(jobs, games)) as played:
+    with map_in_processes(partial(_wins, simulator, plan), range(games), min(jobs, games)) as played:
         for both in played:
             wins.append(both)
             progress(_STEP, len(wins), games)
@@ -293,12 +293,12 @@ def measure_skill(rules: Rules[Any], plan: Plan, jobs: int, progress: Progress) 
     return Skill(games, smart, random) if smart and random else None
 
 
-def _wins(rules: Rules[Any], plan: Plan, game: int) -> list[float]:
+def _wins(simulator: Simulator[Any], plan: Plan, game: int) -> list[float]:
     """What each bot wins of one deal. The seats take turns, and a shared win is split."""
     seat, wins = game % plan.competitors, []
     for bot in ("smart", "random"):
         with plan.name_game_in_faults(game):
             bots = [bot if it == seat or plan.team else "random" for it in range(plan.players)]
-            winners = rules.play(plan.seed_of(game), bots).winners
+            winners = simulator.play(plan.seed_of(game), bots).winners
         wins.append(1 / len(winners) if seat in winners else 0)
     return wins

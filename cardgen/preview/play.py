@@ -17,7 +17,7 @@ from cardgen.preview.json_views import CardFaces, Json
 from cardgen.preview.snapshot import Snapshot
 from cardgen.rules.match import CODE_LENGTH, Match, move_code
 from cardgen.rules.position import Action, ShownCard
-from cardgen.rules.runner import Rules
+from cardgen.rules.simulator import Simulator
 from cardgen.units import Rect
 
 _SAMPLE_HAND = 5
@@ -40,13 +40,13 @@ class PlayView:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self._faces = snapshot, CardFaces(snapshot)
         self._match: Match | None = None
-        self._rules: Rules[Any] | None = None
+        self._rules: Simulator[Any] | None = None
         self._why_not = f"To play this game, add `rules` to game.yaml: {listed([*FAMILIES, 'a .py file'], 'or')}."
         try:
             if snapshot.failure or not snapshot.report.ok:
                 self._why_not = "The game cannot be played until its errors are fixed."
-            elif snapshot.validation.engine:
-                self._rules = snapshot.validation.engine.simulator()
+            elif snapshot.validation.rules:
+                self._rules = snapshot.validation.rules.simulator()
         except CardgenError as problem:
             self._why_not = f"To play, {problem.hint}: {problem.message}."
 
@@ -70,7 +70,7 @@ class PlayView:
         self._match = match
         return found
 
-    def _replay(self, rules: Rules[Any], seating: _Seating, query: Mapping[str, str], seed: int | None) -> Match:
+    def _replay(self, rules: Simulator[Any], seating: _Seating, query: Mapping[str, str], seed: int | None) -> Match:
         """Raises CardgenError if the address does not give a game."""
         codes, match, self._match = query.get("moves", ""), self._match, None
         if len(codes) > limits.RULES_TURNS * CODE_LENGTH:
@@ -85,7 +85,7 @@ class PlayView:
 
     def _position(self, match: Match, seating: _Seating) -> Json:
         position, faces, seat = match.position, self._faces, seating.seat
-        view, waiting, profile = position.view(seat), position.to_move(), match.rules.profile
+        view, waiting, profile = position.view(seat), position.to_move(), match.simulator.profile
         actions = [] if seat is None else match.actions(seat)
         own = [index for index, made in enumerate(match.made) if seat in (None, made.seat)]
         return {
@@ -134,7 +134,7 @@ class PlayView:
         return hands
 
 
-def _read_seating(query: Mapping[str, str], rules: Rules[Any], seed: int) -> _Seating:
+def _read_seating(query: Mapping[str, str], rules: Simulator[Any], seed: int) -> _Seating:
     """A choice that this game does not offer takes its default: two players, the first seat and the first bot."""
     profile = rules.profile
     players, seat = (parse_whole(query.get(key, "")) or 0 for key in ("players", "seat"))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from cardgen.diagnostics import Fault, Span, error, quoted, suggest
+from cardgen.games.registry import has_engine
 from cardgen.model.game import Deck
 from cardgen.model.table import Card
 from cardgen.render.face import Face
@@ -38,6 +39,8 @@ def _play_block(context: RulebookContext, lines: Sequence[str], first: int, spre
     if rendered.game.rules is None:
         hint = "show the cards in a cards block, or set `rules` in game.yaml"
         context.add_error("bad-diagram", "a play block needs a rules engine, and this game has none", hint, first - 1)
+    elif not has_engine(rendered.game):
+        context.add_error("bad-diagram", "these rules have no play blocks", "show the cards in a cards block", first)
     try:
         example = context.engine and context.engine.example(lines, context.at(first))
     except Fault as fault:

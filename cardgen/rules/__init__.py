@@ -1,1 +1,1 @@
-"""What all rules engines share: the protocols that they implement, and helpers for reading a game."""
+"""What all rules share: the interfaces that they implement, the general bots, and the readers of their settings."""

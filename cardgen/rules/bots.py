@@ -7,7 +7,7 @@ from random import Random
 from typing import Any, Self, TypeVar
 
 from cardgen.rules.position import MoveT, Position
-from cardgen.rules.runner import Chooser, Rules
+from cardgen.rules.simulator import Chooser, Simulator
 
 BOT_NAMES = ("smart", "random")
 DEFAULT_GAMES = 500
@@ -45,8 +45,8 @@ class SearchablePosition(Position[MoveT]):
 SearchableT = TypeVar("SearchableT", bound=SearchablePosition[Any])
 
 
-class SearchableRules(Rules[SearchableT]):
-    """Rules that are played by the general bots."""
+class SearchableSimulator(Simulator[SearchableT]):
+    """A simulator whose games are played by the general bots."""
 
     def bots(self, position: SearchableT, names: Sequence[str], seed: int) -> Sequence[Chooser]:
         streams = [Random(f"{seed} bot {seat}") for seat in range(len(names))]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from cardgen.diagnostics import CardgenError, counted
 from cardgen.rules.position import Action, Position
-from cardgen.rules.runner import Rules
+from cardgen.rules.simulator import Simulator
 
 CODE_LENGTH = 6
 
@@ -28,9 +28,9 @@ def move_code(seat: int, action: Action) -> str:
 class Match:
     """One game in progress, with the moves that led to it. `codes` joins the `move_code` of each."""
 
-    def __init__(self, rules: Rules[Any], seed: int, players: int) -> None:
-        self.rules, self.seed, self.names = rules, seed, rules.seats(players)
-        self.position: Position[Any] = rules.start(seed, players)
+    def __init__(self, simulator: Simulator[Any], seed: int, players: int) -> None:
+        self.simulator, self.seed, self.names = simulator, seed, simulator.seats(players)
+        self.position: Position[Any] = simulator.start(seed, players)
         self.made: list[MadeMove] = []
         self.codes = ""
 
@@ -51,7 +51,7 @@ class Match:
     def bot_move(self, bot: str) -> None:
         """Have a bot move for the first seat whose turn it is. It always does the same at this point of this match."""
         seat = self.position.to_move()[0]
-        bots = self.rules.bots(self.position, [bot] * len(self.names), self.seed * 10_007 + len(self.made))
+        bots = self.simulator.bots(self.position, [bot] * len(self.names), self.seed * 10_007 + len(self.made))
         self._make(seat, bots[seat](self.position.moves(seat)))
 
     def _make(self, seat: int, move: object) -> None:
@@ -73,8 +73,8 @@ class Match:
 
     def result(self) -> tuple[str, str]:
         """Who won the finished game, and why."""
-        outcome, profile = self.position.outcome(), self.rules.profile
-        who = outcome.who_wins(self.rules.seats(1) if profile.team else self.names)
+        outcome, profile = self.position.outcome(), self.simulator.profile
+        who = outcome.who_wins(self.simulator.seats(1) if profile.team else self.names)
         if outcome.winners and outcome.scores and not profile.penalty_scores:
             who += f", with {counted(outcome.winning_score, 'point')}"
         return who, profile.endings.get(outcome.ending, outcome.ending)

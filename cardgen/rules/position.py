@@ -1,14 +1,17 @@
-"""The step-by-step interface of all rules: a game in progress, its moves, and what each seat can see of it."""
+"""The step-by-step interface of all rules: a game in progress, its moves, what each seat sees, and its outcome."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from cardgen.diagnostics import listed
 from cardgen.model.scene import PlacedCard, Scene
-from cardgen.rules.protocols import GameRecord, Outcome
 
 MoveT = TypeVar("MoveT")
+
+GameRecord = dict[str, Any]
+"""One game in its rules' record format, ready for JSON."""
 
 
 class ShownCard(NamedTuple):
@@ -53,6 +56,44 @@ class Action:
     """Where that card comes to lie in the scene, if it does."""
     public_label: str | None = None
     """What the other seats are told, if `label` would give a hidden card away."""
+
+
+@dataclass(slots=True)
+class Outcome:
+    """One finished game. Seats count from 0."""
+
+    winners: tuple[int, ...]
+    """Several for a shared win, none for a draw."""
+    length: int
+    ending: str
+    scores: tuple[int, ...]
+    """By seat; empty in a game without points."""
+    rates: tuple[tuple[int, int], ...]
+    """For each of `Profile.rates`: how often it happened, out of how many chances."""
+    events: tuple[Sequence[Sequence[str]], ...]
+    """For each of `Profile.events`, for each seat: the id of the card, once for each time. `offered` belongs to
+    the table, so it has a single list. With no `shared_deal`, `drawn` is in draw order from the seat's own full deck,
+    with any card that the setup hands out first: a card's effect on winning is worked out from that order."""
+    cells: Sequence[tuple[int, int]] = ()
+    """(column, row) of each card laid on the board."""
+    shared_deal: Sequence[tuple[int | None, str]] = ()
+    """Where all draw from one deck: each of its cards in the order that they left it, with the seat that drew it."""
+    turns: int = 0
+    """How often a seat had to move. `Simulator.play` fills in this and the rest."""
+    forced_turns: int = 0
+    """Those of the turns that had only one legal move."""
+    record: GameRecord | None = None
+    scene: Scene | None = None
+
+    @property
+    def winning_score(self) -> int:
+        """The best score among the winners. Only a game with scores and a winner has one."""
+        return max(self.scores[seat] for seat in self.winners)
+
+    def who_wins(self, names: Sequence[str]) -> str:
+        """The result in a few words, given a name for each seat."""
+        winners = [names[seat] for seat in self.winners]
+        return f"{listed(winners)} {'wins' if len(winners) == 1 else 'share the win'}" if winners else "nobody wins"
 
 
 class Position(ABC, Generic[MoveT]):

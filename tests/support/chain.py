@@ -27,7 +27,7 @@ def write_chain(folder, settings="", cards=DOMINOES, sides="sides: [left, right]
 def chain_rules(folder, *arguments, **options):
     validation = validate_game(write_chain(folder, *arguments, **options), draw=False)
     assert validation.ok, validation.diagnostics
-    return validation.engine.simulator()
+    return validation.rules.simulator()
 
 
 def referee(record, cards, hand=7, ends=2, stuck="pass", turns=True):

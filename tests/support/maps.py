@@ -43,7 +43,7 @@ def write_paths(folder, settings, tiles, shape="square", grid=(4, 3)):
 def rules_of(game):
     validation = validate_game(game, draw=False, trust=True)
     assert validation.ok, validation.diagnostics
-    return validation.engine.simulator()
+    return validation.rules.simulator()
 
 
 def point(shape, cell, side, along=0.0):

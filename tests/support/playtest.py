@@ -12,7 +12,8 @@ from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, Table
 from cardgen.playtest.results import compute_results
 from cardgen.playtest.simulate import Plan, Simulation, play_all
-from cardgen.rules.protocols import Outcome, Profile, Rate
+from cardgen.rules.position import Outcome
+from cardgen.rules.simulator import Profile, Rate
 from cardgen.units import Size
 from tests.support.tiny_game import svg
 

@@ -12,10 +12,9 @@ from cardgen.games.families.settings import FamilySettings, bad_cell, read_point
 from cardgen.model.game import Game
 from cardgen.model.scene import PlacedCard, Scene
 from cardgen.model.table import Card
-from cardgen.rules.bots import SearchableRules
-from cardgen.rules.plain_engine import PlainEngine
-from cardgen.rules.position import Action, ShownCard
-from cardgen.rules.protocols import GameRecord
+from cardgen.rules.bots import SearchableSimulator
+from cardgen.rules.position import Action, GameRecord, ShownCard
+from cardgen.rules.protocols import LoadedRules
 from cardgen.rules.read import collect_fault
 
 _LEFT, _RIGHT = 0, 1
@@ -38,13 +37,13 @@ class ChainMove(NamedTuple):
 _STUCK = (ChainMove(),)
 
 
-def chain_engine(game: Game) -> PlainEngine:
+def load_chain(game: Game) -> LoadedRules:
     settings = FamilySettings(game, ("ends", "stuck", "points", "effects"), hand=7)
     tiles = settings.tiles(lambda connector: connector.side_count == 2, "two `sides`, or one that `meets` another")
-    return PlainEngine(ChainRules(settings, tiles) if tiles else None, settings.found)
+    return settings.loaded(ChainSimulator(settings, tiles) if tiles else None)
 
 
-class ChainRules(SearchableRules["ChainPosition"]):
+class ChainSimulator(SearchableSimulator["ChainPosition"]):
     """The settings of a chain, and which cards join each end."""
 
     def __init__(self, settings: FamilySettings, tiles: TileSet) -> None:
@@ -92,13 +91,13 @@ class _Joins(dict[str, tuple[ChainMove, ...]]):
 class ChainPosition(DealtPosition[ChainMove]):
     """A chain in progress."""
 
-    def __init__(self, rules: ChainRules, seed: int, players: int) -> None:
-        super().__init__(rules.tiles, rules.profile, seed, players)
-        self._rules = rules
+    def __init__(self, simulator: ChainSimulator, seed: int, players: int) -> None:
+        super().__init__(simulator.tiles, simulator.profile, seed, players)
+        self._simulator = simulator
         self._laid: list[ChainMove] = []
         self._open: dict[int, _Joins] = {}
         self._direction = 1
-        self.deal(rules.hand)
+        self.deal(simulator.hand)
 
     def copy(self) -> Self:
         other = super().copy()
@@ -121,22 +120,22 @@ class ChainPosition(DealtPosition[ChainMove]):
             self.finish("blocked", [seat for seat, score in enumerate(scores) if score == min(scores)])
 
     def _draw_or_pass(self, seat: int) -> None:
-        while self._can_draw() and (card := self.draw(seat)) and self._rules.stuck == "draw":
+        while self._can_draw() and (card := self.draw(seat)) and self._simulator.stuck == "draw":
             if self._fits([card]):
                 return
         self._next_seat()
 
     def _join(self, seat: int, card: str, move: ChainMove) -> None:
-        rules, sides = self._rules, self.tiles.tiles[card].sides
+        simulator, sides = self._simulator, self.tiles.tiles[card].sides
         self.lay(seat, card)
         self.note_choice(seat, move)
-        for end in (move.end,) if self._laid else rules.ends:
-            self._open[end] = rules.joins(end, sides[end ^ move.turn])
+        for end in (move.end,) if self._laid else simulator.ends:
+            self._open[end] = simulator.joins(end, sides[end ^ move.turn])
         self._laid.append(move)
         if not self.hands[seat]:
             self.finish("out", [seat])
             return
-        effect, cards = rules.effects[card]
+        effect, cards = simulator.effects[card]
         if effect == "reverse":
             self._direction *= -1
         if effect != "again":
@@ -150,13 +149,13 @@ class ChainPosition(DealtPosition[ChainMove]):
         self.seat = (self.seat + self._direction) % len(self.hands)
 
     def _can_draw(self) -> bool:
-        return self._rules.stuck != "pass" and bool(self.stock)
+        return self._simulator.stuck != "pass" and bool(self.stock)
 
     def _fits(self, cards: Sequence[str]) -> bool:
         return any(any(map(joins.__getitem__, cards)) for joins in self._open.values())
 
     def scores(self) -> tuple[int, ...]:
-        return tuple([sum(map(self._rules.points.__getitem__, cards)) for cards in self.hands])
+        return tuple([sum(map(self._simulator.points.__getitem__, cards)) for cards in self.hands])
 
     def worth(self, seat: int) -> float:
         """The points tell a narrow loss from a heavy one, so fewer games ahead tell the moves apart."""
@@ -176,11 +175,13 @@ class ChainPosition(DealtPosition[ChainMove]):
         """The chain, in rows that read like lines of text. Until it is over, each open end has room for a card."""
         row = [move for move in self._laid[::-1] if move.end == _LEFT]
         row += [move for move in self._laid if move.end == _RIGHT]
-        view = chain_view(self.tiles, len(row) if self.ending else max(CHAIN_ACROSS, len(row) + len(self._rules.ends)))
+        view = chain_view(
+            self.tiles, len(row) if self.ending else max(CHAIN_ACROSS, len(row) + len(self._simulator.ends))
+        )
         return Scene(view, tuple(self._place(move, index) for index, move in enumerate(row)))
 
     def _place(self, move: ChainMove, index: int) -> PlacedCard:
-        room_on_left = _LEFT in self._rules.ends and not self.ending
+        room_on_left = _LEFT in self._simulator.ends and not self.ending
         return chain_place(self.tiles, move.card or "", move.turn, index + room_on_left)
 
     def record_move(self, move: ChainMove) -> GameRecord:

@@ -7,8 +7,8 @@ from typing import Self
 
 from cardgen.connectors.tiles import Cell, TileSet
 from cardgen.rules.bots import BOT_NAMES, DEFAULT_GAMES, SearchablePosition
-from cardgen.rules.position import MoveT, SeatView, ShownCard, ShownZone
-from cardgen.rules.protocols import GameRecord, Outcome, Profile
+from cardgen.rules.position import GameRecord, MoveT, Outcome, SeatView, ShownCard, ShownZone
+from cardgen.rules.simulator import Profile
 
 _EVENTS = ("drawn", "played", "stuck")
 

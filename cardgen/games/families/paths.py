@@ -15,10 +15,9 @@ from cardgen.games.families.settings import FamilySettings
 from cardgen.model.game import Board, Game, Grid
 from cardgen.model.node import Node
 from cardgen.model.scene import Label, PlacedCard, Scene
-from cardgen.rules.bots import SearchableRules
-from cardgen.rules.plain_engine import PlainEngine
-from cardgen.rules.position import Action, SeatView, ShownCard
-from cardgen.rules.protocols import GameRecord
+from cardgen.rules.bots import SearchableSimulator
+from cardgen.rules.position import Action, GameRecord, SeatView, ShownCard
+from cardgen.rules.protocols import LoadedRules
 
 _ENDINGS = {"one_left": "One pawn was left", "none_left": "The last pawns went out", "no_tiles": "The tiles ran out"}
 _GOAL = "Keep your pawn on the board longest. Each tile lies in front of your pawn, and pawns follow the lines."
@@ -35,15 +34,16 @@ class PathMove(NamedTuple):
     start: Port | None = None
 
 
-def paths_engine(game: Game) -> PlainEngine:
+def load_paths(game: Game) -> LoadedRules:
     settings = FamilySettings(game, ("board", "pawns"), hand=3)
     tiles = settings.tiles(lambda connector: connector.paths is not None, "a `tile`, `ports` and `paths`")
     board = tiles and settings.board(tiles, needed=True)
-    rules = PathsRules(settings, tiles, board, board.grid) if tiles and board and board.grid else None
-    return PlainEngine(rules, settings.found)
+    return settings.loaded(
+        PathsSimulator(settings, tiles, board, board.grid) if tiles and board and board.grid else None
+    )
 
 
-class PathsRules(SearchableRules["PathsPosition"]):
+class PathsSimulator(SearchableSimulator["PathsPosition"]):
     """The settings of a path game, and the ports on its board's rim."""
 
     def __init__(self, settings: FamilySettings, tiles: TileSet, board: Board, grid: Grid) -> None:
@@ -74,15 +74,15 @@ class PathsPosition(DealtPosition[PathMove]):
 
     budget = 120
 
-    def __init__(self, rules: PathsRules, seed: int, players: int) -> None:
-        super().__init__(rules.tiles, rules.profile, seed, players)
-        self._rules = rules
+    def __init__(self, simulator: PathsSimulator, seed: int, players: int) -> None:
+        super().__init__(simulator.tiles, simulator.profile, seed, players)
+        self._simulator = simulator
         self._starts: tuple[Port, ...] = ()
         self._pawns: dict[int, Port] = {}
         """By seat, those that are still in."""
         self._map: dict[Cell, GameTile] = {}
         self._laid: tuple[LaidCard, ...] = ()
-        self.deal(rules.hand)
+        self.deal(simulator.hand)
 
     def copy(self) -> Self:
         other = super().copy()
@@ -91,8 +91,10 @@ class PathsPosition(DealtPosition[PathMove]):
 
     def moves(self, seat: int) -> Sequence[PathMove]:
         if seat >= len(self._starts):
-            return [PathMove(start=port) for port in self._rules.rim if port not in self._starts]
-        every = [PathMove(card, turn) for card in dict.fromkeys(self.hands[seat]) for turn in self._rules.ways[card]]
+            return [PathMove(start=port) for port in self._simulator.rim if port not in self._starts]
+        every = [
+            PathMove(card, turn) for card in dict.fromkeys(self.hands[seat]) for turn in self._simulator.ways[card]
+        ]
         return [move for move in every if self._stays_in(seat, move)] or every
 
     def quick_move(self, seat: int, rng: Random) -> PathMove:
@@ -100,17 +102,17 @@ class PathsPosition(DealtPosition[PathMove]):
         if seat < len(self._starts):
             hand = self.hands[seat]
             card = hand[int(rng.random() * len(hand))]
-            move = PathMove(card, int(rng.random() * len(self._rules.ways[card])))
+            move = PathMove(card, int(rng.random() * len(self._simulator.ways[card])))
             if self._stays_in(seat, move):
                 return move
         return super().quick_move(seat, rng)
 
     def _stays_in(self, seat: int, move: PathMove) -> bool:
         cell, port = self._pawns[seat]
-        self._map[cell] = self._rules.ways[move.card][move.turn]
+        self._map[cell] = self._simulator.ways[move.card][move.turn]
         reached, _ = self.tiles.follow(self._map, cell, port)
         del self._map[cell]
-        return self._rules.grid.holds(reached)
+        return self._simulator.grid.holds(reached)
 
     def play(self, seat: int, move: PathMove) -> None:
         went_out = []
@@ -134,12 +136,12 @@ class PathsPosition(DealtPosition[PathMove]):
         cell = self._pawns[seat][0]
         self.lay(seat, move.card)
         self.note_choice(seat, move)
-        self._map[cell] = self._rules.ways[move.card][move.turn]
+        self._map[cell] = self._simulator.ways[move.card][move.turn]
         self._laid += (LaidCard(move.card, move.turn, cell),)
         went_out = []
         for owner in [owner for owner, pawn in self._pawns.items() if pawn[0] == cell]:
             self._pawns[owner] = self.tiles.follow(self._map, *self._pawns[owner])
-            if not self._rules.grid.holds(self._pawns[owner][0]):
+            if not self._simulator.grid.holds(self._pawns[owner][0]):
                 del self._pawns[owner]
                 went_out.append(owner)
                 for card in self.hands[owner].copy():
@@ -149,7 +151,7 @@ class PathsPosition(DealtPosition[PathMove]):
 
     def _draw_up(self, seat: int) -> bool:
         """Begin a seat's turn, if it is still in. False if it then has no tile to lay."""
-        while seat in self._pawns and len(self.hands[seat]) < self._rules.hand and self.draw(seat):
+        while seat in self._pawns and len(self.hands[seat]) < self._simulator.hand and self.draw(seat):
             pass
         return bool(self.hands[seat])
 
@@ -157,7 +159,7 @@ class PathsPosition(DealtPosition[PathMove]):
         return list(self._map)
 
     def view(self, seat: int | None) -> SeatView:
-        pawns = [f"Pawn: {it.card}" for it in self._rules.pawns] or [""] * len(self.hands)
+        pawns = [f"Pawn: {it.card}" for it in self._simulator.pawns] or [""] * len(self.hands)
         standings = (pawns[it] if it in self._pawns else "Out: left the board" for it in range(len(self._starts)))
         step = "Put your pawn on the rim." if len(self._starts) < len(self.hands) else ""
         return replace(super().view(seat), step=step, standings=tuple(standings))
@@ -166,24 +168,24 @@ class PathsPosition(DealtPosition[PathMove]):
         if move.start:
             (column, row), port = move.start
             label = f"Start at column {column}, row {row}, port {port}"
-            pawn = self._rules.pawns[seat] if self._rules.pawns else None
+            pawn = self._simulator.pawns[seat] if self._simulator.pawns else None
             return Action(f"{column}:{row}:{port}", label, pawn, pawn and self._pawn_at(seat, move.start))
         label = f"Lay {self.tiles.cards[move.card].name}{self.turn_in_words(move.turn)}"
-        place = self._rules.placer.place(move.card, self._pawns[seat][0], move.turn)
+        place = self._simulator.placer.place(move.card, self._pawns[seat][0], move.turn)
         return Action(f"{move.card}:{move.turn}", label, ShownCard(self.tiles.deck.name, move.card), place)
 
     def scene(self) -> Scene:
         """The board, with the pawns that are still in. With no deck of pawns, each is its seat's number."""
-        placer, pawns = self._rules.placer, self._pawns.items()
+        placer, pawns = self._simulator.placer, self._pawns.items()
         scene = placer.scene(self._laid)
-        if self._rules.pawns:
+        if self._simulator.pawns:
             return replace(scene, cards=(*scene.cards, *(self._pawn_at(*pawn) for pawn in pawns)))
         size = placer.grid.cell / 3
         return replace(scene, labels=tuple(Label(str(seat + 1), *placer.port(*port), size) for seat, port in pawns))
 
     def _pawn_at(self, seat: int, port: Port) -> PlacedCard:
-        deck, card, variant = self._rules.pawns[seat]
-        return PlacedCard(deck, card or "", *self._rules.placer.port(*port), variant)
+        deck, card, variant = self._simulator.pawns[seat]
+        return PlacedCard(deck, card or "", *self._simulator.placer.port(*port), variant)
 
     def record_move(self, move: PathMove) -> GameRecord:
         return {"card": move.card, "turn": move.turn}

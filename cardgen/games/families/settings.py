@@ -1,14 +1,17 @@
 """Reads the settings that all families have (`players`, `hand` and `connector`), and helps each to read its own."""
 
 from collections.abc import Callable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cardgen.connectors.tiles import TileSet
+from cardgen.connectors.verdicts import CheckResult
 from cardgen.diagnostics import Diagnostic, Fault, Span, counted, error, listed, quoted, suggest
 from cardgen.model.game import Board, Connector, Game
 from cardgen.model.node import Node
 from cardgen.model.table import Card, column_key, parse_whole
+from cardgen.rules.protocols import LoadedRules
 from cardgen.rules.read import collect_fault, known_entries, read_players
+from cardgen.rules.simulator import Simulator
 
 _Value = TypeVar("_Value")
 _SHARED_KEYS = ("players", "hand", "connector")
@@ -23,6 +26,10 @@ class FamilySettings:
         self._entries = known_entries(game.settings, (*_SHARED_KEYS, *keys), self.found)
         self.players = read_players(self._entries.get("players"), self.found)
         self.hand = self.get("hand", lambda node: node.whole(1), hand)
+
+    def loaded(self, simulator: Simulator[Any] | None) -> LoadedRules:
+        """The rules, once the simulator has read its own settings."""
+        return LoadedRules(CheckResult(tuple(self.found)), lambda: simulator)
 
     def at(self, *keys: str) -> Span:
         """Where the first of these settings that is given is written, or else `rules`."""

@@ -14,10 +14,9 @@ from cardgen.games.families.settings import FamilySettings, read_points
 from cardgen.model.game import Game
 from cardgen.model.node import Node
 from cardgen.model.scene import Scene
-from cardgen.rules.bots import SearchableRules
-from cardgen.rules.plain_engine import PlainEngine
-from cardgen.rules.position import Action, ShownCard
-from cardgen.rules.protocols import GameRecord
+from cardgen.rules.bots import SearchableSimulator
+from cardgen.rules.position import Action, GameRecord, ShownCard
+from cardgen.rules.protocols import LoadedRules
 from cardgen.rules.read import collect_fault
 
 _ENDINGS = {"all_laid": "Every tile was laid", "some_discarded": "Some tiles fitted nowhere"}
@@ -34,13 +33,13 @@ class TileMove(NamedTuple):
     turn: int = 0
 
 
-def tiles_engine(game: Game) -> PlainEngine:
+def load_tiles(game: Game) -> LoadedRules:
     settings = FamilySettings(game, ("start", "board", "score"), hand=1)
     tiles = settings.tiles(lambda connector: bool(connector.tile and connector.sides), "a `tile` and its `sides`")
-    return PlainEngine(TilesRules(settings, tiles) if tiles else None, settings.found)
+    return settings.loaded(TilesSimulator(settings, tiles) if tiles else None)
 
 
-class TilesRules(SearchableRules["TilesPosition"]):
+class TilesSimulator(SearchableSimulator["TilesPosition"]):
     """The settings of a tile game, and how each tile fits each hole."""
 
     def __init__(self, settings: FamilySettings, tiles: TileSet) -> None:
@@ -94,17 +93,17 @@ class TilesPosition(DealtPosition[TileMove]):
 
     lookahead = 0
 
-    def __init__(self, rules: TilesRules, seed: int, players: int) -> None:
-        super().__init__(rules.tiles, rules.profile, seed, players, set_aside=rules.first)
-        self._rules = rules
-        self._first = rules.first or self.draw(None) or ""
+    def __init__(self, simulator: TilesSimulator, seed: int, players: int) -> None:
+        super().__init__(simulator.tiles, simulator.profile, seed, players, set_aside=simulator.first)
+        self._simulator = simulator
+        self._first = simulator.first or self.draw(None) or ""
         self._map: dict[Cell, GameTile] = {}
         self._laid: tuple[LaidCard, ...] = ()
         self._holes: dict[Cell, _Hole] = {}
         self._scores = [0] * players
         self._has_discards = False
-        self._put(self._first, (rules.grid.columns // 2, rules.grid.rows // 2) if rules.grid else (0, 0), 0)
-        self.deal(rules.hand)
+        self._put(self._first, (simulator.grid.columns // 2, simulator.grid.rows // 2) if simulator.grid else (0, 0), 0)
+        self.deal(simulator.hand)
 
     def copy(self) -> Self:
         other = super().copy()
@@ -112,7 +111,7 @@ class TilesPosition(DealtPosition[TileMove]):
         return other
 
     def moves(self, seat: int) -> Sequence[TileMove]:
-        hand, fitting = self.hands[seat], self._rules.fitting
+        hand, fitting = self.hands[seat], self._simulator.fitting
         return [
             TileMove(card, cell, turn)
             for card in dict.fromkeys(hand)
@@ -128,9 +127,9 @@ class TilesPosition(DealtPosition[TileMove]):
         else:
             self.lay(seat, card)
             self.note_choice(seat, move)
-            sides = self._rules.fitting(card, self._holes.pop(cell))[turn]
+            sides = self._simulator.fitting(card, self._holes.pop(cell))[turn]
             self._put(card, cell, turn)
-            self._scores[seat] += self._closed_regions(cell) if self._rules.by_regions else sides
+            self._scores[seat] += self._closed_regions(cell) if self._simulator.by_regions else sides
         self.draw(seat)
         if not self.next_seat(lambda seat: bool(self.hands[seat])):
             best = max(self._scores)
@@ -138,7 +137,7 @@ class TilesPosition(DealtPosition[TileMove]):
             self.finish("some_discarded" if self._has_discards else "all_laid", winners)
 
     def _put(self, card: str, cell: Cell, turn: int) -> None:
-        tiles, grid = self.tiles, self._rules.grid
+        tiles, grid = self.tiles, self._simulator.grid
         tile = self._map[cell] = tiles.turns(tiles.tiles[card])[turn]
         self._laid += (LaidCard(card, turn, cell),)
         for side, beside in enumerate(tiles.neighbors(cell)):
@@ -153,7 +152,7 @@ class TilesPosition(DealtPosition[TileMove]):
         for kinds in self._map[cell].sides:
             if kinds and (cell, kinds) not in counted and (region := self._region_if_closed(cell, kinds)):
                 counted |= region
-                points += self._rules.points[kinds[0]] * len({cell for cell, _ in region})
+                points += self._simulator.points[kinds[0]] * len({cell for cell, _ in region})
         return points
 
     def _region_if_closed(self, cell: Cell, kinds: Kinds) -> set[tuple[Cell, Kinds]] | None:
@@ -175,7 +174,7 @@ class TilesPosition(DealtPosition[TileMove]):
         return tuple(self._scores)
 
     def cells(self) -> Sequence[Cell]:
-        return list(self._map) if self._rules.grid else ()
+        return list(self._map) if self._simulator.grid else ()
 
     def worth(self, seat: int) -> float:
         return self._scores[seat]
@@ -186,10 +185,12 @@ class TilesPosition(DealtPosition[TileMove]):
         if cell is None:
             return Action("discard", f"Discard {name}, as nothing fits", shown)
         label = f"Lay {name} at column {cell[0]}, row {cell[1]}{self.turn_in_words(turn)}"
-        return Action(f"{card}:{cell[0]}:{cell[1]}:{turn}", label, shown, self._rules.placer.place(card, cell, turn))
+        return Action(
+            f"{card}:{cell[0]}:{cell[1]}:{turn}", label, shown, self._simulator.placer.place(card, cell, turn)
+        )
 
     def scene(self) -> Scene:
-        return self._rules.placer.scene(self._laid, () if self.ending else self._holes)
+        return self._simulator.placer.scene(self._laid, () if self.ending else self._holes)
 
     def record_move(self, move: TileMove) -> GameRecord:
         column, row = move.cell or (None, None)

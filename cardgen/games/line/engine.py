@@ -28,7 +28,7 @@ from cardgen.games.line.simulator import LineSimulator
 from cardgen.games.line.validate import check_game
 from cardgen.model.game import Board, Deck, Game
 from cardgen.model.table import Card
-from cardgen.rules.protocols import Example, Facts, Score
+from cardgen.rules.protocols import Example, Facts, LoadedRules, Score
 
 
 class LineEngine:
@@ -36,6 +36,9 @@ class LineEngine:
 
     def __init__(self, game: Game) -> None:
         self._data = read_game_data(game)
+
+    def loaded(self) -> LoadedRules:
+        return LoadedRules(self.check(), self.simulator, self)
 
     def check(self) -> CheckResult:
         return check_game(self._data)

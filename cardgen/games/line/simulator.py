@@ -11,9 +11,8 @@ from cardgen.games.line.read import GameData
 from cardgen.games.line.rules import Chain, GameState, chain_score, chains
 from cardgen.games.line.scene import SceneLayout
 from cardgen.model.scene import Scene
-from cardgen.rules.position import Action, Position, SeatView, ShownCard, ShownZone
-from cardgen.rules.protocols import GameRecord, Outcome, Profile, Rate
-from cardgen.rules.runner import Chooser, Rules
+from cardgen.rules.position import Action, GameRecord, Outcome, Position, SeatView, ShownCard, ShownZone
+from cardgen.rules.simulator import Chooser, Profile, Rate, Simulator
 
 LineMove = int | tuple[int, Trick] | Trick | None
 """A slot of the column to pick; a slot of the line and its new trick, or None to replace nothing; a trick to play."""
@@ -32,8 +31,8 @@ _STEPS = {
 }
 
 
-class LineSimulator(Rules["LinePosition"]):
-    """Implements Rules for Line."""
+class LineSimulator(Simulator["LinePosition"]):
+    """Implements Simulator for Line."""
 
     def __init__(self, data: GameData) -> None:
         self._tricks = [trick for trick in data.tricks for _ in range(trick.count)]

@@ -1,4 +1,4 @@
-"""A game in progress under rules in Python: the designer's four functions, behind the interface of all rules."""
+"""Rules in Python on the step-by-step interface: the designer's four functions, and the checks of what they do."""
 
 import json
 from collections import Counter
@@ -10,72 +10,50 @@ from typing import Any, Self
 from cardgen import limits
 from cardgen.diagnostics import Fault, quoted
 from cardgen.games.python.script import RulesScript
-from cardgen.games.python.table import RulesCard, RulesTable, cards_in_use, copy_table, shown_card, zones_of
+from cardgen.games.python.table import (
+    RulesCard,
+    RulesTable,
+    cards_in_use,
+    copy_table,
+    deck_cards,
+    shown_card,
+    with_numbers,
+    zones_of,
+)
+from cardgen.model.game import Game
 from cardgen.model.scene import Label, PlacedCard, Scene
-from cardgen.rules.bots import SearchablePosition
-from cardgen.rules.position import Action, SeatView, ShownCard, ShownZone
-from cardgen.rules.protocols import GameRecord, Outcome, Profile
+from cardgen.rules.bots import BOT_NAMES, SearchablePosition, SearchableSimulator
+from cardgen.rules.position import Action, GameRecord, Outcome, SeatView, ShownCard, ShownZone
+from cardgen.rules.simulator import Profile
 from cardgen.units import Rect, Size
 
-
-class _CardHistory:
-    """Which seat got which card in one game. The rules do not say, so it is read from how the zones change."""
-
-    def __init__(self, deck: str, players: int) -> None:
-        self._deck = deck
-        self._owned: dict[int | None, Counter[RulesCard]] = {seat: Counter() for seat in (None, *range(players))}
-        self._gains: list[tuple[int, RulesCard]] = []
-
-    def update(self, table: RulesTable, seat: int | None = None, named: Iterable[RulesCard] = ()) -> None:
-        """Note what has changed, after the setup or a seat's move that names some cards. Raises ValueError."""
-        owned: dict[int | None, Counter[RulesCard]] = {owner: Counter() for owner in self._owned}
-        for zone in zones_of(table):
-            if not isinstance(zone.cards, list) or not all(isinstance(it, RulesCard) for it in zone.cards):
-                raise ValueError(f"table.{zone.name} must be a list of cards, and of nothing else")
-            owned[zone.seat].update(zone.cards)
-        there, due = sum(owned.values(), Counter[RulesCard]()), Counter(cards_in_use(table))
-        for card in due - there:
-            raise ValueError(f"the card {quoted(card.name)} is lost: it is in no zone")
-        for card in there - due:
-            raise ValueError(f"the card {quoted(card.name)} is in one place more than it has copies")
-        for owner in range(table.players):
-            self._gains += [(owner, card) for card in (owned[owner] - self._owned[owner]).elements()]
-        if seat is not None:
-            # A card that was used where it lay, or went from one shared zone to another, counts for its user too.
-            self._gains += [(seat, card) for card in named if not (owned[seat][card] or self._owned[seat][card])]
-        self._owned = owned
-
-    def events(self, table: RulesTable) -> tuple[list[list[str]], ...]:
-        """For each seat, the ids that it got, those of them that did not end in its hand, and those that did."""
-        got = [self._ids(card for owner, card in self._gains if owner == seat) for seat in range(table.players)]
-        stuck = [self._ids(hand) for hand in table.hands]
-        return (
-            got,
-            [list((Counter(ids) - Counter(held)).elements()) for ids, held in zip(got, stuck, strict=True)],
-            stuck,
-        )
-
-    def deal(self, table: RulesTable) -> list[tuple[int | None, str]]:
-        """Each copy with the seat that got it first, in that order, and then those that nobody got."""
-        left = Counter(self._ids(cards_in_use(table)))
-        deal: list[tuple[int | None, str]] = []
-        for seat, gained in self._gains:
-            deck, card, _ = shown_card(gained)
-            if deck == self._deck and card and left[card]:
-                left[card] -= 1
-                deal.append((seat, card))
-        return deal + [(None, card) for card in left.elements()]
-
-    def _ids(self, cards: Iterable[RulesCard]) -> list[str]:
-        return [it.card for it in map(shown_card, cards) if it.deck == self._deck and it.card]
-
-
+_DEFAULT_GAMES = 300
 _PASS = object()
 _LEAD_WEIGHT = 0.5
 """What `smart` gives for holding all of the points, beside 1 for a win."""
 _TEAM_POINTS = 20
 """The score at which a team has half of that. With no rival to lead, each further point must still count."""
 _CARDS_ACROSS = 10
+
+
+class PythonSimulator(SearchableSimulator["PythonPosition"]):
+    """A loaded file of rules, with the cards and settings that it plays with."""
+
+    def __init__(self, game: Game, script: RulesScript, players: range, deck: str, team: bool) -> None:
+        self._script, self._settings = script, game.settings.plain() or {}
+        self._decks = {it.name: deck_cards(it) for it in game.decks}
+        self._sizes = {it.name: it.size for it in game.decks}
+        events = ("drawn", "played", "stuck")
+        self.profile = Profile(
+            deck, BOT_NAMES, players, "moves", {}, (), events, games=_DEFAULT_GAMES, team=team, chosen=True
+        )
+
+    def seats(self, players: int) -> tuple[str, ...]:
+        return ("The team",) if self.profile.team and players == 1 else super().seats(players)
+
+    def start(self, seed: int, players: int) -> "PythonPosition":
+        table = RulesTable(self._decks, self.profile.deck, with_numbers(self._settings), players, seed)
+        return PythonPosition(self._script, table, self.profile, self._sizes)
 
 
 class PythonPosition(SearchablePosition[object]):
@@ -249,6 +227,58 @@ class PythonPosition(SearchablePosition[object]):
         for name, seat, _, cards in zones_of(self._table):
             record[name] = _plain(cards) if seat is None else [*record.get(name, ()), _plain(cards)]
         return record
+
+
+class _CardHistory:
+    """Which seat got which card in one game. The rules do not say, so it is read from how the zones change."""
+
+    def __init__(self, deck: str, players: int) -> None:
+        self._deck = deck
+        self._owned: dict[int | None, Counter[RulesCard]] = {seat: Counter() for seat in (None, *range(players))}
+        self._gains: list[tuple[int, RulesCard]] = []
+
+    def update(self, table: RulesTable, seat: int | None = None, named: Iterable[RulesCard] = ()) -> None:
+        """Note what has changed, after the setup or a seat's move that names some cards. Raises ValueError."""
+        owned: dict[int | None, Counter[RulesCard]] = {owner: Counter() for owner in self._owned}
+        for zone in zones_of(table):
+            if not isinstance(zone.cards, list) or not all(isinstance(it, RulesCard) for it in zone.cards):
+                raise ValueError(f"table.{zone.name} must be a list of cards, and of nothing else")
+            owned[zone.seat].update(zone.cards)
+        there, due = sum(owned.values(), Counter[RulesCard]()), Counter(cards_in_use(table))
+        for card in due - there:
+            raise ValueError(f"the card {quoted(card.name)} is lost: it is in no zone")
+        for card in there - due:
+            raise ValueError(f"the card {quoted(card.name)} is in one place more than it has copies")
+        for owner in range(table.players):
+            self._gains += [(owner, card) for card in (owned[owner] - self._owned[owner]).elements()]
+        if seat is not None:
+            # A card that was used where it lay, or went from one shared zone to another, counts for its user too.
+            self._gains += [(seat, card) for card in named if not (owned[seat][card] or self._owned[seat][card])]
+        self._owned = owned
+
+    def events(self, table: RulesTable) -> tuple[list[list[str]], ...]:
+        """For each seat, the ids that it got, those of them that did not end in its hand, and those that did."""
+        got = [self._ids(card for owner, card in self._gains if owner == seat) for seat in range(table.players)]
+        stuck = [self._ids(hand) for hand in table.hands]
+        return (
+            got,
+            [list((Counter(ids) - Counter(held)).elements()) for ids, held in zip(got, stuck, strict=True)],
+            stuck,
+        )
+
+    def deal(self, table: RulesTable) -> list[tuple[int | None, str]]:
+        """Each copy with the seat that got it first, in that order, and then those that nobody got."""
+        left = Counter(self._ids(cards_in_use(table)))
+        deal: list[tuple[int | None, str]] = []
+        for seat, gained in self._gains:
+            deck, card, _ = shown_card(gained)
+            if deck == self._deck and card and left[card]:
+                left[card] -= 1
+                deal.append((seat, card))
+        return deal + [(None, card) for card in left.elements()]
+
+    def _ids(self, cards: Iterable[RulesCard]) -> list[str]:
+        return [it.card for it in map(shown_card, cards) if it.deck == self._deck and it.card]
 
 
 def _deal_again(zones: Sequence[list[RulesCard]], rng: Random) -> None:

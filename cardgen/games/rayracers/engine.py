@@ -5,7 +5,7 @@ from dataclasses import asdict
 from functools import cached_property
 
 from cardgen.connectors.verdicts import CheckResult, Join
-from cardgen.diagnostics import CardgenError, Fault, Span, error
+from cardgen.diagnostics import Fault, Span, error
 from cardgen.games.rayracers.cards import BOARD, BREAKTHRU, DECK, FORWARD, HEADINGS, TURNS
 from cardgen.games.rayracers.examples import replay_example
 from cardgen.games.rayracers.read import is_square, read_game_data
@@ -14,7 +14,7 @@ from cardgen.games.rayracers.simulator import RayRacersSimulator
 from cardgen.games.rayracers.validate import check_game
 from cardgen.model.game import Board, Deck, Game
 from cardgen.model.table import Card
-from cardgen.rules.protocols import Example, Facts
+from cardgen.rules.protocols import Example, Facts, LoadedRules
 
 _SIDES = ("top", "right", "bottom", "left")
 """By heading, for a card that lies upright: its ray enters at the bottom, heading north."""
@@ -25,6 +25,9 @@ class RayRacersEngine:
 
     def __init__(self, game: Game) -> None:
         self._data = read_game_data(game)
+
+    def loaded(self) -> LoadedRules:
+        return LoadedRules(self.check(), self.simulator, self)
 
     def check(self) -> CheckResult:
         return check_game(self._data)
@@ -79,9 +82,9 @@ class RayRacersEngine:
         names = {color.id: color.name for color in self._data.colors.values()}
         return replay_example(self._data.setup, self._layout, names, lines, at)
 
-    def simulator(self) -> RayRacersSimulator:
+    def simulator(self) -> RayRacersSimulator | None:
         if not (self._data.setup and self._layout and self._data.deck):
-            raise CardgenError("this game has errors, so it cannot be played", "run cardgen validate to see them")
+            return None
         names = {card.id: card.name for card in self._data.deck.cards}
         return RayRacersSimulator(self._data.setup, self._layout, names)
 

@@ -9,9 +9,8 @@ from cardgen.games.rayracers.cards import BOARD, DECK, HEADINGS, RacerCard, Setu
 from cardgen.games.rayracers.rules import ACTS, BLOCKED, COLLIDED, COVER, DISCARD, NO_CARD, GameState, Move, View
 from cardgen.games.rayracers.scene import SceneLayout
 from cardgen.model.scene import PlacedCard, Scene
-from cardgen.rules.position import Action, Position, SeatView, ShownCard, ShownZone
-from cardgen.rules.protocols import GameRecord, Outcome, Profile, Rate
-from cardgen.rules.runner import Chooser, Rules
+from cardgen.rules.position import Action, GameRecord, Outcome, Position, SeatView, ShownCard, ShownZone
+from cardgen.rules.simulator import Chooser, Profile, Rate, Simulator
 
 _Round = tuple[Mapping[int, Sequence[RacerCard]], list[dict[int, Move | None]]]
 """What each seat drew, and then each act's moves."""
@@ -41,8 +40,8 @@ _RATES = (
 )
 
 
-class RayRacersSimulator(Rules["RayRacersPosition"]):
-    """Implements Rules for RayRacers. `names` are the cards', by id."""
+class RayRacersSimulator(Simulator["RayRacersPosition"]):
+    """Implements Simulator for RayRacers. `names` are the cards', by id."""
 
     def __init__(self, setup: Setup, layout: SceneLayout, names: Mapping[str, str]) -> None:
         self.setup, self.layout, self.names = setup, layout, names
@@ -69,9 +68,9 @@ class RayRacersSimulator(Rules["RayRacersPosition"]):
 class RayRacersPosition(Position[Move]):
     """A race, taken one choice at a time. An act is carried out once every racer has chosen."""
 
-    def __init__(self, rules: RayRacersSimulator, seed: int, players: int) -> None:
-        self._rules = rules
-        self.state = GameState(rules.setup, players)
+    def __init__(self, simulator: RayRacersSimulator, seed: int, players: int) -> None:
+        self._simulator = simulator
+        self.state = GameState(simulator.setup, players)
         self.waiting: dict[int, list[Move]] = {}
         """The legal moves of each racer who has yet to choose."""
         self._chosen: dict[int, Move] = {}
@@ -111,10 +110,10 @@ class RayRacersPosition(Position[Move]):
         return int(self._shuffles[seat]() * len(deck))
 
     def describe(self, seat: int, move: Move) -> Action:
-        card, name = self._shown(seat, move.piece), self._rules.names[move.piece.id]
+        card, name = self._shown(seat, move.piece), self._simulator.names[move.piece.id]
         if move.action == DISCARD:
             return Action(f"{DISCARD}:{card.card}", f"Discard {name}", card)
-        column, row = self._rules.setup.arena.coordinates(move.cell)
+        column, row = self._simulator.setup.arena.coordinates(move.cell)
         label = f"Cover the last card with {name}"
         if move.action != COVER:
             crossing = f", through {counted(len(move.crossed), 'Breakthru')}" if move.crossed else ""
@@ -149,18 +148,22 @@ class RayRacersPosition(Position[Move]):
             if move and move.action != DISCARD
             for piece, cell in (*zip(move.breakthrus, move.crossed, strict=True), (move.piece, move.cell))
         )
-        return self._rules.layout.table(list(laid))
+        return self._simulator.layout.table(list(laid))
 
     def _shown(self, seat: int, piece: RacerCard | None) -> ShownCard:
-        return ShownCard(DECK, piece.id if piece else None, self._rules.setup.seats[seat].color)
+        return ShownCard(DECK, piece.id if piece else None, self._simulator.setup.seats[seat].color)
 
     def _place(self, seat: int, piece: RacerCard, cell: int, heading: int) -> PlacedCard:
-        setup = self._rules.setup
-        return self._rules.layout.lay_card(setup.seats[seat].color, piece.id, setup.arena.coordinates(cell), heading)
+        setup = self._simulator.setup
+        return self._simulator.layout.lay_card(
+            setup.seats[seat].color, piece.id, setup.arena.coordinates(cell), heading
+        )
 
     def record(self) -> GameRecord:
         state = self.state
-        return _record(self._rules.setup, len(state.players), self._rounds, state.racing[0] if state.racing else None)
+        return _record(
+            self._simulator.setup, len(state.players), self._rounds, state.racing[0] if state.racing else None
+        )
 
     def outcome(self) -> Outcome:
         """The setup's Breakthru counts as drawn, and one left in a pile as stuck."""
@@ -196,7 +199,7 @@ class RayRacersPosition(Position[Move]):
             scores=(),
             rates=tuple((int(did), 1) for did in happened),
             events=(drawn, played, discarded, stuck),
-            cells=[self._rules.setup.arena.coordinates(cell) for cell in cells],
+            cells=[self._simulator.setup.arena.coordinates(cell) for cell in cells],
         )
 
 

@@ -18,8 +18,8 @@ from cardgen.playtest.report import charts
 from cardgen.playtest.report.face_images import FaceImages
 from cardgen.playtest.results import CardResults, Results
 from cardgen.render.result import RenderedGame
-from cardgen.rules.protocols import Outcome
-from cardgen.rules.runner import Rules
+from cardgen.rules.position import Outcome
+from cardgen.rules.simulator import Simulator
 
 
 class PlayedVersion(NamedTuple):
@@ -27,7 +27,7 @@ class PlayedVersion(NamedTuple):
 
     results: Results
     rendered: RenderedGame
-    simulator: Rules[Any]
+    simulator: Simulator[Any]
 
 
 class _Extreme(NamedTuple):
@@ -112,7 +112,7 @@ def _extreme(results: Results, end: str, event: str, chances: str) -> Iterator[_
         )
 
 
-def _samples(results: Results, simulator: Rules[Any]) -> list[_Sample]:
+def _samples(results: Results, simulator: Simulator[Any]) -> list[_Sample]:
     """Plays a typical game and the two extreme ones again, to get their final positions."""
     spread = results.winning_scores or results.lengths
     low, high = (

@@ -36,4 +36,4 @@ def test_joins(tmp_path):
 
 def test_a_faulty_game_has_no_simulator(tmp_path):
     with pytest.raises(CardgenError, match="has errors"):
-        load_game(write_rayracers(tmp_path, {"Breakthru,4": "Breakthru,0"}))[1].simulator()
+        load_game(write_rayracers(tmp_path, {"Breakthru,4": "Breakthru,0"}))[1].loaded().simulator()
