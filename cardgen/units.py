@@ -1,4 +1,4 @@
-"""Lengths and sizes as people write them. Everything is millimeters until the PDF writer."""
+"""Points, sizes and rectangles, and lengths as people write them. Everything is millimeters until the PDF writer."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 MM_PER_INCH = 25.4
 MM_PER_POINT = MM_PER_INCH / 72
+
+Point = tuple[float, float]
+"""An x and a y: a place, or a step from one place to another."""
 
 
 class Size(NamedTuple):
@@ -34,7 +37,7 @@ class Rect(NamedTuple):
     height: float
 
     @staticmethod
-    def around(points: Iterable[tuple[float, float]]) -> "Rect":
+    def around(points: Iterable[Point]) -> "Rect":
         """The smallest upright rectangle that holds these points."""
         xs, ys = zip(*points, strict=True)
         return Rect(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
@@ -47,6 +50,16 @@ class Rect(NamedTuple):
     def bottom(self) -> float:
         return self.y + self.height
 
+    @property
+    def center(self) -> Point:
+        return self.x + self.width / 2, self.y + self.height / 2
+
+    @property
+    def corners(self) -> tuple[Point, ...]:
+        """Clockwise from the top left."""
+        x, y, width, height = self
+        return (x, y), (x + width, y), (x + width, y + height), (x, y + height)
+
     def grown(self, edge: float) -> "Rect":
         return Rect(self.x - edge, self.y - edge, self.width + 2 * edge, self.height + 2 * edge)
 
@@ -54,23 +67,6 @@ class Rect(NamedTuple):
 def inches(width: float, height: float) -> Size:
     return Size(round(width * MM_PER_INCH, 6), round(height * MM_PER_INCH, 6))
 
-
-CARD_SIZES: Mapping[str, Size] = {
-    "poker": inches(2.5, 3.5),
-    "tcg": Size(63, 88),
-    "bridge": inches(2.25, 3.5),
-    "tarot": inches(2.75, 4.75),
-    "mini": inches(1.75, 2.5),
-    "square": inches(3.5, 3.5),
-    "small-square": inches(2.5, 2.5),
-}
-PAPERS: Mapping[str, Size] = {
-    "a4": Size(210, 297),
-    "letter": inches(8.5, 11),
-    "a3": Size(297, 420),
-    "legal": inches(8.5, 14),
-    "tabloid": inches(11, 17),
-}
 
 _UNITS = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH}
 _LONGEST_SIDE = 5_000
@@ -127,21 +123,13 @@ def parse_size(text: str, named: Mapping[str, Size]) -> Size:
     return size
 
 
-def parse_offset(text: str) -> tuple[float, float]:
+def parse_offset(text: str) -> Point:
     """Read `1.5mm,-0.5mm`. A ValueError's text is the hint."""
     try:
         right, down = (parse_length(part, signed=True) for part in text.split(","))
     except ValueError:
         raise ValueError("write two lengths, right and down, like 1.5mm,-0.5mm") from None
     return right, down
-
-
-def size_name(size: Size, named: Mapping[str, Size]) -> str | None:
-    """The name of a size in either orientation, if it has one."""
-    for name, known in named.items():
-        if all(abs(a - b) < 0.05 for a, b in zip(sorted(size), sorted(known), strict=True)):
-            return name
-    return None
 
 
 def column_letters(index: int) -> str:

@@ -22,10 +22,10 @@ from cardgen.diagnostics import counted
 from cardgen.export.formats import FORMATS
 from cardgen.export.options import PressPages
 from cardgen.files import shown
+from cardgen.model.card_and_paper_sizes import PAPERS, size_name
 from cardgen.pipeline.options import BuildRequest, make_options, unused_notes, why_unused
 from cardgen.pipeline.results import Build
 from cardgen.sheets.printer import Backs
-from cardgen.units import PAPERS, size_name
 
 
 @click.command("build")

@@ -9,8 +9,8 @@ import click
 
 from cardgen import bundled
 from cardgen.cli.console import Console
+from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.sheets.printer import Flip
-from cardgen.units import PAPERS
 
 if TYPE_CHECKING:
     from click.shell_completion import CompletionItem

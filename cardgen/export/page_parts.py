@@ -7,10 +7,10 @@ from cardgen.export.job import Job
 from cardgen.pdf.drawing import ACCENT, DISPLAY_FAMILY, GRAY, INK, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.face import Face
 from cardgen.render.result import Design, RenderedGame
-from cardgen.sheets.geometry import Point, between, center, corners, fitted, segment
+from cardgen.sheets.geometry import between, fitted, segment
 from cardgen.svg.matrix import rotation, translation
 from cardgen.svg.values import RGB
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
 BANNER_HEIGHT = 58.0
 
@@ -49,7 +49,7 @@ def draw_row(drawer: PageDrawer, faces: Sequence[Face], box: Rect) -> None:
     share = (box.width + _ROW_GAP) / len(faces) - _ROW_GAP
     at = fitted(faces[0].size, box._replace(width=share))
     step = at.width + _ROW_GAP
-    left = center(box).x - (step * len(faces) - _ROW_GAP) / 2
+    left = box.center[0] - (step * len(faces) - _ROW_GAP) / 2
     for index, face in enumerate(faces):
         draw_card(drawer, face, at._replace(x=left + index * step))
 
@@ -57,13 +57,13 @@ def draw_row(drawer: PageDrawer, faces: Sequence[Face], box: Rect) -> None:
 def draw_fan(drawer: PageDrawer, faces: Sequence[Face], box: Rect, edge: RGB = RULE) -> None:
     """Draw cards spread like a hand, as large as fits `box`. They keep their sizes relative to each other."""
     tallest = max(max(face.size) for face in faces)
-    pivot, placed = Point(0, 1.3 * tallest), []
+    pivot, placed = (0, 1.3 * tallest), []
     reach: list[Point] = []
     for index, face in enumerate(faces):
         degrees = (index - (len(faces) - 1) / 2) * _FAN_DEGREES
         at = Rect(-face.size.width / 2, -face.size.height / 2, *face.size)
-        turning = translation(*pivot) @ rotation(degrees) @ translation(-pivot.x, -pivot.y)
-        reach += corners(turning.bounds(at))
+        turning = translation(*pivot) @ rotation(degrees) @ translation(0, -pivot[1])
+        reach += turning.bounds(at).corners
         placed.append((face, at, degrees))
     hand = Rect.around(reach)
     with drawer.mapped(hand, fitted(Size(hand.width, hand.height), box)):

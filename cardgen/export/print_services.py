@@ -16,13 +16,14 @@ from cardgen.export.job import Exported, Job, Written
 from cardgen.export.options import Options
 from cardgen.export.png import write_pngs
 from cardgen.export.sides import card_bleeds, card_count, deck_stem, sides_of
+from cardgen.model.card_and_paper_sizes import CARD_SIZES, size_name
 from cardgen.model.game import Board, Deck
 from cardgen.model.outline import HEX_LENGTH, Outline, OutlineKind
 from cardgen.pdf.rasterize import RasterRequest
 from cardgen.render.face import Face
 from cardgen.render.result import Bleeds, Design, RenderedDeck
 from cardgen.sheets.printer import is_landscape
-from cardgen.units import CARD_SIZES, MM_PER_INCH, Rect, Size, inches, size_name
+from cardgen.units import MM_PER_INCH, Rect, Size, inches
 
 DPI = 300
 _TRIMMED_PIXELS = 75

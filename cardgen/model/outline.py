@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
-Point = tuple[float, float]
 Polygon = tuple[Point, ...]
 Edge = tuple[float, float, float, float]
 """A straight line, by the x and y of its start and of its end."""
@@ -60,7 +59,7 @@ class Outline:
     @property
     def center(self) -> Point:
         """The middle of its box."""
-        return self.box.x + self.box.width / 2, self.box.y + self.box.height / 2
+        return self.box.center
 
     @property
     def is_box(self) -> bool:
@@ -101,7 +100,7 @@ class Outline:
     @property
     def sides(self) -> list[Edge]:
         """A hexagon's six sides, or else the four of its box, in the order of a tile's."""
-        return edges_of(self.polygon if self.is_hexagon else corners_of(self.box))
+        return edges_of(self.polygon if self.is_hexagon else self.box.corners)
 
     @cached_property
     def path(self) -> str:
@@ -165,7 +164,7 @@ class Outline:
 
     def holds(self, area: Rect | Polygon) -> bool:
         """Whether all of a box, or of a polygon such as a turned box, is inside."""
-        points = corners_of(area) if isinstance(area, Rect) else area
+        points = area.corners if isinstance(area, Rect) else area
         if self.is_box:
             left, top, right, bottom = self.box.x, self.box.y, self.box.right, self.box.bottom
             return all(left <= x <= right and top <= y <= bottom for x, y in points)
@@ -193,7 +192,7 @@ class Outline:
 
     def _arcs(self) -> list[tuple[Point, int]]:
         """The center of each corner's arc, from the top left, and where it starts, in quarter turns from the right."""
-        return list(zip(corners_of(self.box.grown(-self.radius)), (2, 3, 0, 1), strict=True))
+        return list(zip(self.box.grown(-self.radius).corners, (2, 3, 0, 1), strict=True))
 
     def _rounded_box(self) -> Polygon:
         if not (radius := self.radius):
@@ -206,11 +205,6 @@ class Outline:
 def signed_area(ring: Polygon) -> float:
     """A polygon's area, which is negative if it runs counterclockwise on the page."""
     return sum(ring[index - 1][0] * y - x * ring[index - 1][1] for index, (x, y) in enumerate(ring)) / 2
-
-
-def corners_of(box: Rect) -> Polygon:
-    """Clockwise from the top left."""
-    return (box.x, box.y), (box.right, box.y), (box.right, box.bottom), (box.x, box.bottom)
 
 
 def edges_of(ring: Polygon) -> list[Edge]:

@@ -22,7 +22,7 @@ from cardgen.render.text.line_breaking import Run, Typesetter
 from cardgen.sheets.geometry import quarter_arcs
 from cardgen.sheets.printer import Flip
 from cardgen.svg.matrix import IDENTITY, Matrix, number, rotation, scaling, translation
-from cardgen.units import MM_PER_POINT, Rect, Size
+from cardgen.units import MM_PER_POINT, Point, Rect, Size
 
 _FORM = b"/Type/XObject/Subtype/Form"
 _ARC_HANDLE = 0.5519
@@ -157,14 +157,14 @@ def _moved(operators: str, matrix: Matrix) -> str:
 def outline_path(outline: Outline) -> str:
     """The operators that make an outline the current path."""
 
-    def at(*points: tuple[float, float]) -> str:
+    def at(*points: Point) -> str:
         return " ".join(number(value, 4) for point in points for value in point)
 
     if not outline.radius:
         return " ".join(f"{at(ring[0])} m {' '.join(f'{at(it)} l' for it in ring[1:])} h" for ring in outline.polygons)
     steps: list[str] = []
-    for start, corner, end in quarter_arcs(outline.box, outline.radius):
-        handles = ((x + (corner.x - x) * _ARC_HANDLE, y + (corner.y - y) * _ARC_HANDLE) for x, y in (start, end))
+    for start, (to_x, to_y), end in quarter_arcs(outline.box, outline.radius):
+        handles = ((x + (to_x - x) * _ARC_HANDLE, y + (to_y - y) * _ARC_HANDLE) for x, y in (start, end))
         steps.append(f"{at(start)} {'l' if steps else 'm'} {at(*handles, end)} c")
     return f"{' '.join(steps)} h"
 

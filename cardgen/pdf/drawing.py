@@ -10,10 +10,10 @@ from cardgen.render.text.fonts import DEFAULT_FAMILY
 from cardgen.render.text.line_breaking import Align, ParagraphStyle, TextBlock
 from cardgen.render.text.markup import MarkupReader
 from cardgen.render.text.style import Paint, Style, StyledText
-from cardgen.sheets.geometry import Point, Segment, center, centered
+from cardgen.sheets.geometry import Segment, centered
 from cardgen.svg.matrix import translation
 from cardgen.svg.values import RGB
-from cardgen.units import MM_PER_POINT, Rect, Size
+from cardgen.units import MM_PER_POINT, Point, Rect, Size
 
 if TYPE_CHECKING:
     from reportlab.pdfgen.pathobject import PDFPathObject
@@ -77,13 +77,13 @@ class PageDrawer:
         with self.saved():
             canvas.translate(*about)
             canvas.rotate(degrees)
-            canvas.translate(-about.x, -about.y)
+            canvas.translate(-about[0], -about[1])
             yield
 
     @contextmanager
     def upright(self, box: Rect, turn: int) -> Iterator[Rect]:
         """Yield an upright rectangle to draw in, which lands on `box` when turned by `turn`, a multiple of 90."""
-        with self.turned(center(box), turn) if turn else nullcontext():
+        with self.turned(box.center, turn) if turn else nullcontext():
             yield centered(Size(box.height, box.width), box) if turn % 180 else box
 
     @contextmanager

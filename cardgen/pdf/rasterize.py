@@ -16,7 +16,7 @@ from cardgen.pdf.drawing import BLACK, WHITE, PageDrawer
 from cardgen.pdf.svg_converter import SvgConverter, origin_of
 from cardgen.pdf.worker import start_worker, why_stopped
 from cardgen.render.face import Face, arts_of
-from cardgen.sheets.geometry import Point, centered
+from cardgen.sheets.geometry import centered
 from cardgen.units import MM_PER_INCH, Rect, Size
 
 if TYPE_CHECKING:
@@ -146,7 +146,7 @@ def _mask(converter: SvgConverter, cut: Outline, trim: Size, frame: Size, width:
         drawer = PageDrawer(document)
         drawer.box(page.grown(1), BLACK)
         for ring in sorted(cut.moved(*centered(trim, page)[:2]).polygons, key=signed_area, reverse=True):
-            drawer.polygon([Point(*at) for at in ring], WHITE if signed_area(ring) > 0 else BLACK)
+            drawer.polygon(ring, WHITE if signed_area(ring) > 0 else BLACK)
     return [strip[::3] for strips in _draw(file.getvalue(), [_PageView(0, None, width, height)]) for strip in strips]
 
 

@@ -11,8 +11,9 @@ from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted, suggest
 from cardgen.export.formats import FORMATS
 from cardgen.export.options import Options, PressPages
+from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.sheets.printer import Backs, Flip
-from cardgen.units import PAPERS, Size, parse_length, parse_offset, parse_size
+from cardgen.units import Size, parse_length, parse_offset, parse_size
 
 _LEAST_INK = 150
 

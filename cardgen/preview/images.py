@@ -14,7 +14,7 @@ from cardgen.export.job import Job
 from cardgen.export.printable.batches import batch_warnings, plan_batch
 from cardgen.export.printable.captions import how_to_print
 from cardgen.export.printable.draw_sheets import SIDE_NAMES, board_contents, draw_pages, draw_tile, plan_board
-from cardgen.model.outline import Outline, corners_of
+from cardgen.model.outline import Outline
 from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import PageDrawer
 from cardgen.pdf.svg_converter import SvgConverter
@@ -203,7 +203,7 @@ def _card_guides(layout: PageLayout, safe: float) -> _Guides:
 def _tile_guides(tile: Tile) -> _Guides:
     cut = tile.piece
     safe = intersection(cut, tile.board.grown(-BOARD_SAFE))
-    whole = Rect.around((*corners_of(cut), *corners_of(tile.clip)))
+    whole = Rect.around((*cut.corners, *tile.clip.corners))
     return _Guides(_box(cut), _box(cut) + _box(whole), _box(safe))
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from cardgen.diagnostics import Problem, RenderError, Span
 from cardgen.files import shown
-from cardgen.model.outline import Outline, Polygon, corners_of
+from cardgen.model.outline import Outline, Polygon
 from cardgen.render.face import Face, GroupLayer, Layer
 from cardgen.render.layers import IsSeparable, LayerBuilder, is_separable, split
 from cardgen.render.problems import LAYOUT_CODES, beside_the_card, off_the_card, outside_safe_zone
@@ -169,4 +169,4 @@ class SideRenderer:
 
 
 def _placed(box: Rect, matrix: Matrix) -> Polygon:
-    return tuple(matrix.apply(x, y) for x, y in corners_of(box))
+    return tuple(matrix.apply(x, y) for x, y in box.corners)

@@ -11,7 +11,6 @@ from xml.etree.ElementTree import Element
 
 from cardgen import limits
 from cardgen.diagnostics import Problem, warning
-from cardgen.model.outline import Point
 from cardgen.render.face import SlotContent
 from cardgen.render.problems import missing_glyphs, overflow, too_long
 from cardgen.render.text import bidi
@@ -38,7 +37,7 @@ from cardgen.svg.matrix import Matrix, rotation, translation
 from cardgen.svg.parse import refuse_depth
 from cardgen.svg.resolve import InheritedStyle, ResolvedSvg, Slot
 from cardgen.svg.tree import Nodes, references, transformed
-from cardgen.units import MM_PER_POINT
+from cardgen.units import MM_PER_POINT, Point
 
 _TEXT_CHILDREN = ("a", "flowDiv", "flowPara", "flowSpan", "textPath", "tspan")
 _HTML_TAGS = ("b", "br", "em", "i", "p", "span", "strong", "sub", "sup", "u")

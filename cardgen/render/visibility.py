@@ -13,7 +13,7 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from cardgen.diagnostics import Fault, Problem, error, quoted, warning
-from cardgen.model.outline import Outline, Point, corners_of
+from cardgen.model.outline import Outline
 from cardgen.render.images.fit import ASPECTS, view_of
 from cardgen.render.images.raster import Raster
 from cardgen.render.slots import FilledSlot, PictureSource
@@ -26,7 +26,7 @@ from cardgen.svg.matrix import IDENTITY, Matrix
 from cardgen.svg.resolve import GroupNode, InheritedStyle, ResolvedSvg, ShapeNode, Slot, call_number
 from cardgen.svg.tree import Nodes, SvgNode, references, walk
 from cardgen.svg.values import fitted, parse_transform
-from cardgen.units import Rect
+from cardgen.units import Point, Rect
 
 _SMALLEST_MM = 0.2
 _SLACK_MM = 0.05
@@ -199,7 +199,7 @@ class VisibilityCheck:
         around = [window for group in stacking.groups for window in self._windows_of(group)]
         around += [] if skip_edge else [self._edge]
         # Letters may stand a little outside their box.
-        reach = corners_of(box.grown(1) if is_text else box)
+        reach = (box.grown(1) if is_text else box).corners
         near = [
             window for window in around if not any(part.is_box and _holds_all(part, reach) for part in window.parts)
         ]
@@ -229,11 +229,11 @@ class VisibilityCheck:
         slack = _SLACK_MM / matrix.scale
         if isinstance(call, TextCall):
             marks: list[Sequence[Point]] = [
-                corners_of(box.grown(-min(slack, box.width / 2, box.height / 2))) for box in glyph_boxes(content.runs)
+                box.grown(-min(slack, box.width / 2, box.height / 2)).corners for box in glyph_boxes(content.runs)
             ]
             marks += [_disk(place.bounds(art.box)) for art, place in content.arts]
         else:
-            marks = [_disk(call.box) if call.icon else corners_of(self._picture_box(call).grown(-slack))]
+            marks = [_disk(call.box) if call.icon else self._picture_box(call).grown(-slack).corners]
         return [[matrix.apply(*point) for point in mark] for mark in marks]
 
     def _picture_box(self, call: ImageCall) -> Rect:
@@ -249,7 +249,7 @@ class VisibilityCheck:
             return None
         with suppress(Fault):
             if isinstance(picture := self._pictures.picture(call.name), Raster) and picture.opaque:
-                area = _area_of(corners_of(self._picture_box(call)), filled.slot.style.matrix)
+                area = _area_of(self._picture_box(call).corners, filled.slot.style.matrix)
                 return _Cover(area, self._stacking[filled.slot], call.name)
         return None
 
@@ -299,15 +299,15 @@ def _icon_spreads(shown: Sequence[tuple[FilledSlot, int, DrawCall]], output: Tem
     points: dict[object, list[Point]] = defaultdict(list)
     for filled, number, call in shown:
         if isinstance(call, ImageCall) and call.icon:
-            points[output.places[number], call.box.width] += corners_of(filled.slot.style.matrix.bounds(call.box))
+            points[output.places[number], call.box.width] += filled.slot.style.matrix.bounds(call.box).corners
     return {key: Rect.around(own) for key, own in points.items()}
 
 
 def _fills(spread: Rect, window: _Window) -> bool:
     if not window.parts:
         return False
-    box = Rect.around(point for part in window.parts for point in corners_of(part.box))
-    return _holds_all(Outline("rectangle", spread), corners_of(box.grown(-_BACKGROUND_GAP * min(box[2:]))))
+    box = Rect.around(point for part in window.parts for point in part.box.corners)
+    return _holds_all(Outline("rectangle", spread), box.grown(-_BACKGROUND_GAP * min(box[2:])).corners)
 
 
 def _largest(covers: list[_Cover]) -> list[_Cover]:
@@ -336,7 +336,7 @@ def _area_of(points: Sequence[Point], matrix: Matrix) -> Outline:
     """The area within these points once they are transformed."""
     ring = tuple(dict.fromkeys(matrix.apply(*point) for point in points))
     box = Rect.around(ring)
-    upright = len(ring) == 4 and not (matrix.b or matrix.c) and set(points) == set(corners_of(Rect.around(points)))
+    upright = len(ring) == 4 and not (matrix.b or matrix.c) and set(points) == set(Rect.around(points).corners)
     return Outline("rectangle", box) if upright else Outline.custom(ring)
 
 
@@ -348,7 +348,7 @@ def _windows(group: GroupNode, svg: ResolvedSvg) -> Iterator[_Window]:
         if clip and clip.get(units) != "objectBoundingBox" and (parts := _clip_parts(clip, group.style)) is not None:
             yield _Window("a mask" if tag == "mask" else "a clip path", parts)
     if group.is_frame and group.given.values.get("overflow") not in ("visible", "auto"):
-        edge = _area_of(corners_of(group.style.box(group.given.values)), group.style.matrix)
+        edge = _area_of(group.style.box(group.given.values).corners, group.style.matrix)
         yield _Window(f"the edge of an inner <{group.element.tag}>", (edge,))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cardgen.diagnostics import CardgenError
 from cardgen.sheets.duplex import Axis
-from cardgen.sheets.geometry import Segment, centered, corners, segment
+from cardgen.sheets.geometry import Segment, centered, segment
 from cardgen.sheets.printer import Flip
 from cardgen.units import Rect, Size
 
@@ -59,7 +59,7 @@ def plan_calibration(page: Size, flip: Flip) -> Calibration:
         right.append(ScaleStep(offset, segment(x, y, x, y + rise * 0.8)))
         x, y = level.x + index * run, level.y + offset
         down.append(ScaleStep(offset, segment(x, y, x + run * 0.8, y)))
-    first, second = (Segment(*corners(axis.behind(line, page))[::2]) for line in (upright, level))
+    first, second = (Segment(*axis.behind(line, page).corners[::2]) for line in (upright, level))
     back_words = Rect(square.x, square.y, side * 0.72, side * 0.6)
     front_words = axis.behind(back_words._replace(y=back_words.bottom, height=side * 0.2), page)
     return Calibration(page, tuple(right), tuple(down), (first, second), front_words, back_words, side / _FULL_SIDE)

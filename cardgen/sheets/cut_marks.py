@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from cardgen.model.outline import Outline, Polygon
-from cardgen.sheets.geometry import Point, Segment, between, center, corners, segment
+from cardgen.model.outline import Outline, Polygon, edges_of
+from cardgen.sheets.geometry import Segment, between, segment
 from cardgen.sheets.printer import SLACK
-from cardgen.units import Rect
+from cardgen.units import Point, Rect
 
 MARK_ROOM = 1.0
 """The least room between a trim and the edge of the printable area in which a mark can still be seen."""
@@ -65,19 +65,19 @@ def hexagon_marks(hexagon: Outline, neighbors: Sequence[Point], area: Rect, blee
     """Marks within `area` that carry each edge on past both its corners. `neighbors` lead to the hexagons around."""
     points, clear = hexagon.polygon, hexagon.grown(_CLEARANCE).polygon
     # Where hexagons touch, an edge may run on as the edge of the next.
-    others = [tuple((x + step.x, y + step.y) for x, y in clear) for step in neighbors]
+    others = [tuple((x + right, y + down) for x, y in clear) for right, down in neighbors]
     for index, corner in enumerate(points):
         for start in points[index - 1], points[(index + 1) % 6]:
-            side = math.dist(start, corner)
-            way = Point((corner[0] - start[0]) / side, (corner[1] - start[1]) / side)
-            low, high = _stretch_within(corners(area), Point(*corner), way)
+            (x, y), side = corner, math.dist(start, corner)
+            way = right, down = (x - start[0]) / side, (y - start[1]) / side
+            low, high = _stretch_within(area.corners, corner, way)
             low, high = max(low, _CLEARANCE), min(high, bleed + MARK_LENGTH)
             for other in others:
-                enters, leaves = _stretch_within(other, Point(*corner), way)
+                enters, leaves = _stretch_within(other, corner, way)
                 if leaves > max(enters, low):
                     high = min(high, enters)
             if high - low >= _SHORTEST:
-                yield Segment(*(Point(corner[0] + way.x * far, corner[1] + way.y * far) for far in (low, high)))
+                yield segment(x + right * low, y + down * low, x + right * high, y + down * high)
 
 
 def find_captions(inked: Rect, printable: Rect) -> Captions:
@@ -128,9 +128,10 @@ def _marks_along(edges: list[_Stretch], low: float, high: float, bleed: float) -
 
 def _stretch_within(polygon: Polygon, start: Point, way: Point) -> _Stretch:
     """How far along a line it enters and leaves a convex, clockwise polygon. If it misses, it leaves first."""
+    (x, y), (right, down) = start, way
     enters, leaves = -math.inf, math.inf
-    for (ax, ay), (bx, by) in zip(polygon, (*polygon[1:], polygon[0]), strict=True):
-        depth, inward = (bx - ax) * (start.y - ay) - (by - ay) * (start.x - ax), (bx - ax) * way.y - (by - ay) * way.x
+    for ax, ay, bx, by in edges_of(polygon):
+        depth, inward = (bx - ax) * (y - ay) - (by - ay) * (x - ax), (bx - ax) * down - (by - ay) * right
         if inward > SLACK:
             enters = max(enters, -depth / inward)
         elif inward < -SLACK:
@@ -141,10 +142,10 @@ def _stretch_within(polygon: Polygon, start: Point, way: Point) -> _Stretch:
 
 
 def _area_without(area: Rect, caption: CaptionArea, inked: Rect) -> Rect:
-    box, middle = caption.box, center(inked)
+    box, (middle_x, middle_y) = caption.box, inked.center
     left, top, right, bottom = area.x, area.y, area.right, area.bottom
     if caption.turn:
-        left, right = (box.right, right) if box.x < middle.x else (left, box.x)
+        left, right = (box.right, right) if box.x < middle_x else (left, box.x)
     else:
-        top, bottom = (box.bottom, bottom) if box.y < middle.y else (top, box.y)
+        top, bottom = (box.bottom, bottom) if box.y < middle_y else (top, box.y)
     return between(left, top, right, bottom)

@@ -2,9 +2,8 @@
 
 from enum import Enum
 
-from cardgen.sheets.geometry import Point
 from cardgen.sheets.printer import Flip, is_landscape
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
 
 class Axis(Enum):
@@ -30,4 +29,5 @@ class Axis(Enum):
 
     def mirrored(self, step: Point) -> Point:
         """A step right and down on the front, as it runs on the back."""
-        return Point(-step.x, step.y) if self is Axis.VERTICAL else Point(step.x, -step.y)
+        right, down = step
+        return (-right, down) if self is Axis.VERTICAL else (right, -down)

@@ -1,4 +1,4 @@
-"""Points, segments, rectangles and outlines on a page."""
+"""Segments, rectangles and outlines on a page."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -8,14 +8,7 @@ from typing import NamedTuple
 
 from cardgen.model.outline import Outline, OutlineKind
 from cardgen.sheets.printer import SLACK
-from cardgen.units import Rect, Size
-
-
-class Point(NamedTuple):
-    """A place on a page."""
-
-    x: float
-    y: float
+from cardgen.units import Point, Rect, Size
 
 
 class Segment(NamedTuple):
@@ -26,7 +19,7 @@ class Segment(NamedTuple):
 
 
 def segment(x1: float, y1: float, x2: float, y2: float) -> Segment:
-    return Segment(Point(x1, y1), Point(x2, y2))
+    return Segment((x1, y1), (x2, y2))
 
 
 def between(left: float, top: float, right: float, bottom: float) -> Rect:
@@ -34,23 +27,18 @@ def between(left: float, top: float, right: float, bottom: float) -> Rect:
     return Rect(left, top, right - left, bottom - top)
 
 
-def corners(rect: Rect) -> tuple[Point, Point, Point, Point]:
-    """A rectangle's corners, clockwise from the top left."""
-    return Point(rect.x, rect.y), Point(rect.right, rect.y), Point(rect.right, rect.bottom), Point(rect.x, rect.bottom)
-
-
 def quarter_arcs(rect: Rect, radius: float) -> list[tuple[Point, Point, Point]]:
     """The arcs that round a rectangle, clockwise from the top left: each one's start, the corner it cuts, its end."""
     ways = (0, -1), (1, 0), (0, 1), (-1, 0), (0, -1)
     return [
-        (Point(at.x - radius * ax, at.y - radius * ay), at, Point(at.x + radius * bx, at.y + radius * by))
-        for at, ((ax, ay), (bx, by)) in zip(corners(rect), pairwise(ways), strict=True)
+        ((x - radius * ax, y - radius * ay), (x, y), (x + radius * bx, y + radius * by))
+        for (x, y), ((ax, ay), (bx, by)) in zip(rect.corners, pairwise(ways), strict=True)
     ]
 
 
 def union(rects: Iterable[Rect]) -> Rect:
     """The smallest rectangle that holds all of these."""
-    return Rect.around(corner for rect in rects for corner in corners(rect))
+    return Rect.around(corner for rect in rects for corner in rect.corners)
 
 
 def intersection(a: Rect, b: Rect) -> Rect:
@@ -61,10 +49,6 @@ def intersection(a: Rect, b: Rect) -> Rect:
 
 def moved(rect: Rect, right: float, down: float) -> Rect:
     return Rect(rect.x + right, rect.y + down, rect.width, rect.height)
-
-
-def center(rect: Rect) -> Point:
-    return Point(rect.x + rect.width / 2, rect.y + rect.height / 2)
 
 
 def centered(size: Size, within: Rect) -> Rect:
@@ -85,16 +69,16 @@ def overhang(inner: Rect, outer: Rect) -> float:
 
 def nearer_part(polygon: Sequence[Point], at: Point, step: Point, past: float) -> tuple[Point, ...]:
     """The part of a convex polygon that is nearer to `at` than to the point `step` from it, and `past` mm more."""
-    length = math.hypot(*step)
-    beyond = [((x - at.x) * step.x + (y - at.y) * step.y) / length - length / 2 - past for x, y in polygon]
+    (at_x, at_y), (right, down), length = at, step, math.hypot(*step)
+    beyond = [((x - at_x) * right + (y - at_y) * down) / length - length / 2 - past for x, y in polygon]
     part = []
-    for index, (point, over) in enumerate(zip(polygon, beyond, strict=True)):
-        last, last_over = polygon[index - 1], beyond[index - 1]
+    for index, ((x, y), over) in enumerate(zip(polygon, beyond, strict=True)):
+        (last_x, last_y), last_over = polygon[index - 1], beyond[index - 1]
         if (over > 0) != (last_over > 0):
             share = last_over / (last_over - over)
-            part.append(Point(last.x + share * (point.x - last.x), last.y + share * (point.y - last.y)))
+            part.append((last_x + share * (x - last_x), last_y + share * (y - last_y)))
         if over <= 0:
-            part.append(point)
+            part.append((x, y))
     return tuple(part)
 
 

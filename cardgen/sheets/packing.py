@@ -12,9 +12,9 @@ from typing import NamedTuple
 from cardgen.model.outline import Outline
 from cardgen.sheets.cut_marks import MARK_ROOM
 from cardgen.sheets.duplex import Axis
-from cardgen.sheets.geometry import Point, centered
+from cardgen.sheets.geometry import centered
 from cardgen.sheets.printer import SLACK, Printer
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
 _FOLD_GAP = 4.0
 """From the fold to the nearest trim, where there is room: a crease is too round to be part of a card."""
@@ -60,17 +60,17 @@ class _SlotGrid:
         in_even_row = (self.columns + 1) // 2
         return (2 * row, 2 * column) if column < in_even_row else (2 * row + 1, 2 * (column - in_even_row) + 1)
 
-    def trim(self, slot: int, corner: Point) -> Rect:
-        """The box of a slot's piece, when the grid's top left is at `corner`."""
+    def trim(self, slot: int, left: float, top: float) -> Rect:
+        """The box of a slot's piece, when the grid starts at `left` and `top`."""
         row, column = self.cell(slot)
-        return Rect(corner.x + column * self.step.width, corner.y + row * self.step.height, *self.card)
+        return Rect(left + column * self.step.width, top + row * self.step.height, *self.card)
 
     def neighbors(self, filled: int) -> list[list[Point]]:
         """For each of the first `filled` slots, how far right and down the filled ones around it lie."""
         cells = dict.fromkeys(map(self.cell, range(filled)))
         return [
             [
-                Point(right * self.step.width, down * self.step.height)
+                (right * self.step.width, down * self.step.height)
                 for down, right in _AROUND[self.staggered]
                 if (row + down, column + right) in cells
             ]

@@ -9,22 +9,10 @@ from cardgen import limits
 from cardgen.model.outline import Outline
 from cardgen.sheets.cut_marks import CAPTION_HEIGHT, MARK_LENGTH, CaptionArea, crop_marks, find_captions, hexagon_marks
 from cardgen.sheets.duplex import Axis
-from cardgen.sheets.geometry import (
-    Point,
-    Segment,
-    between,
-    center,
-    corners,
-    intersection,
-    moved,
-    nearer_part,
-    segment,
-    turned_outline,
-    union,
-)
+from cardgen.sheets.geometry import Segment, between, intersection, moved, nearer_part, segment, turned_outline, union
 from cardgen.sheets.packing import BlockRows, Paper, SlotBlock, edge_room
 from cardgen.sheets.printer import Printer
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
 BACK_REACH = 3.0
 """How far a back runs past the outermost cuts: as far as a home printer's second side drifts."""
@@ -136,7 +124,7 @@ def _fronts(paper: Paper, rows: BlockRows, printer: Printer, whole: Rect) -> tup
     for row, top, (upper, lower), (lefts, beside) in zip(rows, tops, pairwise(ys), spreads, strict=False):
         xs = [whole.x, *(box.x + left - beside / 2 for left in lefts[1:-1]), whole.right]
         for block, left, (start, end) in zip(row, lefts, pairwise(xs), strict=False):
-            trims = (block.grid.trim(slot, Point(box.x + left, box.y + top)) for slot in range(block.filled))
+            trims = (block.grid.trim(slot, box.x + left, box.y + top) for slot in range(block.filled))
             placements = tuple(
                 Placement(slot, "front", trim, block.turn, trim.grown(printer.bleed), block.outline, printer.bleed)
                 for slot, trim in enumerate(trims, first)
@@ -155,7 +143,7 @@ def _spread(lengths: Sequence[float], room: float, least: float) -> tuple[list[f
     return [*accumulate((length + gap for length in lengths), initial=0.0)], gap
 
 
-def _behind(front: LaidBlock, page: Size, axis: Axis, offset: tuple[float, float], bleed: float) -> LaidBlock:
+def _behind(front: LaidBlock, page: Size, axis: Axis, offset: Point, bleed: float) -> LaidBlock:
     """A block's backs. Their art runs on as far as BACK_REACH wherever no other piece is in the way."""
 
     def behind(box: Rect) -> Rect:
@@ -167,9 +155,9 @@ def _behind(front: LaidBlock, page: Size, axis: Axis, offset: tuple[float, float
     backs = []
     for at, steps in zip(front.placements, around, strict=True):
         trim = behind(at.trim)
-        cell: tuple[Point, ...] = corners(trim.grown(reach))
+        cell = trim.grown(reach).corners
         for step in steps:
-            cell = nearer_part(cell, center(trim), step, overlap)
+            cell = nearer_part(cell, trim.center, step, overlap)
         clip, turn = intersection(Rect.around(cell), area), (axis.turn - at.turn) % 360
         backs.append(Placement(at.slot, "back", trim, turn, clip, outline, reach, cell * front.block.grid.staggered))
     return LaidBlock(front.block, area, tuple(backs), around)

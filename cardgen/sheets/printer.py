@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from cardgen.units import PAPERS, Rect, Size, size_name
+from cardgen.model.card_and_paper_sizes import PAPERS, size_name
+from cardgen.units import Rect, Size
 
 Backs = Literal["duplex", "fold", "separate", "none"]
 Flip = Literal["long", "short"]

@@ -16,9 +16,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from cardgen.diagnostics import CardgenError
-from cardgen.sheets.geometry import Point, Segment, centered, corners, moved, union
+from cardgen.sheets.geometry import Segment, centered, moved, union
 from cardgen.sheets.printer import SLACK, Printer, fit_hint
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
 BOX_BLEED = 1.5
 _TAB = 10.0
@@ -228,7 +228,7 @@ def _center_parts(sheet: Sequence[PlacedPart], area: Rect) -> tuple[PlacedPart, 
 
 def _panels(box: BoxSize) -> Iterator[Panel]:
     width, height, depth = box
-    left = _face("left", corners(Rect(0, 0, depth, height)))
+    left = _face("left", Rect(0, 0, depth, height).corners)
     front = _hinged_face("front", left, _sides(left).right, width)
     right = _hinged_face("right", front, _sides(front).right, depth)
     back = _hinged_face("back", right, _sides(right).right, width)
@@ -259,9 +259,9 @@ def _edges(outline: tuple[Point, ...]) -> list[Segment]:
 
 def _outside(edge: Segment, along: float, out: float) -> Point:
     """The point `along` an edge and `out` from the face that it runs around."""
-    (x, y), length = edge.start, math.dist(*edge)
-    dx, dy = round((edge.end.x - x) / length), round((edge.end.y - y) / length)
-    return Point(round(x + along * dx + out * dy, 9), round(y + along * dy - out * dx, 9))
+    (x, y), (end_x, end_y), length = *edge, math.dist(*edge)
+    dx, dy = round((end_x - x) / length), round((end_y - y) / length)
+    return (round(x + along * dx + out * dy, 9), round(y + along * dy - out * dx, 9))
 
 
 def _hinged_face(name: str, parent: Panel, edge: Segment, reach: float) -> Panel:

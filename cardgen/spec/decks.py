@@ -7,6 +7,7 @@ from typing import TypeVar
 from cardgen import limits
 from cardgen.diagnostics import Fault, counted, error, listed, quoted, warning
 from cardgen.files import GameFiles
+from cardgen.model.card_and_paper_sizes import CARD_SIZES, PAPERS
 from cardgen.model.game import Board, CellShape, Deck, Grid, Pictures, Template
 from cardgen.model.node import Node
 from cardgen.model.outline import Outline
@@ -19,7 +20,7 @@ from cardgen.spec.keys import Section
 from cardgen.spec.shapes import read_length, read_outline, read_size
 from cardgen.spec.tables.columns import find_column
 from cardgen.spec.tables.reader import TableReader
-from cardgen.units import CARD_SIZES, PAPERS, Size
+from cardgen.units import Size
 
 DEFAULT_SIZE = CARD_SIZES["poker"]
 _LEAST_SAFE_MM = 0.1

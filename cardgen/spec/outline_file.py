@@ -9,12 +9,12 @@ import svgelements
 
 from cardgen import limits
 from cardgen.diagnostics import Fault, RenderError, Span, error
-from cardgen.model.outline import CURVE_ERROR_MM, Edge, Outline, Point, edges_meet, edges_of, signed_area
+from cardgen.model.outline import CURVE_ERROR_MM, Edge, Outline, edges_meet, edges_of, signed_area
 from cardgen.svg.parse import decode_svg, parse_svg
 from cardgen.svg.resolve import GroupNode, InheritedStyle, ResolvedSvg, ShapeNode
 from cardgen.svg.tree import Nodes
 from cardgen.svg.values import PX_PER_MM
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
 _SHAPES = {
     "path": svgelements.Path,

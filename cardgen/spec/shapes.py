@@ -6,12 +6,13 @@ from pathlib import Path
 from cardgen import limits
 from cardgen.diagnostics import Fault, error, listed, nearest, quoted
 from cardgen.files import GameFiles, shown
+from cardgen.model.card_and_paper_sizes import CARD_SIZES
 from cardgen.model.node import Node
 from cardgen.model.outline import Outline, OutlineKind
 from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.file_keys import find_file
 from cardgen.spec.keys import Section
-from cardgen.units import CARD_SIZES, Size, parse_length, parse_size
+from cardgen.units import Size, parse_length, parse_size
 
 _SHAPES: Mapping[str, OutlineKind] = {
     "rectangle": "rectangle",

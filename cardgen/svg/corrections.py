@@ -12,13 +12,12 @@ from itertools import accumulate, product
 from typing import Any, NamedTuple
 
 from cardgen.diagnostics import Problem, warning
-from cardgen.model.outline import Point
 from cardgen.svg.allowlist import MARKERS, SHAPES
 from cardgen.svg.matrix import IDENTITY, Matrix
 from cardgen.svg.shapes import path_data, path_segments
 from cardgen.svg.tree import Nodes, PlacedNode, Placements, SvgNode, walk, without
 from cardgen.svg.values import measure, parse_transform
-from cardgen.units import MM_PER_INCH, MM_PER_POINT, Rect, Size
+from cardgen.units import MM_PER_INCH, MM_PER_POINT, Point, Rect, Size
 
 CORRECTED = SvgNode("g", {"data-corrected": "1"})
 """Draws nothing. It is added to art whose look is corrected, so that a card printed uncorrected counts as changed."""

@@ -13,7 +13,6 @@ from xml.etree.ElementTree import Element
 
 from cardgen import limits
 from cardgen.diagnostics import Problem, quoted, suggest, warning
-from cardgen.model.outline import Point
 from cardgen.svg import allowlist, values
 from cardgen.svg.attributes import Attributes, id_token, read_attributes, unsupported, writable
 from cardgen.svg.css import apply_style_sheets
@@ -21,7 +20,7 @@ from cardgen.svg.matrix import IDENTITY, Matrix, number, translation
 from cardgen.svg.parse import ParsedSvg, refuse_depth, refuse_size
 from cardgen.svg.shapes import shape_outlines
 from cardgen.svg.tree import Nodes, SvgNode, box_attributes, references, walk, without
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
 _MOST_PROBLEMS = 200
 _CHARACTERS_AN_ELEMENT = 1_000

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from cardgen.model.outline import Point
+from cardgen.units import Point
 
 _POINTS_A_CURVE = 32
 

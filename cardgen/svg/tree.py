@@ -11,11 +11,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from cardgen import limits
-from cardgen.model.outline import Point
 from cardgen.svg import allowlist, values
 from cardgen.svg.matrix import IDENTITY, Matrix, number, translation
 from cardgen.svg.shapes import shape_outlines
-from cardgen.units import Rect, Size
+from cardgen.units import Point, Rect, Size
 
 _EMPTY_TAGS = allowlist.SHAPES | {"image", "use"}
 _INHERITED = allowlist.PAINTING | {"clip-rule", "color-interpolation-filters", *allowlist.MARKERS}

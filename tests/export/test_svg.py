@@ -2,10 +2,11 @@
 
 from xml.etree import ElementTree
 
+from cardgen.model.card_and_paper_sizes import CARD_SIZES
 from cardgen.pdf import rasterize
 from cardgen.render.face import Art, ArtLayer, Face
 from cardgen.svg.matrix import IDENTITY
-from cardgen.units import CARD_SIZES, Rect
+from cardgen.units import Rect
 from tests.support.exports import CORNER, difference, face, opened
 from tests.support.faces import nodes_of
 from tests.support.rulebooks import png

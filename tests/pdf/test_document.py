@@ -8,7 +8,6 @@ from reportlab import rl_config
 from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import PageDrawer, TextStyle
 from cardgen.pdf.svg_converter import SvgConverter
-from cardgen.sheets.geometry import Point
 from cardgen.units import Rect, Size
 from tests.support.faces import Drawn
 from tests.support.pdf import Pdf
@@ -40,7 +39,7 @@ def test_copies_cost_next_to_nothing(tmp_path):
 
 
 def test_only_embedded_fonts_are_named():
-    pdf = on_a_page(lambda document: PageDrawer(document).centered_line("Añ Ж", Point(100, 50), TextStyle(12)))
+    pdf = on_a_page(lambda document: PageDrawer(document).centered_line("Añ Ж", (100, 50), TextStyle(12)))
     assert (pdf.text, pdf.reader.metadata.title, pdf.reader.metadata.creator) == ("Añ Ж", "Für (a) test", "cardgen")
     assert pdf.reader.pages[0].extract_text().strip() == "Añ Ж"
     assert b"Helvetica" not in pdf.data

@@ -5,8 +5,9 @@ import pytest
 from cardgen.diagnostics import CardgenError
 from cardgen.export.formats import FORMATS
 from cardgen.export.options import Options
+from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.pipeline.options import BuildRequest, make_options, unused_notes
-from cardgen.units import PAPERS, Size
+from cardgen.units import Size
 
 
 def test_with_nothing_given_the_defaults_are_the_published_ones():

@@ -5,10 +5,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardgen.diagnostics import CardgenError
+from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.model.game import Grid
 from cardgen.sheets.board_tiles import plan_tiles, tile_name
 from cardgen.sheets.printer import Printer
-from cardgen.units import PAPERS, Size
+from cardgen.units import Size
 from tests.support.geometry import box_of, inside, lengths, overlap, printers, seeded, sizes, unmarked_cuts
 
 ARENA = Size(456, 456), Grid(10, 10, 42)

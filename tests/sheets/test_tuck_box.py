@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardgen.diagnostics import CardgenError
+from cardgen.model.card_and_paper_sizes import CARD_SIZES, PAPERS
 from cardgen.sheets.printer import Printer
 from cardgen.sheets.tuck_box import BoxSize, box_net, plan_boxes
-from cardgen.units import CARD_SIZES, PAPERS, Size
+from cardgen.units import Size
 from tests.support.geometry import inside, overlap, seeded, sizes
 
 POKER = CARD_SIZES["poker"]

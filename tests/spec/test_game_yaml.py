@@ -6,8 +6,8 @@ import pytest
 
 from cardgen import bundled
 from cardgen.diagnostics import CardgenError
+from cardgen.model.card_and_paper_sizes import CARD_SIZES
 from cardgen.model.game import Grid
-from cardgen.units import CARD_SIZES
 from tests.support.games import codes, read, write_game
 
 FILES = {"cards.csv": "name,count,art\nA,2,a.png\nB,1,b.png\n", "face.svg": "<svg/>"}

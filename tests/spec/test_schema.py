@@ -9,9 +9,9 @@ import yaml
 
 from cardgen import bundled, limits
 from cardgen.games import registry
+from cardgen.model.card_and_paper_sizes import CARD_SIZES
 from cardgen.spec import keys
 from cardgen.spec.game_yaml import FORMAT
-from cardgen.units import CARD_SIZES
 from tests.support.games import read, write_game
 
 SCHEMA = json.loads(keys.SCHEMA.read_text(encoding="utf-8"))

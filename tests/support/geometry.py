@@ -3,8 +3,9 @@
 from hypothesis import settings
 from hypothesis import strategies as st
 
+from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.sheets.printer import Printer
-from cardgen.units import PAPERS, Rect, Size
+from cardgen.units import Rect, Size
 
 
 def seeded(examples):

@@ -13,7 +13,7 @@ from cardgen.pdf.drawing import ACCENT, BLACK, FOLD_DASH, GRAY, PALE, RULE, WHIT
 from cardgen.render.result import Design, RenderedBoard
 from cardgen.sheets.board_tiles import ART_ON_FLAP, Seam, Tile, TilePlan, plan_tiles
 from cardgen.sheets.cards import SheetPage, SheetPlan
-from cardgen.sheets.geometry import Point, between
+from cardgen.sheets.geometry import between
 from cardgen.sheets.pages import PageLayout, Placement
 from cardgen.units import Rect
 
@@ -182,6 +182,4 @@ def _draw_arrows(drawer: PageDrawer, box: Rect, tip: float, foot: float) -> None
     """Draw the arrows that line up two tiles. They are at the same places along both sides of a seam."""
     for x in box.x + 2 * _ARROW, box.x + box.width / 2, box.right - 2 * _ARROW:
         if box.x + _ARROW < x < box.right - _ARROW:
-            drawer.polygon(
-                (Point(x, tip), Point(x + _ARROW / 2, foot), Point(x - _ARROW / 2, foot)), ACCENT, WHITE, 0.3
-            )
+            drawer.polygon(((x, tip), (x + _ARROW / 2, foot), (x - _ARROW / 2, foot)), ACCENT, WHITE, 0.3)

@@ -12,6 +12,7 @@ from cardgen.export.page_parts import draw_banner, draw_row, samples
 from cardgen.export.printable.batches import CardBatch, piece_counts, piece_word
 from cardgen.export.printable.captions import headline, title
 from cardgen.export.printable.guide_layout import BODY, SMALL, GuideLayout, draw_map, draw_net, draw_sheet
+from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.model.game import Deck
 from cardgen.model.outline import Outline
 from cardgen.pdf.document import Document
@@ -21,7 +22,7 @@ from cardgen.sheets.board_tiles import TilePlan
 from cardgen.sheets.cards import SheetPage
 from cardgen.sheets.geometry import between, centered, fitted, segment
 from cardgen.sheets.printer import Printer, is_landscape
-from cardgen.units import MM_PER_INCH, PAPERS, Rect, Size
+from cardgen.units import MM_PER_INCH, Rect, Size
 
 if TYPE_CHECKING:
     from cardgen.sheets.tuck_box import BoxPlan

@@ -14,7 +14,7 @@ from cardgen.render.result import RenderedBoard
 from cardgen.sheets.board_tiles import TilePlan
 from cardgen.sheets.cards import SheetPage
 from cardgen.sheets.cut_marks import MARK_LENGTH
-from cardgen.sheets.geometry import Segment, centered, corners, fitted, intersection, moved, segment, union
+from cardgen.sheets.geometry import Segment, centered, fitted, intersection, moved, segment, union
 from cardgen.sheets.pages import LaidBlock
 from cardgen.units import Rect, Size
 
@@ -176,7 +176,7 @@ def _straight_cuts(laid: LaidBlock, reach: float) -> list[Segment]:
     """Each line that an edge of a block's pieces lies on, for `reach` both ways."""
     cuts = {}
     for at in laid.placements:
-        points = at.cut.polygon if at.outline.is_hexagon else corners(at.trim)
+        points = at.cut.polygon if at.outline.is_hexagon else at.trim.corners
         for (x, y), (to_x, to_y) in pairwise((*points, points[0])):
             degrees = round(math.degrees(math.atan2(to_y - y, to_x - x))) % 180
             right, down = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))

@@ -9,7 +9,6 @@ from cardgen.pdf.drawing import GRAY, INK, PALE, RULE, TextStyle
 from cardgen.render.images.fit import LEAST_DPI, view_of
 from cardgen.render.images.raster import Raster
 from cardgen.rulebook.blocks import CardFigure, CardsBlock, Gap, Illustration, PlayBlock
-from cardgen.sheets.geometry import Point
 from cardgen.units import MM_PER_INCH, MM_PER_POINT, Rect, Size
 
 # Cards are shown at these shares of their true size.
@@ -131,14 +130,14 @@ class FigureTypesetter:
             if block.board:
                 drawer.doc.place(block.board, Rect(left, top, *(side * scale for side in block.board.size)))
             for laid, face in zip(scene.cards, block.faces, strict=True):
-                middle = Point(left + laid.x * scale, top + laid.y * scale)
+                x, y = left + laid.x * scale, top + laid.y * scale
                 width, height = (side * scale for side in face.size)
-                with drawer.turned(middle, laid.turn):
-                    draw_card(drawer, face, Rect(middle.x - width / 2, middle.y - height / 2, width, height), GRAY)
+                with drawer.turned((x, y), laid.turn):
+                    draw_card(drawer, face, Rect(x - width / 2, y - height / 2, width, height), GRAY)
         for label in scene.labels:
             points = max(7, 0.8 * label.size * scale / MM_PER_POINT)
             x, y = left + label.x * scale, top + label.y * scale + 0.35 * points * MM_PER_POINT
-            drawer.centered_line(label.text, Point(x, y), TextStyle(points, 600))
+            drawer.centered_line(label.text, (x, y), TextStyle(points, 600))
         if block.board:
             drawer.box(box, edge=RULE, radius=2)
 

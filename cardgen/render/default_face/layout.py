@@ -9,9 +9,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
+from cardgen.model.card_and_paper_sizes import CARD_SIZES
 from cardgen.render.default_face.roles import RULES, Column, Roles, ems, text_height
 from cardgen.render.text.line_breaking import MIN_POINTS
-from cardgen.units import CARD_SIZES, MM_PER_POINT, Rect, Size
+from cardgen.units import MM_PER_POINT, Rect, Size
 
 PassageStyle = Literal["plain", "bold", "italic", "labeled"]
 

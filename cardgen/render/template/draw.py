@@ -11,10 +11,11 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from cardgen import limits
+from cardgen.model.card_and_paper_sizes import CARD_SIZES
 from cardgen.model.game import Grid
-from cardgen.model.outline import HEX_LENGTH, Outline, Point
+from cardgen.model.outline import HEX_LENGTH, Outline
 from cardgen.render.template.variables import LARGEST_NUMBER, as_number
-from cardgen.units import CARD_SIZES
+from cardgen.units import Point
 
 _MOST_CELLS = 1_000
 _OUTWARD = {"top": (0, -1), "right": (1, 0), "bottom": (0, 1), "left": (-1, 0)}

@@ -21,8 +21,8 @@ import uharfbuzz as hb
 from cardgen.diagnostics import Problem, listed, nearest, quoted, warning
 from cardgen.model.text_style import Features
 from cardgen.svg.matrix import number
+from cardgen.units import Point
 
-Point = tuple[float, float]
 Outline = list[tuple[str, tuple[Point, ...]]]
 
 _FAKE_SLANT = 0.21

@@ -4,7 +4,8 @@ from collections import Counter
 
 import pytest
 
-from cardgen.units import MM_PER_POINT, PAPERS, Rect
+from cardgen.model.card_and_paper_sizes import PAPERS
+from cardgen.units import MM_PER_POINT, Rect
 from tests.support.cli import run
 from tests.support.geometry import box_of, inside, overlap, turned_over, unmarked_cuts
 from tests.support.rulebooks import png

@@ -2,8 +2,9 @@ import re
 
 import pytest
 
+from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.pdf.drawing import INK, WHITE
-from cardgen.units import PAPERS, Size
+from cardgen.units import Size
 from tests.support.cli import run
 from tests.support.exports import BACK, GROUND, face
 from tests.support.rulebooks import png, printed, ruled_game
