@@ -5,6 +5,7 @@ import os
 import re
 import stat
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -82,11 +83,15 @@ class GameFiles:
 
 def decode_text(data: bytes) -> DecodedText | None:
     """Bytes as Unicode, or else as Windows-1252. None if they are neither."""
+    wide = b"\0" in data
+    # Nearly every file is UTF-8, and need not wait for the library to be imported.
+    if not wide:
+        with suppress(UnicodeDecodeError):
+            return DecodedText(data.decode("utf-8-sig"), is_unicode=True)
     from charset_normalizer import from_bytes
 
     # The library prefers the reading that looks most like prose, and would take "{R}: +1/+1" for Chinese in UTF-16.
     # So it gets a sample to judge, and UTF-16 with no mark to choose, only if there are the zero bytes that UTF-16 has.
-    wide = b"\0" in data
     match = from_bytes(
         data,
         cp_isolation=["utf_8", "utf_16", "utf_32", *(["utf_16_le", "utf_16_be"] if wide else ["cp1252"])],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardgen import limits
 from cardgen.diagnostics import quoted, suggest
-from cardgen.model.table import Card, Table, column_key, parse_list
+from cardgen.model.table import Card, Table, column_key, parse_list, parse_number
 
 _QUOTED = r""""[^"]*"|'[^']*'|“[^”]*”"""
 _COMPARISON = re.compile(
@@ -15,8 +15,6 @@ _COMPARISON = re.compile(
     rf"""(?P<value>{_QUOTED}|[^=<>"“\s][^=<>]*?)(?:\s+and\s+(?=\S)|\s*$)""",
     re.IGNORECASE,
 )
-# `1,200` could be either of two numbers, and so is none.
-_NUMBER = re.compile(r"[-+−]?(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2}|,[0-9]{4,})?|\.[0-9]+)")
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -79,7 +77,8 @@ def parse_condition(text: str, table: Table) -> Condition:
 def comparable(text: str) -> float | str:
     """The form in which cells are compared: a number, or else text in one case and spacing."""
     plain = " ".join(unicodedata.normalize("NFC", text).casefold().split())
-    return float(plain.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(plain) else plain
+    number = parse_number(plain)
+    return plain if number is None else number
 
 
 def _comparison(match: re.Match[str], table: Table) -> CellTest:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple, TypeAlias
 
 from cardgen.diagnostics import Diagnostic, Fault, Span, error, quoted, suggest
-from cardgen.model.table import parse_list, parse_whole
+from cardgen.model.table import parse_flag, parse_list, parse_whole
 
 Plain: TypeAlias = "str | list[Plain] | dict[str, Plain]"
 
@@ -28,8 +28,14 @@ class Node(NamedTuple):
     def whole(self, least: int = 0) -> int:
         number = parse_whole(self.text())
         if number is None or number < least:
-            raise self.bad(f"cannot be {quoted(self.text())}", f"write a whole number, {least} or more")
+            raise self.invalid(f"write a whole number, {least} or more")
         return number
+
+    def flag(self) -> bool:
+        flag = parse_flag(self.text())
+        if flag is None:
+            raise self.invalid("write true or false")
+        return flag
 
     def items(self) -> "tuple[Node, ...]":
         """A list's items. Plain text is a list too, separated by commas."""
@@ -61,6 +67,10 @@ class Node(NamedTuple):
         """The fault to raise for a wrong value; `problem` continues a sentence that starts with its name."""
         subject = quoted(self.label) if self.label else "this value"
         return Fault(error("bad-value", f"{subject} {problem}", hint, self.span))
+
+    def invalid(self, hint: str) -> Fault:
+        """The fault to raise for text that is not among the allowed values."""
+        return self.bad(f"cannot be {quoted(self.text())}", hint)
 
     def plain(self) -> Plain:
         if isinstance(self.value, str):

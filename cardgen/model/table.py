@@ -1,4 +1,4 @@
-"""Tables and their rows. Cards, variants and connector kinds are all rows."""
+"""Tables, their rows, and how a cell reads as a number, a list or a flag. Variants and connector kinds are rows too."""
 
 import re
 import unicodedata
@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from cardgen.diagnostics import Span
 from cardgen.model.text_style import CellPart
 
+_NUMBER = re.compile(r"[-+−]?(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2}|,[0-9]{4,})?|\.[0-9]+)")
+_FORMATTED_NUMBER = re.compile(r"[-+−$€£]?\d[\d.,\s]{0,30}[%€]?")
+_FORMATTING = re.compile(r"[,.](?=\d{3}\b)|[$€£%\s]")
 _WHOLE = re.compile(r"\+?([0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")
 _FLAGS = {"yes": True, "true": True, "1": True, "x": True, "no": False, "false": False, "0": False, "": False}
 
@@ -60,6 +63,22 @@ class Table:
 def column_key(header: str) -> str:
     """The name by which templates and engines know a column: `Main Text` is `main_text`."""
     return "_".join(unicodedata.normalize("NFC", header).lower().split())
+
+
+def parse_number(text: str) -> float | None:
+    """A plain number, with a decimal point or comma. `1,200` could be either of two numbers, and so is none."""
+    return float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text) else None
+
+
+def looks_like_number(text: str) -> bool:
+    """Whether a cell shows a number in any format, like `$1,200` or `25%`."""
+    return _FORMATTED_NUMBER.fullmatch(text) is not None
+
+
+def guess_number(text: str) -> float:
+    """The likely value of a number in any format, or else 0. It is only good enough to recognize a total."""
+    plain = "".join(str(unicodedata.decimal(sign, sign)) for sign in _FORMATTING.sub("", text))
+    return (looks_like_number(text) and parse_number(plain.replace(",", "."))) or 0
 
 
 def parse_whole(text: str) -> int | None:

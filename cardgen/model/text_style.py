@@ -55,5 +55,5 @@ class CellPart(NamedTuple):
 def parse_features(text: str) -> Features | None:
     """Features like `lnum smcp -liga`, or None if the text is something else."""
     found = [_FEATURE.fullmatch(word) for word in text.lower().replace(",", " ").split()]
-    features = tuple((it[2], 0 if it[1] == "-" else int(it[3] or 1)) for it in found if it)
+    features = tuple((match[2], 0 if match[1] == "-" else int(match[3] or 1)) for match in found if match)
     return features if len(features) == len(found) else None

@@ -1,32 +1,36 @@
-"""Reads the decks and boards in game.yaml, with their sizes, faces, variants and grids."""
+"""Reads the decks and boards in game.yaml, with their sizes, shapes, faces, variants and grids."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TypeVar
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, counted, error, listed, quoted, warning
-from cardgen.files import GameFiles
+from cardgen.diagnostics import Fault, counted, error, listed, nearest, quoted, warning
+from cardgen.files import GameFiles, shown
 from cardgen.model.card_and_paper_sizes import CARD_SIZES, PAPERS
 from cardgen.model.game import Board, CellShape, Deck, Grid, Pictures, Template
 from cardgen.model.node import Node
-from cardgen.model.outline import Outline
+from cardgen.model.outline import Outline, OutlineKind
 from cardgen.model.table import Card, Table
 from cardgen.spec import keys
 from cardgen.spec.collector import DiagnosticCollector
-from cardgen.spec.file_keys import find_template
+from cardgen.spec.file_keys import find_file, find_template
 from cardgen.spec.file_names import variant_ids
 from cardgen.spec.keys import Section
-from cardgen.spec.shapes import read_length, read_outline, read_size
 from cardgen.spec.tables.columns import find_column
 from cardgen.spec.tables.reader import TableReader
-from cardgen.units import Size
+from cardgen.units import Size, parse_length, parse_size
 
 DEFAULT_SIZE = CARD_SIZES["poker"]
 _LEAST_SAFE_MM = 0.1
 _PIECES = ("card", "tile", "token")
 _TURNS = {"left": -90, "right": 90}
 _CELL_SHAPES: tuple[CellShape, ...] = ("square", "hex", "flat-hex")
+_SHAPES: tuple[OutlineKind, ...] = ("rectangle", "circle", "hex", "flat-hex")
+_OTHER_NAMES = {"square": "rectangle", "round": "circle", "disc": "circle", "hexagon": "hex"}
+_SAME_LENGTH_MM = 0.1
+_UNSEEN_STRETCH = 0.02
 
 W = TypeVar("W", bound=str)
 
@@ -49,7 +53,7 @@ class PieceReader:
         errors = self._collector.errors
         table = section.need("cards", self._tables.read, "cards.csv")
         variants = section.get("variants", self._read_variants) or ()
-        outline = read_outline(section, DEFAULT_SIZE, self._files, self._collector)
+        outline = _read_outline(section, DEFAULT_SIZE, self._files, self._collector)
         size = outline.size
         if self._collector.errors > errors:
             self.damaged.add(name)
@@ -102,7 +106,7 @@ class PieceReader:
     def board(self, name: str, node: Node) -> Board | None:
         """Read a board. Raises Fault, or returns None, if too little of it can be read."""
         section = Section(node, keys.BOARD, self._collector)
-        size = section.need("size", lambda text: read_size(text, {**CARD_SIZES, **PAPERS}), "400 x 400 mm")
+        size = section.need("size", lambda text: _read_size(text, {**CARD_SIZES, **PAPERS}), "400 x 400 mm")
         grid = section.get("grid", lambda cells: self._read_grid(cells, size))
         front = section.need("front", lambda face: find_template(face, self._files), "board.svg")
         count = section.get("count", _read_board_count) or 1
@@ -131,7 +135,7 @@ class PieceReader:
             return find_template(node, self._files)
         section = Section(node, keys.PICTURES, self._collector)
         header = section.need("picture", Node.text, "COLUMN")
-        bleed = section.get("bleed", read_length) or 0.0
+        bleed = section.get("bleed", _read_length) or 0.0
         turn = section.get("turn", lambda word: _TURNS[_read_word(word, list(_TURNS))]) or 0
         if header is None or table is None:
             return None
@@ -154,7 +158,7 @@ class PieceReader:
 
 
 def _read_positive_length(node: Node) -> float:
-    length = read_length(node)
+    length = _read_length(node)
     if length == 0:
         raise node.bad("cannot be zero", "write a length above zero, with its unit")
     return length
@@ -165,11 +169,11 @@ def _read_word(node: Node, words: Sequence[W]) -> W:
     for word in words:
         if word == typed:
             return word
-    raise node.bad(f"cannot be {quoted(node.text())}", f"write {listed(words, 'or')}")
+    raise node.invalid(f"write {listed(words, 'or')}")
 
 
 def _read_safe(node: Node, outline: Outline, piece: str) -> float:
-    safe = read_length(node)
+    safe = _read_length(node)
     if min(outline.grown(-safe).size) < 1e-6:
         hint = "write the margin inside each edge, like 3mm"
         raise node.bad(f"leaves no room on a {piece} of {outline.size}", hint)
@@ -198,3 +202,102 @@ def _read_grid_side(node: Node) -> int:
         message = f"{cells:,} {node.label} are past the limit of {limits.GRID_SIDE_CELLS} cells a side"
         raise Fault(error("over-limit", message, "use fewer cells", node.span))
     return cells
+
+
+def _read_outline(section: Section, default: Size, files: GameFiles, collector: DiagnosticCollector) -> Outline:
+    """A deck's outline. What is wrong goes to the collector, and a rectangle stands in."""
+    shape = section.get("shape", lambda node: _read_shape(node, files))
+    if shape is None or shape == "rectangle":
+        size = section.get("size", _read_size) or default
+        return Outline.rectangle(size, section.get("corner", lambda node: _read_corner(node, size)) or 0.0)
+    section.get("corner", _refuse_corner)
+    if isinstance(shape, Path):
+        outline = section.need("size", lambda node: _read_drawn(node, shape, files, collector), "30 x 36 mm")
+    else:
+        outline = section.need("size", lambda node: _read_regular(node, shape), "25mm")
+    return outline or Outline.rectangle(default)
+
+
+def _read_length(node: Node) -> float:
+    try:
+        length = parse_length(node.text())
+    except ValueError as hint:
+        raise node.invalid(str(hint)) from None
+    _check_side(length, node)
+    return length
+
+
+def _read_size(node: Node, named: Mapping[str, Size] = CARD_SIZES) -> Size:
+    """One of `named`, two lengths, or one length for a square."""
+    if not isinstance(node.value, str):
+        raise node.bad("must be one piece of text", "write it like 63 x 88 mm")
+    if side := _one_length(node):
+        return Size(side, side)
+    try:
+        size = parse_size(node.value, named)
+    except ValueError as hint:
+        match = nearest(node.value, named)
+        raise node.invalid(f'did you mean "{match}"?' if match else str(hint)) from None
+    _check_side(max(size), node)
+    return size
+
+
+def _one_length(node: Node) -> float | None:
+    """The size, if it is written as one length."""
+    try:
+        length = parse_length(node.text())
+    except ValueError:
+        return None
+    if length < 1:
+        raise node.invalid("make it at least 1 mm")
+    _check_side(length, node)
+    return length
+
+
+def _check_side(length: float, node: Node) -> None:
+    if length > limits.SIDE_MM:
+        message = f"{quoted(node.text())} is past the limit of {limits.SIDE_MM:,} mm a side"
+        raise Fault(error("over-limit", message, "check the number and its unit", node.span))
+
+
+def _read_shape(node: Node, files: GameFiles) -> OutlineKind | Path:
+    name = node.text().strip().lower()
+    if name.endswith(".svg"):
+        return find_file(node, files)
+    if shape := next((shape for shape in _SHAPES if shape == name), None):
+        return shape
+    match = _OTHER_NAMES.get(name) or nearest(name, _SHAPES)
+    choices = listed([*_SHAPES, "the name of an SVG file"], "or")
+    raise node.invalid(f'did you mean "{match}"?' if match else f"write {choices}")
+
+
+def _read_regular(node: Node, kind: OutlineKind) -> Outline:
+    """A circle or hexagon. Two lengths must be those of its box, since it is never stretched."""
+    size = _read_size(node)
+    outline = Outline.regular(kind, min(size))
+    if not _one_length(node) and any(abs(a - b) > _SAME_LENGTH_MM for a, b in zip(size, outline.size, strict=True)):
+        what = "its diameter" if kind == "circle" else "its width across the flats"
+        raise node.bad(f"cannot be {size} for a {kind}", f"write one length, {what}, like {min(size):g}mm")
+    return outline
+
+
+def _read_drawn(node: Node, path: Path, files: GameFiles, collector: DiagnosticCollector) -> Outline:
+    """The outline in an SVG file, at the size that `node` gives."""
+    from cardgen.spec.outline_file import read_outline_file
+
+    size = _read_size(node)
+    outline, stretch = read_outline_file(files.read(path, None), shown(path), _one_length(node) or size)
+    if abs(stretch - 1) > _UNSEEN_STRETCH:
+        collector.note(f"{path.name} is stretched to fill {size}; one length as `size` keeps its shape", node.span)
+    return outline
+
+
+def _read_corner(node: Node, size: Size) -> float:
+    corner = _read_length(node)
+    if 2 * corner > min(size):
+        raise node.bad(f"is too large for {size}", f"write the corners' radius, at most {min(size) / 2:g}mm")
+    return corner
+
+
+def _refuse_corner(node: Node) -> None:
+    raise node.bad("rounds only a rectangle", "remove it, or draw the rounded shape in an SVG file")

@@ -5,7 +5,7 @@ import re
 from cardgen import limits
 from cardgen.diagnostics import Fault, error, quoted, suggest
 from cardgen.model.node import Node
-from cardgen.model.table import parse_flag, parse_whole
+from cardgen.model.table import parse_whole
 from cardgen.model.text_style import FEATURES_HINT, WEIGHTS, Features, NamedStyle, parse_features
 from cardgen.spec import keys
 from cardgen.spec.collector import DiagnosticCollector
@@ -40,14 +40,13 @@ def _read_style(name: str, section: Section) -> NamedStyle:
         span=section.span,
         font=section.get("font", Node.text) or "",
         weight=section.get("weight", _read_weight) or 0,
-        italic=section.get("italic", _read_flag),
+        italic=section.get("italic", Node.flag),
         fill=section.get("fill", _read_fill) or "",
         share=share,
         points=points,
-        underline=section.get("underline", _read_flag),
+        underline=section.get("underline", Node.flag),
         features=section.get("features", _read_features) or (),
-        words=section.get("words", lambda words: tuple(filter(None, (it.text().strip() for it in words.items()))))
-        or (),
+        words=section.get("words", _read_words) or (),
     )
 
 
@@ -56,7 +55,7 @@ def _read_size(node: Node) -> tuple[float, float]:
     found = _SIZE.fullmatch(node.text().strip().lower())
     if not found or float(found[1]) < 2:
         hint = "write a share of the text's size, like 85%, or points, like 8pt"
-        raise node.bad(f"cannot be {quoted(node.text())}", hint)
+        raise node.invalid(hint)
     return (float(found[1]) / 100, 0) if found[2] == "%" else (1, float(found[1]))
 
 
@@ -64,15 +63,8 @@ def _read_weight(node: Node) -> int:
     word = node.text().strip().lower().replace("-", "")
     weight = WEIGHTS.get(word) or parse_whole(word) or 0
     if not 100 <= weight <= 1000:
-        raise node.bad(f"cannot be {quoted(node.text())}", suggest(word, [*WEIGHTS, "a number from 100 to 900"]))
+        raise node.invalid(suggest(word, [*WEIGHTS, "a number from 100 to 900"]))
     return weight
-
-
-def _read_flag(node: Node) -> bool:
-    flag = parse_flag(node.text())
-    if flag is None:
-        raise node.bad(f"cannot be {quoted(node.text())}", "write true or false")
-    return flag
 
 
 def _read_fill(node: Node) -> str:
@@ -87,3 +79,7 @@ def _read_features(node: Node) -> Features:
     if features is None:
         raise node.bad(f"cannot be {quoted(text)}", FEATURES_HINT)
     return features
+
+
+def _read_words(node: Node) -> tuple[str, ...]:
+    return tuple(word for item in node.items() if (word := item.text().strip()))

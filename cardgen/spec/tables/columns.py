@@ -1,18 +1,32 @@
-"""Finds a table's name, count and id columns, applies the `columns` option, and turns records into cards."""
+"""Gives a table's columns their meanings (name, count, id, a translation), and so turns records into cards."""
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, quoted, suggest, warning
+from cardgen.model.edition import language_suffix
 from cardgen.model.node import Node
 from cardgen.model.table import Card, Table, column_key, parse_whole
 from cardgen.spec.collector import DiagnosticCollector, Reported
 from cardgen.spec.file_names import distinct_ids, id_from_name, safe_id
-from cardgen.spec.tables.header import MEANINGS, is_like_count, may_be_count
+from cardgen.spec.tables.header import COUNT_SYNONYMS, MEANINGS
 from cardgen.spec.tables.records import spare_key
 from cardgen.spec.tables.row_types import Record, Records
+
+_MAYBE_COUNT = (
+    "amount amounts amt total card cards deck pcs pieces times frequency freq multiplicity multiples duplicates dupes "
+    "repeat repeats repetitions instances occurrences copy print prints count quantitiy quantitty quatity qantity "
+    "coppies copys coun cout counnt stück stückzahl stk unidades ejemplares nb nbre liczba sztuk kpl määrä adet "
+    "darab ks kusů кількість 個数 部数 张数 張數 數量 매수"
+)
+_NUMBERINGS = "number num no nr n nombre"
+_SMALL_WORDS = "of in per to the each set"
+_MOST_COPIES = 200
+_NEVER_TRANSLATED = ("id", "count")
 
 
 def name_columns(records: Records, columns: Mapping[str, Node], collector: DiagnosticCollector) -> Records:
@@ -58,6 +72,46 @@ def make_table(
     return Table(tuple(cards), records.headers, records.span)
 
 
+def with_first_language(records: Records, languages: Sequence[str]) -> Records:
+    """The records with a `text` column that is the same as `text_en`, if they have only that."""
+    bare = {_without_language(key, languages[0]): key for key in records.headers} if languages else {}
+    added = {key: source for key, source in bare.items() if key and key not in records.headers}
+    if not added:
+        return records
+    keys = {source: key for key, source in added.items()}
+    rows = [
+        Record(
+            fields | {key: fields[source] for key, source in added.items()},
+            span,
+            cells | {key: cells[source] for key, source in added.items() if source in cells},
+        )
+        for fields, span, cells in records.rows
+    ]
+    headers = {
+        keys.get(key, key): header[: -len(language_suffix(languages[0]))].strip() if key in keys else header
+        for key, header in records.headers.items()
+    }
+    return Records(headers, rows, records.span)
+
+
+def with_translations(table: Table, languages: Sequence[str]) -> Table:
+    """The table with its translated columns out of its `headers`, and named in each row's `translations`."""
+    # A renamed column has two keys, and its translation may be named after either.
+    spellings = [dict.fromkeys((key, column_key(header))) for key, header in table.headers.items()]
+    columns = {word: keys for keys in spellings for word in keys if word in table.rows[0].fields}
+    translations: dict[str, dict[str, str]] = {language: {} for language in languages[1:]}
+    headers = dict(table.headers)
+    for language, own in translations.items():
+        for translated in table.headers:
+            if keys := columns.get(_without_language(translated, language)):
+                headers.pop(translated, None)
+                if keys.keys().isdisjoint(_NEVER_TRANSLATED):
+                    own |= {key: translated for key in keys if key in columns}
+    if len(headers) == len(table.headers):
+        return table
+    return Table(tuple(replace(row, translations=translations) for row in table.rows), headers, table.span)
+
+
 def find_column(header: str, table: Table, at: Span) -> str:
     """The key of the column that game.yaml names. Raises Fault if the table has none."""
     # A row's fields have both keys of a renamed column, and the table's headers have only one.
@@ -97,10 +151,10 @@ def _report_two_counts(records: Records, found: list[str], collector: Diagnostic
 
 
 def _check_like_count(records: Records, free: Mapping[str, str], collector: DiagnosticCollector) -> None:
-    for key in sorted(free, key=is_like_count, reverse=True):
-        sure = is_like_count(key)
+    for key in sorted(free, key=_is_like_count, reverse=True):
+        sure = _is_like_count(key)
         numbers = (parse_whole(row.fields[key].strip("xX×")) for row in records.rows if row.fields[key])
-        if any(number not in (None, 1) for number in numbers) if sure else may_be_count(key, numbers):
+        if any(number not in (None, 1) for number in numbers) if sure else _may_be_count(key, numbers):
             header = quoted(records.headers[key])
             message = f"{header} looks like the number of copies, but is not read as it: each card counts once"
             hint = f'call the column "count", or write {{file: FILE, columns: {{count: {header}}}}} in game.yaml'
@@ -108,6 +162,30 @@ def _check_like_count(records: Records, free: Mapping[str, str], collector: Diag
             code = "unclear-column" if sure else "assumed-count"
             collector.add(warning(code, message, hint, _header_span(records, key)))
             return
+
+
+def _is_like_count(key: str) -> bool:
+    """Whether a header probably means the number of copies. It is never taken for that, only asked about."""
+    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", key))
+    known = "_".join(words) in COUNT_SYNONYMS.split() or words[:1] == ["count"] or words == ["deck", "count"]
+    return known or not {"qty", "quantity", "copies"}.isdisjoint(words)
+
+
+def _may_be_count(key: str, cells: Iterable[int | None]) -> bool:
+    """Whether a column could be the number of copies, though its header has other meanings, as Amount has.
+
+    `cells` has a number, or None for other text, for each cell that is not blank.
+    """
+    words = set(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", key).replace("#", " no ")))
+    words -= set(_SMALL_WORDS.split())
+    counting = words.difference(_NUMBERINGS.split())
+    if not words or counting == {"card"} or not counting.issubset(_MAYBE_COUNT.split()):
+        return False
+    numbers = [-1 if number is None else number for number in cells]
+    if not numbers or min(numbers) < 0 or not 1 < max(numbers) <= _MOST_COPIES:
+        return False
+    # A column called Number that mostly rises numbers the cards, or ranks them.
+    return bool(counting) or sum(a < b for a, b in pairwise(numbers)) * 2 < len(numbers) - 1
 
 
 def _rename_columns(records: Records, sources: dict[str, str]) -> Records:
@@ -153,3 +231,9 @@ def _check_ids(cards: Sequence[Card], typed: Sequence[str], collector: Diagnosti
         message = f"the id {quoted(card.fields['id'])} would name the same files as one above, so they use {card.id}"
         more = f"; {len(repeats) - 1:,} more below it repeat too" if repeats[1:] else ""
         collector.add(warning("repeated-id", message + more, "give each row its own id", card.at("id"), card=card.id))
+
+
+def _without_language(key: str, language: str) -> str:
+    """A column's key without the language at its end, or blank if that is not there."""
+    suffix = language_suffix(language)
+    return key[: -len(suffix)] if key.replace("-", "_").endswith(suffix) else ""

@@ -1,13 +1,16 @@
-"""Finds which row of a sheet is its header, below any title, and lists the words that headers use."""
+"""Finds which row of a sheet is its header, below any title, and lists the words that headers use.
 
-import re
-import unicodedata
+A row's score says how much its words are like a header's: 2 for each that cardgen gives a meaning (`name`, `qty`, or
+one that game.yaml names), and 1 for each that is merely common (`cost`). Words alone cannot decide, since a card may be
+called Title, and a header may be in any language. So `find_header` also weighs the row's width, the blank rows around
+it, and whether it stands over numbers.
+"""
+
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from cardgen.diagnostics import Span, quoted, warning
-from cardgen.model.table import column_key
+from cardgen.model.table import column_key, looks_like_number
 from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.tables.row_types import RawRow, TableOptions
 
@@ -18,22 +21,14 @@ MEANINGS: Mapping[str, tuple[str, ...]] = {
 }
 """The column keys that have a meaning. Of several name columns, the earliest here is the name."""
 
-_LIKE_COUNT = (
+COUNT_SYNONYMS = (
     "counts quantities qnty qte qté qtd qtde quant cuont conut coutn "
     "quantiy quanity cnt card_count cardcount card_qty num_copies "
     "number_of_copies no_of_copies of_copies number_of_cards of_cards how_many cantidad copias cópias quantidade "
     "quantité quantite exemplaires quantità quantita copie anzahl menge aantal antal antall ilość počet "
     "количество кол_во 枚数 数量 수량"
 )
-_MAYBE_COUNT = (
-    "amount amounts amt total card cards deck pcs pieces times frequency freq multiplicity multiples duplicates dupes "
-    "repeat repeats repetitions instances occurrences copy print prints count quantitiy quantitty quatity qantity "
-    "coppies copys coun cout counnt stück stückzahl stk unidades ejemplares nb nbre liczba sztuk kpl määrä adet "
-    "darab ks kusů кількість 個数 部数 张数 張數 數量 매수"
-)
-_NUMBERINGS = "number num no nr n nombre"
-_SMALL_WORDS = "of in per to the each set"
-_MOST_COPIES = 200
+"""Headers that probably mean the number of copies. They are asked about, and never taken for it."""
 
 _COMMON = (
     "card cards text description rules effect type cost value points word words prompt prompts question questions "
@@ -41,14 +36,14 @@ _COMMON = (
     "nombre nom nome naam namn navn nazwa titel titre titulo título titolo texto texte testo tekst carta carte karte "
     "palabra mot wort pregunta frage название имя 名前 カード名 名称 이름"
 )
-HEADER_WORDS = frozenset((*_COMMON.split(), *_LIKE_COUNT.split()))
+_HEADER_WORDS = frozenset((*_COMMON.split(), *COUNT_SYNONYMS.split()))
 """Words that give no column a meaning, but show that a row is the header."""
 
 SAMPLE = 60
 """How many lines are looked at to find the header and the separator."""
 
-NUMBER = re.compile(r"[-+−$€£]?\d[\d.,\s]{0,30}[%€]?")
-_SURE = 2
+_KNOWN_WORD = 2
+"""The score of one word with a meaning."""
 _LONGEST_HEADER = 40
 _LONGEST_PREAMBLE = 12
 
@@ -59,16 +54,16 @@ class HeaderHints:
     def __init__(self, options: TableOptions) -> None:
         self.header = [item.text().strip() for item in options.header.items()] if options.header else []
         named = (column_key(node.text()) for node in options.columns.values())
-        self._sure = frozenset((*named, *(key for keys in MEANINGS.values() for key in keys)))
+        self._known = frozenset((*named, *(key for keys in MEANINGS.values() for key in keys)))
 
-    def is_sure(self, cell: str) -> bool:
+    def is_known(self, cell: str) -> bool:
         """Whether a cell is a header with a meaning."""
-        return column_key(cell) in self._sure
+        return column_key(cell) in self._known
 
     def score(self, cells: Iterable[str]) -> int:
-        """2 for each header with a meaning, and 1 for each that is merely common."""
+        """How much a row's words are like a header's."""
         keys = {column_key(cell) for cell in cells if cell}
-        return _SURE * len(keys & self._sure) + len((keys - self._sure) & HEADER_WORDS)
+        return _KNOWN_WORD * len(keys & self._known) + len((keys - self._known) & _HEADER_WORDS)
 
 
 class _Candidate(NamedTuple):
@@ -81,36 +76,60 @@ class _Candidate(NamedTuple):
 
 
 def find_header(lines: Sequence[RawRow], hints: HeaderHints) -> int:
-    """The header's index among the rows. What stands above it is a title.
-
-    It is the first row that is about as wide as the table, unless a later one looks more like a header.
-    """
+    """The header's index among the rows. What stands above it is a title."""
     candidates = [
         _Candidate(line.number, sum(map(bool, line.cells)), hints.score(line.cells), _has_number(line))
         for line in lines[:SAMPLE]
     ]
+    # Start at the first row that is more than half as wide as the table. A title is narrower.
     usual = sorted(candidate.filled for candidate in candidates)[len(candidates) * 3 // 4]
     place = next(place for place, candidate in enumerate(candidates) if candidate.filled * 2 > usual)
-    # A header is narrow when most of its columns have no name.
+    # So is a header whose columns mostly have no name. It needs a known word, and more if the wide row has no number.
     narrow = max(range(place + 1), key=lambda above: (candidates[above].score, above))
-    if candidates[narrow].score >= _SURE + (not candidates[place].has_number):
+    if candidates[narrow].score >= _KNOWN_WORD + (not candidates[place].has_number):
         place = narrow
+    # A title can be wide too, like `Author, Us`, so each of the next few rows may take over.
     for later in range(place + 1, min(place + _LONGEST_PREAMBLE, len(candidates) - 1)):
         if _is_better_header(candidates, later, place):
             place = later
     return place
 
 
+def _is_better_header(candidates: Sequence[_Candidate], later: int, place: int) -> bool:
+    """Whether the row at `later` is more like a header than the one at `place`, which is the best so far."""
+    best, below = candidates[place], candidates[later + 1 :]
+    before, row, after = candidates[later - 1 : later + 2]
+    gain = row.score - best.score
+    widest_above = max(other.filled for other in candidates[:later])
+    after_gap = row.number - before.number > after.number - row.number
+    over_numbers = sum(other.has_number for other in below) * 2 > len(below)
+
+    # A header is no narrower than its title and has no worse words. One with a number needs two more known words.
+    if gain < 0 or row.filled < widest_above or (row.has_number and gain < 2 * _KNOWN_WORD):
+        return False
+    # The table widens here. If no later row is as wide, this is only a card with a stray remark.
+    if row.filled > widest_above:
+        if gain == 0 and all(other.filled < row.filled for other in below):
+            return False
+        starts_table = (after_gap or over_numbers) and row.filled >= after.filled
+        return row.score >= _KNOWN_WORD or (starts_table and not best.score)
+    # It is as wide as the rows above, but a blank row sets it off from them.
+    if after_gap and row.filled > 1:
+        return gain >= _KNOWN_WORD or (over_numbers and (gain > 0 or not best.score))
+    # The layout says nothing. Only the very next row can win, by a known word and one more sign.
+    return later == place + 1 and gain >= _KNOWN_WORD and (over_numbers or not best.score)
+
+
 def check_header(
     header: RawRow, body: Sequence[RawRow], hints: HeaderHints, file: str, collector: DiagnosticCollector
 ) -> None:
     """Warn if the header could as well be the first card."""
-    if hints.score(header.cells) >= (_SURE if _has_number(header) else 1):
+    if hints.score(header.cells) >= (_KNOWN_WORD if _has_number(header) else 1):
         return
     below = {place for line in body[:SAMPLE] if line.cells != header.cells for place in enumerate(line.cells)}
     alone = len(header.cells) == 1
     for column, cell in enumerate(header.cells):
-        if cell and (alone or NUMBER.fullmatch(cell) or len(cell) > _LONGEST_HEADER or (column, cell) in below):
+        if cell and (alone or looks_like_number(cell) or len(cell) > _LONGEST_HEADER or (column, cell) in below):
             message = f"this row is taken for the header, but {quoted(cell)} could belong to a card"
             hint = (
                 "if it is a card, add a header row, or write {file: FILE, header: [name, ...]} in game.yaml; "
@@ -120,53 +139,5 @@ def check_header(
             return
 
 
-def is_like_count(key: str) -> bool:
-    """Whether a header probably means the number of copies. It is never taken for that, only asked about."""
-    words = re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", key))
-    known = "_".join(words) in _LIKE_COUNT.split() or words[:1] == ["count"] or words == ["deck", "count"]
-    return known or not {"qty", "quantity", "copies"}.isdisjoint(words)
-
-
-def may_be_count(key: str, cells: Iterable[int | None]) -> bool:
-    """Whether a column could be the number of copies, though its header has other meanings, as Amount has.
-
-    `cells` has a number, or None for other text, for each cell that is not blank.
-    """
-    words = set(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", key).replace("#", " no ")))
-    words -= set(_SMALL_WORDS.split())
-    counting = words.difference(_NUMBERINGS.split())
-    if not words or counting == {"card"} or not counting.issubset(_MAYBE_COUNT.split()):
-        return False
-    numbers = [-1 if number is None else number for number in cells]
-    if not numbers or min(numbers) < 0 or not 1 < max(numbers) <= _MOST_COPIES:
-        return False
-    # A column called Number that mostly rises numbers the cards, or ranks them.
-    return bool(counting) or sum(a < b for a, b in pairwise(numbers)) * 2 < len(numbers) - 1
-
-
-def _is_better_header(candidates: Sequence[_Candidate], later: int, place: int) -> bool:
-    """Whether the row at `later` is more like a header than the one at `place`.
-
-    A card may be called Title or Count, so a known word alone is never enough.
-    """
-    before, candidate, after = candidates[later - 1 : later + 2]
-    gain = candidate.score - candidates[place].score
-    widest = max(other.filled for other in candidates[:later])
-    apart = candidate.number - before.number > after.number - candidate.number
-    below = candidates[later + 1 :]
-    heads_numbers = sum(other.has_number for other in below) * 2 > len(below)
-    if gain < 0 or candidate.filled < widest or (candidate.has_number and gain < 2 * _SURE):
-        return False
-    if candidate.filled > widest:
-        if gain == 0 and all(other.filled < candidate.filled for other in below):
-            return False
-        return candidate.score >= _SURE or (
-            (apart or heads_numbers) and candidate.filled >= after.filled and not candidates[place].score
-        )
-    if apart and candidate.filled > 1:
-        return gain >= _SURE or (heads_numbers and (gain > 0 or not candidates[place].score))
-    return later == place + 1 and gain >= _SURE and (heads_numbers or not candidates[place].score)
-
-
 def _has_number(line: RawRow) -> bool:
-    return any(NUMBER.fullmatch(cell) for cell in line.cells)
+    return any(looks_like_number(cell) for cell in line.cells)

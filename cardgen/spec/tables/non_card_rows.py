@@ -1,13 +1,13 @@
 """Finds the rows that are no cards. Totals and filled-down formulas are dropped, and doubtful rows are asked about."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from cardgen.diagnostics import Diagnostic, Span, counted, quoted, warning
-from cardgen.model.table import parse_whole
+from cardgen.model.table import guess_number, looks_like_number, parse_whole
 from cardgen.spec.collector import DiagnosticCollector
-from cardgen.spec.tables.header import NUMBER
 from cardgen.spec.tables.row_types import Record, Records, SheetLayout, assumed_card
 
 _TOTAL_LABEL = re.compile(
@@ -18,6 +18,12 @@ _TOTAL_LABEL = re.compile(
 _CARD_NAMES = ("sum", "somme")
 """Labels that are as often a card's name."""
 _FILLER = ("", "0", "FALSE")
+_BRACKETED = re.compile(r"\(.*\)|\[.*\]|<.*>")
+_UNIT_LABELS = ("unit", "units", "text", "string", "str", "-", "–", "—")
+_NAME_WITH_TOTAL = re.compile(r"\btotal$|\btotal ?\(", re.IGNORECASE)
+_ERROR_VALUES = frozenset(("#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"))
+_MOST_NAMELESS = 1 / 4
+_MOST_POSSIBLE_TOTALS = 20
 
 
 def without_totals(records: Records, collector: DiagnosticCollector) -> Records:
@@ -47,6 +53,28 @@ def without_totals(records: Records, collector: DiagnosticCollector) -> Records:
     return records._replace(rows=kept)
 
 
+def check_rows(records: Records, layout: SheetLayout, collector: DiagnosticCollector) -> None:
+    """Warn once of each kind of row that may be no card. Rows with a count of 0 are not printed, and not checked."""
+    rows = [row for row in records.rows if parse_whole(row.fields.get("count", "")) != 0]
+    if not rows:
+        return
+    if rows[0] is records.rows[0] and _holds_units(rows[0], rows[1:]):
+        collector.add(assumed_card("this row looks like the columns' units", rows[0].span))
+        rows = rows[1:]
+    collector.add(*filter(None, (_nameless_warning(rows), _possible_total(rows))))
+    collector.add(*filter(None, (_merged_warning(rows, layout.merged), _hidden_warning(rows, layout.hidden_rows))))
+
+
+def check_error_values(records: Records, collector: DiagnosticCollector) -> None:
+    """Warn of a formula's error that a spreadsheet exported as text. A workbook's own are reported as it is read."""
+    rows = (row for row in records.rows if row.fields.get("count") not in _ERROR_VALUES)  # That is a bad count.
+    found = ((row, key) for row in rows for key, text in row.fields.items() if text in _ERROR_VALUES)
+    for row, key in islice(found, 1):
+        message = f"this cell holds the spreadsheet error {row.fields[key]}, which is read as text"
+        at = Span(row.span.file, row.span.line, row.cells[key][1])
+        collector.add(warning("error-value", message, "fix the formula, and export the table again", at))
+
+
 def _without_filler(rows: list[Record], collector: DiagnosticCollector) -> list[Record]:
     end = len(rows)
     while end and rows[end - 1].fields.get("name") == "" and all(t in _FILLER for t in rows[end - 1].fields.values()):
@@ -61,7 +89,7 @@ def _total_label(row: Record) -> str | None:
     """The word Total, if a row has only that and numbers."""
     label = None
     for text in row.fields.values():
-        if text and not NUMBER.fullmatch(text):
+        if text and not looks_like_number(text):
             if label or not _TOTAL_LABEL.fullmatch(text):
                 return None
             label = text
@@ -70,11 +98,12 @@ def _total_label(row: Record) -> str | None:
 
 def _is_only_numbers(row: Record, above: Sequence[Record]) -> bool:
     """Whether a row has only numbers, below several that all have words."""
-    return len(above) > 2 and not row.fields.get("name") and not _has_words(row) and all(map(_has_words, above))
+    return len(above) > 2 and not row.fields.get("name") and not _texts(row) and all(map(_texts, above))
 
 
-def _has_words(row: Record) -> bool:
-    return any(text and not NUMBER.fullmatch(text) for text in row.fields.values())
+def _texts(row: Record) -> list[str]:
+    """The cells that are neither blank nor numbers."""
+    return [text for text in row.fields.values() if text and not looks_like_number(text)]
 
 
 def _report_skipped(row: Record, label: str | None, at_foot: bool, apart: bool, collector: DiagnosticCollector) -> None:
@@ -97,7 +126,7 @@ def _report_skipped(row: Record, label: str | None, at_foot: bool, apart: bool, 
 
 def _report_kept(row: Record, label: str | None, last: bool, collector: DiagnosticCollector) -> None:
     """Warn of a row that is called a total, and is none."""
-    if label is None or not any(map(NUMBER.fullmatch, row.fields.values())):
+    if label is None or not any(map(looks_like_number, row.fields.values())):
         return
     if last or label.lower() not in _CARD_NAMES:
         message = f"{quoted(label)} does not add up the rows above it, so it is read as a card"
@@ -110,79 +139,52 @@ def _adds_up(row: Record, above: Sequence[Record]) -> bool:
     if len(above) < 2:
         return False
     if row.fields.get("count"):
-        counts = [other.fields["count"] for other in above]
-        return _parse_number(row.fields["count"]) in {
-            sum(_parse_number(text or blank) for text in counts) for blank in "01"
-        }
+        # A blank count is one copy, but a spreadsheet's SUM takes it for none.
+        return any(_has_sum_of_counts(row, above, blank) for blank in "10")
     return any(
-        (total := _parse_number(text)) and abs(total - sum(_parse_number(other.fields[key]) for other in above)) < 0.006
+        (total := guess_number(text)) and abs(total - sum(guess_number(other.fields[key]) for other in above)) < 0.006
         for key, text in row.fields.items()
     )
 
 
-def _parse_number(text: str) -> float:
-    if not NUMBER.fullmatch(text):
-        return 0
-    digits = re.sub(r"[,.](?=\d{3}\b)|[^-\d.,]", "", text.replace("−", "-")).replace(",", ".")
-    return float(digits) if digits.count(".") < 2 else 0
+def _has_sum_of_counts(row: Record, above: Sequence[Record], blank: str = "1") -> bool:
+    counts = Counter(other.fields["count"] or blank for other in above)
+    return guess_number(row.fields["count"]) == sum(guess_number(text) * times for text, times in counts.items())
 
 
-_BRACKETED = re.compile(r"\(.*\)|\[.*\]|<.*>")
-_UNIT_LABELS = ("unit", "units", "text", "string", "str", "-", "–", "—")
-_TOTAL = re.compile(r"\btotal$|\btotal ?\(", re.IGNORECASE)
-_ERROR_VALUES = frozenset(("#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"))
-_MOST_NAMELESS = 1 / 4
-
-
-def check_rows(records: Records, layout: SheetLayout, collector: DiagnosticCollector) -> None:
-    """Warn once of each kind of doubt. A shelved row prints nothing, and so leaves none."""
-    rows = [row for row in records.rows if parse_whole(row.fields.get("count", "")) != 0]
-    if not rows:
-        return
-    if rows[0] is records.rows[0] and _holds_units(rows[0], rows[1:]):
-        collector.add(assumed_card("this row looks like the columns' units", rows[0].span))
-        rows = rows[1:]
-    doubts = (_nameless(rows), _sum(rows), _merged(rows, layout.merged), _hidden(rows, layout.hidden_rows))
-    collector.add(*filter(None, doubts))
-
-
-def check_error_values(records: Records, collector: DiagnosticCollector) -> None:
-    """Warn of a formula's error that a spreadsheet exported as text. A workbook's own are reported as it is read."""
-    rows = (row for row in records.rows if row.fields.get("count") not in _ERROR_VALUES)  # That is a bad count.
-    found = ((row, key) for row in rows for key, text in row.fields.items() if text in _ERROR_VALUES)
-    for row, key in islice(found, 1):
-        message = f"this cell holds the spreadsheet error {row.fields[key]}, which is read as text"
-        at = Span(row.span.file, row.span.line, row.cells[key][1])
-        collector.add(warning("error-value", message, "fix the formula, and export the table again", at))
-
-
-def _sum(rows: Sequence[Record]) -> Diagnostic | None:
-    """The question for a row that has fewer words than the cards above it, and whose count is the sum of theirs."""
-    total, fewest_words = 0, len(rows[0].fields)
-    for place, row in enumerate(rows if "count" in rows[0].fields else ()):
-        count = parse_whole(row.fields["count"]) or 1
-        words = [text for text in row.fields.values() if text and not NUMBER.fullmatch(text)]
-        if place > 1 and count == total and len(words) == 1 and (fewest_words > 1 or _TOTAL.search(words[0])):
-            return assumed_card(f"{quoted(words[0])} has the sum of the counts above it", row.span)
-        total, fewest_words = total + count, min(fewest_words, len(words))
+def _possible_total(rows: Sequence[Record]) -> Diagnostic | None:
+    """The question for a row whose count adds up those above it, though it is not labeled as a total."""
+    for place, name in islice(_lone_names(rows), _MOST_POSSIBLE_TOTALS):
+        if place > 1 and _has_sum_of_counts(rows[place], rows[:place]):
+            return assumed_card(f"{quoted(name)} has the sum of the counts above it", rows[place].span)
     return None
+
+
+def _lone_names(rows: Sequence[Record]) -> Iterator[tuple[int, str]]:
+    """The index and text of each row that has one cell of text, if the rows above have more or it says total."""
+    fewest = len(rows[0].fields)
+    for place, row in enumerate(rows if "count" in rows[0].fields else ()):
+        texts = _texts(row)
+        if len(texts) == 1 and (fewest > 1 or _NAME_WITH_TOTAL.search(texts[0])):
+            yield place, texts[0]
+        fewest = min(fewest, len(texts))
 
 
 def _holds_units(row: Record, below: Sequence[Record]) -> bool:
     """Whether a row has words over a column of numbers, and either brackets or nothing that could name a card."""
-    if any(map(NUMBER.fullmatch, row.fields.values())):
+    if any(map(looks_like_number, row.fields.values())):
         return False
-    units = [text for key, text in row.fields.items() if text and _are_numbers([it.fields[key] for it in below])]
+    units = [text for key, text in row.fields.items() if text and _are_numbers([card.fields[key] for card in below])]
     first = row.fields.get("name", next(iter(row.fields.values())))
     unnamed = not first or first.lower() in _UNIT_LABELS or _BRACKETED.fullmatch(first)
     return bool(units and (unnamed or all(map(_BRACKETED.fullmatch, units))))
 
 
 def _are_numbers(cells: Sequence[str]) -> bool:
-    return any(cells) and all(map(NUMBER.fullmatch, filter(None, cells)))
+    return any(cells) and all(map(looks_like_number, filter(None, cells)))
 
 
-def _nameless(rows: Sequence[Record]) -> Diagnostic | None:
+def _nameless_warning(rows: Sequence[Record]) -> Diagnostic | None:
     if "name" not in rows[0].fields:
         return None
     nameless = [row for row in rows if not row.fields["name"]]
@@ -194,7 +196,7 @@ def _nameless(rows: Sequence[Record]) -> Diagnostic | None:
     return warning("assumed-card", f"this row{more} no name, but each row is read as a card", hint, bare[0].span)
 
 
-def _merged(rows: Sequence[Record], merged: Mapping[int, set[int]]) -> Diagnostic | None:
+def _merged_warning(rows: Sequence[Record], merged: Mapping[int, set[int]]) -> Diagnostic | None:
     """The warning for a name or a count that several rows share. With both, those rows are very likely one card."""
     names, counts = (merged.get(rows[0].cells.get(key, (0, 0))[1] - 1, set()) for key in ("name", "count"))
     for lines in (names & counts, names, counts):
@@ -207,7 +209,7 @@ def _merged(rows: Sequence[Record], merged: Mapping[int, set[int]]) -> Diagnosti
     return None
 
 
-def _hidden(rows: Sequence[Record], lines: set[int]) -> Diagnostic | None:
+def _hidden_warning(rows: Sequence[Record], lines: set[int]) -> Diagnostic | None:
     hidden = [row for row in rows if row.span.line in lines]
     if not hidden:
         return None

@@ -17,58 +17,13 @@ from cardgen.spec.collector import DiagnosticCollector, Reported
 from cardgen.spec.file_keys import locate_file
 from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
 from cardgen.spec.keys import Section
-from cardgen.spec.tables.columns import make_table, name_columns
+from cardgen.spec.tables.columns import make_table, name_columns, with_first_language, with_translations
 from cardgen.spec.tables.csv_file import read_delimited
 from cardgen.spec.tables.header import HeaderHints
 from cardgen.spec.tables.non_card_rows import check_error_values, check_rows, without_totals
 from cardgen.spec.tables.records import as_sheet, find_rows, list_records, sheet_records
 from cardgen.spec.tables.row_types import RawRow, Records, SheetLayout, TableBudget, TableFile, TableOptions
-from cardgen.spec.tables.translations import with_first_language, with_translations
-from cardgen.spec.tables.workbook import SheetRows, read_sheet, with_emphasis
 from cardgen.spec.text_file import read_text, without_fence
-
-
-class _RowFilter:
-    """Applies each `where` of one game."""
-
-    def __init__(self) -> None:
-        self._left_out: dict[tuple[Span, str], dict[int, Card]] = {}
-        """For each table, by its header and sheet: the rows that nothing has taken yet, by their places in it."""
-
-    def kept(self, records: Records, options: TableOptions) -> Records:
-        """The records that meet the table's condition, or all if it has none. Raises Fault if there are none."""
-        source = records.span, options.sheet.text().strip().casefold() if options.sheet else ""
-        if options.where is None:
-            self._left_out[source] = {}
-            return records
-        # Faults in rows that are left out are not this deck's.
-        whole = make_table(records)
-        condition = _read_condition(options.where, whole)
-        meets = [condition.holds(card) for card in whole.rows]
-        if not any(meets):
-            column = condition.comparisons[0]
-            values = listed([quoted(value) for value in dict.fromkeys(map(column.cell, whole.rows))])
-            message = f"no row of {records.span.file} meets {quoted(options.where.text())}"
-            raise Fault(error("empty-table", message, f"its {column.column} has {values}", options.where.span))
-        before = self._left_out.get(source, dict(enumerate(whole.rows)))
-        self._left_out[source] = {place: card for place, card in before.items() if card.count and not meets[place]}
-        return records._replace(rows=[row for row, kept in zip(records.rows, meets, strict=True) if kept])
-
-    def note_left_out(self, collector: DiagnosticCollector) -> None:
-        """Name the rows that are in no deck, since a mistyped cell would else lose its card without a word."""
-        for rows in self._left_out.values():
-            if cards := list(rows.values()):
-                names = listed([quoted(card.name) for card in cards], most=5)
-                collector.note(f"no `where` keeps {counted(len(cards), 'row')}: {names}", cards[0].span)
-
-
-def _read_condition(node: Node, table: Table) -> Condition:
-    try:
-        return parse_condition(node.text(), table)
-    except BadCondition as bad:
-        problem, hint = bad.args
-        raise node.bad(f"is no condition on this table: {problem}", hint) from None
-
 
 _TREE_SUFFIXES = (*YAML_SUFFIXES, ".json")
 # Python has these among its text codecs, but no table is saved in them. Some are very slow, or give half characters.
@@ -81,7 +36,7 @@ class TableReader:
     """Reads one game's tables. Its methods raise Fault or Reported, and their tables have at least one row."""
 
     def __init__(self, files: GameFiles, collector: DiagnosticCollector) -> None:
-        self.budget, self.filter = TableBudget(), _RowFilter()
+        self.budget, self.filter = TableBudget(), RowFilter()
         self.languages: tuple[str, ...] = ()
         self.named: list[TableFile] = []
         """Each file that `read` was asked for."""
@@ -134,8 +89,7 @@ class TableReader:
         # A workbook is often saved under a CSV's name.
         if suffix in WORKBOOK_SUFFIXES or data.startswith(_WORKBOOK_STARTS):
             self._refuse(options.encoding, f"{path.name} is a workbook, which needs none")
-            sheet = _read_workbook(data, file, options.sheet, self.budget, self._collector)
-            return self._from_sheet(sheet.lines, file, options, sheet.layout)
+            return self._from_workbook(data, file, options)
         self.budget.spend(at, size=len(data))
         encoding = options.encoding.text().strip() if options.encoding else None
         text = without_fence(read_text(data, file, self._collector, encoding, example))
@@ -166,12 +120,25 @@ class TableReader:
         self._refuse(options.header, reason, "remove it, or rename them with columns")
         return self._table(self._name_columns(list_records(rows, self._collector), options), options)
 
+    def _from_workbook(self, data: bytes, file: str, options: TableOptions) -> Table:
+        from cardgen.spec.tables.ods import ods_sheets
+        from cardgen.spec.tables.workbook import Archive, read_sheet, with_emphasis
+        from cardgen.spec.tables.xlsx import xlsx_sheets
+
+        if data.startswith(_OLD_EXCEL_START):
+            message = "the workbook has a password, or is in Excel's old XLS format"
+            raise Fault(error("bad-table", message, "save it as XLSX with no password", Span(file)))
+        archive = Archive(data, file, self.budget)
+        sheets = ods_sheets(archive) if "content.xml" in archive else xlsx_sheets(archive)
+        sheet = read_sheet(sheets, options.sheet, file, self._collector)
+        table = self._from_sheet(sheet.lines, file, options, sheet.layout)
+        return replace(table, rows=tuple(map(with_emphasis, table.rows)))
+
     def _from_sheet(
         self, lines: list[RawRow], file: str, options: TableOptions, layout: SheetLayout | None = None
     ) -> Table:
         records = self._name_columns(sheet_records(lines, file, HeaderHints(options), self._collector), options)
-        from_workbook = layout is not None
-        if not from_workbook:
+        if layout is None:
             check_error_values(records, self._collector)
         records, layout = without_totals(records, self._collector), layout or SheetLayout()
         check_rows(records, layout, self._collector)
@@ -181,8 +148,7 @@ class TableReader:
         if headers := [quoted(header) for key, header in records.headers.items() if key in hidden]:
             text = f"hidden columns are read, but the default face leaves them out: {listed(headers)}"
             self._collector.note(text, records.span)
-        table = self._table(records, options, hidden)
-        return replace(table, rows=tuple(map(with_emphasis, table.rows))) if from_workbook else table
+        return self._table(records, options, hidden)
 
     def _table(self, records: Records, options: TableOptions, hidden: frozenset[str] = frozenset()) -> Table:
         table = make_table(self.filter.kept(records, options), self._collector, hidden)
@@ -214,6 +180,48 @@ def byte_limit(path: Path, at: Span) -> int:
     return limits.YAML_FILE_BYTES if suffix in _TREE_SUFFIXES else limits.TEXT_FILE_BYTES
 
 
+class RowFilter:
+    """Applies each `where` of one game."""
+
+    def __init__(self) -> None:
+        self._left_out: dict[tuple[Span, str], dict[int, Card]] = {}
+        """For each table, by its header and sheet: the rows that nothing has taken yet, by their places in it."""
+
+    def kept(self, records: Records, options: TableOptions) -> Records:
+        """The records that meet the table's condition, or all if it has none. Raises Fault if there are none."""
+        source = records.span, options.sheet.text().strip().casefold() if options.sheet else ""
+        if options.where is None:
+            self._left_out[source] = {}
+            return records
+        # Faults in rows that are left out are not this deck's.
+        whole = make_table(records)
+        condition = _read_condition(options.where, whole)
+        meets = [condition.holds(card) for card in whole.rows]
+        if not any(meets):
+            column = condition.comparisons[0]
+            values = listed([quoted(value) for value in dict.fromkeys(map(column.cell, whole.rows))])
+            message = f"no row of {records.span.file} meets {quoted(options.where.text())}"
+            raise Fault(error("empty-table", message, f"its {column.column} has {values}", options.where.span))
+        before = self._left_out.get(source, dict(enumerate(whole.rows)))
+        self._left_out[source] = {place: card for place, card in before.items() if card.count and not meets[place]}
+        return records._replace(rows=[row for row, kept in zip(records.rows, meets, strict=True) if kept])
+
+    def note_left_out(self, collector: DiagnosticCollector) -> None:
+        """Name the rows that are in no deck, since a mistyped cell would else lose its card without a word."""
+        for rows in self._left_out.values():
+            if cards := list(rows.values()):
+                names = listed([quoted(card.name) for card in cards], most=5)
+                collector.note(f"no `where` keeps {counted(len(cards), 'row')}: {names}", cards[0].span)
+
+
+def _read_condition(node: Node, table: Table) -> Condition:
+    try:
+        return parse_condition(node.text(), table)
+    except BadCondition as bad:
+        problem, hint = bad.args
+        raise node.bad(f"is no condition on this table: {problem}", hint) from None
+
+
 def _filled(node: Node, wanted: str) -> Node:
     if not node.text():
         raise node.bad("is blank", f"write {wanted}, or remove the key")
@@ -243,18 +251,3 @@ def _encoding_option(node: Node) -> Node:
             return node
     hint = "write one such as cp1252 (Western), cp1250 (Central European), cp1251 (Cyrillic), mac_roman or shift_jis"
     raise node.bad(f"cannot be {quoted(name)}", hint)
-
-
-def _read_workbook(
-    data: bytes, file: str, sheet: Node | None, budget: TableBudget, collector: DiagnosticCollector
-) -> SheetRows:
-    from cardgen.spec.tables.ods import ods_sheets
-    from cardgen.spec.tables.workbook import Archive
-    from cardgen.spec.tables.xlsx import xlsx_sheets
-
-    if data.startswith(_OLD_EXCEL_START):
-        message = "the workbook has a password, or is in Excel's old XLS format"
-        raise Fault(error("bad-table", message, "save it as XLSX with no password", Span(file)))
-    archive = Archive(data, file, budget)
-    sheets = ods_sheets(archive) if "content.xml" in archive else xlsx_sheets(archive)
-    return read_sheet(sheets, sheet, file, collector)

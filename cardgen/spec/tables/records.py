@@ -5,15 +5,35 @@ from collections.abc import Sequence
 
 from cardgen.diagnostics import Fault, Span, counted, error, listed, quoted, suggest, warning
 from cardgen.model.node import Node
-from cardgen.model.table import column_key
+from cardgen.model.table import column_key, looks_like_number
 from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.keys import is_typo, repeated_key
 from cardgen.spec.tables.csv_file import is_plain_text
-from cardgen.spec.tables.header import MEANINGS, NUMBER, HeaderHints, check_header, find_header
+from cardgen.spec.tables.header import MEANINGS, HeaderHints, check_header, find_header
 from cardgen.spec.tables.row_types import RawRow, Record, Records, assumed_card, check_size, trim_rows
 
 _KEYS_COMPARED = 30
 _ROWS_HINT = "write a list with a dash before each row, like - {name: Fireball, count: 2}"
+
+
+def sheet_records(lines: Sequence[RawRow], file: str, hints: HeaderHints, collector: DiagnosticCollector) -> Records:
+    """The rows below the header, by column key. Raises Fault if the sheet is empty or too big."""
+    if not lines:
+        hint = "write a header row, then a row for each card"
+        raise Fault(error("empty-table", "the table is empty", hint, Span(file)))
+    header, body = (_given_header if hints.header else _found_header)(lines, file, hints, collector)
+    span = Span(file, header.number)
+    check_size(len(body), len(header.cells), len(body) * len(header.cells), span)
+    positions = _column_positions(header, file, collector)
+    cells = {key: (0, position + 1) for key, position in positions.items()}
+    blanks = [""] * len(header.cells)
+    rows = []
+    for number, texts in body:
+        padded = texts + blanks[len(texts) :]
+        fields = {key: padded[position] for key, position in positions.items()}
+        if any(fields.values()):
+            rows.append(Record(fields, Span(file, number), cells))
+    return Records({key: header.cells[position] for key, position in positions.items()}, rows, span)
 
 
 def find_rows(top: Node, sheet: Node | None, collector: DiagnosticCollector) -> Node:
@@ -61,7 +81,7 @@ def list_records(rows: Node, collector: DiagnosticCollector) -> Records:
                 error("bad-table", "this row is a list, and not a name or keys and values", _ROWS_HINT, row.span)
             )
         elif row.value:
-            written.append((row, _cells(row, headers, collector)))
+            written.append((row, _cells_by_key(row, headers, collector)))
     check_size(len(written), len(headers), len(written) * len(headers), rows.span)
     _check_spelling([cells for _, cells in written], collector)
     records = []
@@ -70,60 +90,6 @@ def list_records(rows: Node, collector: DiagnosticCollector) -> Records:
         places = {key: (cell.span.line or 0, cell.span.column or 1) for key, cell in cells.items()}
         records.append(Record(fields, row.span, places))
     return Records(headers, records, rows.key or rows.span)
-
-
-def _cells(row: Node, headers: dict[str, str], collector: DiagnosticCollector) -> dict[str, Node]:
-    cells: dict[str, Node] = {}
-    for header, cell in ({"name": row} if isinstance(row.value, str) else row.entries()).items():
-        key = column_key(header)
-        if key in cells:
-            collector.add(repeated_key(header, cells[key], cell.key or cell.span))
-        elif key:
-            cells[key] = cell
-            headers.setdefault(key, header.strip())
-    return cells
-
-
-def _check_spelling(rows: list[dict[str, Node]], collector: DiagnosticCollector) -> None:
-    """Warn of a key that looks mistyped. Any key makes a column, so it would silently leave a cell blank."""
-    uses = Counter(key for cells in rows for key in cells)
-    common = [key for key, times in uses.most_common(_KEYS_COMPARED) if times > 1]
-    for cells in rows:
-        for key, cell in cells.items():
-            if uses[key] == 1 and not any(map(str.isdigit, key)):
-                meant = next((other for other in common if other not in cells and is_typo(key, other)), None)
-                if meant and uses[meant] * 2 >= len(rows):
-                    message = f"only this row has {quoted(key)}, and it lacks {quoted(meant)}, which others have"
-                    collector.add(warning("unclear-column", message, f'did you mean "{meant}"?', cell.key or cell.span))
-
-
-def _cell_text(cell: Node) -> str:
-    """A value as a cell's text. A list reads `a, b`, as in a spreadsheet, and a mapping `a: 1, b: 2`."""
-    if isinstance(cell.value, str):
-        return cell.value.replace("\r\n", "\n").strip()
-    if isinstance(cell.value, tuple):
-        return ", ".join(map(_cell_text, cell.value))
-    return ", ".join(f"{key}: {_cell_text(value)}" for key, value in cell.value.items())
-
-
-def sheet_records(lines: Sequence[RawRow], file: str, hints: HeaderHints, collector: DiagnosticCollector) -> Records:
-    """The rows below the header, by column key. Raises Fault if the sheet is empty or too big."""
-    if not lines:
-        hint = "write a header row, then a row for each card"
-        raise Fault(error("empty-table", "the table is empty", hint, Span(file)))
-    header, body = (_given_header if hints.header else _found_header)(lines, file, hints, collector)
-    span = Span(file, header.number)
-    check_size(len(body), len(header.cells), len(body) * len(header.cells), span)
-    positions = _column_positions(header, file, collector)
-    cells = {key: (0, position + 1) for key, position in positions.items()}
-    blanks = [""] * len(header.cells)
-    rows = []
-    for number, texts in body:
-        padded = texts + blanks[len(texts) :]
-        fields = {key: padded[position] for key, position in positions.items()}
-        if any(fields.values()):
-            rows.append(Record(fields, Span(file, number), cells))
-    return Records({key: header.cells[position] for key, position in positions.items()}, rows, span)
 
 
 def spare_key(key: str, taken: set[str]) -> str:
@@ -156,7 +122,7 @@ def _found_header(
         if not hints.score(header.cells):
             collector.note("found no header, so every line is a card's name", Span(file))
             return RawRow(lines[0].number, ["name"]), lines
-        if not hints.is_sure(header.cells[0]):
+        if not hints.is_known(header.cells[0]):
             message = f"{quoted(header.cells[0])} is taken for the header, and not for a card"
             hint = 'if it is the header, write "name" in its place; if it is a card, add the line "name" above it'
             collector.add(warning("skipped-row", message, hint, at))
@@ -176,7 +142,7 @@ def _found_header(
 
 def _is_like_card(above: RawRow, header: RawRow, card: RawRow) -> bool:
     """Whether the row just above the header has numbers where a card has, as when a sort has moved the header."""
-    own, usual = ([place for place, cell in enumerate(row.cells) if NUMBER.fullmatch(cell)] for row in (above, card))
+    own, usual = ([place for place, cell in enumerate(row.cells) if looks_like_number(cell)] for row in (above, card))
     return above.number + 1 == header.number and bool(own) and own == usual
 
 
@@ -227,7 +193,7 @@ def _check_stray_cells(header: RawRow, body: Sequence[RawRow], file: str, collec
             if line.cells[column] and column not in named:
                 strays.setdefault(column, []).append(line)
     for column, (line, *more) in sorted(strays.items()):
-        if column == 0 and _are_row_numbers([it.cells[0] for it in body]):
+        if column == 0 and _are_row_numbers([row.cells[0] for row in body]):
             collector.note(
                 "left out the first column, which has no header and numbers the rows", Span(file, line.number)
             )
@@ -254,3 +220,37 @@ def _check_headings(header: RawRow, body: Sequence[RawRow], file: str, collector
         if apart or text[0] in "#-=/*" or (text.isupper() and not capitals):
             collector.add(assumed_card(f"{quoted(text)} looks like a heading or a remark", Span(file, number)))
             return
+
+
+def _cells_by_key(row: Node, headers: dict[str, str], collector: DiagnosticCollector) -> dict[str, Node]:
+    cells: dict[str, Node] = {}
+    for header, cell in ({"name": row} if isinstance(row.value, str) else row.entries()).items():
+        key = column_key(header)
+        if key in cells:
+            collector.add(repeated_key(header, cells[key], cell.key or cell.span))
+        elif key:
+            cells[key] = cell
+            headers.setdefault(key, header.strip())
+    return cells
+
+
+def _check_spelling(rows: list[dict[str, Node]], collector: DiagnosticCollector) -> None:
+    """Warn of a key that looks mistyped. Any key makes a column, so it would silently leave a cell blank."""
+    uses = Counter(key for cells in rows for key in cells)
+    common = [key for key, times in uses.most_common(_KEYS_COMPARED) if times > 1]
+    for cells in rows:
+        for key, cell in cells.items():
+            if uses[key] == 1 and not any(map(str.isdigit, key)):
+                meant = next((other for other in common if other not in cells and is_typo(key, other)), None)
+                if meant and uses[meant] * 2 >= len(rows):
+                    message = f"only this row has {quoted(key)}, and it lacks {quoted(meant)}, which others have"
+                    collector.add(warning("unclear-column", message, f'did you mean "{meant}"?', cell.key or cell.span))
+
+
+def _cell_text(cell: Node) -> str:
+    """A value as a cell's text. A list reads `a, b`, as in a spreadsheet, and a mapping `a: 1, b: 2`."""
+    if isinstance(cell.value, str):
+        return cell.value.replace("\r\n", "\n").strip()
+    if isinstance(cell.value, tuple):
+        return ", ".join(map(_cell_text, cell.value))
+    return ", ".join(f"{key}: {_cell_text(value)}" for key, value in cell.value.items())

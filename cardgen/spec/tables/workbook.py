@@ -167,6 +167,12 @@ NO_RESULT = CellProblem(
 )
 
 
+def error_value(text: str) -> CellProblem:
+    """The problem of a cell that shows an error such as #REF!."""
+    # Only a warning: sheets often have a #DIV/0! in a column of sums that no card prints.
+    return CellProblem(False, f"shows the error {quoted(text)}, which is read as its text", "fix the formula")
+
+
 class SheetRows:
     """The rows of one sheet, as a format's reader adds them. Raises Fault once they pass a size limit."""
 
@@ -185,10 +191,6 @@ class SheetRows:
             self.lines.append(RawRow(number, [texts.get(column, "") for column in range(width)]))
             if hidden:
                 self.layout.hidden_rows.add(number)
-
-    def _count_cells(self, width: int, cells: int, number: int) -> None:
-        self._cells += cells
-        check_size(len(self.lines), width, self._cells, Span(self._file, number))
 
     def add_problem(self, problem: CellProblem, number: int, column: int) -> None:
         self._problems.setdefault((column, problem.is_error), (problem, []))[1].append(number)
@@ -216,6 +218,10 @@ class SheetRows:
         """Report the cells' problems, once for each column."""
         collector.add(*(self._diagnostic(column, *found) for (column, _), found in self._problems.items()))
 
+    def _count_cells(self, width: int, cells: int, number: int) -> None:
+        self._cells += cells
+        check_size(len(self.lines), width, self._cells, Span(self._file, number))
+
     def _diagnostic(self, column: int, problem: CellProblem, rows: list[int]) -> Diagnostic:
         more = f", like {len(rows) - 1:,} more below it" if len(rows) > 1 else ""
         message = f"cell {column_letters(column)}{rows[0]} {problem.text}{more}"
@@ -238,12 +244,6 @@ def read_sheet(sheets: Iterator[SheetRef], name: Node | None, file: str, collect
     rows = _first_sheet(sheets, file, collector) if name is None else _named_sheet(sheets, name, file)
     rows.report(collector)
     return rows
-
-
-def error_value(text: str) -> CellProblem:
-    """The problem of a cell that shows an error such as #REF!."""
-    # Only a warning: sheets often have a #DIV/0! in a column of sums that no card prints.
-    return CellProblem(False, f"shows the error {quoted(text)}, which is read as its text", "fix the formula")
 
 
 def _named_sheet(sheets: Iterator[SheetRef], name: Node, file: str) -> SheetRows:

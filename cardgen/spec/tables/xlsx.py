@@ -186,7 +186,7 @@ def _read_string(item: Element) -> _String:
     for run in item:
         if local_name(run) in ("t", "r"):
             font = next((_emphasis(child) for child in run if local_name(child) == "rPr"), None)
-            runs.append(("".join(it.text or "" for it in run.iter() if local_name(it) == "t"), font))
+            runs.append(("".join(part.text or "" for part in run.iter() if local_name(part) == "t"), font))
     if len({font for _, font in runs}) < 2:
         return _unescape("".join(text for text, _ in runs))
     return [(_unescape(text), font) for text, font in runs]

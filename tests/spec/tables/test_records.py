@@ -199,6 +199,8 @@ def test_a_card_near_to_a_totals_row_is_kept(tmp_path, foot, expected):
         ("A,2\nB,2\nTotal,4\nC,1", "A B C", [("skipped-row", 4)]),
         ("A,2\nB,2\nTotal,9\nC,1", "A B Total C", [("assumed-card", 4)]),
         ("A,2\nB,2\nTotal,4,cards", "A B Total", [("assumed-card", 4)]),
+        ("A,2,x\nB,3,x\nC,,x\nAll,6", "A B C All", [("assumed-card", 5)]),
+        ("A,2,x\nB,3,x\nC,,x\nAll,5", "A B C All", []),
         ("Sum,4\nA,2\nB,2", "Sum A B", []),
         ("A,2\nB,2\nSum,3\nC,1", "A B Sum C", []),
         ("A,2\nB,2\n\nSum,4", "A B", []),

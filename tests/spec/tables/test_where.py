@@ -7,7 +7,7 @@ TABLE = "name,type,count\nOrc,Unit,2\nHill,Place,{}\nElf,unit,1\n"
 
 
 def game(folder, *conditions, count=3):
-    decks = "".join(f"  d{n}: {{cards: {{file: t.csv, where: {it}}}}}\n" for n, it in enumerate(conditions))
+    decks = "".join(f"  d{n}: {{cards: {{file: t.csv, where: {where}}}}}\n" for n, where in enumerate(conditions))
     return write_game(folder, {"game.yaml": f"decks:\n{decks}", "t.csv": TABLE.format(count)})
 
 
