@@ -43,30 +43,13 @@ def read_saved() -> dict[str, str]:
     return saved
 
 
-def write_saved(saved: Mapping[str, str]) -> None:
-    # A dotfiles manager may have made the file a link.
-    with replacing(saved_file().resolve()) as part:
-        part.write_text(json.dumps({"format": _FORMAT, **saved}, indent=2) + "\n", encoding="utf-8")
-
-
-def clear_saved() -> None:
-    with writing_to(saved_file()):
-        saved_file().unlink(missing_ok=True)
-
-
 def with_saved(console: Console, **given: str | None) -> dict[str, str | None]:
     """These settings, with saved values for those not given. It tells the user of any that it takes."""
     missing = [name for name, value in given.items() if value is None]
     used = {name: value for name, value in (read_saved() if missing else {}).items() if name in missing}
     if used:
-        console.notes([f"using your saved defaults: {as_flags(used)}"])
+        console.notes([f"using your saved defaults: {_as_flags(used)}"])
     return given | used
-
-
-def as_flags(saved: Mapping[str, str]) -> str:
-    return " ".join(
-        f'{flag(name)} "{value}"' if " " in value else f"{flag(name)} {value}" for name, value in saved.items()
-    )
 
 
 @click.command("defaults")
@@ -84,13 +67,22 @@ def command(console: Console, /, clear: bool, **given: str | None) -> None:
     fresh = {name: value for name, value in given.items() if value is not None}
     if fresh:
         saved = ({} if clear else read_saved()) | fresh
-        write_saved(saved)
-        console.tell(f"Saved {as_flags(saved)} in {saved_file()}")
+        # A dotfiles manager may have made the file a link.
+        with replacing(saved_file().resolve()) as part:
+            part.write_text(json.dumps({"format": _FORMAT, **saved}, indent=2) + "\n", encoding="utf-8")
+        console.tell(f"Saved {_as_flags(saved)} in {saved_file()}")
     elif clear:
-        clear_saved()
+        with writing_to(saved_file()):
+            saved_file().unlink(missing_ok=True)
         console.tell("Your saved defaults are cleared.")
     elif saved := read_saved():
-        console.say(as_flags(saved))
+        console.say(_as_flags(saved))
         console.notes([f"these are saved in {saved_file()}"])
     else:
         console.say("No defaults are saved. To save some: cardgen defaults --paper letter")
+
+
+def _as_flags(saved: Mapping[str, str]) -> str:
+    return " ".join(
+        f'{flag(name)} "{value}"' if " " in value else f"{flag(name)} {value}" for name, value in saved.items()
+    )

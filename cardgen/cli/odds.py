@@ -44,7 +44,8 @@ def command(
         console.notes(["--hand has no effect without --want"] if hand else [])
         _show_makeup(console, found, decks, as_json)
     elif len(decks) > 1:
-        raise CardgenError("a hand is drawn from one deck", f"add --deck {listed([it.name for it in decks], 'or')}")
+        names = listed([deck.name for deck in decks], "or")
+        raise CardgenError("a hand is drawn from one deck", f"add --deck {names}")
     else:
         _show_chance(console, decks[0], hand or _HAND, [_read_want(text, decks[0]) for text in wants], as_json)
 
@@ -54,9 +55,8 @@ def _chosen_decks(game: Game, name: str | None) -> list[Deck]:
     if not game.decks:
         raise CardgenError(f"{quoted(game.name)} has no decks", "add one under `decks` in game.yaml")
     if not decks:
-        raise CardgenError(
-            f"there is no deck {quoted(name or '')}", suggest(name or "", (it.name for it in game.decks))
-        )
+        hint = suggest(name or "", (deck.name for deck in game.decks))
+        raise CardgenError(f"there is no deck {quoted(name or '')}", hint)
     return decks
 
 
@@ -74,30 +74,25 @@ def _show_chance(console: Console, deck: Deck, hand: int, wants: Sequence[Want],
         message = f"{deck.name} has {counted(deck.count, 'card')}, too few for a hand of {hand}"
         raise CardgenError(message, "give a smaller --hand")
     chance = hand_chance(deck.in_play, hand, wants)
-    each = [
-        (
-            want,
-            sum(it.count for it in deck.in_play if want.condition.holds(it)),
-            hand_chance(deck.in_play, hand, [want]),
-        )
-        for want in wants
-    ]
+    matching = [sum(card.count for card in deck.in_play if want.condition.holds(card)) for want in wants]
+    each = [(want, n, hand_chance(deck.in_play, hand, [want])) for want, n in zip(wants, matching, strict=True)]
     console.notes(f"no card has {want.text}" for want, cards, _ in each if not cards)
     console.notes(dict.fromkeys(_notes_on_numbers(deck, wants)))
     if as_json:
-        rows = [{"condition": it.text, "least": it.least, "cards": n, "chance": float(own)} for it, n, own in each]
+        rows = [
+            {"condition": want.text, "least": want.least, "cards": n, "chance": float(own)} for want, n, own in each
+        ]
         about = {"format": 1, "deck": deck.name, "cards": deck.count, "hand": hand}
         console.json({**about, "wants": rows, "chance": float(chance)})
         return
     console.tell(f"{deck.name}: a hand of {hand} from {counted(deck.count, 'card')}", bold=True)
-    console.tell(
-        table([(f"at least {it.least} of {it.text}", counted(n, "card"), _percent(own)) for it, n, own in each])
-    )
+    lines = [(f"at least {want.least} of {want.text}", counted(n, "card"), _percent(own)) for want, n, own in each]
+    console.tell(table(lines))
     console.say(f"Chance{' of all together' if len(wants) > 1 else ''}: {_percent(chance)}", bold=True)
 
 
 def _notes_on_numbers(deck: Deck, wants: Sequence[Want]) -> Iterator[str]:
-    for comparison in (it for want in wants for it in want.condition.comparisons if it.needs_number):
+    for comparison in (test for want in wants for test in want.condition.comparisons if test.needs_number):
         cells = dict.fromkeys(map(comparison.cell, deck.in_play))
         if words := [quoted(cell) for cell in cells if cell and isinstance(comparable(cell), str)]:
             yield f"in {comparison.column}, what is no number fails {comparison.sign}: {listed(words, most=5)}"
@@ -113,7 +108,9 @@ def _percent(chance: Fraction) -> str:
 def _show_makeup(console: Console, game: Game, decks: Sequence[Deck], as_json: bool) -> None:
     charts = [(deck, column_counts(deck), kind_counts(game, deck)) for deck in decks]
     if as_json:
-        rows = [{"name": it.name, "cards": it.count, "columns": own, "connectors": kinds} for it, own, kinds in charts]
+        rows = [
+            {"name": deck.name, "cards": deck.count, "columns": own, "connectors": kinds} for deck, own, kinds in charts
+        ]
         console.json({"format": 1, "decks": rows})
         return
     for deck, columns, connectors in charts:

@@ -1,22 +1,26 @@
-"""`cardgen playtest`."""
+"""`cardgen playtest`, with its short summary for the terminal."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
-from click.exceptions import Exit
 
 from cardgen import limits
-from cardgen.cli.console import Console, diagnostics_json, problem_count
+from cardgen.cli.console import Console, table
 from cardgen.cli.shared_options import complete_game, game_argument, json_option, output_option
-from cardgen.diagnostics import CardgenError, Fault, quoted
+from cardgen.cli.validate import exit_on_errors, exit_on_fault
+from cardgen.diagnostics import CardgenError, listed, quoted
 from cardgen.files import shown
+from cardgen.playtest import wording
+from cardgen.playtest.comparison import Comparison
+from cardgen.playtest.findings import callouts
+from cardgen.playtest.intervals import Estimate
+from cardgen.playtest.results import Results
 
-if TYPE_CHECKING:
-    from cardgen.pipeline.validate import Validation
+_MOST_ROWS = 8
 
 
 def _whole_number(least: int, most: int) -> Callable[[click.Context, click.Parameter, str | None], int | None]:
@@ -74,7 +78,6 @@ def command(console: Console, /, game: str, against: str | None, bots: str | Non
     It validates first, prints a summary, and writes DIR/<game>/playtest.html. GAME is a folder, a game.yaml or a
     bundled game's name, and must name its `rules`.
     """
-    from cardgen.cli.playtest_summary import print_summary
     from cardgen.pipeline.playtest import PlaytestRequest, playtest, require_rules
     from cardgen.pipeline.validate import validate_game
     from cardgen.playtest.json_report import playtest_json
@@ -92,31 +95,74 @@ def command(console: Console, /, game: str, against: str | None, bots: str | Non
     if as_json:
         console.json(playtest_json(result.results, result.comparison))
     else:
-        print_summary(console, result.results, result.comparison, against)
+        _print_summary(console, result.results, result.comparison, against)
     console.tell(f"Report: {shown(result.report)}")
     if request.record:
         console.tell(f"Record: {shown(request.record)}")
 
 
-@contextmanager
-def exit_on_fault(console: Console, as_json: bool) -> Iterator[None]:
-    """Shows a Fault that ends the block, and exits with 1."""
-    try:
-        yield
-    except Fault as fault:
-        console.diagnostics([fault.diagnostic])
-        if as_json:
-            console.json(diagnostics_json([fault.diagnostic]))
-        raise Exit(1) from None
+def _print_summary(console: Console, results: Results, comparison: Comparison | None, against: str | None) -> None:
+    """Prints the seats, endings and cards. `against` is the other version as the user named it."""
+    console.tell(f"{results.game.name}: {wording.describe_plan(results.plan)}", bold=True)
+    if comparison:
+        _print_comparison(console, comparison, against, results.drafted)
+    seats = [
+        [
+            seat.name,
+            seat.bot if results.plan.mixed else "",
+            *_share_cells(seat.share),
+            f"average score {seat.score.value:.1f}" if seat.score else "",
+        ]
+        for seat in results.seats
+    ]
+    _print_section(console, "Share of the wins, with 95% intervals", seats, wording.describe_seats(results))
+    endings = [[count.label, *_share_cells(count.share)] for count in results.endings.values()]
+    _print_section(console, "How games end", endings, wording.describe_length(results))
+    rates = [[count.label, *_share_cells(count.share)] for count in (*results.rates.values(), results.forced_turns)]
+    _print_section(console, "Along the way", rates, wording.describe_skill(results))
+    called = [
+        [callout.card.card.name, wording.TITLES[callout.verdict], wording.describe_callout(callout, results)]
+        for callout in callouts(results)
+    ]
+    nothing = "" if called else wording.no_callouts(results)
+    _print_section(console, "Cards", called, nothing, wording.describe_weakest(results))
+    console.tell()
 
 
-def exit_on_errors(console: Console, games: "Sequence[Validation]", as_json: bool, outcome: str) -> None:
-    """Shows what validation found, and exits with 1 if there is an error. `outcome` says what was then not done."""
-    diagnostics = list(dict.fromkeys(found for validation in games for found in validation.diagnostics))
-    console.notes(dict.fromkeys(note for validation in games for note in validation.notes))
-    console.diagnostics(diagnostics)
-    if faulty := [validation for validation in games if not validation.ok]:
-        console.tell(f"{faulty[0].name}: {problem_count(diagnostics)}, so {outcome}", bold=True)
-        if as_json:
-            console.json(diagnostics_json(diagnostics))
-        raise Exit(1)
+def _print_comparison(console: Console, comparison: Comparison, against: str | None, drafted: bool) -> None:
+    edited = [
+        [
+            f"{'Changed' if before else 'Added'}: {now.card.name}",
+            wording.describe_card(now, drafted, before),
+            f"({wording.describe_edits(now.card, before.card)})" if before else "",
+        ]
+        for now, before in comparison.edited
+    ]
+    removed = f"Removed: {listed([card.name for card in comparison.removed])}" if comparison.removed else ""
+    if edited or removed:
+        _print_section(console, "The edited cards", edited, removed)
+    rows = [
+        [
+            found.label,
+            f"from {wording.format_number(found.old, found.unit)} to {wording.format_number(found.new, found.unit)}",
+            f"({wording.format_change_interval(found.interval, found.unit)})",
+        ]
+        for found in comparison.significant
+    ]
+    _print_section(
+        console, f"What changed from {against} to this version", rows, wording.describe_comparison(comparison)
+    )
+
+
+def _print_section(console: Console, title: str, rows: list[list[str]], *sentences: str) -> None:
+    console.tell()
+    console.tell(title, bold=True)
+    if rows:
+        console.tell(table(rows[:_MOST_ROWS]))
+    more = f"... and {len(rows) - _MOST_ROWS:,} more in the report" if len(rows) > _MOST_ROWS else ""
+    for sentence in filter(None, (more, *sentences)):
+        console.tell(table([[sentence]]))
+
+
+def _share_cells(estimate: Estimate | None) -> list[str]:
+    return [wording.format_estimate(estimate).rjust(6), f"({wording.format_interval(estimate)})" if estimate else ""]

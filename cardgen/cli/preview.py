@@ -1,11 +1,21 @@
 """`cardgen preview`."""
 
+import errno
+import os
+import socket
+import sys
+import threading
+
 import click
 from click.exceptions import Exit
 
-from cardgen.cli.console import Console
+from cardgen.cli.console import Console, problem_count
 from cardgen.cli.shared_options import game_argument
-from cardgen.preview.server import USUAL_PORT
+from cardgen.diagnostics import CardgenError
+
+USUAL_PORT = 8460
+_LOOPBACK = "127.0.0.1"
+_PORTS_TO_TRY = 20
 
 
 @click.command("preview")
@@ -23,10 +33,8 @@ def command(console: Console, game: str, port: int | None, no_open: bool) -> Non
 
     GAME is a folder, a game.yaml, a table, or a bundled game's name. The default is the current folder.
     """
-    from cardgen.cli.console import problem_count
     from cardgen.cli.defaults import SETTINGS, read_saved, with_saved
     from cardgen.pipeline.options import make_options
-    from cardgen.preview.server import listen, open_browser, url_of
     from cardgen.spec.find_game import locate
 
     source = locate(game)
@@ -34,11 +42,12 @@ def command(console: Console, game: str, port: int | None, no_open: bool) -> Non
     try:
         with listen(port) as listener:
             # The browser's request waits at the socket while the renderer is imported.
-            console.say(url_of(listener))
+            address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+            console.say(address)
             options = make_options((), **with_saved(console, **dict.fromkeys(SETTINGS)))
             console.tell("Save a file to see it there. Ctrl-C stops the preview.")
             if not no_open:
-                open_browser(url_of(listener))
+                _open_browser(address)
             from cardgen.preview.reload import snapshots
             from cardgen.preview.server import serving
 
@@ -52,3 +61,26 @@ def command(console: Console, game: str, port: int | None, no_open: bool) -> Non
                         console.tell(said)
     except KeyboardInterrupt:
         raise Exit(130) from None
+
+
+def listen(port: int | None) -> socket.socket:
+    """A socket that listens on the loopback. Raises CardgenError.
+
+    With no `port` it takes the usual one if that is free, so that an open page finds a restarted preview.
+    """
+    for candidate in (*range(USUAL_PORT, USUAL_PORT + _PORTS_TO_TRY), 0) if port is None else (port,):
+        try:
+            return socket.create_server((_LOOPBACK, candidate))
+        except OSError as problem:
+            reason = os.strerror(problem.errno).lower() if problem.errno else str(problem)
+            reason = "another program is using it" if problem.errno == errno.EADDRINUSE else reason
+    raise CardgenError(f"cannot serve on port {candidate}: {reason}", "name another --port, or 0 for any free one")
+
+
+def _open_browser(address: str) -> None:
+    """Opens the page in the user's browser, if there is a screen, and does not wait for it."""
+    import webbrowser
+
+    # With no screen, webbrowser would hand the terminal to a text browser.
+    if sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()

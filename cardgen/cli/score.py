@@ -3,8 +3,8 @@
 import click
 
 from cardgen.cli.console import Console
-from cardgen.cli.playtest import exit_on_errors, exit_on_fault
 from cardgen.cli.shared_options import complete_game, json_option
+from cardgen.cli.validate import exit_on_errors, exit_on_fault
 from cardgen.diagnostics import CardgenError, quoted
 
 

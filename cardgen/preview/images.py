@@ -80,7 +80,7 @@ class FaceSvgs:
         self._pictures: OrderedDict[tuple[str, float, float], str] = OrderedDict()
 
     def svg(self, face: Face, bleed: float, dpi: float) -> bytes:
-        """A face's SVG file, with `bleed` mm around it. Raises Outdated."""
+        """A face's SVG file, with `bleed` mm around it. Raises PictureChanged."""
         return face_svg(face, bleed, dpi, searchable=False, link=self._data_uri).encode(errors="replace")
 
     def _data_uri(self, raster: Raster, width: float, dpi: float) -> str:
@@ -105,13 +105,13 @@ class SheetImages:
             self._job = Job(
                 rendered=rendered, options=snapshot.options, converter=converter, stage=Path(), folder=Path()
             )
-            self.files += [self._file(it.deck.name, partial(self._deck, it)) for it in rendered.filled_decks]
-            self.files += [self._file(it.board.name, partial(self._board, it)) for it in rendered.boards]
+            self.files += [self._file(drawn.deck.name, partial(self._deck, drawn)) for drawn in rendered.filled_decks]
+            self.files += [self._file(drawn.board.name, partial(self._board, drawn)) for drawn in rendered.boards]
 
     def png(self, key: str) -> bytes | None:
         """Draw the page with that key, if there is one.
 
-        Raises Outdated, and CardgenError for art that cannot be converted.
+        Raises PictureChanged, and CardgenError for art that cannot be converted.
         """
         from cardgen.pdf.rasterize import first_page_image
 
@@ -132,17 +132,16 @@ class SheetImages:
         except CardgenError as problem:
             return {"name": name, "pages": [], "problems": [{"message": problem.message, "hint": problem.hint}]}
         self._pages.update((page.key, page) for page in pages)
-        guides = {it: index for index, it in enumerate(dict.fromkeys(page.guides for page in pages))}
+        guides = {lines: index for index, lines in enumerate(dict.fromkeys(page.guides for page in pages))}
         listed = {
-            "pages": [(it.key, it.caption, guides[it.guides]) for it in pages],
-            "guides": [it._asdict() for it in guides],
+            "pages": [(page.key, page.caption, guides[page.guides]) for page in pages],
+            "guides": [lines._asdict() for lines in guides],
         }
         return {"name": name, "about": about, "size": size, **listed, "problems": list(map(asdict, warnings))}
 
     def _deck(self, drawn: RenderedDeck) -> _PlannedFile:
         batch = plan_batch([drawn], self._job.options.printer)
         plan, deck = batch.plan, drawn.deck
-
         guides = cache(lambda layout: _card_guides(layout, deck.safe))
 
         def pages() -> Iterator[_PreviewPage]:
@@ -167,17 +166,8 @@ class SheetImages:
         for number, tile in enumerate(plan.tiles * board.count, 1):
             draw = partial(draw_tile, self._job, drawn=drawn, plan=plan, number=number)
             caption = f"Copy {(number - 1) // len(plan.tiles) + 1}, tile" if board.count > 1 else "Tile"
-            pages.append(
-                self._page(
-                    f"{caption} {tile.name}",
-                    [drawn.face],
-                    draw,
-                    _tile_guides(tile),
-                    board.name,
-                    board.grid,
-                    board.count,
-                )
-            )
+            key_parts = board.name, board.grid, board.count
+            pages.append(self._page(f"{caption} {tile.name}", [drawn.face], draw, _tile_guides(tile), *key_parts))
         return _PlannedFile(self._about(board_contents(board), len(pages), how_to_print(plan.page)), plan.page, pages)
 
     def _page(
@@ -193,10 +183,10 @@ class SheetImages:
 
 
 def _card_guides(layout: PageLayout, safe: float) -> _Guides:
-    cuts = [(it.cut, it) for it in layout.placements]
+    cuts = [(at.cut, at) for at in layout.placements]
     cut = "".join(outline.path for outline, _ in cuts)
     # Beside a neighbor, a piece has less bleed than it has room for at the sheet's edge.
-    bleeds = (_box(it.clip) if outline.is_box else outline.grown(it.reach).path for outline, it in cuts)
+    bleeds = (_box(at.clip) if outline.is_box else outline.grown(at.reach).path for outline, at in cuts)
     return _Guides(cut, cut + "".join(bleeds), "".join(outline.grown(-safe).path for outline, _ in cuts))
 
 
@@ -212,7 +202,7 @@ def _box(box: Rect) -> str:
 
 
 def _read_unchanged(raster: Raster) -> bytes:
-    """Read a picture's file, or raise Outdated if it has changed.
+    """Read a picture's file, or raise PictureChanged if it has changed.
 
     The browser keeps a face for good, so it must never get another picture under the old name.
     """

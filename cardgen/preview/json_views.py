@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from cardgen.connectors.check import joins
+from cardgen.connectors.placing import witness_scene
 from cardgen.model.outline import Outline
 from cardgen.model.scene import PlacedCard, Scene
 from cardgen.model.table import Card
+from cardgen.odds import column_counts, kind_counts
+from cardgen.pipeline.prove import ConnectorProofs, connector_proofs
 from cardgen.preview.snapshot import ShownBoard, ShownDeck, Snapshot
 from cardgen.render.result import Design
 from cardgen.rules.position import ShownCard
@@ -16,6 +19,36 @@ from cardgen.rules.position import ShownCard
 Json = dict[str, Any]
 BOARD_SAFE = 3
 """In mm. It is only a guide: a board's text is not checked against it."""
+_MOST_LAID, _MOST_TWINS, _MOST_IN_A_GROUP = 400, 24, 8
+
+
+class CardFaces:
+    """Names a snapshot's faces for the page. Of a card that is face down, it gives only the back."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._designs: dict[ShownCard, Design] = {}
+        for deck, shown in snapshot.decks.items():
+            for design in reversed(shown.drawn.designs):
+                for card in (design.card.id, None):
+                    for variant in (design.variant.id if design.variant else None, None):
+                        self._designs[ShownCard(deck, card, variant)] = design
+
+    def card(self, card: ShownCard, face_up: bool = True) -> Json:
+        """`design` is the page's own key for the card, and `back` a face's key or None for plain paper."""
+        design = self._designs.get(card)
+        if design and card.card and face_up:
+            variant = design.variant.id if design.variant else None
+            return {"deck": card.deck, "design": "/".join(filter(None, (card.deck, variant, card.card)))}
+        return {"deck": card.deck, "back": design and design.back and self._snapshot.keys[design.back]}
+
+    def placed(self, laid: PlacedCard) -> Json:
+        card = self.card(ShownCard(laid.deck, laid.card, laid.variant), laid.face_up)
+        return card | {"x": round(laid.x, 2), "y": round(laid.y, 2), "turn": laid.turn}
+
+    def scene(self, scene: Scene) -> Json:
+        labels = [[label.text, label.x, label.y, label.size, label.centered] for label in scene.labels]
+        return {"view": scene.view, "board": scene.board, "cards": [*map(self.placed, scene.cards)], "labels": labels}
 
 
 def game_json(snapshot: Snapshot) -> Json:
@@ -57,13 +90,24 @@ def joins_json(snapshot: Snapshot, deck_name: str, card_id: str) -> list[Json] |
     ]
 
 
+def proofs_json(snapshot: Snapshot) -> Json:
+    """Each connector's claims, twins and missing tiles, and what each deck is made of."""
+    game, faces = snapshot.validation.game, CardFaces(snapshot)
+    decks = []
+    for deck in game.decks if game else ():
+        assert game
+        sides = {f"Sides: {name}": counts for name, counts in kind_counts(game, deck).items()}
+        charts = [[title, [*counts.items()]] for title, counts in (*column_counts(deck).items(), *sides.items())]
+        decks.append({"name": deck.name, "count": deck.count, "piece": deck.piece, "charts": charts})
+    connectors = [_connector(proofs, faces) for proofs in connector_proofs(snapshot.validation)]
+    return {"connectors": connectors, "decks": decks}
+
+
 def _deck(snapshot: Snapshot, shown: ShownDeck) -> Json:
     deck = shown.drawn.deck
     designs = {(design.variant and design.variant.id, design.card.id): design for design in shown.drawn.designs}
     variants: list[str | None] = [variant.id for variant in deck.variants] or [None]
-
     files = {file: _relative_path(snapshot, file) for file in {card.span.file for card in deck.cards}}
-
     outlines, bleed = {"front": deck.outline, "back": deck.outline.mirrored()}, snapshot.options.printer.bleed
 
     def sides(design: Design | None) -> Json:
@@ -89,7 +133,7 @@ def _deck(snapshot: Snapshot, shown: ShownDeck) -> Json:
         "safe": deck.safe,
         "piece": deck.piece,
         "about": str(deck.outline),
-        "outlines": deck.shape and {side: _outlines(it, deck.safe, bleed) for side, it in outlines.items()},
+        "outlines": deck.shape and {side: _outlines(cut, deck.safe, bleed) for side, cut in outlines.items()},
         "columns": list(deck.table.headers.values()),
         "variants": [{"id": variant.id, "name": variant.name} for variant in deck.variants],
         "cards": [row(card) for card in deck.cards],
@@ -120,38 +164,30 @@ def _board(snapshot: Snapshot, shown: ShownBoard) -> Json:
     }
 
 
+def _connector(proofs: ConnectorProofs, faces: CardFaces) -> Json:
+    claims = [
+        {
+            "name": claim.name,
+            "verdict": verdict,
+            "reason": reason,
+            "hint": hint,
+            "witness": faces.scene(witness_scene(tiles, witness[:_MOST_LAID])) if witness else None,
+            "unshown": len(witness[_MOST_LAID:]),
+        }
+        for tiles, claim, (verdict, reason, hint, witness) in proofs.claims
+    ]
+    deck = proofs.connector.columns[0].deck
+    twins = [
+        [words, [faces.card(ShownCard(deck, card)) for card in cards[:_MOST_IN_A_GROUP]]]
+        for words, cards in zip(proofs.twins_in_words()[:_MOST_TWINS], proofs.twins, strict=False)
+    ]
+    found = {"twins": twins if proofs.tiles else None, "more_twins": len(proofs.twins) - len(twins)}
+    return {"name": proofs.connector.name, "claims": claims, **found, "missing": proofs.missing_in_words()}
+
+
 def _relative_path(snapshot: Snapshot, file: str | None) -> str | None:
     """The path from the game's folder, as the page does not show where the command was typed."""
     # With the current folder deleted, nothing can be made absolute.
     with suppress(OSError, ValueError):
         return file and Path(file).absolute().relative_to(snapshot.folder).as_posix()
     return file
-
-
-class CardFaces:
-    """Names a snapshot's faces for the page. Of a card that is face down, it gives only the back."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._designs: dict[ShownCard, Design] = {}
-        for deck, shown in snapshot.decks.items():
-            for design in reversed(shown.drawn.designs):
-                for card in (design.card.id, None):
-                    for variant in (design.variant.id if design.variant else None, None):
-                        self._designs[ShownCard(deck, card, variant)] = design
-
-    def card(self, card: ShownCard, face_up: bool = True) -> Json:
-        """`design` is the page's own key for the card, and `back` a face's key or None for plain paper."""
-        design = self._designs.get(card)
-        if design and card.card and face_up:
-            variant = design.variant.id if design.variant else None
-            return {"deck": card.deck, "design": "/".join(filter(None, (card.deck, variant, card.card)))}
-        return {"deck": card.deck, "back": design and design.back and self._snapshot.keys[design.back]}
-
-    def placed(self, laid: PlacedCard) -> Json:
-        card = self.card(ShownCard(laid.deck, laid.card, laid.variant), laid.face_up)
-        return card | {"x": round(laid.x, 2), "y": round(laid.y, 2), "turn": laid.turn}
-
-    def scene(self, scene: Scene) -> Json:
-        labels = [[it.text, it.x, it.y, it.size, it.centered] for it in scene.labels]
-        return {"view": scene.view, "board": scene.board, "cards": [*map(self.placed, scene.cards)], "labels": labels}

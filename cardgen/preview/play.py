@@ -88,6 +88,7 @@ class PlayView:
         view, waiting, profile = position.view(seat), position.to_move(), match.simulator.profile
         actions = [] if seat is None else match.actions(seat)
         own = [index for index, made in enumerate(match.made) if seat in (None, made.seat)]
+        zones = [{"name": zone.name, "seat": zone.seat, "cards": [*map(faces.card, zone.cards)]} for zone in view.zones]
         return {
             **seating._asdict(),
             "moves": match.codes,
@@ -100,7 +101,7 @@ class PlayView:
             "step": view.step,
             "scores": view.scores,
             "standings": view.standings,
-            "zones": [{"name": it.name, "seat": it.seat, "cards": [*map(faces.card, it.cards)]} for it in view.zones],
+            "zones": zones,
             "scene": faces.scene(self._with_room(position.scene(), actions)),
             "actions": [
                 {
@@ -119,7 +120,7 @@ class PlayView:
         """The scene, widened to hold each place where a card can go."""
         view = scene.view
         corners = [(view.x, view.y), (view.right, view.bottom)]
-        for place in (it.place for it in actions if it.place):
+        for place in (action.place for action in actions if action.place):
             width, height = self.snapshot.decks[place.deck].drawn.deck.size
             corners += [(place.x + side * width / 2, place.y + side * height / 2) for side in (-1, 1)]
         return replace(scene, view=Rect.around(corners))
@@ -129,7 +130,7 @@ class PlayView:
         for name, shown in self.snapshot.decks.items():
             copies = shown.drawn.copies()
             drawn = Random(f"{seed} {name}").sample(copies, min(_SAMPLE_HAND, len(copies)))
-            cards = (ShownCard(name, it.card.id, it.variant.id if it.variant else None) for it in drawn)
+            cards = (ShownCard(name, copy.card.id, copy.variant.id if copy.variant else None) for copy in drawn)
             hands.append({"name": name, "cards": [*map(self._faces.card, cards)]})
         return hands
 

@@ -1,13 +1,12 @@
-"""The HTTP server, on loopback only. It serves the page's assets and what PreviewState draws, and no user's file."""
+"""The preview's HTTP server. It serves the page's assets and the newest snapshot, and no user's file."""
 
-import errno
-import os
+import json
 import re
 import socket
-import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
@@ -15,53 +14,14 @@ from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from cardgen.diagnostics import CardgenError
 from cardgen.model.edition import LANGUAGE
-from cardgen.preview.images import PictureChanged
+from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.preview.images import LARGE_DPI, SMALL_DPI, FaceSvgs, PictureChanged, SheetImages
+from cardgen.preview.json_views import game_json, joins_json, proofs_json
+from cardgen.preview.play import PlayView
 from cardgen.preview.reload import as_cardgen_error
-from cardgen.preview.state import PreviewState
-
-USUAL_PORT = 8460
-_LOOPBACK = "127.0.0.1"
-_PORTS_TO_TRY = 20
-# Any port will do, as a tunnel or a container may have mapped ours to another.
-_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE | re.ASCII)
-
-
-def listen(port: int | None) -> socket.socket:
-    """A socket that listens on the loopback. Raises CardgenError.
-
-    With no `port` it takes the usual one if that is free, so that an open page finds a restarted preview.
-    """
-    for candidate in (*range(USUAL_PORT, USUAL_PORT + _PORTS_TO_TRY), 0) if port is None else (port,):
-        try:
-            return socket.create_server((_LOOPBACK, candidate))
-        except OSError as problem:
-            reason = "another program is using it" if problem.errno == errno.EADDRINUSE else _describe_error(problem)
-    raise CardgenError(f"cannot serve on port {candidate}: {reason}", "name another --port, or 0 for any free one")
-
-
-def url_of(listener: socket.socket) -> str:
-    return f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
-
-
-def _is_own_host(host: str) -> bool:
-    """Whether a Host header names this machine. A web site can point its own name at 127.0.0.1 to get in."""
-    return _OWN_HOST.fullmatch(host) is not None
-
-
-def open_browser(address: str) -> None:
-    """Opens the page in the user's browser, if there is a screen, and does not wait for it."""
-    import webbrowser
-
-    # With no screen, webbrowser would hand the terminal to a text browser.
-    if sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
-
-
-def _describe_error(problem: OSError) -> str:
-    return os.strerror(problem.errno).lower() if problem.errno else str(problem)
-
+from cardgen.preview.snapshot import Snapshot
+from cardgen.render.face import Face
 
 _STATIC = Path(__file__).with_name("static")
 _TYPES = {
@@ -82,7 +42,10 @@ _OTHER_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; f
 _PICTURE = re.compile(r"/(face|large|sheet)/([0-9a-f]+)")
 _EDITION = re.compile(rf"/lang/(?P<language>{LANGUAGE.pattern})(?P<rest>/.*)")
 """Another language has the whole page under a folder of its own."""
+# Any port will do, as a tunnel or a container may have mapped ours to another.
+_OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE | re.ASCII)
 _LONGEST_WAIT = 20
+_KEPT_ART_BYTES = 48_000_000
 
 
 class _Response(NamedTuple):
@@ -92,6 +55,82 @@ class _Response(NamedTuple):
     suffix: str = ".txt"
     status: HTTPStatus = HTTPStatus.OK
     cacheable: bool = False
+
+
+class PreviewState:
+    """The newest snapshot, as JSON and pictures. Each method gives None if there is no such thing."""
+
+    def __init__(self) -> None:
+        self._published = threading.Condition()
+        self._snapshot: Snapshot | None = None
+        self._json = b""
+        self._by_key: dict[str, Face] = {}
+        self._faces_lock, self._faces = threading.Lock(), FaceSvgs()
+        self._sheets_lock, self._converter = threading.Lock(), SvgConverter(SMALL_DPI)
+        self._play_lock = threading.Lock()
+        self._play: PlayView | None = None
+        self._sheets: tuple[str, SheetImages] | None = None
+        self._editions: dict[str, PreviewState] = {}
+
+    def edition(self, language: str) -> "PreviewState":
+        """The state of another language, or this one if the game has no such edition."""
+        return self._editions.get(language, self)
+
+    def publish(self, snapshot: Snapshot) -> None:
+        """Makes this the newest snapshot, and wakes the requests that wait for one."""
+        # A page that waits on a language that is gone gets the first.
+        for language in {*self._editions, *snapshot.editions}:
+            own = snapshot.editions.get(language) or replace(snapshot, editions={})
+            self._editions.setdefault(language, PreviewState()).publish(own)
+        data = _encode(game_json(snapshot))
+        with self._published:
+            self._snapshot, self._json = snapshot, data
+            self._by_key = {key: face for face, key in snapshot.keys.items()}
+            self._published.notify_all()
+
+    def game(self, seen: str, seconds: float) -> bytes | None:
+        """The game's JSON, once its version is not `seen`. None if that takes more than `seconds`."""
+        with self._published:
+            is_new = self._published.wait_for(lambda: self._snapshot and self._snapshot.version != seen, seconds)
+            return self._json if is_new else None
+
+    def face(self, key: str, large: bool) -> bytes | None:
+        with self._faces_lock:
+            if (face := self._by_key.get(key)) is None or self._snapshot is None:
+                return None
+            return self._faces.svg(face, self._snapshot.options.printer.bleed, LARGE_DPI if large else SMALL_DPI)
+
+    def joins(self, deck: str, card: str) -> bytes | None:
+        found = joins_json(self._snapshot, deck, card) if self._snapshot else None
+        return None if found is None else _encode(found)
+
+    def proofs(self) -> bytes | None:
+        return _encode(proofs_json(self._snapshot)) if self._snapshot else None
+
+    def play(self, query: Mapping[str, str]) -> bytes | None:
+        with self._play_lock:
+            if (snapshot := self._snapshot) and (self._play is None or self._play.snapshot is not snapshot):
+                self._play = PlayView(snapshot)
+            return _encode(self._play.answer(query)) if self._play else None
+
+    def sheet_list(self) -> bytes | None:
+        with self._sheets_lock:
+            sheets = self._current_sheets()
+            return _encode(sheets.files) if sheets else None
+
+    def sheet(self, key: str) -> bytes | None:
+        with self._sheets_lock:
+            sheets = self._current_sheets()
+            return sheets.png(key) if sheets else None
+
+    def _current_sheets(self) -> SheetImages | None:
+        snapshot = self._snapshot
+        if snapshot and (self._sheets is None or self._sheets[0] != snapshot.version):
+            # Converted art serves later snapshots too, until too much of it has gathered.
+            if _stored_bytes(self._converter) > _KEPT_ART_BYTES:
+                self._converter = SvgConverter(SMALL_DPI)
+            self._sheets = snapshot.version, SheetImages(snapshot, self._converter)
+        return self._sheets[1] if self._sheets else None
 
 
 @contextmanager
@@ -168,16 +207,18 @@ class _Handler(BaseHTTPRequestHandler):
         except PictureChanged:
             found = None
         except Exception as problem:
-            return _Response(
-                str(as_cardgen_error(problem)).encode(errors="replace"), status=HTTPStatus.INTERNAL_SERVER_ERROR
-            )
+            message = str(as_cardgen_error(problem)).encode(errors="replace")
+            return _Response(message, status=HTTPStatus.INTERNAL_SERVER_ERROR)
         return found or _Response(b"There is nothing here.\n", status=HTTPStatus.NOT_FOUND)
 
     def _is_for_us(self) -> bool:
-        """Whether it names only our own host. A request can name one in its target and its Origin too."""
+        """Whether the request names only this machine, in its Host, its Origin and its target.
+
+        A web site can point its own name at 127.0.0.1 to get in.
+        """
         hosts = self.headers.get_all("Host", [])
         origins = [origin.removeprefix("http://") for origin in self.headers.get_all("Origin", [])]
-        return len(hosts) == 1 and self.path.startswith("/") and all(map(_is_own_host, [*hosts, *origins]))
+        return len(hosts) == 1 and self.path.startswith("/") and all(map(_OWN_HOST.fullmatch, hosts + origins))
 
 
 def _route(state: PreviewState, path: str, query: Mapping[str, str]) -> _Response | None:
@@ -197,3 +238,13 @@ def _route(state: PreviewState, path: str, query: Mapping[str, str]) -> _Respons
         picture = state.sheet(key) if kind == "sheet" else state.face(key, large=kind == "large")
         return _Response(picture, ".png" if kind == "sheet" else ".svg", cacheable=True) if picture else None
     return None
+
+
+def _stored_bytes(converter: SvgConverter) -> int:
+    stored = (*converter.forms.values(), *converter.objects.values())
+    arts = sum(len(art.body) for art in converter.forms) + sum(len(stream or b"") for _, stream in stored)
+    return arts + converter.pictures.bytes_in_memory
+
+
+def _encode(data: object) -> bytes:
+    return json.dumps(data, separators=(",", ":")).encode()

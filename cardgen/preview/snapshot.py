@@ -106,8 +106,8 @@ def _one_language(
     boards = _boards_to_show(before.boards if before else {}, validation)
     rendered = validation.rendered or (before.rendered if before else None)
     if rendered:
-        rendered = replace(rendered, decks=tuple(it.drawn for it in decks.values()))
-        rendered = replace(rendered, boards=tuple(it.drawn for it in boards.values()))
+        rendered = replace(rendered, decks=tuple(deck.drawn for deck in decks.values()))
+        rendered = replace(rendered, boards=tuple(board.drawn for board in boards.values()))
     source = before.validation if before and any(deck.frozen for deck in decks.values()) else validation
     known = before.keys if before else {}
     faces = dict.fromkeys(rendered.faces() if rendered else ())
@@ -151,9 +151,8 @@ def _decks_to_show(before: Mapping[str, ShownDeck], validation: Validation) -> d
 def _boards_to_show(before: Mapping[str, ShownBoard], validation: Validation) -> dict[str, ShownBoard]:
     errors = _breaking_errors(validation)
     result = {}
-    for name in _names_to_show(
-        list(before), [board.name for board in validation.game.boards] if validation.game else [], validation
-    ):
+    boards = [board.name for board in validation.game.boards] if validation.game else []
+    for name in _names_to_show(list(before), boards, validation):
         old, drawn = before.get(name), validation.rendered and validation.rendered.board(name)
         broken = not drawn or _is_broken(name, validation, errors)
         if old and old.good and broken:
@@ -165,8 +164,8 @@ def _boards_to_show(before: Mapping[str, ShownBoard], validation: Validation) ->
 
 def _breaking_errors(validation: Validation) -> list[Diagnostic]:
     rulebook = validation.game and validation.game.rulebook and shown(validation.game.rulebook)
-    errors = (it for it in validation.diagnostics if it.severity == "error" and it.code in _BREAKING_CODES)
-    return [it for it in errors if not rulebook or it.file != rulebook]
+    errors = (found for found in validation.diagnostics if found.severity == "error" and found.code in _BREAKING_CODES)
+    return [found for found in errors if not rulebook or found.file != rulebook]
 
 
 def _names_to_show(before: list[str], now: list[str], validation: Validation) -> list[str]:

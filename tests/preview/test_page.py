@@ -199,10 +199,10 @@ def test_the_page_outlives_its_server(live):
 def test_sheets_and_boards_have_guides_and_grow_with_the_zoom(page):
     page.run("location.hash = 'view=sheets&zoom=100&cut=on&bleed=on&safe=on'")
     page.wait(lambda: page.box("#sheets path.safe"))
-    sheet, cut, bleed, safe = (page.box(f"#sheets {it}") for it in (".face", "path.cut", "path.bleed", "path.safe"))
+    sheet, cut, bleed, safe = (page.box(f"#sheets {css}") for css in (".face", "path.cut", "path.bleed", "path.safe"))
     millimeter = sheet["width"] / 210
     assert sheet["width"] == pytest.approx(794, abs=1)
-    assert [(it["x"] - cut["x"]) / millimeter for it in (bleed, safe)] == pytest.approx([-1.5, 3], abs=0.1)
+    assert [(box["x"] - cut["x"]) / millimeter for box in (bleed, safe)] == pytest.approx([-1.5, 3], abs=0.1)
     page.run("location.hash = 'view=sheets&zoom=250'")
     page.wait(lambda: round(page.box("#sheets .face")["width"]), 1984)
     page.run("location.hash = 'view=boards&zoom=250&safe=on'")

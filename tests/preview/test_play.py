@@ -50,7 +50,7 @@ def test_a_whole_game_is_played_by_clicking(browser, name):
         match.follow(moves_of(page))
         who, why = match.result()
         assert " ".join(page.texts("#prompt > *")).lower().startswith(f"{who} {why}.".lower())
-        assert len(page.texts("#stage .laid[data-opens]")) == sum(it.face_up for it in match.position.scene().cards)
+        assert len(page.texts("#stage .laid[data-opens]")) == sum(at.face_up for at in match.position.scene().cards)
         assert browser.get_log("browser") == []
 
 

@@ -17,8 +17,8 @@ from cardgen.export.options import Options
 from cardgen.preview import reload
 from cardgen.preview.images import PictureChanged
 from cardgen.preview.json_views import game_json, joins_json
-from cardgen.preview.reload import Watch
-from cardgen.preview.state import PreviewState
+from cardgen.preview.reload import FileWatcher
+from cardgen.preview.server import PreviewState
 from cardgen.render.face import Face
 from cardgen.render.resources import Resources
 from cardgen.spec.find_game import locate
@@ -97,9 +97,11 @@ class WatchedGame:
 @pytest.fixture(autouse=True)
 def never_hang(monkeypatch):
     """A save that goes unnoticed fails its test."""
-    wait = Watch.wait
+    wait = FileWatcher.wait
     monkeypatch.setattr(
-        Watch, "wait", lambda self, seconds: wait(self, min(seconds, PATIENCE)) or seconds < PATIENCE or pytest.fail()
+        FileWatcher,
+        "wait",
+        lambda self, seconds: wait(self, min(seconds, PATIENCE)) or seconds < PATIENCE or pytest.fail(),
     )
 
 
@@ -137,12 +139,12 @@ def test_a_save_gives_new_addresses_to_just_the_cards_that_changed(game, files, 
 
 def test_fonts_that_are_saved_or_added(tmp_path):
     bungee, chakra = (
-        min((it.ROOT / "files").glob("*.ttf")).read_bytes() for it in (fontpkg_bungee, fontpkg_chakra_petch)
+        min((font.ROOT / "files").glob("*.ttf")).read_bytes() for font in (fontpkg_bungee, fontpkg_chakra_petch)
     )
     game = WatchedGame(
         tmp_path, {"fonts/deep/a.ttf": bungee, **changed("game.yaml", "values:", "fonts: fonts\n        values:")}
     )
-    assert [it.code for it in game.save({"fonts/deep/a.ttf": b"half"}).snapshot.report.diagnostics] == ["bad-font"]
+    assert game.save({"fonts/deep/a.ttf": b"half"}).codes == ["bad-font"]
     assert game.save({"fonts/deep/a.ttf": bungee}).snapshot.report.ok
     assert len(game.save({"fonts/deep/b.ttf": chakra}).snapshot.validation.game.fonts) == 2
 

@@ -12,6 +12,7 @@ from types import SimpleNamespace
 import pytest
 from PIL import Image, ImageChops, ImageStat
 
+from cardgen.cli import preview as command
 from cardgen.preview import server
 from tests.support.browser import PATIENCE
 from tests.support.cli import run
@@ -127,11 +128,11 @@ def test_it_takes_nothing_in(served):
 
 
 def test_it_listens_on_loopback_and_moves_on_from_a_busy_usual_port(monkeypatch):
-    with server.listen(0) as taken:
-        monkeypatch.setattr(server, "USUAL_PORT", taken.getsockname()[1])
-        with server.listen(None) as other:
+    with command.listen(0) as taken:
+        monkeypatch.setattr(command, "USUAL_PORT", taken.getsockname()[1])
+        with command.listen(None) as other:
             assert other.getsockname()[0] == "127.0.0.1"
-            assert other.getsockname()[1] != server.USUAL_PORT
+            assert other.getsockname()[1] != command.USUAL_PORT
 
 
 def test_a_busy_port_that_was_asked_for_is_an_error():
@@ -155,7 +156,7 @@ def test_it_opens_a_browser_unless_told_not_to(monkeypatch, flags, times):
     monkeypatch.setenv("BROWSER", "any")
     monkeypatch.setattr("webbrowser.open", opened.append)
     at_once = SimpleNamespace(Thread=lambda target, args, daemon: SimpleNamespace(start=lambda: target(*args)))
-    monkeypatch.setattr(server, "threading", at_once)
+    monkeypatch.setattr(command, "threading", at_once)
     monkeypatch.setattr(server, "serving", interrupt)
     result = run("preview", "line", "--port", 0, *flags)
     assert opened == [result.out.splitlines()[0]] * times
