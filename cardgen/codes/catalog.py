@@ -15,16 +15,17 @@ class Code(NamedTuple):
     summary: str
     explanation: str
     fix: str
-    fails_strict: bool = True
-    """False for a warning that `validate --strict` lets pass."""
+    fails_strict: bool
+    """False for a warning that passes_strict.txt lists."""
 
 
 @cache
 def catalog() -> Mapping[str, Code]:
     """Every code by name, in alphabetical order."""
-    codes = {}
-    for file in Path(__file__).parent.glob("*.toml"):
+    folder, codes = Path(__file__).parent, {}
+    passing = (folder / "passes_strict.txt").read_text(encoding="utf-8").splitlines()
+    for file in folder.glob("*.toml"):
         for name, entry in tomllib.loads(file.read_text(encoding="utf-8")).items():
             texts = {key: " ".join(entry[key].split()) for key in ("summary", "explanation", "fix")}
-            codes[name] = Code(name, **(entry | texts))
+            codes[name] = Code(name, fails_strict=name not in passing, **(entry | texts))
     return dict(sorted(codes.items()))

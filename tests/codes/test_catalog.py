@@ -50,5 +50,10 @@ def test_no_code_is_defined_twice():
     assert [name for name, count in names.items() if count > 1] == []
 
 
+def test_only_warnings_are_listed_as_passing_strict():
+    _comment, *names = (PROJECT / "cardgen/codes/passes_strict.txt").read_text(encoding="utf-8").splitlines()
+    assert {(catalog()[name].severity, catalog()[name].fails_strict) for name in names} == {("warning", False)}
+
+
 def test_the_page_of_diagnostics_is_current():
     assert code_docs.PAGE.read_text(encoding="utf-8") == code_docs.page(), "run python -m tests.support.code_docs"

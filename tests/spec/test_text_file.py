@@ -1,6 +1,8 @@
 """Encodings of tables, game.yaml and rulebooks."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -150,3 +152,11 @@ def test_a_game_yaml_in_windows_1252(tmp_path):
 def test_a_rulebook_in_windows_1252(tmp_path):
     (problem,) = faults(tmp_path, "# Rules\n\nCafé\n".encode("cp1252"))
     assert (problem.code, problem.line) == ("assumed-encoding", 3)
+
+
+def test_a_utf8_table_needs_neither_the_encoding_library_nor_the_workbook_readers(tmp_path):
+    write_game(tmp_path, {"a.csv": "name\nCafé\n"})
+    script = "import sys, cardgen; cardgen.load(sys.argv[1]); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.csv"], text=True).split()
+    assert "cardgen.spec.tables.csv_file" in loaded
+    assert {"charset_normalizer", "cardgen.spec.tables.workbook"}.isdisjoint(loaded)
