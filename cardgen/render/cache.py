@@ -82,6 +82,6 @@ def _cache_key(renderer: DeckRenderer) -> object:
     settings, deck = renderer.settings, renderer.deck
     bare = replace(deck, table=replace(deck.table, rows=()))
     # Equal mappings may differ in their order, which a template's loop would show.
-    sides = [side.column for it in settings.game.connectors for side in (*it.sides, *it.meets)]
+    sides = [side.column for connector in settings.game.connectors for side in (*connector.sides, *connector.meets)]
     shared = repr((settings.game.name, settings.game.values.plain(), deck.table.headers, sides))
     return bare, deck.count, len(deck.in_play), shared, renderer.default_source, settings.bleeds, settings.low_ink

@@ -41,7 +41,9 @@ class _DeckFacts:
             for side in (*connector.sides, *connector.meets):
                 if side.deck == deck.name:
                     self._names[side.column] = names | self._names.get(side.column, {})
-        with_paths = (it for it in game.connectors if it.paths and it.paths.deck == deck.name)
+        with_paths = (
+            connector for connector in game.connectors if connector.paths and connector.paths.deck == deck.name
+        )
         self._path_tiles = next((TileSet(game, connector) for connector in with_paths), None)
         self._damaged = game.connectors_damaged
         if self._damaged:

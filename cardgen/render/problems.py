@@ -64,7 +64,7 @@ def too_long(text: str) -> Problem:
 
 def missing_glyphs(text: str, characters: str) -> Problem:
     """The error for `characters` of a text that no font has."""
-    names = [f"{it} (U+{ord(it):04X} {unicodedata.name(it, 'unnamed')})" for it in dict.fromkeys(characters)]
+    names = [f"{char} (U+{ord(char):04X} {unicodedata.name(char, 'unnamed')})" for char in dict.fromkeys(characters)]
     font = _free_font(characters)
     hint = f"put a font that has it{f', such as the free {font},' if font else ''} in the game's folder, "
     hint += f"and list it in game.yaml: fonts: [{(font or 'Noto Sans').split(' (')[0].replace(' ', '')}.ttf]"

@@ -90,7 +90,9 @@ class RenderedGame:
 
     def faces(self) -> list[Face]:
         """Every front, back and board."""
-        sides = (face for drawn in self.decks for it in drawn.designs for face in (it.front, it.back) if face)
+        sides = (
+            face for drawn in self.decks for design in drawn.designs for face in (design.front, design.back) if face
+        )
         return [*sides, *(drawn.face for drawn in self.boards)]
 
     def design(self, deck: str, card: str, variant: str | None = None) -> Design | None:

@@ -22,11 +22,6 @@ from cardgen.render.text.markup import SYMBOL_ICONS
 from cardgen.svg.values import css_color, parse_color
 from cardgen.units import MM_PER_POINT, Rect
 
-_LEADING = 1.2
-_LINE_BREAK_EMS = 20
-_FILLED = 0.9
-"""How much of a line wrapped text fills."""
-
 
 def _words_of(text: str) -> list[str]:
     """A text's words, in lower case and without accents."""
@@ -38,7 +33,12 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(_words_of(text))
 
 
-TITLE = _words("name title nombre nom nome naam namn navn nazwa titel titre título titolo название имя 名前 名称 이름")
+_LEADING = 1.2
+_LINE_BREAK_EMS = 20
+_FILLED = 0.9
+"""How much of a line wrapped text fills."""
+
+_TITLE = _words("name title nombre nom nome naam namn navn nazwa titel titre título titolo название имя 名前 名称 이름")
 _COST = _words("cost mana price coste costo custo coût kosten koszt precio prix preis цена стоимость コスト 费用 비용")
 _WORTH = _words("points pts vp value rank puntos pontos punti punkte valor valeur wert очки")
 _KIND = _words(
@@ -51,14 +51,69 @@ RULES = _words(
     "text rules rule description desc effect ability body card main oracle texto efecto descripción reglas texte "
     "effet testo effetto efeito descrição beschreibung effekt tekst текст описание эффект テキスト 効果 效果 효과"
 )
-FLAVOR = _words("flavor flavour flavortext fluff lore quote ambientación cita ambiance citation zitat フレーバー")
+_FLAVOR = _words("flavor flavour flavortext fluff lore quote ambientación cita ambiance citation zitat フレーバー")
 _CREDIT = _words("artist illustrator credit credits copyright version edition expansion artista ilustrador artiste")
 _QUESTION = _words("question questions q clue pregunta pergunta frage domanda vraag pytanie вопрос 問題 问题")
 _ANSWER = _words(
     "answer answers solution correct option choice respuesta resposta réponse antwort lösung risposta antwoord "
     "odpowiedź ответ 答え 答案"
 )
-BACK = _words("back backs cardback backside reverse reverso dorso verso rückseite retro achterkant рубашка 裏面 背面")
+_BACK = _words("back backs cardback backside reverse reverso dorso verso rückseite retro achterkant рубашка 裏面 背面")
+
+_PICTURE = re.compile(r".+\.(png|jpe?g|svg|webp|gif|tiff?|bmp|avif|heic)", re.IGNORECASE)
+_NUMBER = re.compile(r".*\d.*|[A-Z]|\W+")
+_MOST_PICTURES = 4
+_MOST_KINDS = 3
+_MOST_TOKEN_NAMES = 200
+# The widest that a cell or header may be for a role, in ems.
+_STAT_EMS = 3.2
+_STAT_LABEL_EMS = 8.5
+_FACT_EMS = 13
+_LINE_EMS = 26
+
+_TURNS = {"top": 0, "north": 0, "right": 90, "east": 90, "bottom": 180, "south": 180, "left": 270, "west": 270}
+_LEAST_ROOM_MM = 29
+_HEX_TURNS = {
+    "hex": {"ne": 30, "e": 90, "se": 150, "sw": 210, "w": 270, "nw": 330},
+    "flat-hex": {"n": 0, "ne": 60, "se": 120, "s": 180, "sw": 240, "nw": 300},
+}
+_COMPASS = re.compile(r"(?:(n)orth|(s)outh)?_?(?:(e)ast|(w)est)?")
+
+PLAIN = "#46607f"
+_PALETTE = (
+    "#2470bf",
+    "#cf3b30",
+    "#2e8b4c",
+    "#e5791a",
+    "#7f4bb3",
+    "#14939b",
+    "#db5c9a",
+    "#8a5a33",
+    "#e6b400",
+    "#858b94",
+)
+_CODE = re.compile(r"#[0-9a-f]{6}|(rgb|hsl)a?\(.*\)", re.IGNORECASE)
+_BARE_CODE = re.compile(r"#[0-9a-f]{3}|#?[0-9a-f]{6}", re.IGNORECASE)
+_PALEST = 215
+
+_COLORS = {
+    "#cf3b30": "red rojo roja rouge rot rosso vermelho rood красный 赤 fire flame fuego feu feuer hearts diamonds",
+    "#2470bf": "blue azul bleu blau blu blauw синий 青 water agua eau wasser sea river",
+    "#2e8b4c": "green verde vert grün groen зелёный 緑 nature forest wood grass leaf",
+    "#e6b400": "yellow amarillo amarilla jaune gelb giallo amarelo geel жёлтый 黄 gold light lightning electric",
+    "#e5791a": "orange naranja arancione laranja oranje оранжевый",
+    "#7f4bb3": "purple violet morado violeta lila viola roxo paars фиолетовый 紫",
+    "#db5c9a": "pink rosa rose roze розовый",
+    "#8a5a33": "brown marrón marron braun marrone bruin коричневый earth land tierra terre erde",
+    "#24272e": "black negro negra noir schwarz nero preto zwart чёрный 黒 dark shadow spades clubs",
+    "#858b94": "gray grey gris grau grigio cinza grijs серый neutral colorless",
+    "#cfc8b4": "white blanco blanca blanc weiß bianco branco wit белый 白",
+    "#93b53a": "meadow field plain plains",
+    "#4aaec9": "air wind ice aire luft",
+}
+_METALS = {"silver": "#858b94", "iron": "#555c68", "copper": "#b8622f", "bronze": "#8a5a33"}
+_NAMED_COLORS: Mapping[str, str] = {word: color for color, words in _COLORS.items() for word in _words_of(words)}
+"""Colors for words that bring a color to mind. CSS's own red and yellow are too harsh to print."""
 
 
 @dataclass(frozen=True)
@@ -104,56 +159,6 @@ class Column:
         return all(word in words for word in _words_of(self.header))
 
 
-def ems(text: str) -> float:
-    """About how wide a text is, erring on the wide side. The layout needs no more, since every box shrinks its text."""
-    if text.isascii():
-        return len(text) * (0.62 if len(text) < 6 or text.isupper() else 0.53)
-    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.57 for letter in text)
-
-
-def text_height(widths: Sequence[float], points: float, room: float) -> float:
-    """The height in mm of paragraphs that are `widths` ems long, when wrapped to `room` mm."""
-    em = points * MM_PER_POINT
-    return sum(math.ceil(width * em / (room * _FILLED)) or 1 for width in widths) * em * _LEADING
-
-
-PLAIN = "#46607f"
-_PALETTE = (
-    "#2470bf",
-    "#cf3b30",
-    "#2e8b4c",
-    "#e5791a",
-    "#7f4bb3",
-    "#14939b",
-    "#db5c9a",
-    "#8a5a33",
-    "#e6b400",
-    "#858b94",
-)
-_CODE = re.compile(r"#[0-9a-f]{6}|(rgb|hsl)a?\(.*\)", re.IGNORECASE)
-_BARE_CODE = re.compile(r"#[0-9a-f]{3}|#?[0-9a-f]{6}", re.IGNORECASE)
-_PALEST = 215
-
-_COLORS = {
-    "#cf3b30": "red rojo roja rouge rot rosso vermelho rood красный 赤 fire flame fuego feu feuer hearts diamonds",
-    "#2470bf": "blue azul bleu blau blu blauw синий 青 water agua eau wasser sea river",
-    "#2e8b4c": "green verde vert grün groen зелёный 緑 nature forest wood grass leaf",
-    "#e6b400": "yellow amarillo amarilla jaune gelb giallo amarelo geel жёлтый 黄 gold light lightning electric",
-    "#e5791a": "orange naranja arancione laranja oranje оранжевый",
-    "#7f4bb3": "purple violet morado violeta lila viola roxo paars фиолетовый 紫",
-    "#db5c9a": "pink rosa rose roze розовый",
-    "#8a5a33": "brown marrón marron braun marrone bruin коричневый earth land tierra terre erde",
-    "#24272e": "black negro negra noir schwarz nero preto zwart чёрный 黒 dark shadow spades clubs",
-    "#858b94": "gray grey gris grau grigio cinza grijs серый neutral colorless",
-    "#cfc8b4": "white blanco blanca blanc weiß bianco branco wit белый 白",
-    "#93b53a": "meadow field plain plains",
-    "#4aaec9": "air wind ice aire luft",
-}
-_METALS = {"silver": "#858b94", "iron": "#555c68", "copper": "#b8622f", "bronze": "#8a5a33"}
-_NAMED_COLORS: Mapping[str, str] = {word: color for color, words in _COLORS.items() for word in _words_of(words)}
-"""Colors for words that bring a color to mind. CSS's own red and yellow are too harsh to print."""
-
-
 class Accent(NamedTuple):
     """The color for each text of a column, which is the `card`'s or the `variant`'s."""
 
@@ -170,91 +175,6 @@ class Accent(NamedTuple):
     def adjusted(self) -> Mapping[str, str]:
         """The colors that differ from their code."""
         return {code: color for code, color in self.colors.items() if color[1:] != code.lstrip("#").lower()}
-
-
-def _stated_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
-    """The colors that a column states. A cell that names none stays plain, since any guess might be wrong."""
-    for column in columns:
-        if column.header_has(_COLOR) or _holds_codes(column):
-            colors = {value: color for value in column.values if (color := _color(value))}
-            if colors:
-                return Accent(owner, column, colors)
-    return None
-
-
-def _chosen_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
-    """A color for each value of the first column that has few enough."""
-    for column in columns:
-        # By the alphabet, so that sorting the table changes no card.
-        kinds = sorted({value.casefold() for value in column.values})
-        if 1 < len(kinds) <= len(_PALETTE) and not column.header_has(_COLOR):
-            named = {kind: _color_named(kind) for kind in kinds}
-            spare = (color for color in _PALETTE if color not in named.values())
-            colors = {kind: color or next(spare) for kind, color in named.items()}
-            return Accent(owner, column, {value: colors[value.casefold()] for value in column.values})
-    return None
-
-
-def kind_colors(kinds: Sequence[Card]) -> dict[str, str]:
-    """A color for each of a connector's kinds: its own `color`, one that its name brings to mind, or a spare one."""
-    colors: dict[str, str] = {}
-    for kind in kinds:
-        named = _color_named(kind.name.casefold())
-        if color := _color(kind.fields.get("color", "").strip()) or (named not in colors.values() and named):
-            colors[kind.name] = color
-    spare = cycle([color for color in _PALETTE if color not in colors.values()] or _PALETTE)
-    return {kind.name: colors.get(kind.name) or next(spare) for kind in kinds}
-
-
-def _accent_by_name(column: Column) -> Accent:
-    """A color for each name that depends on that name alone, so that a new token recolors no other."""
-
-    def color(name: str) -> str:
-        word = name.casefold()
-        own = _METALS.get(word) or _color_named(word) or _color_named(f"{word}s")
-        return own or _PALETTE[zlib.crc32(word.encode(errors="replace")) % len(_PALETTE)]
-
-    return Accent("card", column, {name: color(name) for name in column.values})
-
-
-def _holds_codes(column: Column) -> bool:
-    """Whether every cell is a color's code, which is for showing and not for reading."""
-    pattern = _BARE_CODE if column.header_has(_COLOR) else None
-    return all((_CODE.fullmatch(it) or (pattern and pattern.fullmatch(it))) and _color(it) for it in column.values)
-
-
-def _color_named(text: str) -> str | None:
-    suit = SYMBOL_ICONS.get(text.rstrip("\ufe0f"))
-    return _NAMED_COLORS.get(f"{suit}s" if suit else " ".join(_words_of(text)))
-
-
-def _color(text: str) -> str | None:
-    found = parse_color(_color_named(text) or (f"#{text.lstrip('#')}" if _BARE_CODE.fullmatch(text) else text))
-    if found is None:
-        return None
-    # Nearly white lines would vanish on the paper.
-    red, green, blue = (round(level * min(1, _PALEST / (min(found[0]) or 1))) for level in found[0])
-    return css_color((red, green, blue))
-
-
-_PICTURE = re.compile(r".+\.(png|jpe?g|svg|webp|gif|tiff?|bmp|avif|heic)", re.IGNORECASE)
-_NUMBER = re.compile(r".*\d.*|[A-Z]|\W+")
-_MOST_PICTURES = 4
-_MOST_KINDS = 3
-_MOST_TOKEN_NAMES = 200
-# The widest that a cell or header may be for a role, in ems.
-_STAT_EMS = 3.2
-_STAT_LABEL_EMS = 8.5
-_FACT_EMS = 13
-_LINE_EMS = 26
-
-_TURNS = {"top": 0, "north": 0, "right": 90, "east": 90, "bottom": 180, "south": 180, "left": 270, "west": 270}
-_LEAST_ROOM_MM = 29
-_HEX_TURNS = {
-    "hex": {"ne": 30, "e": 90, "se": 150, "sw": 210, "w": 270, "nw": 330},
-    "flat-hex": {"n": 0, "ne": 60, "se": 120, "s": 180, "sw": 240, "nw": 300},
-}
-_COMPASS = re.compile(r"(?:(n)orth|(s)outh)?_?(?:(e)ast|(w)est)?")
 
 
 class Edges(NamedTuple):
@@ -308,7 +228,7 @@ class _Unassigned:
 
     def take(self, suits: Callable[[Column], object], most: int | None = None) -> tuple[Column, ...]:
         taken = tuple(filter(suits, self.left))[:most]
-        self.left = [column for column in self.left if all(column is not it for it in taken)]
+        self.left = [column for column in self.left if all(column is not other for other in taken)]
         return taken
 
     def one(self, *choices: Callable[[Column], object]) -> Column | None:
@@ -324,25 +244,28 @@ def find_roles(game: Game, deck: Deck) -> Roles:
     every = (Column.of(key, header, rows, game.translate) for key, header in headers if key not in unprinted)
     columns = [column for column in every if column.values]
     pool = _Unassigned(columns)
-    title = pool.one(lambda it: it.key == "name")
-    pictures = pool.take(lambda it: it.key != "id" and _names_pictures(it), _MOST_PICTURES)
-    credits = pool.take(lambda it: (it.key == "id" or it.header_has(_CREDIT)) and it.widest <= _LINE_EMS)
+    title = pool.one(lambda column: column.key == "name")
+    pictures = pool.take(lambda column: column.key != "id" and _names_pictures(column), _MOST_PICTURES)
+    credits = pool.take(
+        lambda column: (column.key == "id" or column.header_has(_CREDIT)) and column.widest <= _LINE_EMS
+    )
     pool.take(_holds_codes)
     edges = _find_edges(pool.left, game, deck)
-    pool.take(lambda it: edges and it in edges.columns.values())
-    title = title or pool.one(lambda it: it.header_has(TITLE) and it.widest <= _LINE_EMS)
-    flavor = pool.one(lambda it: it.header_has(FLAVOR) and it.widest > _FACT_EMS)
-    kinds = pool.take(lambda it: _is_kind(it) and len(columns) > 1, _MOST_KINDS)
-    quiz = any(it.header_has(_QUESTION) for it in pool.left)
+    pool.take(lambda column: edges and column in edges.columns.values())
+    title = title or pool.one(lambda column: column.header_has(_TITLE) and column.widest <= _LINE_EMS)
+    flavor = pool.one(lambda column: column.header_has(_FLAVOR) and column.widest > _FACT_EMS)
+    kinds = pool.take(lambda column: _is_kind(column) and len(columns) > 1, _MOST_KINDS)
+    quiz = any(column.header_has(_QUESTION) for column in pool.left)
     title = title or pool.one(
-        lambda it: _is_title(it) and not (quiz and _is_answer(it)), lambda it: len(pool.left) == 1 and not flavor
+        lambda column: _is_title(column) and not (quiz and _is_answer(column)),
+        lambda column: len(pool.left) == 1 and not flavor,
     )
     # With no title, a quiz card starts with its question: a badge or a row of facts would put the answer above it.
-    asked = pool.take(lambda it: quiz and not title and (it.header_has(_QUESTION) or _is_answer(it)))
+    asked = pool.take(lambda column: quiz and not title and (column.header_has(_QUESTION) or _is_answer(column)))
     badge = pool.one(
-        lambda it: _is_stat(it) and it.header_has(_COST),
-        lambda it: _is_stat(it) and it.header_has(_WORTH),
-        lambda it: _is_stat(it) and sum(map(_is_stat, pool.left)) == 1,
+        lambda column: _is_stat(column) and column.header_has(_COST),
+        lambda column: _is_stat(column) and column.header_has(_WORTH),
+        lambda column: _is_stat(column) and sum(map(_is_stat, pool.left)) == 1,
     )
     stats = pool.take(_is_stat)
     prose = tuple(sorted((*asked, *pool.take(_is_prose)), key=columns.index))
@@ -382,6 +305,19 @@ def with_own_looks(roles: Roles, game: Game) -> Roles:
     )
 
 
+def ems(text: str) -> float:
+    """About how wide a text is, erring on the wide side. The layout needs no more, since every box shrinks its text."""
+    if text.isascii():
+        return len(text) * (0.62 if len(text) < 6 or text.isupper() else 0.53)
+    return sum(1 if unicodedata.east_asian_width(letter) in "WF" else 0.57 for letter in text)
+
+
+def text_height(widths: Sequence[float], points: float, room: float) -> float:
+    """The height in mm of paragraphs that are `widths` ems long, when wrapped to `room` mm."""
+    em = points * MM_PER_POINT
+    return sum(math.ceil(width * em / (room * _FILLED)) or 1 for width in widths) * em * _LEADING
+
+
 def tab_width(outline: Outline) -> float:
     """The width of an edge's tab."""
     return min(outline.size) * (0.5 if outline.kind == "rectangle" else 0.36)
@@ -392,7 +328,8 @@ def _variant_columns(deck: Deck) -> list[Column]:
     keys = [key for key in rows[0].fields if key not in ("name", "count", "id", *rows[0].hidden)] if rows else []
     names = Column("name", "name", tuple(row.name for row in rows))
     # A column that is known under two keys is printed once.
-    columns = {it.cells: it for it in reversed([names, *(Column.of(key, key, rows) for key in keys)]) if it.values}
+    every = [names, *(Column.of(key, key, rows) for key in keys)]
+    columns = {column.cells: column for column in reversed(every) if column.values}
     return list(reversed(columns.values()))
 
 
@@ -403,7 +340,7 @@ def _names_pictures(column: Column) -> bool:
 def _meant_for_back(columns: Sequence[Column], pictures: Sequence[Column]) -> Column | None:
     """A column called Back. One of text counts only beside a Front, since it could as well be a piece of armor."""
     paired = any(column.header_has({"front"}) for column in columns)
-    return next((column for column in (columns if paired else pictures) if column.header_has(BACK)), None)
+    return next((column for column in (columns if paired else pictures) if column.header_has(_BACK)), None)
 
 
 def _is_answer(column: Column) -> bool:
@@ -462,9 +399,11 @@ def _find_edges(columns: Sequence[Column], game: Game, deck: Deck) -> Edges | No
     found = {turns[column.key]: column for column in reversed(columns) if column.key in turns}
     opposite = any((turn + 180) % 360 in found for turn in found)
     cramped = min(deck.size) - 2 * deck.safe < _LEAST_ROOM_MM
-    if not opposite or cramped or any(it.widest > longest for it in found.values()):
+    if not opposite or cramped or any(column.widest > longest for column in found.values()):
         return None
-    accent = _chosen_accent("card", [Column("", "", tuple(cell for it in found.values() for cell in it.values))])
+    accent = _chosen_accent(
+        "card", [Column("", "", tuple(cell for column in found.values() for cell in column.values))]
+    )
     return Edges(dict(sorted(found.items())), accent.colors if accent else {})
 
 
@@ -476,5 +415,72 @@ def _edge_turns(columns: Sequence[Column], game: Game, deck: Deck) -> Mapping[st
     for connector in game.connectors:
         if connector.tile and [side.deck for side in connector.sides] == [deck.name] * len(turns):
             return dict(zip((side.column for side in connector.sides), turns.values(), strict=True))
-    spelled = {it.key: "".join(found.groups("")) for it in columns if (found := _COMPASS.fullmatch(it.key))}
+    spelled = {column.key: "".join(found.groups("")) for column in columns if (found := _COMPASS.fullmatch(column.key))}
     return {**turns, **{key: turns[short] for key, short in spelled.items() if short in turns}}
+
+
+def _stated_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
+    """The colors that a column states. A cell that names none stays plain, since any guess might be wrong."""
+    for column in columns:
+        if column.header_has(_COLOR) or _holds_codes(column):
+            colors = {value: color for value in column.values if (color := _color(value))}
+            if colors:
+                return Accent(owner, column, colors)
+    return None
+
+
+def _chosen_accent(owner: str, columns: Sequence[Column]) -> Accent | None:
+    """A color for each value of the first column that has few enough."""
+    for column in columns:
+        # By the alphabet, so that sorting the table changes no card.
+        kinds = sorted({value.casefold() for value in column.values})
+        if 1 < len(kinds) <= len(_PALETTE) and not column.header_has(_COLOR):
+            named = {kind: _color_named(kind) for kind in kinds}
+            spare = (color for color in _PALETTE if color not in named.values())
+            colors = {kind: color or next(spare) for kind, color in named.items()}
+            return Accent(owner, column, {value: colors[value.casefold()] for value in column.values})
+    return None
+
+
+def kind_colors(kinds: Sequence[Card]) -> dict[str, str]:
+    """A color for each of a connector's kinds: its own `color`, one that its name brings to mind, or a spare one."""
+    colors: dict[str, str] = {}
+    for kind in kinds:
+        named = _color_named(kind.name.casefold())
+        if color := _color(kind.fields.get("color", "").strip()) or (named not in colors.values() and named):
+            colors[kind.name] = color
+    spare = cycle([color for color in _PALETTE if color not in colors.values()] or _PALETTE)
+    return {kind.name: colors.get(kind.name) or next(spare) for kind in kinds}
+
+
+def _accent_by_name(column: Column) -> Accent:
+    """A color for each name that depends on that name alone, so that a new token recolors no other."""
+
+    def color(name: str) -> str:
+        word = name.casefold()
+        own = _METALS.get(word) or _color_named(word) or _color_named(f"{word}s")
+        return own or _PALETTE[zlib.crc32(word.encode(errors="replace")) % len(_PALETTE)]
+
+    return Accent("card", column, {name: color(name) for name in column.values})
+
+
+def _holds_codes(column: Column) -> bool:
+    """Whether every cell is a color's code, which is for showing and not for reading."""
+    pattern = _BARE_CODE if column.header_has(_COLOR) else None
+    return all(
+        (_CODE.fullmatch(cell) or (pattern and pattern.fullmatch(cell))) and _color(cell) for cell in column.values
+    )
+
+
+def _color_named(text: str) -> str | None:
+    suit = SYMBOL_ICONS.get(text.rstrip("\ufe0f"))
+    return _NAMED_COLORS.get(f"{suit}s" if suit else " ".join(_words_of(text)))
+
+
+def _color(text: str) -> str | None:
+    found = parse_color(_color_named(text) or (f"#{text.lstrip('#')}" if _BARE_CODE.fullmatch(text) else text))
+    if found is None:
+        return None
+    # Nearly white lines would vanish on the paper.
+    red, green, blue = (round(level * min(1, _PALEST / (min(found[0]) or 1))) for level in found[0])
+    return css_color((red, green, blue))

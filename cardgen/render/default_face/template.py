@@ -1,6 +1,5 @@
 """Writes a deck's default face as a template, and draws cards with it."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -15,9 +14,8 @@ from cardgen.diagnostics import Diagnostic, Problem, listed, quoted, warning
 from cardgen.files import shown
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, parse_whole
-from cardgen.render.default_face.centered import has_room_for_labels, is_centered, lay_out_centered
-from cardgen.render.default_face.layout import Passage, lay_out
-from cardgen.render.default_face.roles import PLAIN, Column, Roles, ems, find_roles, tab_width, with_own_looks
+from cardgen.render.default_face.layout import Passage, has_room_for_name, lay_out
+from cardgen.render.default_face.roles import PLAIN, Column, Roles, ems, find_roles, tab_width
 from cardgen.render.default_face.tile import lay_out_tile, tile_connector
 from cardgen.render.face import Face
 from cardgen.render.resources import Resources
@@ -71,12 +69,12 @@ class DefaultFaceRenderer:
         if not problem.lost:
             return problem
         found, letters = replace(problem.diagnostic, hint=_CUT_HINT), _letters(problem.text)
-        present = [it for it in self._passages if card.fields.get(it.column.key, "").strip()]
-        if not present or not all(_letters(card.fields[it.column.key]) in letters for it in present):
+        present = [passage for passage in self._passages if card.fields.get(passage.column.key, "").strip()]
+        if not present or not all(_letters(card.fields[passage.column.key]) in letters for passage in present):
             return problem._replace(diagnostic=found)
         cut, *gone = _last_passages(present, card, _printed_length(problem.lost))
         if gone:
-            headers = listed([quoted(it.column.header) for it in gone], most=30)
+            headers = listed([quoted(passage.column.header) for passage in gone], most=30)
             found = replace(found, message=f"{found.message}, with all of {headers}")
         return problem._replace(diagnostic=found, text=card.fields[cut.column.key])
 
@@ -90,12 +88,7 @@ def default_face(game: Game, deck: Deck) -> DefaultFace:
         return DefaultFace(_generator("tile.jinja").render(tile._asdict(), middle=middle, styled=styled), (), ())
     roles = find_roles(game, deck)
     footer = _footer(game, deck, roles)
-    if is_centered(deck):
-        layout = lay_out_centered(with_own_looks(roles, game), deck, sum(footer.values()))
-    else:
-        # A box's corner must stay inside the safe zone's rounded one.
-        margin = deck.safe + max(0, deck.outline.corner - deck.safe) * (1 - math.sqrt(0.5))
-        layout = lay_out(roles, deck.size, margin, sum(footer.values()))
+    layout = lay_out(roles, game, deck, sum(footer.values()))
     source = _generator("face.jinja").render(
         layout=layout,
         roles=layout.roles,
@@ -117,7 +110,7 @@ def default_face(game: Game, deck: Deck) -> DefaultFace:
 def _tile_line(game: Game, deck: Deck, key: str) -> str:
     """The expression for one column in the middle of a tile. A bare number gets its header."""
     cell = f"card[{_literal(key)}]"
-    if key != "name" and all(parse_whole(it.fields[key] or "0") is not None for it in deck.in_play):
+    if key != "name" and all(parse_whole(card.fields[key] or "0") is not None for card in deck.in_play):
         return f"{cell} and {_literal(game.translate(deck.table.headers[key]) + ' ')} ~ {cell}"
     return cell
 
@@ -144,7 +137,7 @@ def _generator(name: str) -> Template:
 
 def _footer(game: Game, deck: Deck, roles: Roles) -> dict[str, float]:
     """The width in ems of each expression in the small print. Cards with no backs are sorted into decks by it."""
-    named = len(game.decks) > 1 and (not is_centered(deck) or (deck.piece == "card" and has_room_for_labels(deck)))
+    named = len(game.decks) > 1 and has_room_for_name(deck)
     name = game.translate(deck.name)
     parts = {"deck.name" if name == deck.name else _literal(name): ems(name)} if named else {}
     parts |= {_cell(column, "variant"): column.widest for column in roles.variant}
@@ -158,7 +151,7 @@ def _cell(column: Column, owner: str = "card") -> str:
 
 def _literal(text: str) -> str:
     """A Jinja string that nothing in the text can end, or turn into code."""
-    plain = (it if it.isprintable() and it not in '"\\{}<>' else f"\\U{ord(it):08x}" for it in text)
+    plain = (char if char.isprintable() and char not in '"\\{}<>' else f"\\U{ord(char):08x}" for char in text)
     return f'"{"".join(plain)}"'
 
 

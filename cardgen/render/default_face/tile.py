@@ -47,8 +47,8 @@ class TileLayout(NamedTuple):
 
 def tile_connector(game: Game, deck: Deck) -> Connector | None:
     """The connector that makes this deck's cards tiles, if they have its shape."""
-    tiles = (it for it in game.connectors if it.tile and it.columns[0].deck == deck.name)
-    return next((it for it in tiles if it.suits(deck.outline)), None)
+    tiles = (connector for connector in game.connectors if connector.tile and connector.columns[0].deck == deck.name)
+    return next((tile for tile in tiles if tile.suits(deck.outline)), None)
 
 
 def lay_out_tile(game: Game, deck: Deck, connector: Connector) -> TileLayout:
@@ -58,19 +58,21 @@ def lay_out_tile(game: Game, deck: Deck, connector: Connector) -> TileLayout:
     radius, symbol = depth * 0.38, depth * 0.28
     has_room = deck.safe + _LABEL_HEIGHT + symbol < depth - radius and not connector.ports
     colors, icons, looks = kind_colors(connector.kinds), _kind_icons(game, connector), {}
-    named = has_room and all(ems(it.name) * _SMALLEST_EM < label.width for it in connector.kinds)
+    named = has_room and all(ems(kind.name) * _SMALLEST_EM < label.width for kind in connector.kinds)
     for name, color in colors.items():
         red, green, blue = (parse_color(color) or ((0, 0, 0), 1))[0]
         ink = "#23283a" if 0.3 * red + 0.6 * green + 0.1 * blue > _PALE else "#ffffff"
         looks[name] = KindLook(color, ink, icons[name], named and bool(icons[name]))
-    drawn = {"id", "name", "count", *(it.column for it in connector.columns)}
-    middle = [key for key in deck.table.headers if key not in drawn and not any(key in it.hidden for it in deck.cards)]
+    drawn = {"id", "name", "count", *(side.column for side in connector.columns)}
+    middle = [
+        key for key in deck.table.headers if key not in drawn and not any(key in card.hidden for card in deck.cards)
+    ]
     # A name is no part of the game, so it is left off where it would be cut or hide a path.
-    if "name" in deck.table.headers and not connector.ports and all(_fits(it.name, radius) for it in deck.in_play):
+    if "name" in deck.table.headers and not connector.ports and all(_fits(card.name, radius) for card in deck.in_play):
         middle.insert(0, "name")
     road = side / (connector.ports + 1) / 5.5
     return TileLayout(
-        looks, [it.column for it in connector.sides], connector.ports, symbol, label, road, radius, middle
+        looks, [side.column for side in connector.sides], connector.ports, symbol, label, road, radius, middle
     )
 
 
@@ -86,9 +88,9 @@ def _kind_icons(game: Game, connector: Connector) -> dict[str, str]:
     for kind in connector.kinds:
         word = kind.name.casefold()
         near = [word] * (word in known) + [icon for icon, words in _ICONS.items() if word in words.split()]
-        own = kind.fields.get("icon", "").strip() or next((it for it in near if it not in icons.values()), "")
+        own = kind.fields.get("icon", "").strip() or next((icon for icon in near if icon not in icons.values()), "")
         if own or len(word) <= 2:
             icons[kind.name] = own
-    spare = [it for it in _SYMBOLS if it not in icons.values()] or list(_SYMBOLS)
+    spare = [icon for icon in _SYMBOLS if icon not in icons.values()] or list(_SYMBOLS)
     rest = [kind.name for kind in connector.kinds if kind.name not in icons]
     return icons | {name: spare[index % len(spare)] for index, name in enumerate(rest)}

@@ -16,44 +16,7 @@ from cardgen.svg.parse import EmbeddedPictures, decode_svg
 from cardgen.svg.tree import Nodes
 from cardgen.units import Rect
 
-_ICON_KINDS = (".svg", ".png", ".jpg", ".jpeg", ".webp")
-
-
-def _find_icon(
-    name: str, folder: Path | None, files: GameFiles, list_icons: Callable[[Path | None], dict[str, Path]]
-) -> Path:
-    """`folder` holds the game's own icons, if it has any. `list_icons` is a cached `_icon_files`. Raises Fault."""
-    own, built_in = list_icons(folder), list_icons(bundled.ICONS)
-    files.seen.add(folder or files.folder / "icons")
-    key = _icon_key(name)
-    if folder and (key in own or "/" in name or "\\" in name):
-        kind = "" if key in own or name.lower().endswith(_ICON_KINDS) else ".svg"
-        return files.find(own[key].name if key in own else name + kind, None, folder)
-    if key in built_in:
-        return built_in[key]
-    match = nearest(key, [*own, *built_in])
-    where = shown(folder or files.folder / "icons")
-    hint = f'did you mean "{match}"?' if match else f"put {quoted(name + '.svg')} in {where}"
-    raise Fault(error("unknown-icon", f"there is no icon {quoted(name)}", hint, None))
-
-
-def icon_names(folder: Path | None) -> set[str]:
-    """The names of a game's icons and the built-in ones."""
-    return {*_icon_files(folder), *_icon_files(bundled.ICONS)}
-
-
-def _icon_key(name: str) -> str:
-    word = name.lower()
-    return re.sub(r"[\s_]+", "-", word.rpartition(".")[0] if word.endswith(_ICON_KINDS) else word)
-
-
-def _icon_files(folder: Path | None) -> dict[str, Path]:
-    """By name. Of two kinds of one icon, the SVG sorts last and wins."""
-    try:
-        files = sorted(folder.iterdir(), key=lambda file: (file.suffix.lower() == ".svg", file)) if folder else []
-    except OSError:
-        return {}
-    return {_icon_key(file.name): file for file in files if file.suffix.lower() in _ICON_KINDS}
+_ICON_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp")
 
 
 class SvgFile(NamedTuple):
@@ -101,14 +64,24 @@ class ImageLoader:
                 data = b""
             return self._read(partial(bytes, data), None, base)
         name = re.sub(r"^file:(//(localhost)?)?(/(?=[A-Za-z]:))?", "", link)
-        candidates = [(folder, it) for folder in (base, self._files.folder) for it in (name, unquote(name))]
-        found = (it for it in candidates if is_remote(it[1]) or os.path.isfile(it[0] / it[1]))  # noqa: PTH113
+        candidates = [(folder, file) for folder in (base, self._files.folder) for file in (name, unquote(name))]
+        found = ((at, file) for at, file in candidates if is_remote(file) or os.path.isfile(at / file))  # noqa: PTH113
         folder, name = next(found, candidates[1])
         return self._file(self._files.find(name, None, folder))
 
     def icon(self, name: str) -> Raster | SvgFile:
         """The game's own icon of this name, or else the built-in one."""
-        return self._file(_find_icon(name, self._icons, self._files, self._list_icons))
+        folder, key = self._icons, _icon_key(name)
+        own, built_in = self._list_icons(folder), self._list_icons(bundled.ICONS)
+        self._files.seen.add(where := folder or self._files.folder / "icons")
+        if folder and (key in own or "/" in name or "\\" in name):
+            suffix = "" if key in own or name.lower().endswith(_ICON_SUFFIXES) else ".svg"
+            return self._file(self._files.find(own[key].name if key in own else name + suffix, None, folder))
+        if key in built_in:
+            return self._file(built_in[key])
+        match = nearest(key, [*own, *built_in])
+        hint = f'did you mean "{match}"?' if match else f"put {quoted(name + '.svg')} in {shown(where)}"
+        raise Fault(error("unknown-icon", f"there is no icon {quoted(name)}", hint, None))
 
     def _file(self, path: Path) -> Raster | SvgFile:
         read = partial(self._files.read, path, None, limits.BINARY_FILE_BYTES)
@@ -129,3 +102,22 @@ class ImageLoader:
         except ValueError:
             message = f"{what} is damaged, or is not a picture"
             raise Fault(error("bad-picture", message, "save it again as PNG, JPEG or SVG", None)) from None
+
+
+def icon_names(folder: Path | None) -> set[str]:
+    """The names of a game's icons and the built-in ones."""
+    return {*_icon_files(folder), *_icon_files(bundled.ICONS)}
+
+
+def _icon_key(name: str) -> str:
+    word = name.lower()
+    return re.sub(r"[\s_]+", "-", word.rpartition(".")[0] if word.endswith(_ICON_SUFFIXES) else word)
+
+
+def _icon_files(folder: Path | None) -> dict[str, Path]:
+    """By name. Of two formats of one icon, the SVG sorts last and wins."""
+    try:
+        files = sorted(folder.iterdir(), key=lambda file: (file.suffix.lower() == ".svg", file)) if folder else []
+    except OSError:
+        return {}
+    return {_icon_key(file.name): file for file in files if file.suffix.lower() in _ICON_SUFFIXES}

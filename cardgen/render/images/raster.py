@@ -35,7 +35,7 @@ _ONE_HUGE_PICTURE = Lock()
 _QUIET = Lock()
 """Threads that silence Pillow at the same time would restore one another's filters."""
 _LARGEST_CORNER = 0.25
-"""A see-through corner that is longer than this share of the shorter side is a part of the design."""
+"""A transparent corner that is longer than this share of the shorter side is a part of the design."""
 
 
 class PictureTooLarge(ValueError):
@@ -97,7 +97,7 @@ class Raster:
         pixels = self.pixels_for(printed_width, dpi)
         with self._opened() as (data, image):
             if not self._is_ready(image, pixels, ("RGB", "RGBA", "L")):
-                data = self._packed(self._convert(image, pixels))
+                data = self._encoded(self._convert(image, pixels))
         return f"data:image/{'jpeg' if self.photograph else 'png'};base64,{base64.b64encode(data).decode()}"
 
     def for_pdf(self, pixels: int) -> tuple[bytes, bytes]:
@@ -109,8 +109,8 @@ class Raster:
                 return data, b""
             whole = self._convert(image, pixels)
             mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-            colors = data if ready else self._packed(whole if whole.mode == mode else whole.convert(mode))
-            return colors, b"" if whole.mode == "RGB" or _is_solid(whole) else self._packed(whole.getchannel("A"))
+            colors = data if ready else self._encoded(whole if whole.mode == mode else whole.convert(mode))
+            return colors, b"" if whole.mode == "RGB" or _is_solid(whole) else self._encoded(whole.getchannel("A"))
 
     def has_data(self, data: bytes) -> bool:
         """Whether this is its own file."""
@@ -138,7 +138,7 @@ class Raster:
         plain = image.format in ("PNG", "JPEG") and image.mode in modes and "icc_profile" not in image.info
         return plain and pixels == self.width and not any(self.margin) and not self.turned
 
-    def _packed(self, image: "Image") -> bytes:
+    def _encoded(self, image: "Image") -> bytes:
         image.save(file := io.BytesIO(), "jpeg" if self.photograph else "png", quality=90, icc_profile=None)
         return file.getvalue()
 
@@ -231,7 +231,7 @@ def _in_srgb(image: "Image") -> "Image":
 
 
 def _with_square_corners(image: "Image") -> "Image":
-    """The picture with its see-through, rounded corners filled: each row's first solid pixel goes on to the edge."""
+    """The picture with its transparent, rounded corners filled: each row's first solid pixel goes on to the edge."""
     reach = int(min(image.size) * _LARGEST_CORNER)
     for _ in range(4 if image.mode == "RGBA" and reach else 0):
         solid = image.crop((0, 0, reach, reach)).getchannel("A").point(lambda alpha: alpha > 250).tobytes()

@@ -66,9 +66,9 @@ class Budget:
 
         A list that holds another twice pays twice.
         """
-        if isinstance(value, str | bytes):
+        if isinstance(value, (str, bytes)):
             self.spend(len(value))
-        elif isinstance(value, list | tuple | dict):
+        elif isinstance(value, (list, tuple, dict)):
             self.spend(8 * len(value))
             self.check_time()
             for item in value.items() if isinstance(value, dict) else value:
@@ -103,7 +103,7 @@ class Budget:
         subject = getattr(getattr(method, "__wrapped__", method), "__self__", "")
         self._check_length(name, subject)
         if name in _GROWING:
-            args = tuple(list(it) if isinstance(it, Iterator) else it for it in args)
+            args = tuple(list(arg) if isinstance(arg, Iterator) else arg for arg in args)
             self._check_growth(name, subject, (*args, *keyword_values))
         return args
 
@@ -118,7 +118,7 @@ class Budget:
                 args = (args[0], self.charge_each(args[1]), *args[2:])
             if name in _GROWING:
                 if type(args[subject]) is not float:
-                    args = tuple(list(self.charge_each(it)) if isinstance(it, Iterator) else it for it in args)
+                    args = tuple(list(self.charge_each(arg)) if isinstance(arg, Iterator) else arg for arg in args)
                 self._check_growth(name, args[subject], (*args[subject + 1 :], *kwargs.values()))
             result = function(*args, **kwargs)
             return (
@@ -143,7 +143,9 @@ class Budget:
         """Refuse a filter or method that would pad, repeat or multiply its subject past the limit."""
         if name in ("format", "format_map") and _may_overflow(str(subject)):
             self._check_room(limits.TEMPLATE_OUTPUT_CHARACTERS + 1)
-        sizes = [abs(it) if isinstance(it, int) else len(str(it)) if isinstance(it, Sized) else 1 for it in arguments]
+        sizes = [
+            abs(arg) if isinstance(arg, int) else len(str(arg)) if isinstance(arg, Sized) else 1 for arg in arguments
+        ]
         if name == "round" and max(sizes, default=0) > _MOST_BITS:
             raise OverflowError("too many decimal places")
         if name in ("center", "ljust", "rjust", "zfill"):
@@ -154,6 +156,6 @@ class Budget:
             self._check_room((len(subject) if isinstance(subject, Sized) else 1) * max(sizes, default=1))
 
 
-def _may_overflow(form: str) -> bool:
-    """Whether a format may ask for a huge field. One that is too long to search quickly is taken to."""
-    return len(form) > limits.TEXT_CHARACTERS or _HUGE_FIELD.search(form) is not None
+def _may_overflow(pattern: str) -> bool:
+    """Whether a format may ask for a huge field. One that is too long to search quickly is assumed to."""
+    return len(pattern) > limits.TEXT_CHARACTERS or _HUGE_FIELD.search(pattern) is not None

@@ -86,7 +86,7 @@ class Draw:
         """The triangle from the piece's middle to a side, or to a part of it, going on for `overrun` past the edge."""
         (x, y), zoom = self._outline.center, 1 + 2 * _number("overrun", overrun) / min(self._outline.size)
         ends = (self.edge(side, _number(name, at)) for name, at in (("start", start), ("end", end)))
-        corners = "".join(f"L{_format(x + (it.x - x) * zoom, y + (it.y - y) * zoom)}" for it in ends)
+        corners = "".join(f"L{_format(x + (corner.x - x) * zoom, y + (corner.y - y) * zoom)}" for corner in ends)
         return _path([f"M{_format(x, y)}{corners}Z"], fill=None)
 
     def port(self, number: int, ports: int = 2, inset: float = 0) -> DrawnPoint:
@@ -101,7 +101,9 @@ class Draw:
         a, b = self.port(start, ports), self.port(end, ports)
         pull = math.hypot(a.x - b.x, a.y - b.y) * (_U_TURN_PULL if a.angle == b.angle else _BEND_PULL)
         insets = (-_number("overrun", overrun), pull)
-        (before, first), (after, second) = ([self.port(it, ports, inset) for inset in insets] for it in (start, end))
+        (before, first), (after, second) = (
+            [self.port(port, ports, inset) for inset in insets] for port in (start, end)
+        )
         return _path([f"M{before}L{a}C{first} {second} {b}L{after}"])
 
     def cell(self, column: int, row: int) -> DrawnPoint:

@@ -1,5 +1,6 @@
 """Turns what went wrong in a template into a diagnostic in a designer's words."""
 
+import inspect
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -10,7 +11,7 @@ from jinja2.exceptions import SecurityError
 from cardgen.diagnostics import Diagnostic, Problem, Span, error, listed, nearest, quoted, suggest, warning
 from cardgen.render.template.budget import BudgetExceeded
 from cardgen.render.template.draw import Draw
-from cardgen.render.template.functions import BadArgument, TemplateFunctions
+from cardgen.render.template.functions import BadArgument, TemplateFunctions, text_call
 from cardgen.render.template.sandbox import NO_OWNER, TextAsNumber
 from cardgen.render.template.variables import Variables
 
@@ -64,8 +65,9 @@ def syntax_failure(failure: TemplateSyntaxError, file: str, filters: Iterable[st
 
 def run_failure(failure: BaseException, at: Span | None) -> Problem:
     """The problem for an exception that a running template raised."""
-    # Python names a method with its class, but a template knows it as text() or draw.grid().
-    message = str(failure).replace(f"{TemplateFunctions.__name__}.", "").replace(f"{Draw.__name__}.", "draw.")[:300]
+    # Python's messages have our names for the functions that a template knows as text(), icon() or draw.grid().
+    message = str(failure).replace(f"{TemplateFunctions.__name__}.", "").replace(f"{Draw.__name__}.", "draw.")
+    message = message.replace(f"{text_call.__name__}()", "text()")[:300]
     if isinstance(failure, BudgetExceeded):
         return Problem(error("over-limit", f"the template {failure}", "look for a loop that runs away", at))
     if isinstance(failure, MemoryError):
@@ -83,8 +85,9 @@ def run_failure(failure: BaseException, at: Span | None) -> Problem:
     mixed_up = isinstance(failure, TextAsNumber) or ("str" in message and isinstance(failure, TypeError))
     hint = _TEXT_AS_NUMBER if mixed_up else "correct this expression"
     if keyword := re.match(r"(text|icon|image)\(\) got an unexpected keyword argument '(\w+)'", message):
-        code = getattr(TemplateFunctions, keyword[1]).__code__
-        hint = suggest(keyword[2], code.co_varnames[2 : code.co_argcount + code.co_kwonlyargcount])
+        function = text_call if keyword[1] == "text" else getattr(TemplateFunctions, keyword[1])
+        names = list(inspect.signature(function).parameters)
+        hint = suggest(keyword[2], names[names.index("x") :])
     elif "required positional" in message:
         message, hint = message.replace(" required positional", ""), "add it to the call"
     return Problem(error("template-error", message, hint, at))

@@ -6,7 +6,7 @@ A function draws nothing itself: it records the call, and leaves a numbered slot
 import math
 import operator
 from collections.abc import Callable, Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from types import NoneType
 from typing import Any, NamedTuple, TypeVar
 
@@ -72,7 +72,7 @@ class TextCall(NamedTuple):
     paragraph_spacing: float = 0
     lists: bool = False
     emphasis: tuple[Emphasis, ...] = ()
-    """That of the workbook's cells in it, counted in its trimmed text."""
+    """The bold and italic words of workbook cells in it, as positions in its trimmed text."""
 
     @property
     def look(self) -> tuple[object, ...]:
@@ -106,42 +106,15 @@ class TemplateFunctions:
     def __init__(self, record: Callable[[DrawCall], int], emphasis: Callable[[str], tuple[Emphasis, ...]]) -> None:
         self._record, self._emphasis = record, emphasis
 
-    def text(
-        self,
-        value: Any,
-        x: Any,
-        y: Any,
-        width: Any,
-        height: Any,
-        size: Any = 9,
-        *,
-        min_size: Any = None,
-        font: Any = "",
-        weight: Any = None,
-        italic: Any = False,
-        fill: Any = "",
-        align: Any = None,
-        valign: Any = "top",
-        line_height: Any = 1.2,
-        markup: Any = False,
-        letter_spacing: Any = 0,
-        overflow: Any = "error",
-        hyphenate: Any = False,
-        lang: Any = "",
-        features: Any = "",
-        paragraph_spacing: Any = 0,
-        lists: Any = False,
-    ) -> Markup:
-        words = _words(value)
-        given = (x, y, width, height, size, min_size, font, weight, italic, fill, align, valign, line_height, markup)
-        more = (letter_spacing, overflow, hyphenate, lang, features, paragraph_spacing, lists)
-        blank = _checked_once(_blank_text_call, *given, *more)
+    def text(self, value: Any, *args: Any, **kwargs: Any) -> Markup:
+        words, blank = _words(value), _checked_once(text_call, "", *args, **kwargs)
         return self._slot(blank.with_text(words, self._emphasis(words.strip()) if blank.markup else ()))
 
     def markup(self, value: Any) -> Markup:
         """A `<tspan>` whose text is read as markup where it is set."""
         text = _words(value).strip()
-        emphasis = " ".join(f"{it.start}-{it.end}{'b' * it.bold}{'i' * it.italic}" for it in self._emphasis(text))
+        spans = self._emphasis(text)
+        emphasis = " ".join(f"{start}-{end}{'b' * bold}{'i' * italic}" for start, end, bold, italic in spans)
         return Markup(f'{_MARKUP_START}{emphasis}">{{}}</tspan>').format(as_xml_text(text))
 
     def icon(self, name: Any, x: Any, y: Any, size: Any, *, fill: Any = "") -> Markup:
@@ -155,7 +128,7 @@ class TemplateFunctions:
         number = self._record(call)
         if number >= limits.TEMPLATE_CALLS:
             raise BudgetExceeded(f"draws more than the limit of {limits.TEMPLATE_CALLS:,} texts and pictures a card")
-        return _slot_markup(number)
+        return Markup(f'{_SLOT_START}n="{number}"/>')
 
 
 def cell_filters(not_a_number: Callable[[str], None]) -> dict[str, Callable[..., Any]]:
@@ -180,43 +153,46 @@ def cell_filters(not_a_number: Callable[[str], None]) -> dict[str, Callable[...,
     return {"int": checked(do_int), "float": checked(do_float), "flag": lambda value: _flag("a flag", value)}
 
 
-def _checked_once(read: Callable[..., _Call], *arguments: Any) -> _Call:
-    """Most calls have the same plain arguments on card after card, and those are checked only once."""
-    call: _Call = (_remembered if _PLAIN_TYPES.issuperset(map(type, arguments)) else operator.call)(read, *arguments)
+def _checked_once(check: Callable[..., _Call], /, *args: Any, **kwargs: Any) -> _Call:
+    """Call `check`. Most calls have the same plain arguments on card after card, and their result is cached."""
+    plain = _PLAIN_TYPES.issuperset(map(type, (*args, *kwargs.values())))
+    call: _Call = (_cached_call if plain else operator.call)(check, *args, **kwargs)
     return call
 
 
-_remembered: Callable[..., Any] = lru_cache(maxsize=1024, typed=True)(operator.call)
+_cached_call: Callable[..., Any] = lru_cache(maxsize=1024, typed=True)(operator.call)
 
 
-def _blank_text_call(
+def text_call(
+    value: Any,
     x: Any,
     y: Any,
     width: Any,
     height: Any,
-    size: Any,
-    min_size: Any,
-    font: Any,
-    weight: Any,
-    italic: Any,
-    fill: Any,
-    align: Any,
-    valign: Any,
-    line_height: Any,
-    markup: Any,
-    letter_spacing: Any,
-    overflow: Any,
-    hyphenate: Any,
-    lang: Any,
-    features: Any,
-    paragraph_spacing: Any,
-    lists: Any,
+    size: Any = 9,
+    *,
+    min_size: Any = None,
+    font: Any = "",
+    weight: Any = None,
+    italic: Any = False,
+    fill: Any = "",
+    align: Any = None,
+    valign: Any = "top",
+    line_height: Any = 1.2,
+    markup: Any = False,
+    letter_spacing: Any = 0,
+    overflow: Any = "error",
+    hyphenate: Any = False,
+    lang: Any = "",
+    features: Any = "",
+    paragraph_spacing: Any = 0,
+    lists: Any = False,
 ) -> TextCall:
-    """A call with no text, from the other arguments of `text` in their order."""
+    """Check the arguments of `text()`. Raises BadArgument."""
     points = _positive("size", size)
     side = "" if align is None else _choice("align", align, list(_ALIGNS))
     return TextCall(
-        "",
+        value,
         _box(x, y, width, height),
         points,
         min(points, MIN_POINTS if min_size is None else _positive("min_size", min_size)),
@@ -242,11 +218,6 @@ def _blank_text_call(
 def _icon_call(name: Any, x: Any, y: Any, size: Any, fill: Any) -> ImageCall:
     side = _positive("size", size)
     return ImageCall(as_plain_text(name).strip(), _box(x, y, side, side), "contain", True, as_plain_text(fill))
-
-
-@cache
-def _slot_markup(number: int) -> Markup:
-    return Markup(f'{_SLOT_START}n="{number}"/>')
 
 
 def _words(value: Any) -> str:

@@ -26,7 +26,9 @@ def source_cells(
     suspects = sorted(dict.fromkeys(cell for cell in cells if may_be_at_fault(cell, problem)), key=len, reverse=True)
     for cell in suspects[:_MOST_TRIED]:
         marked = {
-            name: Variables(name, {key: cell.rstrip() + _MARK if it == cell else it for key, it in row.fields.items()})
+            name: Variables(
+                name, {key: cell.rstrip() + _MARK if text == cell else text for key, text in row.fields.items()}
+            )
             for name, row in rows.items()
         }
         if _is_marked(bare_letters(problem.text), bare_letters(cell), run({**variables, **marked})):

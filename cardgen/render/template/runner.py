@@ -1,15 +1,17 @@
-"""Compiles and runs templates: from a file and variables to SVG text and the text(), icon() and image() calls in it."""
+"""Loads and runs templates: from a file and variables to SVG text and the text(), icon() and image() calls in it."""
 
 import html
 import re
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from jinja2 import Template, TemplateNotFound, TemplateSyntaxError, UndefinedError, nodes
+from jinja2.runtime import Context
+from jinja2.utils import missing
 
 from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Fault, Problem, Span, error, has_errors, quoted, warning
@@ -18,7 +20,7 @@ from cardgen.model.game import Game
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.errors import not_a_number, run_failure, syntax_failure, unknown_name
 from cardgen.render.template.functions import DrawCall, TemplateFunctions, cell_filters
-from cardgen.render.template.sandbox import Reads, Sandbox, unchanged
+from cardgen.render.template.sandbox import Sandbox
 from cardgen.render.template.source_map import TemplateLine, current_line, line_of_error, trace_marker, traced_lines
 from cardgen.render.template.variables import Variables, as_plain_text
 from cardgen.render.text.markup import Emphasis, find_emphasis
@@ -26,99 +28,17 @@ from cardgen.svg.parse import EmbeddedPictures, decode_svg
 
 _TAG = r"</?(?:svg:)?(?:tspan|flowSpan|flowPara)\b[^<>]*>"
 _TAGS = re.compile(_TAG)
-_PARTED_BRACES = re.compile(rf"(\{{)((?:{_TAG}){{1,8}})([{{%])|([%}}])((?:{_TAG}){{1,8}})(\}})")
+_SPLIT_BRACES = re.compile(rf"(\{{)((?:{_TAG}){{1,8}})([{{%])|([%}}])((?:{_TAG}){{1,8}})(\}})")
 _JINJA = re.compile(r"\{\{[^{]{0,20000}?\}\}|\{%[^{]{0,20000}?%\}")
 _LITERAL = re.compile(r""""[^"]*"|'[^']*'""")
 _ENCODED_LINK = re.compile(r"""(href=["'])([^"'<>]*%7B%7B[^"'<>]*)""", re.IGNORECASE)
 _LOST_MINUS = re.compile(r"(?<=[^\s>}])\{\{-([\w(.][^{}]{0,80}?)(?<!-)\}\}")
 """Jinja reads `{{-` as "drop the space before". With no space there to drop, a minus was meant."""
-_OWN_LINKS = re.compile(r"""\s(?:sodipodi:absref|inkscape:export-filename)="[^"\n]*\"""")
-
-
-class _TemplateLoader:
-    """Gives the compiled template of a file, also for imports and includes. Its methods raise Fault.
-
-    If `tracing`, each line that a template writes starts with a marker of where it came from.
-    """
-
-    def __init__(self, sandbox: Sandbox, files: GameFiles, embedded: EmbeddedPictures, tracing: bool) -> None:
-        self._sandbox, self._files, self._embedded, self._tracing = sandbox, files, embedded, tracing
-        self.supplied: dict[Path, str] = {}
-        self._templates: dict[Path, Template | Fault] = {}
-        self.warnings: dict[Path, list[Diagnostic]] = {}
-        """What is doubtful in the text of each file that was compiled."""
-        self._imports: dict[tuple[str, str], Path] = {}
-        sandbox.find_template = self._import
-
-    def supply(self, path: Path, source: str) -> None:
-        """Use `source` as the template at `path`, with no file."""
-        self.supplied[path] = source
-        self._templates.pop(path, None)
-
-    def template(self, path: Path) -> Template:
-        return read_once(self._templates, path, lambda: self._compile(path))
-
-    def _import(self, name: str, importer: str) -> Template:
-        if (name, importer) not in self._imports:
-            place = current_line()
-            try:
-                self._imports[name, importer] = self._files.find(name, place and place.span(), Path(importer).parent)
-            except Fault as fault:
-                if fault.diagnostic.code == "missing-file":
-                    raise TemplateNotFound(name) from fault  # It is what `ignore missing` catches.
-                raise
-        return self.template(self._imports[name, importer])
-
-    def _compile(self, path: Path) -> Template:
-        sandbox = self._sandbox
-        written = self.supplied.get(path) or decode_svg(self._files.read(path, None))
-        try:
-            source, most = restore_jinja(self._embedded.shorten_links(written)), limits.TEMPLATE_TOKENS
-            # Compiling cannot be stopped half way.
-            if len(source) > most and any(islice(sandbox.lex(source), most, None)):
-                message = f"the template has more than the limit of {most:,} words and signs of Jinja"
-                raise Fault(error("over-limit", message, "write what repeats as a loop or a macro", Span(shown(path))))
-            tree = sandbox.parse(source)
-            self.warnings[path] = [_lost_minus(it, shown(path)) for it in islice(_LOST_MINUS.finditer(source), 20)]
-            for data in tree.find_all(nodes.TemplateData) if self._tracing else ():
-                lines = enumerate(data.data.split("\n"), data.lineno)
-                data.data = "\n".join(trace_marker(shown(path), number) + line for number, line in lines)
-            return sandbox.compile_template(tree, str(path))
-        except TemplateSyntaxError as failure:
-            raise Fault(syntax_failure(failure, shown(path), sandbox.filters)) from None
-        except SyntaxError as failure:
-            message = f"Jinja cannot compile this template: {failure.msg}"
-            hint = "give each argument once, and nest fewer blocks"
-            raise Fault(error("template-syntax", message, hint, Span(shown(path)))) from None
-
-
-def _lost_minus(found: re.Match[str], file: str) -> Diagnostic:
-    message = f"{found[0]} loses its minus, which Jinja takes for part of the braces"
-    at = Span(file, found.string.count("\n", 0, found.start()) + 1)
-    return warning("lost-minus", message, f"write {{{{ -{found[1].strip()} }}}}, with a space before the minus", at)
-
-
-def restore_jinja(source: str) -> str:
-    """Undo what Inkscape does to the Jinja in a file that it saves.
-
-    It writes `"` and `>` as entities, encodes links, and splits a text object wherever a line wrapped.
-    """
-    source = _OWN_LINKS.sub("", source)
-    source = _ENCODED_LINK.sub(lambda link: link[1] + unquote(link[2]), source)
-    source = _PARTED_BRACES.sub(lambda m: m[2] + m[1] + m[3] if m[1] else m[4] + m[6] + m[5], source)
-    return _JINJA.sub(_restore_code, source)
-
-
-def _restore_code(match: re.Match[str]) -> str:
-    code = match[0]
-    outside_strings = _LITERAL.sub("", code)
-    if "&" not in outside_strings and not _TAGS.search(outside_strings):
-        return code
-    # The tags move behind the code, so that they stay balanced and no line changes its number.
-    return html.unescape(_TAGS.sub("", code)) + "".join(_TAGS.findall(code))
-
-
+_INKSCAPE_PATHS = re.compile(r"""\s(?:sodipodi:absref|inkscape:export-filename)="[^"\n]*\"""")
 _MOST_PROBLEMS = 50
+
+_Reads = dict[str, Any]
+"""Each variable that a run looked up, and its value then."""
 
 
 class TemplateOutput(NamedTuple):
@@ -143,10 +63,10 @@ class TemplateRunner:
         own = TemplateFunctions(self._record_call, self._find_emphasis)
         filters = cell_filters(self._report_not_a_number) | {"<tested>": self._check_tested}
         filters |= {"markup": own.markup, "translate": self._translate}
-        self._sandbox = Sandbox(self._report_unknown, (TemplateFunctions,), filters)
+        self._sandbox = _RecordingSandbox(self._report_unknown, TemplateFunctions, filters)
         self._loader = _TemplateLoader(self._sandbox, files, embedded, tracing)
         self._current = TemplateOutput(None, [], [], [])
-        self._last: dict[Path, tuple[Reads, TemplateOutput]] = {}
+        self._last: dict[Path, tuple[_Reads, TemplateOutput]] = {}
         self._constants = dict(self._sandbox.globals, text=own.text, icon=own.icon, image=own.image, draw=Draw())
 
     def supply(self, path: Path, source: str) -> None:
@@ -162,9 +82,8 @@ class TemplateRunner:
         # As globals, the variables are seen in imported macros too.
         sandbox.globals.clear()
         sandbox.globals.update(self._constants, **variables)
-        if path not in self._last or not unchanged(self._last[path][0], sandbox.globals):
-            sandbox.reads = {}
-            output = self._run_afresh(path)
+        if path not in self._last or not _unchanged(self._last[path][0], sandbox.globals):
+            output = self._run_now(path)
             self._last[path] = sandbox.reads, output
         return self._last[path][1]
 
@@ -174,13 +93,13 @@ class TemplateRunner:
         self._tracer._loader.supplied = self._loader.supplied
         return traced_lines(self._tracer.run(path, variables).svg or "", Span(shown(path), 1))
 
-    def _run_afresh(self, path: Path) -> TemplateOutput:
+    def _run_now(self, path: Path) -> TemplateOutput:
         sandbox, current = self._sandbox, TemplateOutput(None, [], [], [])
-        self._current = current
+        self._current, sandbox.reads = current, {}
         sandbox.budget.start()
         try:
             svg = sandbox.run(self._loader.template(path))
-            current.problems.extend(Problem(it) for found in self._loader.warnings.values() for it in found)
+            current.problems.extend(map(Problem, chain.from_iterable(self._loader.warnings.values())))
             self._loader.warnings.clear()
             return TemplateOutput(svg, *current[1:])
         except Fault as fault:
@@ -203,7 +122,7 @@ class TemplateRunner:
     def _find_emphasis(self, text: str) -> tuple[Emphasis, ...]:
         """The emphasis of this card's cells within a text. A text that is one cell has only that cell's."""
         known = (self._sandbox.globals.get(name) for name in ("card", "variant"))
-        rows = [it.row for it in known if isinstance(it, Variables) and it.row and it.row.emphasis]
+        rows = [value.row for value in known if isinstance(value, Variables) and value.row and value.row.emphasis]
         if not rows or len(text) > limits.TEXT_CHARACTERS:
             return ()
         cells = [(cell, row.emphasis.get(key, ())) for row in rows for key, cell in row.fields.items()]
@@ -238,3 +157,111 @@ class TemplateRunner:
         if len(self._current.problems) < _MOST_PROBLEMS:
             found = unknown_name(owner, name, hint, self._sandbox.globals, place.span() if place else None)
             self._current.problems.append(Problem(found))
+
+
+class _RecordingContext(Context):
+    """Records each variable that a template looks up, in its environment's `reads`."""
+
+    def resolve_or_missing(self, key: str) -> Any:
+        sandbox: Any = self.environment
+        sandbox.reads[key] = sandbox.globals.get(key, missing)
+        return self.vars[key] if key in self.vars else self.parent.get(key, missing)
+
+
+class _RecordingSandbox(Sandbox):
+    """A sandbox that tells which variables a run depended on, so that a shared back is run only once."""
+
+    context_class = _RecordingContext
+    reads: _Reads
+
+
+def _unchanged(reads: _Reads, variables: Mapping[str, Any]) -> bool:
+    """Whether every variable that was read still has the same value."""
+    for name, was in reads.items():
+        now = variables.get(name, missing)
+        if now is not was and (type(now) is not type(was) or type(now) not in (int, float) or now != was):
+            return False
+    return True
+
+
+class _TemplateLoader:
+    """Gives the compiled template of a file, also for imports and includes. Its methods raise Fault.
+
+    If `tracing`, each line that a template writes starts with a marker of where it came from.
+    """
+
+    def __init__(self, sandbox: Sandbox, files: GameFiles, embedded: EmbeddedPictures, tracing: bool) -> None:
+        self._sandbox, self._files, self._embedded, self._tracing = sandbox, files, embedded, tracing
+        self.supplied: dict[Path, str] = {}
+        self._templates: dict[Path, Template | Fault] = {}
+        self.warnings: dict[Path, list[Diagnostic]] = {}
+        """The warnings for each file that was compiled, until they are reported."""
+        self._imports: dict[tuple[str, str], Path] = {}
+        sandbox.find_template = self._import
+
+    def supply(self, path: Path, source: str) -> None:
+        """Use `source` as the template at `path`, with no file."""
+        self.supplied[path] = source
+        self._templates.pop(path, None)
+
+    def template(self, path: Path) -> Template:
+        return read_once(self._templates, path, lambda: self._compile(path))
+
+    def _import(self, name: str, importer: str) -> Template:
+        if (name, importer) not in self._imports:
+            place = current_line()
+            try:
+                self._imports[name, importer] = self._files.find(name, place and place.span(), Path(importer).parent)
+            except Fault as fault:
+                if fault.diagnostic.code == "missing-file":
+                    raise TemplateNotFound(name) from fault  # It is what `ignore missing` catches.
+                raise
+        return self.template(self._imports[name, importer])
+
+    def _compile(self, path: Path) -> Template:
+        sandbox = self._sandbox
+        written = self.supplied.get(path) or decode_svg(self._files.read(path, None))
+        try:
+            source, most = restore_jinja(self._embedded.shorten_links(written)), limits.TEMPLATE_TOKENS
+            # Compiling cannot be stopped half way.
+            if len(source) > most and any(islice(sandbox.lex(source), most, None)):
+                message = f"the template has more than the limit of {most:,} words and signs of Jinja"
+                raise Fault(error("over-limit", message, "write what repeats as a loop or a macro", Span(shown(path))))
+            tree = sandbox.parse(source)
+            self.warnings[path] = [_lost_minus(sign, shown(path)) for sign in islice(_LOST_MINUS.finditer(source), 20)]
+            for data in tree.find_all(nodes.TemplateData) if self._tracing else ():
+                lines = enumerate(data.data.split("\n"), data.lineno)
+                data.data = "\n".join(trace_marker(shown(path), number) + line for number, line in lines)
+            return sandbox.compile_template(tree, str(path))
+        except TemplateSyntaxError as failure:
+            raise Fault(syntax_failure(failure, shown(path), sandbox.filters)) from None
+        except SyntaxError as failure:
+            message = f"Jinja cannot compile this template: {failure.msg}"
+            hint = "give each argument once, and nest fewer blocks"
+            raise Fault(error("template-syntax", message, hint, Span(shown(path)))) from None
+
+
+def _lost_minus(found: re.Match[str], file: str) -> Diagnostic:
+    message = f"{found[0]} loses its minus, which Jinja takes for part of the braces"
+    at = Span(file, found.string.count("\n", 0, found.start()) + 1)
+    return warning("lost-minus", message, f"write {{{{ -{found[1].strip()} }}}}, with a space before the minus", at)
+
+
+def restore_jinja(source: str) -> str:
+    """Undo what Inkscape does to the Jinja in a file that it saves.
+
+    It writes `"` and `>` as entities, encodes links, and splits a text object wherever a line wrapped.
+    """
+    source = _INKSCAPE_PATHS.sub("", source)
+    source = _ENCODED_LINK.sub(lambda link: link[1] + unquote(link[2]), source)
+    source = _SPLIT_BRACES.sub(lambda m: m[2] + m[1] + m[3] if m[1] else m[4] + m[6] + m[5], source)
+    return _JINJA.sub(_restore_code, source)
+
+
+def _restore_code(match: re.Match[str]) -> str:
+    code = match[0]
+    outside_strings = _LITERAL.sub("", code)
+    if "&" not in outside_strings and not _TAGS.search(outside_strings):
+        return code
+    # The tags move behind the code, so that they stay balanced and no line changes its number.
+    return html.unescape(_TAGS.sub("", code)) + "".join(_TAGS.findall(code))

@@ -1,8 +1,8 @@
 """Jinja, set up so that a stranger's template reaches no Python and uses bounded time and memory.
 
-They charge loops and new values to the budget, and catch a cell's text that is used as a number or a flag.
-
-Whatever relies on Jinja's private API is here, except for finding a template's line, which is in source_map.py.
+Jinja's own sandbox has hooks for attributes, calls and operators, and `Sandbox` overrides those. It has none for loops,
+literals, comparisons and `~`, so `_AddChecks` wraps them in filters before a template is compiled. Both charge the work
+to a `Budget`, and catch a cell's text that is used as a number.
 """
 
 import re
@@ -12,7 +12,6 @@ from types import MethodType
 from typing import Any, NoReturn
 
 from jinja2 import Template, Undefined, UndefinedError, nodes, pass_context
-from jinja2.environment import TemplateModule
 from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context, Macro
 from jinja2.sandbox import ImmutableSandboxedEnvironment
@@ -24,6 +23,15 @@ from cardgen.render.template.budget import Budget
 from cardgen.render.template.source_map import TemplateLine, current_line
 from cardgen.render.template.variables import Variables, as_text, as_xml_text, length, without_address
 
+ReportUnknown = Callable[[Any, Any, str | None, TemplateLine | None], None]
+"""Takes an unknown name's owner, the name, Jinja's own hint, and the line where it was typed."""
+NO_OWNER: object = missing
+"""The owner of an unknown name that is a variable, and not part of another value."""
+
+_BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "fromkeys", "maketrans"))
+"""Their results can be of any size, and the budget cannot tell it beforehand."""
+_MAPPING_METHODS = ("get", "items", "keys", "values")
+_NUMBERS = (int, float)
 _NUMERAL = re.compile(r"-?\d+(\.\d+)?")
 _ORDERS = {"lt": lt, "lteq": le, "gt": gt, "gteq": ge}
 
@@ -32,8 +40,152 @@ class TextAsNumber(TypeError):
     """A template computed with text that looks like a number, and forgot to convert it."""
 
 
+class Sandbox(ImmutableSandboxedEnvironment):
+    """The Jinja environment of one game. It bars unsafe attributes, and charges all work to its `budget`."""
+
+    intercepted_binops = frozenset(("+", "-", "*", "**", "%"))
+    find_template: Callable[[str, str], Template]
+    """From a name, and the file of the template that uses it."""
+
+    def __init__(self, report: ReportUnknown, trusted: type, filters: Mapping[str, Any]) -> None:
+        """`report` is called for each use of an unknown name. Methods of the `trusted` type enforce their own limits.
+
+        `filters` must include `<tested>`, which is given each bare cell or value in a condition.
+        """
+        super().__init__(autoescape=True, undefined=_undefined_type(report), optimized=False)
+        # With a context to pass, Jinja evaluates nothing while it compiles, where an error would have no line.
+        self.finalize = pass_context(lambda _, value: self._printable(value))
+        self.trusted = trusted
+        self.budget = Budget()
+        self.concat = self._join  # type: ignore[method-assign]
+        # The same input gives the same cards, so nothing is random.
+        del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
+        self.globals["namespace"] = _Namespace
+        self.filters["length"] = self.filters["count"] = length
+        self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printable(value))
+        self.filters = {
+            name: self.budget.limit_filter(name, function, subject=int(hasattr(function, "jinja_pass_arg")))
+            for name, function in {**self.filters, **filters}.items()
+        } | _check_filters(self.budget)
+        # Jinja's own would format a text with %, unchecked.
+        self.tests["divisibleby"] = lambda value, num: self._operate("%", value, num) == 0
+        self.tests["even"] = lambda value: self._operate("%", value, 2) == 0
+        self.tests["odd"] = lambda value: self._operate("%", value, 2) == 1
+
+    def compile_template(self, tree: nodes.Template, filename: str) -> Template:
+        """Compile a parsed template, with the checks added."""
+        _AddChecks().visit(tree)
+        return Template.from_code(self, self.compile(tree, filename, filename), self.globals)
+
+    def run(self, template: Template) -> str:
+        """What the template writes, with `globals` as its variables."""
+        return self.concat(template.root_render_func(template.new_context(self.globals, shared=True)))
+
+    def get_template(self, name: str | Template, parent: str | None = None, globals: Any = None) -> Template:
+        self.budget.check_time()
+        template = self.find_template(str(name), parent or "")
+        # Jinja would keep the result of the first import, whose macros see the first card's variables.
+        template._module = None
+        return template
+
+    def select_template(self, names: Iterable[str | Template], parent: str | None = None, globals: Any = None) -> Any:
+        raise SecurityError("a template may include one file at a time, and not a list")
+
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        return self.globals
+
+    def getattr(self, obj: Any, attribute: str) -> Any:
+        """Look up `obj.attribute`. A key comes before a method of its name."""
+        if type(obj) is dict and attribute in obj:
+            return obj[attribute]
+        if type(obj) is not Variables:
+            return super().getattr(obj, attribute)
+        if attribute in obj.fields:
+            return obj.fields[attribute]
+        try:
+            return obj[attribute]
+        except KeyError:
+            return getattr(obj, attribute) if attribute in _MAPPING_METHODS else self.undefined(obj=obj, name=attribute)
+
+    def getitem(self, obj: Any, argument: Any) -> Any:
+        """Look up `obj[argument]`. Jinja's own would take an absent column for the Python attribute of its name."""
+        if type(obj) is not Variables:
+            return super().getitem(obj, argument)
+        try:
+            return obj[argument]
+        except (TypeError, KeyError):
+            return self.undefined(obj=obj, name=argument)
+
+    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
+        return (
+            type(obj) is not Variables and attr not in _BARRED_METHODS and super().is_safe_attribute(obj, attr, value)
+        )
+
+    def unsafe_undefined(self, obj: Any, attribute: str) -> NoReturn:
+        raise SecurityError(f'templates may not use ".{attribute}"')
+
+    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
+        budget = __self.budget
+        budget.check_time()
+        # Jinja adds these for functions that take the context, and templates are given none.
+        kwargs.pop("_loop_vars", None)
+        kwargs.pop("_block_vars", None)
+        if type(__obj) is Macro and (__obj.catch_varargs or __obj.catch_kwargs):
+            budget.charge((args, kwargs))
+        # A macro's body is template code, which is charged as it runs.
+        if type(__obj) is Macro or (type(__obj) is MethodType and type(__obj.__self__) is __self.trusted):
+            return __obj(*args, **kwargs)
+        if not isinstance(__obj, Undefined):
+            args = budget.before_method(__obj, args, kwargs.values())
+        return budget.charge(without_address(super().call(__context, __obj, *args, **kwargs), args))
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        # Only arithmetic on two plain numbers is free. Whatever else an operator makes is checked and charged.
+        if type(left) in _NUMBERS and type(right) in _NUMBERS and (type(left) is float or type(right) is float):
+            return self.binop_table[operator](left, right)
+        if type(left) is int and type(right) is int and operator != "**" and abs(left) + abs(right) < 1e18:
+            return self.binop_table[operator](left, right)
+        return self._operate(operator, left, right)
+
+    def _operate(self, operator: str, left: Any, right: Any) -> Any:
+        _check_arithmetic(operator, left, right)
+        self.budget.before_arithmetic(operator, left, right)
+        result = self.binop_table[operator](left, right)
+        if type(result) is set:
+            # `card.keys() - ["name"]` is a set, whose order would differ from run to run.
+            result = [item for item in left if item in result]
+        return self.budget.charge(without_address(result, (left, right)))
+
+    def _printable(self, value: Any) -> Any:
+        kind = type(value)
+        if kind is float or kind is int:
+            return value
+        if kind is Markup:
+            self.budget.spend(len(value))
+            return value
+        return as_xml_text(self.budget.charge(as_text(value)))
+
+    def _join(self, pieces: Iterable[str]) -> str:
+        """Join a template's output, charging long output as it arrives."""
+        kept, size = [], 0
+        for piece in pieces:
+            kept.append(piece)
+            size += len(piece)
+            if size > 100_000:
+                self.budget.spend(size)
+                size = 0
+        return "".join(kept)
+
+
+class _Namespace(Namespace):
+    """Jinja's namespace, which prints without its content: that could be of any size."""
+
+    def __repr__(self) -> str:
+        return "<namespace>"
+
+
 class _AddChecks(NodeTransformer):
-    """Its `visit` routes values through the `_check_filters` and `<tested>`, which the environment must have."""
+    """Rewrites a parsed template to pass its values through the `_check_filters` and `<tested>`."""
 
     def visit_For(self, node: nodes.For) -> nodes.Node:
         self.generic_visit(node)
@@ -42,14 +194,14 @@ class _AddChecks(NodeTransformer):
 
     def visit_If(self, node: nodes.If | nodes.CondExpr) -> nodes.Node:
         self.generic_visit(node)
-        node.test = _tested(node.test)
+        node.test = _with_tested(node.test)
         return node
 
     visit_CondExpr = visit_If
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         self.generic_visit(node)
-        node.nodes = [it if isinstance(it, nodes.Const) else _filtered("<joined>", it) for it in node.nodes]
+        node.nodes = [part if isinstance(part, nodes.Const) else _filtered("<joined>", part) for part in node.nodes]
         return node
 
     def visit_Getitem(self, node: nodes.Getitem) -> nodes.Node:
@@ -57,7 +209,7 @@ class _AddChecks(NodeTransformer):
         return _filtered("<charge>", node) if isinstance(node.arg, nodes.Slice) else node
 
     def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
-        with_numbers = _is_with_numbers(node)
+        with_numbers = _compares_with_numbers(node)
         self.generic_visit(node)
         node.expr = _filtered("<compared>", node.expr) if with_numbers else node.expr
         if len(node.ops) == 1 and node.ops[0].op in _ORDERS and not with_numbers:
@@ -67,6 +219,7 @@ class _AddChecks(NodeTransformer):
         return node
 
     def visit_Const(self, node: nodes.Node) -> nodes.Node:
+        """Most nodes are leaves, and have no children to search."""
         return node
 
     visit_Name = visit_TemplateData = visit_Const
@@ -131,20 +284,20 @@ def _in_order(left: Any, order: str, right: Any) -> Any:
     return result
 
 
-def _tested(test: Any) -> Any:
+def _with_tested(test: Any) -> Any:
     """A condition in which each bare cell or value goes through the filter `<tested>`."""
     if isinstance(test, nodes.Not):
-        test.node = _tested(test.node)
+        test.node = _with_tested(test.node)
     elif isinstance(test, nodes.And | nodes.Or):
-        test.left, test.right = _tested(test.left), _tested(test.right)
+        test.left, test.right = _with_tested(test.left), _with_tested(test.right)
     return _filtered("<tested>", test) if isinstance(test, nodes.Getattr | nodes.Getitem) else test
 
 
-def _is_with_numbers(comparison: nodes.Compare) -> bool:
+def _compares_with_numbers(comparison: nodes.Compare) -> bool:
     """Whether a comparison's right side is written as a number, or as a list of numbers."""
     operator, other = comparison.ops[0].op, comparison.ops[0].expr
     listed = other.items if operator in ("in", "notin") and isinstance(other, nodes.List | nodes.Tuple) else [other]
-    return bool(listed) and all(isinstance(it, nodes.Const) and type(it.value) in (int, float) for it in listed)
+    return bool(listed) and all(isinstance(item, nodes.Const) and type(item.value) in _NUMBERS for item in listed)
 
 
 def _is_numeral(value: Any) -> bool:
@@ -153,210 +306,6 @@ def _is_numeral(value: Any) -> bool:
 
 def _filtered(name: str, node: Any) -> nodes.Filter:
     return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno, environment=node.environment)
-
-
-Reads = dict[str, Any]
-"""Each variable that was looked up, and its value then."""
-ReportUnknown = Callable[[Any, Any, str | None, TemplateLine | None], None]
-"""Takes an unknown name's owner, the name, Jinja's own hint, and the line where it was typed."""
-NO_OWNER: object = missing
-"""The owner of an unknown name that is a variable, and not part of another value."""
-
-# What an imported file makes with one of these belongs to a single card.
-_NOT_KEPT = frozenset(("cycler", "icon", "image", "joiner", "namespace", "text"))
-
-_BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "fromkeys", "maketrans"))
-_NUMBERS = (int, float)
-_MAPPING_METHODS = ("get", "items", "keys", "values")
-
-
-class _ReadingContext(Context):
-    """Notes each variable that is looked up in the sandbox's `reads`."""
-
-    def resolve_or_missing(self, key: str) -> Any:
-        sandbox: Any = self.environment
-        sandbox.reads[key] = sandbox.globals.get(key, missing)
-        return self.vars[key] if key in self.vars else self.parent.get(key, missing)
-
-
-class Sandbox(ImmutableSandboxedEnvironment):
-    """The Jinja environment of one game. It bars unsafe attributes, and charges all work to its `budget`."""
-
-    intercepted_binops = frozenset(("+", "-", "*", "**", "%"))
-    context_class = _ReadingContext
-    find_template: Callable[[str, str], Template]
-    """From a name, and the file of the template that uses it."""
-
-    def __init__(self, report: ReportUnknown, trusted: tuple[type, ...], filters: Mapping[str, Any]) -> None:
-        """`report` hears of each use of an unknown name. Methods of the `trusted` types keep their own limits."""
-        super().__init__(autoescape=True, undefined=_undefined_type(report), optimized=False)
-        # With a context to pass, Jinja works nothing out while it compiles, where a fault would have no line.
-        self.finalize = pass_context(lambda _, value: self._printable(value))
-        self.trusted = trusted
-        self.budget = Budget()
-        self.reads: Reads = {}
-        self.concat = self._join  # type: ignore[method-assign]
-        # The same input gives the same cards, so nothing is random.
-        del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
-        self.globals["namespace"] = _Namespace
-        self.filters["length"] = self.filters["count"] = length
-        self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printable(value))
-        self.filters = {
-            name: self.budget.limit_filter(name, function, subject=int(hasattr(function, "jinja_pass_arg")))
-            for name, function in {**self.filters, **filters}.items()
-        } | _check_filters(self.budget)
-        # Jinja's own would format a text with %, unchecked.
-        self.tests["divisibleby"] = lambda value, num: self._operate("%", value, num) == 0
-        self.tests["even"] = lambda value: self._operate("%", value, 2) == 0
-        self.tests["odd"] = lambda value: self._operate("%", value, 2) == 1
-
-    def compile_template(self, tree: nodes.Template, filename: str) -> Template:
-        """Compile a parsed template, with the checks added."""
-        _AddChecks().visit(tree)
-        template = _ReusedTemplate.from_code(self, self.compile(tree, filename, filename), self.globals)
-        template.root_render_func.__globals__["escape"] = _escape
-        return template
-
-    def run(self, template: Template) -> str:
-        """What the template writes, with `globals` as its variables."""
-        return self.concat(template.root_render_func(template.new_context(self.globals, shared=True)))
-
-    def get_template(self, name: str | Template, parent: str | None = None, globals: Any = None) -> Template:
-        self.budget.check_time()
-        return self.find_template(str(name), parent or "")
-
-    def select_template(self, names: Iterable[str | Template], parent: str | None = None, globals: Any = None) -> Any:
-        raise SecurityError("a template may include one file at a time, and not a list")
-
-    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
-        return self.globals
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        if type(obj) is dict and attribute in obj:
-            return obj[attribute]
-        if type(obj) is TemplateModule and type(macro := obj.__dict__.get(attribute)) is Macro:
-            return macro
-        if type(obj) is not Variables:
-            return super().getattr(obj, attribute)
-        if attribute in obj.fields:
-            return obj.fields[attribute]
-        try:
-            return obj[attribute]
-        except KeyError:
-            return getattr(obj, attribute) if attribute in _MAPPING_METHODS else self.undefined(obj=obj, name=attribute)
-
-    def getitem(self, obj: Any, argument: Any) -> Any:
-        """Look up `obj[argument]`. Jinja's own would take an absent column for the Python attribute of its name."""
-        if type(obj) is not Variables:
-            return super().getitem(obj, argument)
-        try:
-            return obj[argument]
-        except (TypeError, KeyError):
-            return self.undefined(obj=obj, name=argument)
-
-    def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        return (
-            type(obj) is not Variables and attr not in _BARRED_METHODS and super().is_safe_attribute(obj, attr, value)
-        )
-
-    def unsafe_undefined(self, obj: Any, attribute: str) -> NoReturn:
-        raise SecurityError(f'templates may not use ".{attribute}"')
-
-    def call(__self, __context: Context, __obj: Any, *args: Any, **kwargs: Any) -> Any:
-        budget = __self.budget
-        budget.check_time()
-        if type(__obj) is Macro or (type(__obj) is MethodType and type(__obj.__self__) in __self.trusted):
-            # The most usual calls skip Jinja's search for what else to pass.
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-            if type(__obj) is Macro and (__obj.catch_varargs or __obj.catch_kwargs):
-                budget.charge((args, kwargs))
-            return __obj(*args, **kwargs)
-        if not isinstance(__obj, Undefined):
-            given = (value for key, value in kwargs.items() if key not in ("_loop_vars", "_block_vars"))
-            args = budget.before_method(__obj, args, given)
-        return budget.charge(without_address(super().call(__context, __obj, *args, **kwargs), args))
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        # Only arithmetic on two plain numbers is free. Whatever else an operator makes is checked and charged.
-        if type(left) in _NUMBERS and type(right) in _NUMBERS and (type(left) is float or type(right) is float):
-            return self.binop_table[operator](left, right)
-        if type(left) is int and type(right) is int and operator != "**" and abs(left) + abs(right) < 1e18:
-            return self.binop_table[operator](left, right)
-        return self._operate(operator, left, right)
-
-    def _operate(self, operator: str, left: Any, right: Any) -> Any:
-        _check_arithmetic(operator, left, right)
-        self.budget.before_arithmetic(operator, left, right)
-        result = self.binop_table[operator](left, right)
-        if type(result) is set:
-            # `card.keys() - ["name"]` is a set, whose order would differ from run to run.
-            result = [item for item in left if item in result]
-        return self.budget.charge(without_address(result, (left, right)))
-
-    def _printable(self, value: Any) -> Any:
-        kind = type(value)
-        if kind is float or kind is int:
-            return value
-        if kind is Markup:
-            self.budget.spend(len(value))
-            return value
-        return as_xml_text(self.budget.charge(as_text(value)))
-
-    def _join(self, pieces: Iterable[str]) -> str:
-        kept, size = [], 0
-        for piece in pieces:
-            kept.append(piece)
-            size += len(piece)
-            if size > 100_000:
-                self.budget.spend(size)
-                size = 0
-        return "".join(kept)
-
-
-class _ReusedTemplate(Template):
-    """A template that is imported again only when a variable that it reads has changed.
-
-    So its macros see the variables of the card that calls them, and not of the card that first imported them.
-    """
-
-    _kept: tuple[Reads, TemplateModule] | None = None
-
-    def _get_default_module(self, ctx: Context | None = None) -> TemplateModule:
-        sandbox: Any = self.environment
-        if self._kept and unchanged(self._kept[0], sandbox.globals):
-            sandbox.reads.update(self._kept[0])
-            return self._kept[1]
-        outer, sandbox.reads = sandbox.reads, {}
-        try:
-            module = TemplateModule(self, self.new_context(sandbox.globals, shared=True))
-            self._kept = (sandbox.reads, module) if _NOT_KEPT.isdisjoint(sandbox.reads) else None
-            return module
-        finally:
-            sandbox.reads = outer | sandbox.reads
-
-
-class _Namespace(Namespace):
-    """Jinja's namespace, which prints without its content: that could be of any size."""
-
-    def __repr__(self) -> str:
-        return "<namespace>"
-
-
-def unchanged(reads: Reads, variables: Mapping[str, Any]) -> bool:
-    """Whether every variable that was read still has the same value."""
-    for name, was in reads.items():
-        now = variables.get(name, missing)
-        if now is not was and (type(now) is not type(was) or type(now) not in (int, float) or now != was):
-            return False
-    return True
-
-
-def _escape(value: object) -> str:
-    """Jinja's `escape`, but quick on numbers, which are most of what a template prints."""
-    if type(value) is Markup:
-        return value
-    return str(value) if type(value) is float or type(value) is int else escape(value)
 
 
 def _undefined_type(report: ReportUnknown) -> type[Undefined]:

@@ -13,50 +13,14 @@ from cardgen.model.table import Card, column_key, parse_list
 
 T = TypeVar("T")
 
+LARGEST_NUMBER = 1_000_000
+"""The largest length or size that a template may pass to a function."""
+
 _ADDRESS = re.compile(r" at 0x[0-9a-f]+(?:>|&gt;)", re.IGNORECASE)
+"""A memory address, as in Python's text for a function. It would differ from run to run."""
 _LINE_BREAK = "\u2028"
 """What a cell's line break becomes in the SVG, where an ordinary one would be white space."""
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
-
-
-def as_text(value: Any) -> str:
-    """A value as it prints. Raises TypeError for one that has no text."""
-    if callable(value) and not isinstance(value, Undefined):
-        raise TypeError(f'"{getattr(value, "__name__", "this")}" is a function, and has no text to print')
-    if isinstance(value, Iterator):
-        raise TypeError("a filter's items must be joined to be printed, as with | join(', ')")
-    return "" if value is None else without_address(str(value), (value,))
-
-
-def as_plain_text(value: Any) -> str:
-    """As `as_text`, and with the escapes taken out of what a macro wrote."""
-    if type(value) is str:
-        return value
-    return str(value.unescape()) if isinstance(value, Markup) else as_text(value)
-
-
-def as_xml_text(text: str) -> str:
-    """The text without the characters that XML forbids, and with line breaks that SVG keeps. It is not yet escaped."""
-    return text if text.isprintable() else _NOT_XML.sub("", re.sub("\r\n?|[\n\v\f]", _LINE_BREAK, text))
-
-
-def without_address(result: T, sources: Iterable[Any]) -> T:
-    """What was made from `sources`. Raises TypeError if it is a text with an address that none of their texts had."""
-    if isinstance(result, str) and ("0x" in result or "0X" in result) and _ADDRESS.search(result):
-        sources = list(sources)
-        if not all(isinstance(it, str | int | float) for it in sources) and not _has_address(sources):
-            raise TypeError("this prints a function or a set of functions, which has no text")
-    return result
-
-
-def _has_address(value: Any) -> bool:
-    if isinstance(value, list | tuple | dict):
-        return any(map(_has_address, value.items() if isinstance(value, dict) else value))
-    return isinstance(value, str) and _ADDRESS.search(value) is not None
-
-
-LARGEST_NUMBER = 1_000_000
-"""The largest length or size that a template may pass to a function."""
 
 
 class Variables(Mapping[str, Any]):
@@ -68,7 +32,7 @@ class Variables(Mapping[str, Any]):
         self.label = label
         self.fields = fields
         self.row = row
-        """The row that they are from, if they are."""
+        """The table row that they come from, if any."""
 
     def __getitem__(self, name: str) -> Any:
         if name in self.fields or not isinstance(name, str):
@@ -127,3 +91,39 @@ def as_number(value: Any) -> float | None:
         return float(value)
     except (TypeError, ValueError, OverflowError):
         return None
+
+
+def as_text(value: Any) -> str:
+    """A value as it prints. Raises TypeError for one that has no text."""
+    if callable(value) and not isinstance(value, Undefined):
+        raise TypeError(f'"{getattr(value, "__name__", "this")}" is a function, and has no text to print')
+    if isinstance(value, Iterator):
+        raise TypeError("a filter's items must be joined to be printed, as with | join(', ')")
+    return "" if value is None else without_address(str(value), (value,))
+
+
+def as_plain_text(value: Any) -> str:
+    """As `as_text`, and with the escapes taken out of what a macro wrote."""
+    if type(value) is str:
+        return value
+    return str(value.unescape()) if isinstance(value, Markup) else as_text(value)
+
+
+def as_xml_text(text: str) -> str:
+    """The text without the characters that XML forbids, and with line breaks that SVG keeps. It is not yet escaped."""
+    return text if text.isprintable() else _NOT_XML.sub("", re.sub("\r\n?|[\n\v\f]", _LINE_BREAK, text))
+
+
+def without_address(result: T, sources: Iterable[Any]) -> T:
+    """Return `result`. Raises TypeError if it is a text with a memory address that none of its `sources` had."""
+    if isinstance(result, str) and ("0x" in result or "0X" in result) and _ADDRESS.search(result):
+        sources = list(sources)
+        if not all(isinstance(source, str | int | float) for source in sources) and not _has_address(sources):
+            raise TypeError("this prints a function or a set of functions, which has no text")
+    return result
+
+
+def _has_address(value: Any) -> bool:
+    if isinstance(value, list | tuple | dict):
+        return any(map(_has_address, value.items() if isinstance(value, dict) else value))
+    return isinstance(value, str) and _ADDRESS.search(value) is not None

@@ -27,7 +27,7 @@ def levels(text: str) -> tuple[int, list[int]]:
     outer = "LR"[base]
     _resolve_weak(kinds, outer)
     _resolve_brackets(text, kinds, outer)
-    for start, end in _stretches([kind not in _STRONG for kind in kinds]):
+    for start, end in _true_ranges([kind not in _STRONG for kind in kinds]):
         before = _STRONG[kinds[start - 1]] if start else outer
         after = _STRONG[kinds[end]] if end < len(kinds) else outer
         kinds[start:end] = [before if before == after else outer] * (end - start)
@@ -38,7 +38,7 @@ def reorder(items: Sequence[T], item_levels: Sequence[int]) -> list[T]:
     """One line's items from left to right (rule L2)."""
     order = list(zip(items, item_levels, strict=True))
     for level in (2, 1):
-        for start, end in _stretches([own >= level for _, own in order]):
+        for start, end in _true_ranges([own >= level for _, own in order]):
             order[start:end] = reversed(order[start:end])
     return [item for item, _ in order]
 
@@ -57,7 +57,7 @@ def _resolve_weak(kinds: list[str], outer: str) -> None:
         around = kinds[index - 1] if kinds[index - 1] == kinds[index + 1] else ""
         if (kinds[index], around) in (("ES", "EN"), ("CS", "EN"), ("CS", "AN")):
             kinds[index] = around
-    for start, end in _stretches([kind == "ET" for kind in kinds]):
+    for start, end in _true_ranges([kind == "ET" for kind in kinds]):
         if "EN" in kinds[max(start - 1, 0) : end + 1]:
             kinds[start:end] = ["EN"] * (end - start)
     strong = outer
@@ -84,7 +84,7 @@ def _resolve_brackets(text: str, kinds: list[str], outer: str) -> None:
             kinds[start] = kinds[end] = outer if outer in inside else before
 
 
-def _stretches(flags: Sequence[bool]) -> list[tuple[int, int]]:
+def _true_ranges(flags: Sequence[bool]) -> list[tuple[int, int]]:
     """The start and end of each unbroken run of true flags."""
     found, start = [], 0
     for flag, group in groupby(flags):

@@ -5,37 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from cardgen.diagnostics import Problem, error, quoted, warning
-from cardgen.render.text.break_points import NEVER_HYPHENATED, hyphenator
 from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.markup import Emphasis, MarkupReader
-from cardgen.render.text.shaping import Shaper
+from cardgen.render.text.shaping import NEVER_HYPHENATED, Shaper, hyphenator
 from cardgen.render.text.style import Style, StyledText
 
-
-def borrowed_letter(text: str, runs: Sequence[Run]) -> tuple[Problem, ...]:
-    """A warning for the first such letter in the runs of `text`, if there is one.
-
-    A change of font between two scripts, or for a symbol, is what fallback fonts are for.
-    """
-    for left, right in pairwise(runs):
-        if left.font is right.font or left.y != right.y:
-            continue
-        before, after = left.text[-1:], right.text[:1]
-        if not (before.isalpha() and after.isalpha() and _script(before) == _script(after)):
-            continue
-        for letter, has, lacks in ((after, right.font, left.font), (before, left.font, right.font)):
-            if not lacks.covers(letter):
-                message = f"the font {lacks.name} has no {quoted(letter)}, so it is set in {has.name} within a word"
-                hint = "use a font that has all the letters of this language"
-                return (Problem(warning("mixed-fonts", message, hint, None), text, character=letter),)
-    return ()
-
-
-def _script(letter: str) -> str:
-    return unicodedata.name(letter, "").partition(" ")[0]
-
-
-# A font without one of these is usually so already.
+# A font that lacks one of these usually behaves that way by default.
 _OFTEN_THE_DEFAULT = frozenset(("lnum", "pnum", "tnum", "kern", "liga", "clig", "calt"))
 
 
@@ -63,7 +38,7 @@ def missing_features(styles: Iterable[Style], shaper: Shaper) -> Iterator[Proble
 
 
 def can_hyphenate(language: str, problems: list[Problem]) -> bool:
-    """Whether there is a dictionary for this language. If one is wanting, that is added to `problems`."""
+    """Whether there is a dictionary for this language. If one is missing, that is added to `problems`."""
     try:
         if hyphenator(language):
             return True
@@ -76,3 +51,26 @@ def can_hyphenate(language: str, problems: list[Problem]) -> bool:
         hint = "check the language's code, or put soft hyphens (U+00AD) into its long words"
         problems.append(Problem(warning("no-hyphenation", message, hint, None)))
     return False
+
+
+def borrowed_letter(text: str, runs: Sequence[Run]) -> tuple[Problem, ...]:
+    """A warning for the first letter within a word that is set in a fallback font, if there is one.
+
+    A change of font between two scripts, or for a symbol, is what fallback fonts are for.
+    """
+    for left, right in pairwise(runs):
+        if left.font is right.font or left.y != right.y:
+            continue
+        before, after = left.text[-1:], right.text[:1]
+        if not (before.isalpha() and after.isalpha() and _script(before) == _script(after)):
+            continue
+        for letter, has, lacks in ((after, right.font, left.font), (before, left.font, right.font)):
+            if not lacks.covers(letter):
+                message = f"the font {lacks.name} has no {quoted(letter)}, so it is set in {has.name} within a word"
+                hint = "use a font that has all the letters of this language"
+                return (Problem(warning("mixed-fonts", message, hint, None), text, character=letter),)
+    return ()
+
+
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0]

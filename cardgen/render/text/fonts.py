@@ -1,8 +1,7 @@
 """A game's fonts: choosing one by family, weight and slant, and the glyphs and outlines that it gives a word.
 
-The machine's own fonts are never used. They are only looked at for the warning about a family that a game lacks.
-
-This is the only module of the renderer that uses HarfBuzz.
+The machine's own fonts are never used: they are only searched for the hint about a family that a game lacks. This is
+the only module of the renderer that uses HarfBuzz.
 """
 
 import importlib
@@ -23,7 +22,7 @@ from cardgen.model.text_style import Features
 from cardgen.svg.matrix import number
 from cardgen.units import Point
 
-Outline = list[tuple[str, tuple[Point, ...]]]
+_GlyphOutline = list[tuple[str, tuple[Point, ...]]]
 
 _FAKE_SLANT = 0.21
 FAKE_BOLD_EM = 0.035
@@ -38,6 +37,18 @@ _PACKAGES = {
 }
 _GENERIC = ("sans-serif", "sans", "system-ui")
 _OUTLINE_TABLES = {"glyf", "CFF ", "CFF2", "CBDT", "sbix"}
+_FONT_FOLDERS = (
+    "$XDG_DATA_HOME/fonts",
+    "~/.local/share/fonts",
+    "~/.fonts",
+    "/usr/local/share/fonts",
+    "/usr/share/fonts",
+    "~/Library/Fonts",
+    "/Library/Fonts",
+    "/System/Library/Fonts",
+    "$LOCALAPPDATA/Microsoft/Windows/Fonts",
+    "$WINDIR/Fonts",
+)
 
 
 class Glyph(NamedTuple):
@@ -65,7 +76,7 @@ class Word:
 
     def widened(self, em: float, right_to_left: bool) -> "Word":
         """A copy with `em` more room after its last letter."""
-        glyphs = tuple(it._replace(x=it.x + em) for it in self.glyphs) if right_to_left else self.glyphs
+        glyphs = tuple(glyph._replace(x=glyph.x + em) for glyph in self.glyphs) if right_to_left else self.glyphs
         return Word(self.text, self.font, glyphs, self.width + em, self.missing)
 
 
@@ -89,7 +100,6 @@ class Font:
         self.descent: float = -extents.descender / self.units
         self._words: dict[tuple[str, bool, float, Features, str], Word] = {}
         self._covered: set[str] = set()
-        self._outlines: dict[int, Outline] = {}
         self._checksums: dict[int, int] = {}
         self._paths: dict[tuple[int, float], str] = {}
 
@@ -113,7 +123,9 @@ class Font:
 
     def covers(self, text: str) -> bool:
         if not self._covered.issuperset(text):
-            self._covered.update(it for it in text if self.harfbuzz.get_nominal_glyph(ord(it)) or _needs_no_glyph(it))
+            self._covered.update(
+                letter for letter in text if self.harfbuzz.get_nominal_glyph(ord(letter)) or _needs_no_glyph(letter)
+            )
         return self._covered.issuperset(text)
 
     def advance(self, glyph: int) -> float:
@@ -144,7 +156,9 @@ class Font:
         hb.shape(self.harfbuzz, buffer, ({"liga": 0, "clig": 0} if spacing else {}) | dict(features))
         infos = buffer.glyph_infos
         places = buffer.glyph_positions or ()
-        texts = _glyph_texts(text, [it.cluster for it in infos], [bool(it.x_advance) for it in places], right_to_left)
+        texts = _glyph_texts(
+            text, [glyph.cluster for glyph in infos], [bool(glyph.x_advance) for glyph in places], right_to_left
+        )
         glyphs, missing, pen, units = [], "", 0.0, self.units
         for info, place, letters in zip(infos, places, texts, strict=True):
             if info.codepoint:
@@ -154,16 +168,14 @@ class Font:
             pen += place.x_advance / units + (spacing if place.x_advance else 0)
         return Word(text, self, tuple(glyphs), pen, missing)
 
-    def outline(self, glyph: int) -> Outline:
+    def outline(self, glyph: int) -> _GlyphOutline:
         """SVG path commands in font units, y upward."""
-        if glyph not in self._outlines:
-            pen = _PathPen()
-            self.harfbuzz.draw_glyph_with_pen(glyph, pen)
-            self._outlines[glyph] = pen.commands
-        return self._outlines[glyph]
+        pen = _PathPen()
+        self.harfbuzz.draw_glyph_with_pen(glyph, pen)
+        return pen.commands
 
     def checksum(self, glyph: int) -> int:
-        """A checksum of a glyph's outline, which changes when it is drawn anew in a font editor."""
+        """A checksum of a glyph's outline, which changes when it is redrawn in a font editor."""
         if glyph not in self._checksums:
             places = [round(value) for _, points in self.outline(glyph) for point in points for value in point]
             self._checksums[glyph] = zlib.crc32(str(places).encode())
@@ -193,7 +205,7 @@ class Font:
 
 
 class FontSet:
-    """The built-in fonts and a game's own. The machine's fonts are never used."""
+    """The built-in fonts and a game's own."""
 
     def __init__(self) -> None:
         self._names = {family.casefold(): family for family in _PACKAGES}
@@ -207,9 +219,8 @@ class FontSet:
         return list(dict.fromkeys([*self._own, *_PACKAGES]))
 
     def add(self, data: bytes) -> None:
-        """Take in a game's font file. Raises ValueError if it is none."""
-        blob = hb.Blob(data)
-        faces = [hb.Face(blob, index) for index in range(min(hb.Face(blob).count, 64))]
+        """Add a game's font file. Raises ValueError if it is not a font."""
+        faces = _faces(hb.Blob(data))
         if not faces or not all(face.glyph_count and _OUTLINE_TABLES & set(face.table_tags) for face in faces):
             raise ValueError("not a font")
         for face in faces:
@@ -238,7 +249,7 @@ class FontSet:
     def has_widths(self, family: str) -> bool:
         """Whether the family has narrow or wide fonts."""
         files = self._files_of(family)
-        return len({file.width for file in files}) > 1 or any(it.tag == "wdth" for it in files[0].face.axis_infos)
+        return len({file.width for file in files}) > 1 or any(axis.tag == "wdth" for axis in files[0].face.axis_infos)
 
     def font(self, family: str, weight: int, italic: bool) -> Font:
         """The family's nearest font. Equal requests give the same object."""
@@ -256,7 +267,9 @@ class FontSet:
 
     def _files_of(self, family: str) -> "list[_FontFile]":
         if family not in self._files:
-            self._files[family] = [_font_file(hb.Face(hb.Blob.from_file_path(it))) for it in _built_in_files(family)]
+            self._files[family] = [
+                _font_file(hb.Face(hb.Blob.from_file_path(path))) for path in _built_in_files(family)
+            ]
         return self._files[family]
 
     def _instance(self, file: "_FontFile", weight: int, italic: bool) -> Font:
@@ -290,7 +303,7 @@ class _PathPen:
     """Collects the outline that HarfBuzz draws. The method names are those of a fontTools pen."""
 
     def __init__(self) -> None:
-        self.commands: Outline = []
+        self.commands: _GlyphOutline = []
 
     def moveTo(self, point: Point) -> None:
         self.commands.append(("M", (point,)))
@@ -308,14 +321,9 @@ class _PathPen:
         self.commands.append(("Z", ()))
 
 
-def _names_in_file(path: str) -> set[str]:
-    """The names by which the fonts in a file can be asked for, in lower case."""
-    try:
-        blob = hb.Blob.from_file_path(path)
-    except (hb.HarfBuzzError, UnicodeError):
-        return set()
-    faces = [hb.Face(blob, index) for index in range(min(hb.Face(blob).count, 64))]
-    return {name.casefold() for face in faces for name in (*_family_names(face), face.get_name(6)) if name}
+def _faces(blob: Any) -> list[Any]:
+    """The fonts in a file: a collection has several."""
+    return [hb.Face(blob, index) for index in range(min(hb.Face(blob).count, 64))]
 
 
 def _family_names(face: Any) -> list[str]:
@@ -352,7 +360,7 @@ def _glyph_texts(text: str, clusters: list[int], advancing: list[bool], right_to
     return texts
 
 
-def _relative_path(outline: Outline, scale: float, slant: float) -> str:
+def _relative_path(outline: _GlyphOutline, scale: float, slant: float) -> str:
     """An outline as relative path data. Points are rounded before they are subtracted, so that no error adds up."""
     commands = []
     pen = start = (0.0, 0.0)
@@ -367,20 +375,6 @@ def _relative_path(outline: Outline, scale: float, slant: float) -> str:
 def _needs_no_glyph(letter: str) -> bool:
     """Whether it is a joiner, a selector or an odd space, which HarfBuzz handles without a glyph."""
     return unicodedata.category(letter) in ("Cf", "Zs") or "\ufe00" <= letter <= "\ufe0f"
-
-
-_FONT_FOLDERS = (
-    "$XDG_DATA_HOME/fonts",
-    "~/.local/share/fonts",
-    "~/.fonts",
-    "/usr/local/share/fonts",
-    "/usr/share/fonts",
-    "~/Library/Fonts",
-    "/Library/Fonts",
-    "/System/Library/Fonts",
-    "$LOCALAPPDATA/Microsoft/Windows/Fonts",
-    "$WINDIR/Fonts",
-)
 
 
 def unknown_font(family: str, families: list[str]) -> Problem:
@@ -405,3 +399,12 @@ def _fonts_in(folders: tuple[Path, ...]) -> dict[str, set[str]]:
     found = (Path(parent, name) for folder in folders for parent, _, names in os.walk(folder) for name in names)
     files = [str(file) for file in found if file.suffix.lower() in (".ttf", ".otf", ".ttc", ".otc")]
     return {file: _names_in_file(file) for file in sorted(files, key=lambda file: (len(file), file))}
+
+
+def _names_in_file(path: str) -> set[str]:
+    """The names by which the fonts in a file can be asked for, in lower case."""
+    try:
+        faces = _faces(hb.Blob.from_file_path(path))
+    except (hb.HarfBuzzError, UnicodeError):
+        return set()
+    return {name.casefold() for face in faces for name in (*_family_names(face), face.get_name(6)) if name}

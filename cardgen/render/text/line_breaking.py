@@ -1,4 +1,4 @@
-"""Breaks shaped text into lines, which may hang, end in a hyphen and be justified, and shrinks it to fit a box."""
+"""Breaks shaped text into lines, shrinks it to fit a box, and places the lines as runs. See `Typesetter`."""
 
 import math
 import re
@@ -8,13 +8,28 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from cardgen.render.text import bidi
-from cardgen.render.text.break_points import ICON_PLACE
 from cardgen.render.text.fonts import Font, FontSet, Word
 from cardgen.render.text.markup import NamedStyles
-from cardgen.render.text.shaping import ICON_ADVANCE_EM, ICON_EM, BreakUnit, ShapedParagraph, ShapedPart, Shaper
+from cardgen.render.text.shaping import (
+    ICON_ADVANCE_EM,
+    ICON_EM,
+    ICON_PLACE,
+    BreakUnit,
+    ShapedParagraph,
+    ShapedPart,
+    Shaper,
+)
 from cardgen.render.text.style import Paint, StyledText
 from cardgen.units import Rect
 
+Align = Literal["left", "center", "right", "start", "end"]
+MIN_POINTS = 6.0
+"""How far text shrinks, unless it is told otherwise."""
+
+_SLACK = 1e-6
+_ICON_DROP_EM = 0.16
+_SHARES = {"left": (0, 0), "center": (0.5, 0.5), "right": (1, 1), "start": (0, 1), "end": (1, 0)}
+"""How much of the spare width lies left of a line that reads from the left, and of one that reads from the right."""
 _LIST_MARK = re.compile(r"(?:[-–•*]|\d{1,3}[.)]) +")
 _SQUEEZE = 0.2
 """The share of a space that a justified line may give up."""
@@ -46,91 +61,7 @@ class _TextLine(NamedTuple):
     indent: float = 0
 
 
-def _break_paragraphs(
-    paragraphs: list[ShapedParagraph], room: float, style: ParagraphStyle, shaper: Shaper
-) -> list[_TextLine]:
-    """The lines of paragraphs that are `room` em wide."""
-    lines: list[_TextLine] = []
-    after_item = False
-    for units, right_to_left, first_style in paragraphs:
-        font = shaper.font(first_style)
-        baseline = (style.leading + font.ascent - font.descent) / 2
-        is_item = style.lists and len(units) > 1 and _LIST_MARK.fullmatch(units[0].text) is not None
-        hang = units[0].width if is_item else 0
-        # The items of a list stay close together.
-        above = style.spacing if lines and not (is_item and after_item) else 0
-        indent, after_item = 0.0, is_item
-        for row, used, is_last in _rows(units, room, hang, style, shaper):
-            if style.justify and (not is_last or used > room):
-                row, used = _justified(row, used, room, skipped=int(is_item and not indent))
-            scale = max([unit.scale for unit in row]) if row else first_style.scale
-            height = above + style.leading * scale
-            lines.append(_TextLine(row, used, height, above + baseline * scale, right_to_left, indent))
-            above, indent = 0, hang
-    return lines
-
-
-def _rows(
-    units: list[BreakUnit], room: float, hang: float, style: ParagraphStyle, shaper: Shaper
-) -> Iterator[tuple[list[BreakUnit], float, bool]]:
-    """Greedy breaking: each line's units and width, and whether it is the last. All but the first start `hang` in."""
-    row: list[BreakUnit] = []
-    pen = used = squeeze = 0.0
-    hyphens, skipped, left, justify = 0, int(hang > 0), len(units), style.justify
-    for unit in units:
-        left -= 1
-        while pen + unit.last_width > room + squeeze:
-            halves = None
-            is_alone = len(row) <= skipped
-            gap = _JUSTIFIED_GAP_EM * (len(row) - 1) if style.justify else _RAGGED_GAP_EM
-            # A paragraph's last word is not broken, if a line can hold it.
-            wants_hyphen = left and hyphens < _MOST_HYPHENS_IN_A_ROW and room - used > gap
-            if style.hyphenate and (is_alone or wants_hyphen or hang + unit.last_width > room):
-                halves = shaper.hyphenated(unit, room + squeeze - pen)
-            if halves:
-                row.append(halves[0])
-                used, unit = pen + halves[0].last_width, halves[1]
-            elif not row:
-                break
-            yield row, used, False
-            row, pen, squeeze, hyphens, skipped = [], hang, 0, hyphens + 1 if halves else 0, 0
-        row.append(unit)
-        used = pen + unit.last_width
-        pen += unit.width
-        if justify and len(row) > skipped and unit.text.endswith(" "):
-            squeeze += (unit.width - unit.last_width) * _SQUEEZE
-    yield row, used, True
-
-
-def _justified(row: list[BreakUnit], used: float, room: float, skipped: int) -> tuple[list[BreakUnit], float]:
-    """The line with its gaps changed so that it fills `room`, if it has any past its `skipped` first units."""
-    gaps = {at for at in range(skipped, len(row) - 1) if _is_gap(row[at].text[-1], used < room)}
-    if not gaps:
-        return row, used
-    more = (room - used) / len(gaps)
-    return [_widened(unit, more) if at in gaps else unit for at, unit in enumerate(row)], room
-
-
-def _is_gap(letter: str, widening: bool) -> bool:
-    """Whether a line may change its width after this letter. Chinese and Japanese have no spaces to widen."""
-    return letter == " " or (widening and unicodedata.east_asian_width(letter) in "WF")
-
-
-def _widened(unit: BreakUnit, em: float) -> BreakUnit:
-    *parts, end = unit.inside
-    assert isinstance(end.content, Word)
-    word = end.content.widened(em / end.style.scale, end.level == 1)
-    return unit._replace(inside=(*parts, end._replace(content=word, width=end.width + em)), width=unit.width + em)
-
-
-Align = Literal["left", "center", "right", "start", "end"]
-MIN_POINTS = 6.0
-"""How far text shrinks, unless it is told otherwise."""
-_SLACK = 1e-6
-_ICON_DROP_EM = 0.16
 _PLAIN = ParagraphStyle()
-_SHARES = {"left": (0, 0), "center": (0.5, 0.5), "right": (1, 1), "start": (0, 1), "end": (1, 0)}
-"""How much of the spare width lies left of a line that reads from the left, and of one that reads from the right."""
 _WIDTH: Callable[[_TextLine | Word], float] = attrgetter("width")
 _LEVEL: Callable[[ShapedPart], int] = attrgetter("level")
 _HEIGHT: Callable[[_TextLine], float] = attrgetter("height")
@@ -201,7 +132,7 @@ class TextBlock(NamedTuple):
         return TextBlock(self.lines[:count], self.size), TextBlock(self.lines[count:], self.size)
 
     def place(self, x: float, y: float, width: float, align: Align = "start") -> tuple[list[Run], list[InlineIcon]]:
-        """Set the lines down from the top-left corner (x, y)."""
+        """Place the lines from the top-left corner (x, y)."""
         runs: list[Run] = []
         icons: list[InlineIcon] = []
         for line in self.lines:
@@ -225,14 +156,14 @@ class Typesetter:
         paragraphs, room = self.shaper.paragraphs(pieces), (width + _SLACK) / size
         for units, _, _ in paragraphs:
             units[:] = [
-                it for unit in units for it in (self.shaper.letters(unit) if unit.last_width > room else [unit])
+                part for unit in units for part in (self.shaper.letters(unit) if unit.last_width > room else [unit])
             ]
         return self.wrap(paragraphs, size, width, style)
 
     def fit(
         self, pieces: Sequence[StyledText], sizes: Sequence[float], width: float, height: float, style: ParagraphStyle
     ) -> TextBlock:
-        """Text at the first of the falling `sizes` at which it fits with its words whole, or else at the last."""
+        """Text at the first of the descending `sizes` at which it fits with its words whole, or else at the last."""
         block = self._fit(self.shaper.paragraphs(pieces), sizes, width, height, style)
         if block.fits(width, height):
             return block
@@ -280,6 +211,83 @@ class Typesetter:
     def wrap(self, paragraphs: list[ShapedParagraph], size: float, width: float, style: ParagraphStyle) -> TextBlock:
         """Break paragraphs into lines."""
         return TextBlock(_break_paragraphs(paragraphs, (width + _SLACK / 2) / size, style, self.shaper), size)
+
+
+def _break_paragraphs(
+    paragraphs: list[ShapedParagraph], room: float, style: ParagraphStyle, shaper: Shaper
+) -> list[_TextLine]:
+    """The lines of paragraphs that are `room` em wide."""
+    lines: list[_TextLine] = []
+    after_item = False
+    for units, right_to_left, first_style in paragraphs:
+        font = shaper.font(first_style)
+        baseline = (style.leading + font.ascent - font.descent) / 2
+        is_item = style.lists and len(units) > 1 and _LIST_MARK.fullmatch(units[0].text) is not None
+        hang = units[0].width if is_item else 0
+        # The items of a list stay close together.
+        above = style.spacing if lines and not (is_item and after_item) else 0
+        indent, after_item = 0.0, is_item
+        for row, used, is_last in _break_paragraph(units, room, hang, style, shaper):
+            if style.justify and (not is_last or used > room):
+                row, used = _justified(row, used, room, skipped=int(is_item and not indent))
+            scale = max([unit.scale for unit in row]) if row else first_style.scale
+            height = above + style.leading * scale
+            lines.append(_TextLine(row, used, height, above + baseline * scale, right_to_left, indent))
+            above, indent = 0, hang
+    return lines
+
+
+def _break_paragraph(
+    units: list[BreakUnit], room: float, hang: float, style: ParagraphStyle, shaper: Shaper
+) -> Iterator[tuple[list[BreakUnit], float, bool]]:
+    """Greedy breaking: each line's units and width, and whether it is the last. All but the first start `hang` in."""
+    row: list[BreakUnit] = []
+    pen = used = squeeze = 0.0
+    hyphens, skipped, left, justify = 0, int(hang > 0), len(units), style.justify
+    for unit in units:
+        left -= 1
+        while pen + unit.last_width > room + squeeze:
+            halves = None
+            is_alone = len(row) <= skipped
+            gap = _JUSTIFIED_GAP_EM * (len(row) - 1) if style.justify else _RAGGED_GAP_EM
+            # A paragraph's last word is not broken, if a line can hold it.
+            wants_hyphen = left and hyphens < _MOST_HYPHENS_IN_A_ROW and room - used > gap
+            if style.hyphenate and (is_alone or wants_hyphen or hang + unit.last_width > room):
+                halves = shaper.hyphenated(unit, room + squeeze - pen)
+            if halves:
+                row.append(halves[0])
+                used, unit = pen + halves[0].last_width, halves[1]
+            elif not row:
+                break
+            yield row, used, False
+            row, pen, squeeze, hyphens, skipped = [], hang, 0, hyphens + 1 if halves else 0, 0
+        row.append(unit)
+        used = pen + unit.last_width
+        pen += unit.width
+        if justify and len(row) > skipped and unit.text.endswith(" "):
+            squeeze += (unit.width - unit.last_width) * _SQUEEZE
+    yield row, used, True
+
+
+def _justified(row: list[BreakUnit], used: float, room: float, skipped: int) -> tuple[list[BreakUnit], float]:
+    """The line with its gaps changed so that it fills `room`, if it has any past its `skipped` first units."""
+    gaps = {at for at in range(skipped, len(row) - 1) if _is_gap(row[at].text[-1], used < room)}
+    if not gaps:
+        return row, used
+    more = (room - used) / len(gaps)
+    return [_widened(unit, more) if at in gaps else unit for at, unit in enumerate(row)], room
+
+
+def _is_gap(letter: str, widening: bool) -> bool:
+    """Whether a line may change its width after this letter. Chinese and Japanese have no spaces to widen."""
+    return letter == " " or (widening and unicodedata.east_asian_width(letter) in "WF")
+
+
+def _widened(unit: BreakUnit, em: float) -> BreakUnit:
+    *parts, end = unit.inside
+    assert isinstance(end.content, Word)
+    word = end.content.widened(em / end.style.scale, end.level == 1)
+    return unit._replace(inside=(*parts, end._replace(content=word, width=end.width + em)), width=unit.width + em)
 
 
 def set_parts(

@@ -27,7 +27,7 @@ _SYMBOL = re.compile(f"([{''.join(SYMBOL_ICONS)}][\ufe0e\ufe0f]?)")
 
 
 class Emphasis(NamedTuple):
-    """A stretch of a text that is bold or italic in its workbook."""
+    """A range of a text that is bold or italic in its workbook."""
 
     start: int
     end: int
@@ -68,13 +68,13 @@ class MarkupReader(NamedTuple):
     def read(self, text: str, style: Style, emphasis: Sequence[Emphasis] = ()) -> list[StyledText]:
         """The text as styled pieces. Raises ValueError, saying what is wrong, for a mark that is never closed."""
         pieces = []
-        for start, end, icon, marks in _stretches(text, self.styles):
+        for start, end, icon, marks in _segments(text, self.styles):
             if icon:
                 pieces.append(StyledText(text[start:end].strip(), self._styled(style, marks), icon=True))
                 continue
             for part, bold, italic in _cut_by_emphasis(text, start, end, emphasis):
                 for words, own in self.styles.split(part):
-                    tags = (*marks.tags, *(it for it in own if it not in marks.tags))
+                    tags = (*marks.tags, *(tag for tag in own if tag not in marks.tags))
                     shown = self._styled(style, _Marks(tags, marks.bold or bold, marks.italic or italic))
                     pieces.append(StyledText(words, shown))
         return [piece for piece in pieces if piece.text]
@@ -115,8 +115,8 @@ class _Marks(NamedTuple):
     italic: bool = False
 
 
-def _stretches(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool, _Marks]]:
-    """Where each stretch between marks starts and ends, whether it is an icon's name, and what is open there."""
+def _segments(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool, _Marks]]:
+    """Where each segment between marks starts and ends, whether it is an icon's name, and what is open there."""
     marks, done = _Marks(), 0
     for token in _TOKEN.finditer(text):
         escaped, stars, icon, brace, backslash, closing, name = token.groups()
@@ -137,7 +137,9 @@ def _stretches(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool,
         elif tag and not backslash:
             if bool(closing) != (tag in marks.tags):
                 raise ValueError(f'has a "{token[0]}" that {"closes nothing" if closing else "is never closed"}')
-            marks = marks._replace(tags=tuple(it for it in marks.tags if it is not tag) + (() if closing else (tag,)))
+            marks = marks._replace(
+                tags=tuple(other for other in marks.tags if other is not tag) + (() if closing else (tag,))
+            )
     if marks.tags:
         raise ValueError(f'has a "<{marks.tags[-1].name}>" that is never closed')
     if marks.bold or marks.italic:

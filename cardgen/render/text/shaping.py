@@ -1,21 +1,47 @@
-"""Splits styled text where a line may break, and shapes each part in a font that has its letters."""
+"""Splits styled text wherever a line may break, and shapes each part in a font that has its letters.
 
+Words are split by Unicode's rules and a typesetter's, and hyphenated by a dictionary. line_breaking.py chooses among
+these breaks.
+"""
+
+import re
 import unicodedata
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from unicode_segmentation_rs import graphemes
+from unicode_segmentation_rs import graphemes, line_break_units
 
 from cardgen.render.text import bidi
-from cardgen.render.text.break_points import ICON_PLACE, hyphen_places, split_words
 from cardgen.render.text.fonts import Font, FontSet, Word
 from cardgen.render.text.style import Style, StyledText
 
 ICON_EM = 1.0
 ICON_ADVANCE_EM = 1.1
+ICON_PLACE = "\ufffc"
+"""Stands for an icon in a line's text."""
+NEVER_HYPHENATED = ("ar", "fa", "he", "ja", "ko", "ur", "vi", "zh")
+
 _SOFT_HYPHEN = "\xad"
 _BREAKS = str.maketrans(dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n") | {"\t": " "})
+_LETTER = r"[^\W\d_]"
+_MAY_NEED_JOINING = re.compile(f"[-/–—…%‰€£$¥°×+=§№#«»‹›„{ICON_PLACE}]")
+_NO_BREAK = re.compile(
+    "|".join(
+        (
+            rf"(?<=[^\s/]/)(?!(?<={_LETTER}{{3}}/){_LETTER}{{3}})",  # +1/+1 and and/or, but not attack/defense
+            r"(?:(?<=^[-–])|(?<=[\s/(][-–]))(?=\S)",  # -X
+            r"(?<=\d–)(?=\d)",  # 1–3
+            r"(?<=\S )(?=[-–—…»›×=+](?:[\s.,;:!?)]|$))",  # A sign that stands alone does not start a line.
+            r"(?:(?<=^[«‹„§№#] )|(?<=[\s(][«‹„§№#] ))",  # Nor does one that opens something end it.
+            rf"(?<=\d )(?=[%‰€£$¥°](?!\d)|{ICON_PLACE})",  # 50 % and 2 {coin}
+        )
+    )
+)
+_WORD = re.compile(f"{_LETTER}{{6,60}}")
+_LEAST_LETTERS = 3
+"""On either side of a hyphen."""
 
 
 class ShapedPart(NamedTuple):
@@ -39,7 +65,7 @@ class BreakUnit(NamedTuple):
     last_width: float
     missing: str
     scale: float
-    """That of its largest part."""
+    """The scale of its largest part."""
 
     @property
     def text(self) -> str:
@@ -88,7 +114,7 @@ class Shaper:
 
     def hyphenated(self, unit: BreakUnit, room: float) -> tuple[BreakUnit, BreakUnit] | None:
         """A unit broken at its last place for a hyphen that leaves at most `room` em before the break, if any does."""
-        for place in reversed(hyphen_places(unit.text, unit.inside[0].style.language)):
+        for place in reversed(_hyphen_positions(unit.text, unit.inside[0].style.language)):
             head, tail = _cut(unit, place)
             if (first := self._join(head)).last_width <= room:
                 return first, self._join(tail)
@@ -112,28 +138,28 @@ class Shaper:
         base, levels = bidi.levels(text) if bidi.has_right_to_left(text) else (0, [0] * len(text))
         units, start = [], 0
         for word in split_words(text, careful):
-            stretches = []
+            segments = []
             for (owner, level), places in groupby(range(start, start + len(word)), lambda at: (owners[at], levels[at])):
                 piece = pieces[owner]
-                stretches.append(
+                segments.append(
                     (piece if piece.icon else StyledText("".join(text[at] for at in places), piece.style), level)
                 )
-            key = tuple(stretches)
-            units.append(self._mixed_units.get(key) or self._mixed_units.setdefault(key, self._join(stretches)))
+            key = tuple(segments)
+            units.append(self._mixed_units.get(key) or self._mixed_units.setdefault(key, self._join(segments)))
             start += len(word)
         return ShapedParagraph(units, base == 1, pieces[0].style)
 
-    def _join(self, stretches: list[tuple[StyledText, int]]) -> BreakUnit:
+    def _join(self, segments: list[tuple[StyledText, int]]) -> BreakUnit:
         """One unit from its pieces of text, each with its bidirectional level."""
-        inside = tuple(part for piece, level in stretches for part in self._parts(piece, level))
-        if not _changes_at_line_end(stretches[-1][0]):
+        inside = tuple(part for piece, level in segments for part in self._parts(piece, level))
+        if not _changes_at_line_end(segments[-1][0]):
             return _break_unit(inside, inside)
-        while stretches and _changes_at_line_end(stretches[-1][0]):
-            end, level = stretches.pop()
+        while segments and _changes_at_line_end(segments[-1][0]):
+            end, level = segments.pop()
             text = end.text[:-1] + "-" if end.text.endswith(_SOFT_HYPHEN) else end.text.rstrip(" \u3000")
             if text:
-                stretches.append((StyledText(text, end.style), level))
-        return _break_unit(inside, tuple(part for piece, level in stretches for part in self._parts(piece, level)))
+                segments.append((StyledText(text, end.style), level))
+        return _break_unit(inside, tuple(part for piece, level in segments for part in self._parts(piece, level)))
 
     def _parts(self, piece: StyledText, level: int) -> Iterator[ShapedPart]:
         """One piece, shaped. It is split where a letter needs a fallback font."""
@@ -142,11 +168,11 @@ class Shaper:
             yield ShapedPart(text, style, level, ICON_ADVANCE_EM * style.scale)
             return
         font = self.font(style)
-        stretches = [(font, text)]
+        segments = [(font, text)]
         if not font.covers(text):
             by_font = groupby(graphemes(text, True), lambda letter: self._fallback(font, letter, style))
-            stretches = [(chosen, "".join(letters)) for chosen, letters in by_font]
-        for chosen, letters in stretches:
+            segments = [(chosen, "".join(letters)) for chosen, letters in by_font]
+        for chosen, letters in segments:
             word = chosen.shape(letters, level == 1, style.spacing, style.features, style.language)
             yield ShapedPart(word, style, level, word.width * style.scale)
 
@@ -157,8 +183,44 @@ class Shaper:
         return next((other for other in others if other.covers(letter)), font)
 
 
+def split_words(text: str, careful: bool = True) -> list[str]:
+    """The text, cut wherever a line may break. Unless `careful`, that is wherever Unicode allows it."""
+    # To Unicode an icon is then a letter, so that "2{coin}" stays together.
+    words: list[str] = line_break_units(text.replace(ICON_PLACE, "x"))
+    if len(words) < 2 or not careful or not _MAY_NEED_JOINING.search(text):
+        return words
+    joined: list[str] = []
+    for word, start in zip(words, accumulate(map(len, words), initial=0), strict=False):
+        if start and _NO_BREAK.match(text, start):
+            joined[-1] += word
+        else:
+            joined.append(word)
+    return joined
+
+
+def _hyphen_positions(text: str, language: str) -> list[int]:
+    """Where the words of a text may take a hyphen. One with a soft hyphen of its own takes no other."""
+    places = hyphenator(language)
+    if places is None or _SOFT_HYPHEN in text:
+        return []
+    return [word.start() + int(place) for word in _WORD.finditer(text) for place in places(word[0])]
+
+
+@lru_cache(maxsize=64)
+def hyphenator(language: str) -> Callable[[str], list[int]] | None:
+    """A function for a word's hyphen positions, or None if the language has no dictionary. Raises ImportError."""
+    import pyphen
+
+    known = pyphen.language_fallback("en_US" if language.lower() in ("", "en") else language)
+    if known is None:
+        return None
+    positions = pyphen.Pyphen(lang=known, left=_LEAST_LETTERS, right=_LEAST_LETTERS).positions
+    # A break with `data` would change the word's spelling.
+    return lambda word: [place for place in positions(word) if not place.data]
+
+
 def _changes_at_line_end(piece: StyledText) -> bool:
-    """There its last space goes, and its soft hyphen shows."""
+    """Whether it ends in a space, which the end of a line drops, or in a soft hyphen, which shows there."""
     return not piece.icon and piece.text.endswith((" ", "\u3000", _SOFT_HYPHEN))
 
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from cardgen.render.text.break_points import hyphenator, split_words
+from cardgen.render.text.shaping import hyphenator, split_words
 from tests.support.faces import Drawn
 
 LONG = "Draw two cards and then put one of them under the deck, or else discard both and pass the turn."
