@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Set
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cardgen.model.game import Game
 from cardgen.model.table import Card
-from cardgen.render.deck import DeckRenderer, RenderedCard
 from cardgen.render.images.raster import Raster
 from cardgen.render.resources import Resources
+from cardgen.render.result import RenderedCard
 
 if TYPE_CHECKING:
     from cardgen.rules.protocols import Facts
 
+_RenderCard = Callable[[Card, int, Card | None, "Facts | None"], RenderedCard]
 _CachedCards = dict[tuple[int, str | None], tuple[object, RenderedCard]]
 """By number and variant: what each card was drawn from, and the result."""
 
@@ -61,27 +61,16 @@ class FaceCache:
         self._decks = {name: kept for name, kept in self._decks.items() if game.deck(name)}
         return self._resources
 
-    def cached_render(self, renderer: DeckRenderer) -> Callable[[Card, int, Card | None, Facts | None], RenderedCard]:
-        """`renderer.render`, but a card is drawn again only if something that it depends on has changed."""
-        key = _cache_key(renderer)
-        old_key, old_cards = self._decks.get(renderer.deck.name, (None, {}))
+    def cached(self, deck: str, key: object, render: _RenderCard) -> _RenderCard:
+        """`render`, but a card is drawn again only if its own arguments or its deck's `key` have changed."""
+        old_key, old_cards = self._decks.get(deck, (None, {}))
         cards = old_cards if key == old_key else {}
-        self._decks[renderer.deck.name] = key, cards
+        self._decks[deck] = key, cards
 
-        def render(card: Card, number: int, variant: Card | None, facts: Facts | None) -> RenderedCard:
+        def cached_render(card: Card, number: int, variant: Card | None, facts: Facts | None) -> RenderedCard:
             place, inputs = (number, variant.id if variant else None), (card, variant, facts)
             if place not in cards or cards[place][0] != inputs:
-                cards[place] = inputs, renderer.render(card, number, variant, facts)
+                cards[place] = inputs, render(card, number, variant, facts)
             return cards[place][1]
 
-        return render
-
-
-def _cache_key(renderer: DeckRenderer) -> object:
-    """Everything that a card's faces depend on, except its own row and the files."""
-    settings, deck = renderer.settings, renderer.deck
-    bare = replace(deck, table=replace(deck.table, rows=()))
-    # Equal mappings may differ in their order, which a template's loop would show.
-    sides = [side.column for connector in settings.game.connectors for side in (*connector.sides, *connector.meets)]
-    shared = repr((settings.game.name, settings.game.values.plain(), deck.table.headers, sides))
-    return bare, deck.count, len(deck.in_play), shared, renderer.default_source, settings.bleeds, settings.low_ink
+        return cached_render

@@ -1,32 +1,227 @@
-"""Draws every deck and board of a game: the entry point of rendering."""
+"""The entry point of rendering: gathers the template variables of each card and board, and has its sides drawn."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from cardgen import limits
 from cardgen.connectors.matching import kind_key
 from cardgen.connectors.tiles import TileSet
-from cardgen.diagnostics import Diagnostic, error
-from cardgen.model.game import Board, Deck, Game
+from cardgen.diagnostics import Diagnostic, Problem, error
+from cardgen.model.game import Board, Deck, Game, Pictures, Template
+from cardgen.model.outline import Outline
 from cardgen.model.table import Card, parse_list
 from cardgen.progress import Progress, no_progress
 from cardgen.render.cache import FaceCache
-from cardgen.render.deck import DeckRenderer, RenderSettings
 from cardgen.render.face import ArtCount, Face
-from cardgen.render.picture_side import placeholder_face
+from cardgen.render.picture_side import PictureSide, placeholder_face
 from cardgen.render.problems import ProblemLocator, nothing_drawn
 from cardgen.render.resources import Resources
-from cardgen.render.result import Bleeds, Design, RenderedBoard, RenderedDeck, RenderedGame
+from cardgen.render.result import Bleeds, Design, RenderedBoard, RenderedCard, RenderedDeck, RenderedGame
 from cardgen.render.side import SideRenderer
 from cardgen.render.template.draw import Draw
-from cardgen.render.template.variables import SideKinds, Variables
+from cardgen.render.template.variables import SideKinds, Variables, plain_variables, row_variables
+from cardgen.units import Size
 
 if TYPE_CHECKING:
+    from cardgen.render.default_face.template import DefaultFaceRenderer
     from cardgen.rules.protocols import Engine, Facts
+
+_DEFAULT_BLEEDS = Bleeds()
+
+
+class RenderResult(NamedTuple):
+    """A rendered game, its diagnostics, and the files that were read or looked for."""
+
+    rendered: RenderedGame
+    diagnostics: tuple[Diagnostic, ...]
+    files: frozenset[Path]
+
+
+def render_game(
+    game: Game,
+    engine: Engine | None,
+    *,
+    bleeds: Bleeds = _DEFAULT_BLEEDS,
+    low_ink: bool = False,
+    draft: bool = False,
+    progress: Progress = no_progress,
+    cache: FaceCache | None = None,
+) -> RenderResult:
+    """Draw every card and board.
+
+    What cannot be drawn is left out, but in a `draft` such a card gets a plain face with its name. The preview passes a
+    `cache`, to draw again only what changed.
+    """
+    resources = cache.resources(game) if cache else Resources(game)
+    renderer = _GameRenderer(_RenderSettings(game, bleeds, low_ink), resources, engine, draft, progress, cache)
+    decks = tuple(renderer.deck(deck) for deck in game.decks)
+    boards = tuple(drawn for board in game.boards if (drawn := renderer.board(board)))
+    rendered = RenderedGame(game, decks, boards, resources.typesetter)
+    # A template that several decks or boards share has each of its faults once.
+    once = {found if found.card else replace(found, deck=None): found for found in renderer.diagnostics}
+    return RenderResult(rendered, tuple(once.values()), frozenset(resources.files.seen))
+
+
+class _RenderSettings(NamedTuple):
+    """The game to draw, and the options that change how it looks."""
+
+    game: Game
+    bleeds: Bleeds
+    low_ink: bool
+
+    def variables(self, size: Size) -> dict[str, Any]:
+        """The variables that every template has."""
+        game = Variables("game", {"name": self.game.name, "lang": self.game.language})
+        values = plain_variables("values", self.game.values.plain() or {})
+        return {"game": game, "values": values, "low_ink": self.low_ink, "width": size.width, "height": size.height}
+
+
+class _GameRenderer:
+    """Draws one game's decks and boards, and gathers their diagnostics."""
+
+    def __init__(
+        self,
+        settings: _RenderSettings,
+        resources: Resources,
+        engine: Engine | None,
+        draft: bool,
+        progress: Progress,
+        cache: FaceCache | None,
+    ) -> None:
+        self.diagnostics = list(resources.diagnostics)
+        self._settings, self._engine, self._draft, self._progress = settings, engine, draft, progress
+        self._resources, self._cache = resources, cache
+        self._faces: dict[object, Face] = {}
+        self._art = ArtCount()
+
+    def deck(self, deck: Deck) -> RenderedDeck:
+        renderer, cache = _DeckRenderer(self._resources, self._settings, deck), self._cache
+        render = cache.cached(deck.name, renderer.cache_key(), renderer.render) if cache else renderer.render
+        locator = ProblemLocator(deck, self._settings.game.language)
+        wanted = list(product(deck.variants or (None,), enumerate(deck.in_play, 1)))
+        facts = _DeckFacts(self._settings.game, self._engine, deck)
+        designs = []
+        for done, (variant, (number, card)) in enumerate(wanted, 1):
+            front, front_problems, back, back_problems = render(card, number, variant, facts.of(card, variant))
+            locator.add(front_problems, card, variant, lenient=deck.front is None)
+            locator.add(back_problems, card, variant)
+            if front is None and self._draft:
+                front = placeholder_face(self._resources, card.name, deck.size, self._settings.bleeds.front)
+                front = replace(front, shape=deck.shape)
+            if front:
+                designs.append(Design(card, variant, self._share(front), back and self._share(back)))
+            if self._art.characters > limits.GAME_ART_CHARACTERS:
+                message = f"the game's art passes the limit of {limits.GAME_ART_CHARACTERS:,} characters of SVG"
+                hint = "move what the cards share into a file of its own, and draw that with image()"
+                self.diagnostics.append(replace(error("over-limit", message, hint, deck.table.span), deck=deck.name))
+                break
+            self._progress(f"Drawing {deck.name}", done, len(wanted))
+        self.diagnostics += locator.diagnostics()
+        return RenderedDeck(deck, tuple(designs))
+
+    def board(self, board: Board) -> RenderedBoard | None:
+        facts = self._engine.board_facts(board) if self._engine else {}
+        if facts is None:
+            return None
+        bleed = self._settings.bleeds.board
+        own = {"board": _board_variables(board), "bleed": bleed, "facts": Variables("facts", facts)}
+        side = SideRenderer(self._resources, board.front.path, board.outline, bleed, None)
+        face, problems = side.draw(
+            {**self._settings.variables(board.size), **own, "draw": Draw(board.outline, board.grid)}
+        )
+        problems = problems if face or problems else [nothing_drawn(board.front.path)]
+        self.diagnostics += [replace(problem.diagnostic, deck=board.name) for problem in problems]
+        return RenderedBoard(board, face) if face else None
+
+    def _share(self, face: Face) -> Face:
+        """The one object for all faces that look like this. Its art counts toward the game's limit."""
+        self._art.add(face.layers)
+        return self._faces.setdefault((face.size, face.bleed, face.layers, face.shape), face)
+
+
+def _board_variables(board: Board) -> Variables:
+    grid = None
+    if board.grid:
+        x, y = board.grid.origin(board.size)
+        cells = {"columns": board.grid.columns, "rows": board.grid.rows, "cell": board.grid.cell}
+        grid = Variables("board.grid", {**cells, "shape": board.grid.shape, "x": x, "y": y})
+    return Variables("board", {"name": board.name, "grid": grid})
+
+
+class _DeckRenderer:
+    """Draws a deck's cards one at a time. Each side comes from a template, from pictures or from the default face."""
+
+    def __init__(self, resources: Resources, settings: _RenderSettings, deck: Deck) -> None:
+        self._resources, self._settings, self._deck = resources, settings, deck
+        self._default_source: str | None = None
+        """The default face's template, if the deck has that face. It depends on all of the deck's rows."""
+        self._front: SideRenderer | PictureSide | DefaultFaceRenderer
+        if deck.front:
+            self._front = self._side(deck.front, deck.outline, settings.bleeds.front, optional=False)
+        else:
+            from cardgen.render.default_face import template
+
+            self._front = template.DefaultFaceRenderer(resources, settings.game, deck, settings.bleeds.front)
+            self._default_source = self._front.source
+        self._back = deck.back and self._side(deck.back, deck.outline.mirrored(), settings.bleeds.back, optional=True)
+        self._back_shape = deck.shape and deck.shape.mirrored()
+        # One object for each variant, so that a template that reads nothing else is run once for it.
+        self._variants = {id(variant): row_variables("variant", variant) for variant in deck.variants}
+        columns = Variables("deck.columns", deck.table.headers)
+        about = Variables("deck", {"name": deck.name, "safe": deck.safe, "count": deck.count, "columns": columns})
+        self._common = {**settings.variables(deck.size), "deck": about, "total": len(deck.in_play)}
+        self._common["draw"] = Draw(deck.outline)
+        self._on_back = {"draw": Draw(self._back_shape)} if self._back_shape else {}
+
+    def cache_key(self) -> object:
+        """Everything that a card's faces depend on, except its own row and the files."""
+        (game, bleeds, low_ink), deck = self._settings, self._deck
+        bare = replace(deck, table=replace(deck.table, rows=()))
+        # Equal mappings may differ in their order, which a template's loop would show.
+        sides = [side.column for connector in game.connectors for side in (*connector.sides, *connector.meets)]
+        shared = repr((game.name, game.values.plain(), deck.table.headers, sides))
+        return bare, deck.count, len(deck.in_play), shared, self._default_source, bleeds, low_ink
+
+    def render(self, card: Card, number: int, variant: Card | None, facts: Facts | None) -> RenderedCard:
+        """Draw the deck's design `number`, counted from 1, in one of its variants. With no `facts`, draw nothing."""
+        if facts is None:
+            return RenderedCard(None, [], None, [])
+        own = {"card": row_variables("card", card), "number": number, "facts": Variables("facts", facts)}
+        variables = {**self._common, **own, "variant": variant and self._variants[id(variant)]}
+        front = self._draw(self._front, card, variables, optional=False)
+        back = self._draw(self._back, card, variables | self._on_back, optional=True) if self._back else (None, [])
+        return RenderedCard(*_shaped(*front, self._deck.shape), *_shaped(*back, self._back_shape))
+
+    def _side(
+        self, source: Template | Pictures, outline: Outline, bleed: float, optional: bool
+    ) -> SideRenderer | PictureSide:
+        if isinstance(source, Pictures):
+            return PictureSide(self._resources, source, self._deck.size, bleed, optional)
+        return SideRenderer(self._resources, source.path, outline, bleed, self._deck.safe)
+
+    def _draw(
+        self,
+        side: SideRenderer | PictureSide | DefaultFaceRenderer,
+        card: Card,
+        variables: Mapping[str, Any],
+        optional: bool,
+    ) -> tuple[Face | None, list[Problem]]:
+        """Draw one side. The template of an `optional` side may give nothing for some cards."""
+        if not isinstance(side, SideRenderer):
+            return side.draw(card, variables)
+        if side.template in self._resources.over_limit_templates:
+            return None, []
+        face, problems = side.draw({**variables, "bleed": side.bleed})
+        return face, problems if face or problems or optional else [nothing_drawn(side.template)]
+
+
+def _shaped(face: Face | None, problems: list[Problem], shape: Outline | None) -> tuple[Face | None, list[Problem]]:
+    return replace(face, shape=shape) if face and shape else face, problems
 
 
 class _DeckFacts:
@@ -68,114 +263,3 @@ class _DeckFacts:
 def _kinds(cell: str, names: dict[str, str]) -> SideKinds:
     """A cell's kinds, each once. An unknown word, which the check has reported, stays as typed."""
     return SideKinds(", ".join(dict.fromkeys(names.get(kind_key(word), word) for word in parse_list(cell))))
-
-
-_DEFAULT_BLEEDS = Bleeds()
-
-
-class RenderResult(NamedTuple):
-    """A rendered game, its diagnostics, and the files that were read or looked for."""
-
-    rendered: RenderedGame
-    diagnostics: tuple[Diagnostic, ...]
-    files: frozenset[Path]
-
-
-def render_game(
-    game: Game,
-    engine: Engine | None,
-    *,
-    bleeds: Bleeds = _DEFAULT_BLEEDS,
-    low_ink: bool = False,
-    draft: bool = False,
-    progress: Progress = no_progress,
-    cache: FaceCache | None = None,
-) -> RenderResult:
-    """Draw every card and board.
-
-    What cannot be drawn is left out, but in a `draft` such a card gets a plain face with its name. The preview passes a
-    `cache`, to draw again only what changed.
-    """
-    resources = cache.resources(game) if cache else Resources(game)
-    renderer = _GameRenderer(RenderSettings(game, bleeds, low_ink), resources, engine, draft, progress, cache)
-    decks = tuple(renderer.deck(deck) for deck in game.decks)
-    boards = tuple(drawn for board in game.boards if (drawn := renderer.board(board)))
-    rendered = RenderedGame(game, decks, boards, resources.typesetter)
-    # A template that several decks or boards share has each of its faults once.
-    once = {found if found.card else replace(found, deck=None): found for found in renderer.diagnostics}
-    return RenderResult(rendered, tuple(once.values()), frozenset(resources.files.seen))
-
-
-class _GameRenderer:
-    """Draws one game's decks and boards, and gathers their diagnostics."""
-
-    def __init__(
-        self,
-        settings: RenderSettings,
-        resources: Resources,
-        engine: Engine | None,
-        draft: bool,
-        progress: Progress,
-        cache: FaceCache | None,
-    ) -> None:
-        self.resources = resources
-        self.diagnostics = list(self.resources.diagnostics)
-        self._settings, self._engine, self._draft, self._progress = settings, engine, draft, progress
-        self._cache = cache
-        self._faces: dict[object, Face] = {}
-        self._art = ArtCount()
-
-    def deck(self, deck: Deck) -> RenderedDeck:
-        renderer, locator = (
-            DeckRenderer(self.resources, self._settings, deck),
-            ProblemLocator(deck, self._settings.game.language),
-        )
-        render = self._cache.cached_render(renderer) if self._cache else renderer.render
-        wanted = list(product(deck.variants or (None,), enumerate(deck.in_play, 1)))
-        facts = _DeckFacts(self._settings.game, self._engine, deck)
-        designs = []
-        for done, (variant, (number, card)) in enumerate(wanted, 1):
-            front, front_problems, back, back_problems = render(card, number, variant, facts.of(card, variant))
-            locator.add(front_problems, card, variant, lenient=deck.front is None)
-            locator.add(back_problems, card, variant)
-            if front is None and self._draft:
-                front = placeholder_face(self.resources, card.name, deck.size, self._settings.bleeds.front)
-                front = replace(front, shape=deck.shape)
-            if front:
-                designs.append(Design(card, variant, self._share(front), back and self._share(back)))
-            if self._art.characters > limits.GAME_ART_CHARACTERS:
-                message = f"the game's art passes the limit of {limits.GAME_ART_CHARACTERS:,} characters of SVG"
-                hint = "move what the cards share into a file of its own, and draw that with image()"
-                self.diagnostics.append(replace(error("over-limit", message, hint, deck.table.span), deck=deck.name))
-                break
-            self._progress(f"Drawing {deck.name}", done, len(wanted))
-        self.diagnostics += locator.diagnostics()
-        return RenderedDeck(deck, tuple(designs))
-
-    def board(self, board: Board) -> RenderedBoard | None:
-        facts = self._engine.board_facts(board) if self._engine else {}
-        if facts is None:
-            return None
-        bleed = self._settings.bleeds.board
-        own = {"board": _board_variables(board), "bleed": bleed, "facts": Variables("facts", facts)}
-        side = SideRenderer(self.resources, board.front.path, board.outline, bleed, None)
-        face, problems = side.draw(
-            {**self._settings.variables(board.size), **own, "draw": Draw(board.outline, board.grid)}
-        )
-        problems = problems if face or problems else [nothing_drawn(board.front.path)]
-        self.diagnostics += [replace(problem.diagnostic, deck=board.name) for problem in problems]
-        return RenderedBoard(board, face) if face else None
-
-    def _share(self, face: Face) -> Face:
-        """The one object for all faces that look like this. Its art counts toward the game's limit."""
-        self._art.add(face.layers)
-        return self._faces.setdefault((face.size, face.bleed, face.layers, face.shape), face)
-
-
-def _board_variables(board: Board) -> Variables:
-    grid = None
-    if board.grid:
-        x, y = board.grid.origin(board.size)
-        cells = {"columns": board.grid.columns, "rows": board.grid.rows, "cell": board.grid.cell}
-        grid = Variables("board.grid", {**cells, "shape": board.grid.shape, "x": x, "y": y})
-    return Variables("board", {"name": board.name, "grid": grid})

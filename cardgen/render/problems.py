@@ -1,19 +1,27 @@
 """The problems that are found while drawing, and the cell or template line that each belongs to."""
 
+import html
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Problem, Span, counted, error, listed, quoted, warning
 from cardgen.files import shown
 from cardgen.model.game import Deck
 from cardgen.model.table import Card
+from cardgen.render.template.variables import Variables
+
+if TYPE_CHECKING:
+    from cardgen.render.template.runner import TemplateOutput
 
 _LEAST_SHARE, _LEAST_LETTERS = 5, 3
+_MOST_SUSPECTS = 4
+_MARK = "\ue0f1"
+_TAG = re.compile("<[^<>]*>")
 # These come from where the template puts a text, and not from the cell that it shows.
 LAYOUT_CODES = frozenset(("unsafe-text", "hidden-content", "obscured-art"))
 _FREE_FONTS = {
@@ -128,24 +136,68 @@ class ProblemLocator:
 
 def _cell_at_fault(problem: Problem, card: Card, variant: Card | None) -> tuple[Card, str] | None:
     """The longest of the cells that may be at fault, and that the text was made from."""
+    rows = (card, variant) if variant else (card,)
+    suspects = _suspects((cell for row in rows for cell in row.fields.values()), problem) if problem.text else ()
     best, longest = None, 0.0
-    for row in (card, variant) if variant else (card,):
-        for column, cell in row.fields.items() if problem.text else ():
-            is_source = problem.sources is None or cell in problem.sources or cell is problem.text
-            length = len(bare_letters(cell)) + (0.5 if cell is problem.text else 0)
-            if is_source and length > longest and may_be_at_fault(cell, problem):
-                best, longest = (row, column), length
+    for row in rows:
+        for column, cell in row.fields.items():
+            if cell in suspects and (problem.sources is None or cell in problem.sources or cell is problem.text):
+                length = len(_bare_letters(cell)) + (0.5 if cell is problem.text else 0)
+                if length > longest:
+                    best, longest = (row, column), length
     return best
 
 
-def may_be_at_fault(cell: str, problem: Problem) -> bool:
-    """Whether a cell is within the text at fault, and holds the faulty character or else is a good part of it."""
-    own, whole = bare_letters(cell), bare_letters(problem.text)
-    good_part = own == whole or len(own) >= max(len(whole) / _LEAST_SHARE, _LEAST_LETTERS)
-    return bool(own) and own in whole and (bare_letters(problem.character) in own if problem.character else good_part)
+def _suspects(cells: Iterable[str], problem: Problem) -> list[str]:
+    """The cells that are within the text at fault, and hold the faulty character or else are a good part of it."""
+    whole, character = _bare_letters(problem.text), _bare_letters(problem.character)
+
+    def is_suspect(letters: str) -> bool:
+        good_part = letters == whole or len(letters) >= max(len(whole) / _LEAST_SHARE, _LEAST_LETTERS)
+        return bool(letters) and letters in whole and (character in letters if problem.character else good_part)
+
+    return [cell for cell in dict.fromkeys(cells) if is_suspect(_bare_letters(cell))]
 
 
-@lru_cache(maxsize=64)
-def bare_letters(text: str) -> str:
+def _bare_letters(text: str) -> str:
     """What is left of a cell when a template has changed its case or spacing, or escaped its marks."""
     return "".join(unicodedata.normalize("NFC", text).replace("\\", "").split()).casefold()
+
+
+def source_cells(
+    problem: Problem, variables: Mapping[str, Any], run: Callable[[Mapping[str, Any]], "TemplateOutput"]
+) -> frozenset[str]:
+    """The texts of the cells that went into the problem's text.
+
+    A template's own words may equal a cell, so it is run again with a mark after each suspect in turn.
+    """
+    rows = {name: row for name in ("card", "variant") if isinstance(row := variables.get(name), Variables)}
+    cells = [cell for row in rows.values() for cell in row.fields.values() if isinstance(cell, str)]
+    if any(cell is problem.text for cell in cells):
+        return frozenset([problem.text])
+    for cell in sorted(_suspects(cells, problem), key=len, reverse=True)[:_MOST_SUSPECTS]:
+        marked = {
+            name: Variables(
+                name, {key: cell.rstrip() + _MARK if text == cell else text for key, text in row.fields.items()}
+            )
+            for name, row in rows.items()
+        }
+        if _is_marked(_bare_letters(problem.text), _bare_letters(cell), run({**variables, **marked})):
+            return frozenset([cell])
+    return frozenset()
+
+
+def _is_marked(whole: str, cell: str, output: "TemplateOutput") -> bool:
+    """Whether a run gave the text `whole` with a mark in it."""
+    svg = output.svg or ""
+    texts = [call[0] for call in output.calls] + [call.fill for call in output.calls]
+    texts += [problem.text for problem in output.problems]
+    texts += [html.unescape(svg), html.unescape(_TAG.sub("", svg))] if _MARK in svg else []
+    for text in (_bare_letters(text) for text in texts if _MARK in text):
+        start = text.replace(_MARK, "").find(whole)
+        unmarked = 0
+        for piece in text.split(_MARK)[:-1] if start >= 0 else ():
+            unmarked += len(piece)
+            if start + len(cell) <= unmarked <= start + len(whole):
+                return True
+    return False

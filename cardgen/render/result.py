@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
+from cardgen.diagnostics import Problem
 from cardgen.model.game import Board, Deck, Game
 from cardgen.model.table import Card
 from cardgen.render.face import Face
@@ -20,6 +21,15 @@ class Bleeds(NamedTuple):
     front: float = 1.5
     back: float = 3.0
     board: float = 1.5
+
+
+class RenderedCard(NamedTuple):
+    """Both faces of one card, and what was wrong with each."""
+
+    front: Face | None
+    front_problems: list[Problem]
+    back: Face | None
+    back_problems: list[Problem]
 
 
 class Design(NamedTuple):
@@ -103,7 +113,7 @@ class RenderedGame:
                 return design
         return None
 
-    def face(self, laid: PlacedCard) -> Face | None:
+    def face(self, placed: PlacedCard) -> Face | None:
         """The side that a card in a scene shows."""
-        design = self.design(laid.deck, laid.card, laid.variant)
-        return None if design is None else design.front if laid.face_up else design.back
+        design = self.design(placed.deck, placed.card, placed.variant)
+        return None if design is None else design.front if placed.face_up else design.back

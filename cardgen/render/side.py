@@ -11,11 +11,10 @@ from cardgen.files import shown
 from cardgen.model.outline import Outline, Polygon
 from cardgen.render.face import Face, GroupLayer, Layer
 from cardgen.render.layers import IsSeparable, LayerBuilder, is_separable, split
-from cardgen.render.problems import LAYOUT_CODES, beside_the_card, off_the_card, outside_safe_zone
+from cardgen.render.problems import LAYOUT_CODES, beside_the_card, off_the_card, outside_safe_zone, source_cells
 from cardgen.render.resources import Resources
 from cardgen.render.slots import FilledSlot, SlotFiller
 from cardgen.render.template.functions import DrawCall
-from cardgen.render.template.origin import source_cells
 from cardgen.render.template.runner import TemplateOutput
 from cardgen.render.text.outlines import glyph_boxes, ink_box
 from cardgen.render.visibility import VisibilityCheck

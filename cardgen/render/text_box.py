@@ -1,6 +1,6 @@
 """Sets the text of a `text()` call in its box: wrapped, shrunk until it fits, and aligned."""
 
-from functools import lru_cache, partial
+from functools import partial
 
 from cardgen import limits
 from cardgen.diagnostics import Problem
@@ -83,7 +83,6 @@ def _style(call: TextCall, inherited: InheritedStyle, typesetter: Typesetter, pr
     )
 
 
-@lru_cache(maxsize=256)
 def _sizes(largest: float, smallest: float, point: float) -> tuple[float, ...]:
     """The font sizes to try, from the largest down, in the template's units."""
     steps = min(round((largest - smallest) / _SHRINK_POINTS) or 1, _MOST_SIZES)

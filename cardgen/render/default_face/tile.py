@@ -21,6 +21,7 @@ _LABEL_HEIGHT = 3.2
 _SMALLEST_EM = MIN_POINTS * MM_PER_POINT * 1.1
 """In mm, with room for bold letters."""
 _PALE = 150
+"""A color brighter than this gets dark ink. A change would make printed tiles count as changed."""
 
 
 class KindLook(NamedTuple):

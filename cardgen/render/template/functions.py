@@ -1,6 +1,6 @@
 """The functions `text`, `icon` and `image` that templates call, and the filters for cells.
 
-A function draws nothing itself: it records the call, and leaves a numbered slot in the SVG for layers.py to fill.
+A function draws nothing itself: it records the call, and leaves a numbered slot in the SVG for slots.py to fill.
 """
 
 import math
