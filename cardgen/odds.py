@@ -16,6 +16,12 @@ from cardgen.model.condition import Condition, comparable
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, parse_list
 
+Counts = dict[str, int]
+"""Cards by value, as it was first typed: numbers in order, and then the commonest first."""
+
+_MOST_VALUES = 16
+_LONGEST_VALUE = 30
+
 
 class Want(NamedTuple):
     """At least `least` cards that meet a condition. `text` is the condition as it was typed."""
@@ -25,8 +31,50 @@ class Want(NamedTuple):
     text: str
 
 
+def column_counts(deck: Deck) -> dict[str, Counts]:
+    """For each column that has few values, by its header. A list like `red, blue` counts for each of its values."""
+    columns = {}
+    for key, header in deck.table.headers.items():
+        counts = _count((value, card.count) for card in deck.in_play for value in _values(card.fields[key]))
+        few = len(counts) <= _MOST_VALUES and max(map(len, counts), default=0) <= _LONGEST_VALUE
+        if key not in ("name", "id", "count") and few and any(counts):
+            columns[header] = counts
+    return columns
+
+
+def kind_counts(game: Game, deck: Deck) -> dict[str, Counts]:
+    """For each connector on the deck, how many sides of its cards have each kind. A kind that none has counts 0."""
+    connectors = {}
+    for connector in game.connectors:
+        matching = Matching(game, connector)
+        counts = Counter(dict.fromkeys(matching.names.values(), 0))
+        for use in matching.uses:
+            if use.deck is deck:
+                counts[matching.names.get(use.kind, use.word)] += use.card.count
+        if counts.total():
+            connectors[connector.name] = dict(counts)
+    return connectors
+
+
+def _values(cell: str) -> Iterable[str]:
+    return [cell] if re.fullmatch("[-+0-9.,]*", cell) else {comparable(it): it for it in parse_list(cell)}.values()
+
+
+def _count(values: Iterable[tuple[str, int]]) -> Counts:
+    counts: Counter[float | str] = Counter()
+    typed: dict[float | str, str] = {}
+    for value, copies in values:
+        counts[key := comparable(value)] += copies
+        typed.setdefault(key, value.strip())
+    order = sorted(counts, key=lambda key: (0, key) if isinstance(key, float) else (1 + (not key), -counts[key]))
+    return {typed[key]: counts[key] for key in order}
+
+
 def hand_chance(cards: Sequence[Card], hand: int, wants: Sequence[Want]) -> Fraction:
-    """A card counts toward every want that it meets. Raises CardgenError past the limit on the work."""
+    """The chance that a hand meets every want. A card counts toward each want that it meets.
+
+    Raises CardgenError past the limit on the work.
+    """
     if any(want.least > hand for want in wants):
         return Fraction(0)
     wants = [want for want in wants if want.least]
@@ -75,49 +123,3 @@ def _hands_short_of(missed: Mapping[int, int], groups: Mapping[int, int], hand: 
                     break
     fillings = cache(lambda room: comb(others, room))
     return sum(count * fillings(state & guard - 1) for state, count in ways.items())
-
-
-Counts = dict[str, int]
-"""Cards by value, as it was first typed: numbers in order, and then the commonest first."""
-
-_MOST_VALUES = 16
-_LONGEST_VALUE = 30
-
-
-def column_counts(deck: Deck) -> dict[str, Counts]:
-    """For each column that has few values, by its header. A list like `red, blue` counts for each of its values."""
-    columns = {}
-    for key, header in deck.table.headers.items():
-        counts = _count((value, card.count) for card in deck.in_play for value in _values(card.fields[key]))
-        few = len(counts) <= _MOST_VALUES and max(map(len, counts), default=0) <= _LONGEST_VALUE
-        if key not in ("name", "id", "count") and few and any(counts):
-            columns[header] = counts
-    return columns
-
-
-def kind_counts(game: Game, deck: Deck) -> dict[str, Counts]:
-    """For each connector on the deck, how many sides of its cards have each kind. A kind that none has counts 0."""
-    connectors = {}
-    for connector in game.connectors:
-        matching = Matching(game, connector)
-        counts = Counter(dict.fromkeys(matching.names.values(), 0))
-        for use in matching.uses:
-            if use.deck is deck:
-                counts[matching.names.get(use.kind, use.word)] += use.card.count
-        if counts.total():
-            connectors[connector.name] = dict(counts)
-    return connectors
-
-
-def _values(cell: str) -> Iterable[str]:
-    return [cell] if re.fullmatch("[-+0-9.,]*", cell) else {comparable(it): it for it in parse_list(cell)}.values()
-
-
-def _count(values: Iterable[tuple[str, int]]) -> Counts:
-    counts: Counter[float | str] = Counter()
-    typed: dict[float | str, str] = {}
-    for value, copies in values:
-        counts[key := comparable(value)] += copies
-        typed.setdefault(key, value.strip())
-    order = sorted(counts, key=lambda key: (0, key) if isinstance(key, float) else (1 + (not key), -counts[key]))
-    return {typed[key]: counts[key] for key in order}

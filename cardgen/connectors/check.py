@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from cardgen.connectors.matching import CardKey, Matching, Use, kind_key
+from cardgen.connectors.matching import CardKey, Matching, Use, connected_groups, kind_key
 from cardgen.connectors.tiles import parse_paths
-from cardgen.connectors.union_find import Groups
 from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import Diagnostic, counted, error, listed, nearest, quoted, warning
 from cardgen.model.game import Connector, Deck, Game, Side
@@ -32,7 +31,7 @@ def check_connectors(game: Game) -> CheckResult:
         unused += _unused_kinds(matching, guesses)
         if len(unknown) + len(dead) == before:
             error_free.append(matching)
-    split = _split_groups(error_free) if len(error_free) == len(matchings) and not game.damaged else ()
+    split = _split_groups(error_free) if 0 < len(error_free) == len(matchings) and not game.damaged else ()
     proved = tuple(line for matching in error_free for line in _proof_summary(matching))
     return CheckResult((*unknown, *dead, *unused, *split), proved)
 
@@ -52,7 +51,7 @@ def joins(game: Game, deck: Deck, card: Card) -> tuple[Join, ...]:
                     if connector.meets and connector.has_tiles
                     else ""
                 )
-                found.append(Join(use.side.column, kind, tuple(it for it in order if it in partners), when))
+                found.append(Join(use.side.column, kind, tuple(key for key in order if key in partners), when))
     return tuple(found)
 
 
@@ -152,21 +151,19 @@ def _split_groups(matchings: Sequence[Matching]) -> Iterator[Diagnostic]:
     Cards may be joined through any connector, but only those that share one are expected to be.
     """
     first_uses: dict[CardKey, Use] = {}
-    expected: Groups[CardKey] = Groups()
+    links = []
     for matching in matchings:
         for use in matching.uses:
             first_uses.setdefault(use.card_key, use)
-            expected.join(matching.uses[0].card_key, use.card_key)
-    joined = Groups(first_uses)
-    for matching in matchings:
         for pool, card_keys in matching.pools.items():
-            if others := [
-                next(iter(matching.pools[other])) for other in matching.facing(pool) if other in matching.pools
-            ]:
-                joined.join(*card_keys, *others)
-    by_expected_group: dict[CardKey, list[list[Use]]] = {}
-    for group in joined.all():
-        by_expected_group.setdefault(expected.root(group[0]), []).append([first_uses[card_key] for card_key in group])
+            facing = [matching.pools[other] for other in matching.facing(pool) if other in matching.pools]
+            if facing:
+                links.append([*card_keys, *(next(iter(other_keys)) for other_keys in facing)])
+    expected = connected_groups([use.card_key for use in matching.uses] for matching in matchings)
+    expected_group = {card_key: number for number, group in enumerate(expected) for card_key in group}
+    by_expected_group: dict[int, list[list[Use]]] = {}
+    for group in connected_groups(links, first_uses):
+        by_expected_group.setdefault(expected_group[group[0]], []).append([first_uses[card_key] for card_key in group])
     for largest, *rest in by_expected_group.values():
         for uses in rest:
             message = f"{_card_names(uses)} can never be joined to {_card_names(largest)}, even through other cards"

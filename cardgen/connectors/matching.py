@@ -1,9 +1,9 @@
-"""Which cards carry each kind of one connector, and so which cards each can join."""
+"""Which cards carry each kind of one connector, and so which can join, directly or through others."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from cardgen.model.game import Connector, Deck, Game, Side
 from cardgen.model.table import Card, parse_list
@@ -13,6 +13,8 @@ CardKey = tuple[str, str]
 
 Pool = tuple[int, str]
 """All the uses of one kind in one group of columns. Pools meet as wholes, which keeps checks linear."""
+
+_Member = TypeVar("_Member")
 
 
 class Use(NamedTuple):
@@ -32,6 +34,20 @@ class Use(NamedTuple):
 def kind_key(word: str) -> str:
     """The form in which kinds are compared, so that they match whatever their case and spacing."""
     return " ".join(unicodedata.normalize("NFC", word).casefold().split())
+
+
+def connected_groups(links: Iterable[Sequence[_Member]], members: Iterable[_Member] = ()) -> list[list[_Member]]:
+    """The groups that the links connect, largest first, and otherwise in the order of `members` and then of `links`."""
+    from disjoint_set import DisjointSet
+
+    sets = DisjointSet.from_iterable(members)
+    for link in links:
+        for member in link:
+            sets.union(member, link[0])
+    groups: dict[_Member, list[_Member]] = {}
+    for member, root in sets:
+        groups.setdefault(root, []).append(member)
+    return sorted(groups.values(), key=len, reverse=True)
 
 
 class Matching:

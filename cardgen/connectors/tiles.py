@@ -4,7 +4,7 @@ A two-sided card in a chain is a tile too. Its sides are its left and its right,
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cardgen.connectors.matching import kind_key
@@ -88,6 +88,10 @@ class TileSet:
         except ValueError:
             return GameTile(sides)
 
+    def names(self, cards: Sequence[str]) -> str:
+        """The first few of these cards' names, for a message."""
+        return listed([quoted(self.cards[card].name) for card in cards], most=3)
+
     def turns(self, tile: GameTile) -> Mapping[int, GameTile]:
         """The distinct ways in which a tile may lie, each under the least turn that gives it."""
         if tile not in self._turns:
@@ -96,6 +100,10 @@ class TileSet:
                 least.setdefault(tile.turned(turn), turn)
             self._turns[tile] = {turn: turned for turned, turn in least.items()}
         return self._turns[tile]
+
+    def card_with_several_kinds(self) -> str | None:
+        """The id of a card with more than one kind on a side, if there is one."""
+        return next((card for card, tile in self.tiles.items() if any(len(side) > 1 for side in tile.sides)), None)
 
     def canonical(self, tile: GameTile) -> GameTile:
         """One and the same value for all tiles that can be turned into each other."""

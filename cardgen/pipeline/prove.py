@@ -10,8 +10,14 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardgen import limits
-from cardgen.connectors import complete
-from cardgen.connectors.claims import describe_tile, describe_twins
+from cardgen.connectors.claims import (
+    count_missing,
+    count_possible,
+    describe_tile,
+    describe_twins,
+    find_twins,
+    missing_tiles,
+)
 from cardgen.connectors.placing import witness_scene
 from cardgen.connectors.tiles import GameTile, TileSet, paths_text
 from cardgen.diagnostics import counted, listed, quoted
@@ -38,7 +44,7 @@ class ConnectorProofs:
     """Why missing tiles cannot be counted."""
 
     def missing(self, most: int = limits.LISTED_TILES) -> list[GameTile]:
-        return list(islice(complete.missing(self.tiles), min(most, self.lacking))) if self.tiles else []
+        return list(islice(missing_tiles(self.tiles), min(most, self.lacking))) if self.tiles else []
 
     def twins_in_words(self) -> list[str]:
         return [describe_twins(self.tiles, cards) for cards in self.twins] if self.tiles else []
@@ -46,7 +52,7 @@ class ConnectorProofs:
     def missing_in_words(self) -> str:
         if self.unknown or not self.tiles:
             return self.unknown
-        possible = counted(complete.count_possible(self.tiles), f"possible {'tile' if self.connector.tile else 'card'}")
+        possible = counted(count_possible(self.tiles), f"possible {'tile' if self.connector.tile else 'card'}")
         first = [f"({describe_tile(tile)})" for tile in self.missing(_NAMED_MISSING)]
         first += [f"{self.lacking - len(first):,} more"] * (self.lacking > len(first))
         return f"it lacks {self.lacking:,} of the {possible}: {listed(first)}" if first else f"it has all {possible}"
@@ -64,11 +70,11 @@ def connector_proofs(validation: Validation) -> Iterator[ConnectorProofs]:
             continue
         tiles = TileSet(game, connector)
         claims = [it for it in validation.claims if it.tiles.connector.name == connector.name]
-        if card := complete.card_with_several_kinds(tiles):
+        if card := tiles.card_with_several_kinds():
             why = f"missing tiles are not counted, since {quoted(tiles.cards[card].name)} has several kinds on a side"
-            yield ConnectorProofs(connector, tiles, complete.twins(tiles), claims, unknown=why)
+            yield ConnectorProofs(connector, tiles, find_twins(tiles), claims, unknown=why)
         else:
-            yield ConnectorProofs(connector, tiles, complete.twins(tiles), claims, complete.count_missing(tiles))
+            yield ConnectorProofs(connector, tiles, find_twins(tiles), claims, count_missing(tiles))
 
 
 def proofs_json(proofs: ConnectorProofs) -> dict[str, object]:

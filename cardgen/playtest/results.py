@@ -193,7 +193,7 @@ def _count(label: str, times: Sequence[int], chances: Sequence[int]) -> Count:
 
 
 def _effect_of_drawing(card: str, batches: Sequence[Totals], players: int) -> Estimate | None:
-    """What drawing it in place of another card does to winning: the slope of wins on `totals.luck`."""
+    """What drawing it in place of another card does to winning: the slope of wins on `simulate.luck`."""
     units = LUCK_UNITS * win_units(players)
     wins = [batch["luck x wins"][card] / units for batch in batches]
     # Taking out the table's mean leaves (players - 1) / players of the luck's variance.

@@ -1,15 +1,16 @@
-"""What every engine's read.py needs to read its settings, decks and columns.
+"""Reads what many rules have: players, colors, and the decks and columns that they need.
 
 Problems are added to a list, `found`, and reading goes on, so that one run reports every problem, and each only once.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
-from cardgen.diagnostics import Diagnostic, Fault, error, nearest, quoted
+from cardgen.diagnostics import Diagnostic, Fault, error, listed, nearest, quoted
 from cardgen.model.game import Deck, Game
 from cardgen.model.node import Node
+from cardgen.model.table import Card
 
 FEWEST_PLAYERS = 2
 PLAYER_KEYS = ("min", "max")
@@ -67,6 +68,30 @@ def hex_color(text: str, named: Mapping[str, str]) -> str | None:
     if not _HEX.fullmatch(color):
         return None
     return color if len(color) == len("#rrggbb") else "#" + "".join(digit * 2 for digit in color[1:])
+
+
+def color_hint(example: str, named: Mapping[str, str]) -> str:
+    """How to write a color that `hex_color` accepts."""
+    return f'write it in quotes, like "{named[example]}", or use {listed(list(named), "or")}'
+
+
+def fill_blanks(given: Sequence[str | None], choices: Sequence[str]) -> list[str]:
+    """The values, with each blank one taken from the choices that no other has. When those run out, choices repeat."""
+    spare = [choice for choice in reversed(choices) if choice not in given]
+    return [value or (spare.pop() if spare else choices[place % len(choices)]) for place, value in enumerate(given)]
+
+
+def repeats(values: Sequence[str | None]) -> Iterator[tuple[int, int]]:
+    """The index of each value that an earlier one has too, with that one's index. Blanks are left out."""
+    firsts: dict[str, int] = {}
+    for index, value in enumerate(values):
+        if value and firsts.setdefault(value, index) != index:
+            yield index, firsts[value]
+
+
+def cell_error(code: str, message: str, hint: str, deck: str, card: Card, column: str) -> Diagnostic:
+    """An error at one of a card's cells."""
+    return error(code, message, hint, card.at(column), deck=deck, card=card.id)
 
 
 def missing_deck_or_board(game: Game, rules: str, noun: str, name: str, misnamed: str | None) -> Diagnostic:

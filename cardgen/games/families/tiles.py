@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from cardgen.connectors.complete import card_with_several_kinds
 from cardgen.connectors.placing import TilePlacer
 from cardgen.connectors.tiles import Cell, GameTile, Kinds, TileSet
 from cardgen.connectors.verdicts import LaidCard
@@ -48,7 +47,7 @@ class TilesSimulator(SearchableSimulator["TilesPosition"]):
         board = settings.board(tiles)
         self.grid, self.placer = board.grid if board else None, TilePlacer(tiles, board)
         self.by_regions = settings.choice("score", ("sides", "regions")) == "regions"
-        if self.by_regions and (card := card_with_several_kinds(tiles)):
+        if self.by_regions and (card := tiles.card_with_several_kinds()):
             message = f"regions need one kind on a side, and {quoted(tiles.cards[card].name)} has a side with more"
             settings.found.append(error("bad-value", message, "use `score: sides`", settings.at("score")))
         settings.check_deal(tiles, set_aside=1)

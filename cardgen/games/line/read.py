@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypedDict
 
 from cardgen.connectors.matching import kind_key
-from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, nearest, quoted, suggest, warning
+from cardgen.diagnostics import Diagnostic, Fault, Span, error, nearest, quoted, suggest, warning
 from cardgen.games.line.cards import IDENTITY, OBSTACLES, TRICKS, Kinds, Obstacle, Skater, Trick, deck_of, indexes
 from cardgen.model.game import Deck, Game
 from cardgen.model.node import Node
@@ -13,12 +13,16 @@ from cardgen.model.table import Card, parse_list, parse_whole
 from cardgen.rules.read import (
     FEWEST_PLAYERS,
     PLAYER_KEYS,
+    cell_error,
     collect_fault,
+    color_hint,
+    fill_blanks,
     hex_color,
     known_entries,
     missing_column,
     missing_deck_or_board,
     player_range,
+    repeats,
 )
 
 PATTERNS = ("stripes", "dots", "checks", "zigzag", "plain", "crosses", "bars", "stars")
@@ -130,13 +134,13 @@ def read_game_data(game: Game) -> GameData:
     misread = set()
     for deck in (decks[name] for name in (TRICKS, OBSTACLES) if name in decks and kinds_known):
         for card in deck.cards:
-            reader = _RowReader(deck, card)
-            piece = designs[deck.name, card.id] = reader.read(settings)
+            faults: list[Diagnostic] = []
+            piece = designs[deck.name, card.id] = _read_piece(deck, card, settings, faults)
             rows[piece] = card
-            if reader.found:
+            if faults:
                 misread.add(piece)
                 # A shelved row may be an unfinished idea.
-                found += reader.found if card.count else []
+                found += faults if card.count else []
     skaters = _read_skaters(decks[IDENTITY]) if IDENTITY in decks else {}
     return GameData(
         settings,
@@ -181,15 +185,17 @@ def _read_kind_list(key: str, node: Node | None, at: Span, found: list[Diagnosti
     if node is not None:
         with collect_fault(found):
             kinds, readable = _declared_kinds(node), True
-    shape_key, shapes = _SHAPES[key]
+    names, (shape_key, shapes) = tuple(kinds), _SHAPES[key]
     looks = [_read_look(name, kind, shape_key, shapes, found) for name, kind in kinds.items()]
     for part, choices in (("color", tuple(_COLORS.values())), (shape_key, shapes)):
-        _warn_of_same_look(kinds, looks, part, found)
-        spare = [choice for choice in choices if all(look.get(part) != choice for look in looks)]
-        for look in looks:
-            if part not in look:
-                look[part] = spare.pop(0)
-    return KindList(key, tuple(kinds), tuple(looks), tuple(kind.key or kind.span for kind in kinds.values()), readable)
+        given = [look.get(part) for look in looks]
+        for later, first in repeats(given):
+            message = f"{quoted(names[later])} and {quoted(names[first])} have the same {part}, {given[first]}"
+            hint = f"give one of them another {part}, so that players can tell them apart"
+            found.append(warning("same-look", message, hint, kinds[names[later]].span))
+        for look, value in zip(looks, fill_blanks(given, choices), strict=True):
+            look[part] = value
+    return KindList(key, names, tuple(looks), tuple(kind.key or kind.span for kind in kinds.values()), readable)
 
 
 def _declared_kinds(node: Node) -> dict[str, Node]:
@@ -224,31 +230,14 @@ def _read_look(
     for key, value in ({"color": node} if short else known_entries(node, ("color", shape_key), found)).items():
         with collect_fault(found):
             if key == "color":
-                look[key] = _read_color(value)
+                if not (color := hex_color(value.text(), _COLORS)):
+                    raise value.bad(f"cannot be {quoted(value.text())}", color_hint("yellow", _COLORS))
+                look[key] = color
             elif key == shape_key:
                 if (word := value.text().lower()) not in shapes:
                     raise value.bad(f"cannot be {quoted(value.text())}", suggest(word, shapes))
                 look[key] = word
     return look
-
-
-def _read_color(node: Node) -> str:
-    color = hex_color(node.text(), _COLORS)
-    if color is None:
-        hint = f'write it in quotes, like "#f5b800", or use {listed(list(_COLORS), "or")}'
-        raise node.bad(f"cannot be {quoted(node.text())}", hint)
-    return color
-
-
-def _warn_of_same_look(
-    kinds: Mapping[str, Node], looks: list[dict[str, str]], part: str, found: list[Diagnostic]
-) -> None:
-    owners: dict[str, str] = {}
-    for (name, node), look in zip(kinds.items(), looks, strict=True):
-        if part in look and (owner := owners.setdefault(look[part], name)) != name:
-            message = f"{quoted(name)} and {quoted(owner)} have the same {part}, {look[part]}"
-            hint = f"give one of them another {part}, so that players can tell them apart"
-            found.append(warning("same-look", message, hint, node.span))
 
 
 def _find_deck(game: Game, name: str, found: list[Diagnostic]) -> Deck | None:
@@ -283,45 +272,32 @@ def _read_skaters(deck: Deck) -> dict[_PlayerKey, Skater]:
     return skaters
 
 
-class _RowReader:
-    """Reads one row, and collects what is wrong with it."""
+def _read_piece(deck: Deck, card: Card, settings: Settings, found: list[Diagnostic]) -> Trick | Obstacle:
+    count = card.count * max(1, len(deck.variants))
+    if deck.name == OBSTACLES:
+        return Obstacle(card.id, card.name, _read_kinds(deck, card, "environment", settings.environments, found), count)
+    text = card.fields["points"]
+    if (points := parse_whole(text)) is None:
+        problem = f"cannot be worth {quoted(text)} points" if text.strip() else "has no points"
+        message, hint = f"{quoted(card.name)} {problem}", "write a whole number, 0 or more"
+        found.append(cell_error("bad-value", message, hint, TRICKS, card, "points"))
+    start, end = (_read_kinds(deck, card, side, settings.skateboards, found) for side in ("start", "end"))
+    environment = _read_kinds(deck, card, "environment", settings.environments, found)
+    return Trick(card.id, card.name, points or 0, start, end, environment, count)
 
-    def __init__(self, deck: Deck, card: Card) -> None:
-        self._deck = deck
-        self._card = card
-        self.found: list[Diagnostic] = []
 
-    def read(self, settings: Settings) -> Trick | Obstacle:
-        card = self._card
-        count = card.count * max(1, len(self._deck.variants))
-        if self._deck.name == OBSTACLES:
-            return Obstacle(card.id, card.name, self._kinds("environment", settings.environments), count)
-        points = self._points()
-        start, end = self._kinds("start", settings.skateboards), self._kinds("end", settings.skateboards)
-        return Trick(card.id, card.name, points, start, end, self._kinds("environment", settings.environments), count)
-
-    def _points(self) -> int:
-        card, text = self._card, self._card.fields["points"]
-        points = parse_whole(text)
-        if points is None:
-            problem = f"cannot be worth {quoted(text)} points" if text.strip() else "has no points"
-            message, hint = f"{quoted(card.name)} {problem}", "write a whole number, 0 or more"
-            self.found.append(error("bad-value", message, hint, card.at("points"), deck=TRICKS, card=card.id))
-        return points or 0
-
-    def _kinds(self, column: str, kind_list: KindList) -> Kinds:
-        card, kinds = self._card, 0
-        for word in dict.fromkeys(parse_list(card.fields[column])):
-            meant = [word]
-            if kind_list.index(word) is None:
-                meant, hint = _guess_kinds(word, kind_list)
-                noun = "environment" if column == "environment" else f"{column} color"
-                message = f"{quoted(card.name)} has the unknown {noun} {quoted(word)}"
-                at = card.at(column)
-                self.found.append(error("unknown-kind", message, hint, at, deck=self._deck.name, card=card.id))
-            for index in map(kind_list.index, meant):
-                kinds |= 0 if index is None else 1 << index
-        return kinds
+def _read_kinds(deck: Deck, card: Card, column: str, kind_list: KindList, found: list[Diagnostic]) -> Kinds:
+    kinds = 0
+    for word in dict.fromkeys(parse_list(card.fields[column])):
+        meant = [word]
+        if kind_list.index(word) is None:
+            meant, hint = _guess_kinds(word, kind_list)
+            noun = "environment" if column == "environment" else f"{column} color"
+            message = f"{quoted(card.name)} has the unknown {noun} {quoted(word)}"
+            found.append(cell_error("unknown-kind", message, hint, deck.name, card, column))
+        for index in map(kind_list.index, meant):
+            kinds |= 0 if index is None else 1 << index
+    return kinds
 
 
 def _guess_kinds(word: str, kind_list: KindList) -> tuple[list[str], str]:

@@ -6,7 +6,7 @@ Every connector gets a witness from search.py, or a diagnostic that says why it 
 from collections.abc import Iterator, Sequence
 from itertools import product
 
-from cardgen.connectors.union_find import Groups
+from cardgen.connectors.matching import connected_groups
 from cardgen.connectors.verdicts import CheckResult
 from cardgen.diagnostics import Diagnostic, counted, error, has_errors, listed, quoted, suggest, warning
 from cardgen.games.line.cards import (
@@ -190,18 +190,17 @@ def _check_groups(data: GameData, finder: WitnessFinder) -> Iterator[Diagnostic]
 
 def _linked_groups(data: GameData, finder: WitnessFinder) -> list[list[Trick]]:
     """The groups of tricks that link, largest first. One that links with nothing has its own error, and no group."""
-    groups: Groups[Trick] = Groups()
+    links = []
     for color in range(len(data.settings.skateboards.names)):
         ending, starting = (_by_environment(finder.tricks_with(side, color)) for side in ("end", "start"))
         linking: dict[int, list[Trick]] = {}
         for before, after in product(ending, starting):
             alone = len(before) == 1 and before == after and before[0].count == 1
             if not alone and finder.course_for(before[0], after[0]):
-                groups.join(before[0], after[0])
+                links.append([before[0], after[0]])
                 linking |= {id(before): before, id(after): after}
-        for batch in linking.values():
-            groups.join(*batch)
-    return [sorted(group, key=lambda trick: data.rows[trick].span.line or 0) for group in groups.all()]
+        links += linking.values()
+    return [sorted(group, key=lambda trick: data.rows[trick].span.line or 0) for group in connected_groups(links)]
 
 
 def _by_environment(tricks: Sequence[Trick]) -> list[list[Trick]]:

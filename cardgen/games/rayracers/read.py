@@ -25,12 +25,16 @@ from cardgen.model.table import Card, parse_flag, parse_whole
 from cardgen.rules.read import (
     FEWEST_PLAYERS,
     PLAYER_KEYS,
+    cell_error,
     collect_fault,
+    color_hint,
+    fill_blanks,
     hex_color,
     known_entries,
     missing_column,
     missing_deck_or_board,
     player_range,
+    repeats,
 )
 from cardgen.units import Size
 
@@ -291,7 +295,7 @@ def _read_cards(deck: Deck, found: list[Diagnostic]) -> RacerDeck:
         if move == BREAKTHRU and reverse:
             message = f"{quoted(card.name)} is a Breakthru, which cannot carry the Reverse icon"
             hint = "set its reverse to no, or its move to forward, left or right"
-            found.append(error("bad-value", message, hint, card.at("reverse"), deck=deck.name, card=card.id))
+            found.append(cell_error("bad-value", message, hint, deck.name, card, "reverse"))
         if move:
             designs[card.id] = RacerCard(card.id, move, reverse and move != BREAKTHRU)
         if len(found) > before:
@@ -320,7 +324,7 @@ def _read_move(deck: Deck, card: Card, found: list[Diagnostic]) -> str | None:
     meant = nearest(text, MOVES)
     message = f"{quoted(card.name)} has " + (f"the unknown move {quoted(text)}" if text else "no move")
     hint = f'did you mean "{meant}"?' if meant else f"use {listed(MOVES, 'or')}"
-    found.append(error("unknown-kind", message, hint, card.at("move"), deck=deck.name, card=card.id))
+    found.append(cell_error("unknown-kind", message, hint, deck.name, card, "move"))
     return meant or next((move for move in MOVES if move in card.name.casefold()), None)
 
 
@@ -329,7 +333,7 @@ def _read_reverse(deck: Deck, card: Card, found: list[Diagnostic]) -> bool:
     flag = parse_flag(text)
     if flag is None:
         message = f"the reverse of {quoted(card.name)} cannot be {quoted(text)}"
-        found.append(error("bad-value", message, "write yes or no", card.at("reverse"), deck=deck.name, card=card.id))
+        found.append(cell_error("bad-value", message, "write yes or no", deck.name, card, "reverse"))
     return bool(flag)
 
 
@@ -338,26 +342,20 @@ def _no_breakthru(deck: Deck) -> Diagnostic:
     for card in deck.cards:
         if card.fields["move"].strip().casefold() == BREAKTHRU:
             hint = f"give {quoted(card.name)} a count of 1 or more"
-            return error("no-breakthru", message, hint, card.at("count"), deck=DECK, card=card.id)
+            return cell_error("no-breakthru", message, hint, DECK, card, "count")
     return error("no-breakthru", message, "add a card whose move is breakthru", deck.table.span, deck=DECK)
 
 
 def _read_player_colors(variants: Sequence[Card], found: list[Diagnostic]) -> dict[str, PlayerColor]:
     """Each variant's look, by its id. What a variant leaves out is taken from the choices that no other has."""
-    colors = _fill_blanks([_read_color(variant, found) for variant in variants], tuple(_COLORS.values()))
-    emblems = _fill_blanks([_read_emblem(variant, found) for variant in variants], EMBLEMS)
-    owners: dict[str, Card] = {}
-    for variant, emblem in zip(variants, emblems, strict=True):
-        if (owner := owners.setdefault(emblem, variant)) is not variant:
-            message = f"{quoted(variant.name)} and {quoted(owner.name)} have the same emblem, the {emblem}"
-            hint = "give one of them another emblem, so that they differ on a gray printer too"
-            found.append(warning("same-emblem", message, hint, variant.at("emblem")))
+    colors = fill_blanks([_read_color(variant, found) for variant in variants], tuple(_COLORS.values()))
+    emblems = fill_blanks([_read_emblem(variant, found) for variant in variants], EMBLEMS)
+    for later, first in repeats(emblems):
+        variant, owner = variants[later], variants[first]
+        message = f"{quoted(variant.name)} and {quoted(owner.name)} have the same emblem, the {emblems[first]}"
+        hint = "give one of them another emblem, so that they differ on a gray printer too"
+        found.append(warning("same-emblem", message, hint, variant.at("emblem")))
     return {variant.id: PlayerColor(*look) for variant, *look in zip(variants, colors, emblems, strict=True)}
-
-
-def _fill_blanks(given: Sequence[str | None], choices: Sequence[str]) -> list[str]:
-    spare = [choice for choice in reversed(choices) if choice not in given]
-    return [value or (spare.pop() if spare else choices[place % len(choices)]) for place, value in enumerate(given)]
 
 
 def _read_color(variant: Card, found: list[Diagnostic]) -> str | None:
@@ -366,8 +364,7 @@ def _read_color(variant: Card, found: list[Diagnostic]) -> str | None:
         return color
     if text:
         message = f"the color of {quoted(variant.name)} cannot be {quoted(text)}"
-        hint = f'write it in quotes, like "#1e9bff", or use {listed(list(_COLORS), "or")}'
-        found.append(error("bad-value", message, hint, variant.at("color")))
+        found.append(error("bad-value", message, color_hint("blue", _COLORS), variant.at("color")))
     return _COLORS.get(variant.name.lower())
 
 

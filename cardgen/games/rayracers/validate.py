@@ -25,6 +25,7 @@ from cardgen.games.rayracers.search import (
 )
 from cardgen.model.game import Deck
 from cardgen.model.table import Card
+from cardgen.rules.read import cell_error
 
 _USE_WORDS = {PLAY: "be played", COVER: "be laid as a cover", CROSS: "be laid across a Forward"}
 
@@ -81,7 +82,7 @@ def _check_playable(data: GameData, deck: Deck, setup: Setup, budget: int) -> Ch
 
 
 def _unplayable(card: Card, message: str, hint: str, column: str = "move") -> Diagnostic:
-    return error("unplayable", message, hint, card.at(column), deck=DECK, card=card.id)
+    return cell_error("unplayable", message, hint, DECK, card, column)
 
 
 @dataclass(frozen=True, slots=True)
