@@ -57,7 +57,9 @@ def kind_counts(game: Game, deck: Deck) -> dict[str, Counts]:
 
 
 def _values(cell: str) -> Iterable[str]:
-    return [cell] if re.fullmatch("[-+0-9.,]*", cell) else {comparable(it): it for it in parse_list(cell)}.values()
+    return (
+        [cell] if re.fullmatch("[-+0-9.,]*", cell) else {comparable(word): word for word in parse_list(cell)}.values()
+    )
 
 
 def _count(values: Iterable[tuple[str, int]]) -> Counts:

@@ -42,7 +42,7 @@ _ByKind = Mapping[Kinds, Sequence[tuple[DrawnSide, Look]]]
 
 def prove_drawn(tiles: TileSet, sides: Sequence[DrawnSide]) -> Finding:
     """Whether the art agrees with the table. A side that is wrong on nearly all cards of its kind cannot be told."""
-    if len(sides) * len({it.kinds for it in sides}) > limits.DRAWN_COMPARISONS:
+    if len(sides) * len({side.kinds for side in sides}) > limits.DRAWN_COMPARISONS:
         return Finding("undecided", "there are too many sides and kinds to compare", "remove the claim")
     groups: dict[object, list[DrawnSide]] = {}
     for side in sides:
@@ -51,18 +51,18 @@ def prove_drawn(tiles: TileSet, sides: Sequence[DrawnSide]) -> Finding:
     for group in groups.values():
         # A frame round each card hides the kinds at the very edge, so the first depths that show them all are taken.
         depths = [_by_kind(group, depth) for depth in range(len(group[0].looks))]
-        if not (telling := [it for it in depths if not _alike(it)]):
-            reason = f"{listed([_named(it) for it in _alike(depths[0])])} look alike at the edge"
+        if not (telling := [depth for depth in depths if not _alike(depth)]):
+            reason = f"{listed([_named(kinds) for kinds in _alike(depths[0])])} look alike at the edge"
             return Finding("fails", reason, "draw each kind differently where tiles meet, or remove the claim")
         # A bush may hide a road at one depth, but a slip shows at the next one too.
         deeper = {side for side, _ in _slips(telling[:2][-1])}
-        for side, other in (it for it in _slips(telling[0]) if it[0] in deeper):
+        for side, other in (slip for slip in _slips(telling[0]) if slip[0] in deeper):
             seems = "like no kind" if other is None else f"like {_named(other)}"
             name = quoted(tiles.cards[side.card].name)
             slips[side.card, side.column] = f"{name} has {_named(side.kinds)} on {side.column}, which looks {seems}"
     if not slips:
         return Finding("holds", f"each of the {counted(len(sides), 'side')} is drawn like the others of its kind")
-    named = [text for _, text in sorted(slips.items(), key=lambda it: it[0][0])]
+    named = [text for _, text in sorted(slips.items(), key=lambda item: item[0][0])]
     more = f"; and {counted(len(named) - limits.NAMED_SLIPS, 'more side')}" if named[limits.NAMED_SLIPS :] else ""
     hint = "correct the cells, or turn or redraw the picture"
     return Finding("fails", "; ".join(named[: limits.NAMED_SLIPS]) + more, hint)
@@ -117,7 +117,9 @@ def _typical(sides: Sequence[tuple[DrawnSide, Look]]) -> Look:
 
 def _typical_without(side: DrawnSide, sides: Sequence[tuple[DrawnSide, Look]]) -> Look | None:
     """The look of the other sides, if the kind has a few and an even number. An odd number outvotes one slip."""
-    return _typical([it for it in sides if it[0] is not side]) if len(sides) < _FEW and len(sides) % 2 == 0 else None
+    return (
+        _typical([pair for pair in sides if pair[0] is not side]) if len(sides) < _FEW and len(sides) % 2 == 0 else None
+    )
 
 
 def _noise(sides: Sequence[tuple[DrawnSide, Look]], own: Look, other: Look) -> float:

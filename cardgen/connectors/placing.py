@@ -36,10 +36,10 @@ class TilePlacer:
 
     def scene(self, laid: Sequence[LaidCard], room: Iterable[Cell] = ()) -> Scene:
         """The tiles on their board. With none, the view holds them and the cells of `room`."""
-        cards = tuple(self.place(it.card, it.cell, it.turn) for it in laid if it.cell)
+        cards = tuple(self.place(tile.card, tile.cell, tile.turn) for tile in laid if tile.cell)
         if self._board:
             return Scene(Rect(0, 0, *self._board.size), cards, self._board.name)
-        centers = Rect.around([*((it.x, it.y) for it in cards), *map(self.center, room)])
+        centers = Rect.around([*((card.x, card.y) for card in cards), *map(self.center, room)])
         return Scene(centers.grown(max(self.grid.cell_outline.size) / 2), cards)
 
 
@@ -59,5 +59,5 @@ def chain_view(tiles: TileSet, places: int) -> Rect:
 def witness_scene(tiles: TileSet, laid: Sequence[LaidCard]) -> Scene:
     if tiles.connector.tile:
         return TilePlacer(tiles).scene(laid)
-    cards = tuple(chain_place(tiles, it.card, it.turn, index) for index, it in enumerate(laid))
+    cards = tuple(chain_place(tiles, card.card, card.turn, index) for index, card in enumerate(laid))
     return Scene(chain_view(tiles, len(laid)), cards)

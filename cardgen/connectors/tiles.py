@@ -71,7 +71,7 @@ class TileSet:
         for first, second in connector.pairs:
             self._partners.setdefault(first, set()).add(second)
             self._partners.setdefault(second, set()).add(first)
-        self._fits: dict[tuple[Kinds, Kinds], bool] = {}
+        # Bots ask for these at every move that they try.
         self._across: dict[tuple[Cell, int], tuple[Cell, int]] = {}
         self._turns: dict[GameTile, dict[int, GameTile]] = {}
         self.tiles = {card.id: self.read(card.fields) for card in deck.in_play}
@@ -115,10 +115,7 @@ class TileSet:
 
     def fits(self, side: Kinds, other: Kinds) -> bool:
         """Whether two sides may touch: they join, or both are blank."""
-        if (side, other) not in self._fits:
-            joined = any(partner in other for kind in side for partner in self.partners(kind))
-            self._fits[side, other] = joined or not (side or other)
-        return self._fits[side, other]
+        return any(partner in other for kind in side for partner in self.partners(kind)) or not (side or other)
 
     def opposite(self, side: int) -> int:
         """The side of the next tile that this side touches."""

@@ -97,7 +97,7 @@ def _playable(validation: Validation) -> _PlayableGame:
 
 
 def _plan(new: _PlayableGame, old: _PlayableGame | None, request: PlaytestRequest) -> Plan:
-    if old and len({(type(it.simulator), it.simulator.profile.team) for it in (new, old)}) > 1:
+    if old and len({(type(version.simulator), version.simulator.profile.team) for version in (new, old)}) > 1:
         message = (
             f"{quoted(new.game.name)} and {quoted(old.game.name)} have different rules, so they cannot be compared"
         )

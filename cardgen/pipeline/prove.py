@@ -69,7 +69,7 @@ def connector_proofs(validation: Validation) -> Iterator[ConnectorProofs]:
             yield ConnectorProofs(connector, unknown="its cells have errors, so nothing is proved")
             continue
         tiles = TileSet(game, connector)
-        claims = [it for it in validation.claims if it.tiles.connector.name == connector.name]
+        claims = [decided for decided in validation.claims if decided.tiles.connector.name == connector.name]
         if card := tiles.card_with_several_kinds():
             why = f"missing tiles are not counted, since {quoted(tiles.cards[card].name)} has several kinds on a side"
             yield ConnectorProofs(connector, tiles, find_twins(tiles), claims, unknown=why)
@@ -88,8 +88,8 @@ def proofs_json(proofs: ConnectorProofs) -> dict[str, object]:
             "verdict": finding.verdict,
             "reason": finding.reason,
             "witness": [
-                {"card": it.card, **dict(zip(("column", "row"), it.cell or (), strict=False)), "turn": it.turn}
-                for it in finding.witness
+                {"card": laid.card, **dict(zip(("column", "row"), laid.cell or (), strict=False)), "turn": laid.turn}
+                for laid in finding.witness
             ],
         }
         for _, claim, finding in proofs.claims

@@ -69,7 +69,7 @@ class Comparison:
         """The differences that are more than noise: the game's own, then the edited cards', then the rest."""
         edited = {card.id for card in self.changed}
         found = [found for found in self.differences if found.significant]
-        return sorted(found, key=lambda it: 0 if it.card is None else 1 if it.card.id in edited else 2)
+        return sorted(found, key=lambda change: 0 if change.card is None else 1 if change.card.id in edited else 2)
 
 
 def compare(new: Results, old: Results) -> Comparison:

@@ -41,7 +41,11 @@ def callouts(results: Results) -> list[Callout]:
     ]
     order = ("dominant", "rarely_picked", "rarely_played", "weak")
     return sorted(
-        found, key=lambda it: (order.index(it.verdict), it.figure.value * (-1 if it.verdict == "dominant" else 1))
+        found,
+        key=lambda callout: (
+            order.index(callout.verdict),
+            callout.figure.value * (-1 if callout.verdict == "dominant" else 1),
+        ),
     )
 
 

@@ -296,7 +296,7 @@ def _wins(simulator: Simulator[Any], plan: Plan, game: int) -> list[float]:
     seat, wins = game % plan.competitors, []
     for bot in ("smart", "random"):
         with plan.name_game_in_faults(game):
-            bots = [bot if it == seat or plan.team else "random" for it in range(plan.players)]
+            bots = [bot if other == seat or plan.team else "random" for other in range(plan.players)]
             winners = simulator.play(plan.seed_of(game), bots).winners
         wins.append(1 / len(winners) if seat in winners else 0)
     return wins

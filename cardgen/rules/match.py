@@ -43,7 +43,7 @@ class Match:
         position = self.position
         for code in (codes[at : at + CODE_LENGTH] for at in range(0, len(codes), CODE_LENGTH)):
             legal = ((seat, move) for seat in position.to_move() for move in position.moves(seat))
-            found = next((it for it in legal if move_code(it[0], position.describe(*it)) == code), None)
+            found = next((choice for choice in legal if move_code(choice[0], position.describe(*choice)) == code), None)
             if found is None:
                 raise CardgenError(f"move {len(self.made) + 1:,} is not legal with these cards and rules")
             self._make(*found)

@@ -14,6 +14,10 @@ GameRecord = dict[str, Any]
 """One game in its rules' record format, ready for JSON."""
 
 
+class IllegalMove(Exception):
+    """A move that the rules do not allow."""
+
+
 class ShownCard(NamedTuple):
     """A card as a seat sees it, named by ids. `card` is None if the seat sees only its back."""
 

@@ -8,7 +8,7 @@ from itertools import permutations, product
 import pytest
 
 from cardgen import limits
-from cardgen.connectors import arrangements, claims, complete
+from cardgen.connectors import arrangements, claims
 from cardgen.connectors.tiles import paths_text
 from cardgen.connectors.verdicts import Finding, LaidCard
 from cardgen.model.game import Grid
@@ -37,7 +37,7 @@ def test_the_double_five_dominoes_make_no_chain_by_parity(tmp_path, claim, allow
 
 def test_there_are_35_square_tiles_with_two_ports_a_side(tmp_path):
     first = (1, "1-6, 2-5, 3-8, 4-7")
-    rest = [(1, paths_text(tile)) for tile in complete.missing(tile_set(tmp_path, [first], PATHS))]
+    rest = [(1, paths_text(tile)) for tile in claims.missing_tiles(tile_set(tmp_path, [first], PATHS))]
     assert len(rest) == 34
     found = findings(tmp_path, [first, *rest], f"{PATHS}, prove: [complete, distinct, fill: 5 x 7, fill: 6 x 6]")
     assert [finding.verdict for finding in found] == ["holds", "holds", "holds", "fails"]
@@ -85,7 +85,8 @@ def test_a_search_that_gives_up_is_undecided(tmp_path, monkeypatch, limit, value
 def test_a_wrong_witness_is_not_believed(tmp_path, monkeypatch, laid):
     for claim, sides, connector in (("line", 2, "sides: [a, b]"), ("fill", 4, SQUARE)):
         witness = tuple(LaidCard(card, turn, (place, 0)) for place, (card, turn) in enumerate(laid))
-        monkeypatch.setitem(claims._PROVERS, claim, lambda *_, witness=witness: Finding("holds", "", "", witness))
+        prover = "prove_fill" if claim == "fill" else "prove_chain"
+        monkeypatch.setattr(claims, prover, lambda *_, witness=witness: Finding("holds", "", "", witness))
         rows = [(1, *"rgrr"[:sides]), (1, *"grrg"[:sides])]
         with pytest.raises(RuntimeError):
             prove(tmp_path, (rows, f"kinds: [r, g], {connector}"), claim.replace("fill", "fill: 2 x 1"))
@@ -93,7 +94,7 @@ def test_a_wrong_witness_is_not_believed(tmp_path, monkeypatch, laid):
 
 @pytest.mark.parametrize("connector", ["sides: [a, b]", "sides: b, meets: a", "sides: [a, b], pairs: [[k0, k1]]"])
 def test_a_long_chain_needs_no_search(tmp_path, monkeypatch, connector):
-    monkeypatch.delattr(arrangements, "search")
+    monkeypatch.delattr(arrangements, "_solve")
     chance = random.Random(2)
     walk = [chance.randrange(30) for _ in range(1001)]
     facing = {0: 1, 1: 0} if "pairs" in connector else {}
@@ -175,7 +176,9 @@ def test_fill_agrees_with_brute_force(tmp_path, shape, sides):
         cells, grid = list(product(range(rows), range(columns))), Grid(columns, rows, 10, shape)
         corners = [grid.outline(Size(99, 99), column, row).polygon * 2 for row, column in cells]
         middles = {
-            (n, s): [*map(sum, zip(*it[s : s + 2], strict=True))] for n, it in enumerate(corners) for s in range(sides)
+            (n, s): [*map(sum, zip(*points[s : s + 2], strict=True))]
+            for n, points in enumerate(corners)
+            for s in range(sides)
         }
         touch = {a: b for a, b in permutations(middles, 2) if math.dist(middles[a], middles[b]) < 0.01}
 
@@ -209,8 +212,8 @@ def test_distinct_and_complete_agree_with_brute_force(tmp_path, sides):
         found = tile_set(tmp_path, tiles.rows, f"{tiles.connector}, prove: [distinct, complete]")
         holds = [claims.prove_claim(found, claim).verdict == "holds" for claim in found.connector.claims]
         assert holds == [len(set(have)) == len(have), not lacking]
-        listed = [turnings(tuple(kind for (kind,) in tile.sides)) for tile in complete.missing(found)]
-        assert (set(listed), len(listed), complete.count_missing(found)) == (lacking, len(lacking), len(lacking))
+        listed = [turnings(tuple(kind for (kind,) in tile.sides)) for tile in claims.missing_tiles(found)]
+        assert (set(listed), len(listed), claims.count_missing(found)) == (lacking, len(lacking), len(lacking))
 
 
 @pytest.mark.parametrize(
@@ -227,4 +230,4 @@ def test_distinct_and_complete_agree_with_brute_force(tmp_path, sides):
 def test_counting_path_tiles_agrees_with_listing_them(tmp_path, connector, number):
     tiles = tile_set(tmp_path, [(1, *"rrrrr")], connector)
     tiles.tiles.clear()
-    assert complete.count_missing(tiles) == len(list(complete.missing(tiles))) == number
+    assert claims.count_missing(tiles) == len(list(claims.missing_tiles(tiles))) == number

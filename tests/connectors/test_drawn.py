@@ -14,7 +14,7 @@ from tests.test_examples import EXAMPLES
 
 
 def reason(game):
-    return next(it.finding.reason for it in validate_game(game).claims if it.claim.name == "drawn")
+    return next(decided.finding.reason for decided in validate_game(game).claims if decided.claim.name == "drawn")
 
 
 @pytest.mark.parametrize("style", ["flat", "textured", "framed", "painted"])

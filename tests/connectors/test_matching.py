@@ -5,6 +5,7 @@ import json
 import random
 
 from cardgen.connectors.check import check_connectors, joins
+from cardgen.connectors.matching import connected_groups
 from tests.support.games import read, write_game
 
 KINDS = ["p", "q", "r"]
@@ -82,3 +83,11 @@ def test_small_random_decks(tmp_path):
         assert splits == (0 if dead or not expected else count_groups(expected) - 1), seed
         outcomes.add("dead" if dead else "split" if splits else "sound")
     assert outcomes == {"dead", "split", "sound"}
+
+
+def test_groups_come_largest_first_with_members_in_order():
+    assert connected_groups(["ec", "bfe"], "abcde") == [list("bcef"), ["a"], ["d"]]
+
+
+def test_a_long_chain_is_one_group():
+    assert len(connected_groups((number + 1, number) for number in range(20_000))) == 1

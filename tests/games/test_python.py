@@ -132,8 +132,8 @@ def test_a_team_is_reported_as_one_and_plays_for_the_sum(tmp_path):
     found = run(*flags, "--json").json
     games = [json.loads(line) for line in (tmp_path / "r").read_text().splitlines()]
     (team,) = found["seats"]
-    assert team["win_share"]["value"] == fmean(bool(it["winners"]) for it in games) < 1
-    assert found["winning_score"]["min"] > 16 and {move["move"] for it in games for move in it["moves"]} == {2}
+    assert team["win_share"]["value"] == fmean(bool(record["winners"]) for record in games) < 1
+    assert found["winning_score"]["min"] > 16 and {move["move"] for record in games for move in record["moves"]} == {2}
 
 
 def test_smart_knows_what_is_in_a_seats_own_pile_but_not_its_order(tmp_path):

@@ -15,7 +15,7 @@ def test_smart_makes_the_same_move_however_the_hidden_cards_lie(tmp_path):
     for seed in range(12):
         position, other = rules.start(seed, 2), rules.start(seed, 2)
         other.hands[1], other.stock = other.stock[:7], other.hands[1] + other.stock[:6:-1]
-        ours, theirs = (smart_move(it, 0, Random(1), it.moves(0)) for it in (position, other))
+        ours, theirs = (smart_move(state, 0, Random(1), state.moves(0)) for state in (position, other))
         assert ours == theirs and position.hands == rules.start(seed, 2).hands
         moved.add(ours)
     assert len(moved) > 4
@@ -33,9 +33,9 @@ def test_smart_is_blind_in_the_middle_of_every_example(name):
         other = position.redeal(seat, Random(99))
         assert other.view(seat) == position.view(seat)
         assert any(other.view(rival) != position.view(rival) for rival in range(3))
-        ours, theirs = (it.redeal(seat, Random(1)) for it in (position, other))
-        assert [ours.view(it) for it in range(3)] == [theirs.view(it) for it in range(3)]
-        assert len({smart_move(it, seat, Random(1), it.moves(seat)) for it in (position, other)}) == 1
+        ours, theirs = (state.redeal(seat, Random(1)) for state in (position, other))
+        assert [ours.view(viewer) for viewer in range(3)] == [theirs.view(viewer) for viewer in range(3)]
+        assert len({smart_move(state, seat, Random(1), state.moves(seat)) for state in (position, other)}) == 1
 
 
 def test_smart_cannot_foresee_the_dice(tmp_path):

@@ -27,10 +27,10 @@ def test_a_game_taken_step_by_step_is_described_and_replays(rules, seed):
         actions = [position.describe(seat, move) for move in moves]
         seen = {card for zone in position.view(seat).zones for card in zone.cards}
         seen |= {
-            (it.deck, it.card, it.variant)
-            for it in (
+            (card.deck, card.card, card.variant)
+            for card in (
                 *position.scene().cards,
-                *(it.place for it in actions if it.place and it.place.deck == "skaters"),
+                *(action.place for action in actions if action.place and action.place.deck == "skaters"),
             )
         }
         assert len({action.key for action in actions}) == len(moves) > 0
@@ -42,7 +42,7 @@ def test_a_game_taken_step_by_step_is_described_and_replays(rules, seed):
         position.play(seat, move)
         made.append(move_code(seat, action))
         if action.place and len(seats) == 1:
-            assert (action.place.card, action.place.turn) in {(it.card, it.turn) for it in position.scene().cards}
+            assert (action.place.card, action.place.turn) in {(card.card, card.turn) for card in position.scene().cards}
     match = Match(rules, seed, 3)
     match.follow("".join(made))
     again = match.position

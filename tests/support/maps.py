@@ -79,8 +79,8 @@ def tiles_referee(record, tiles, shape, hand, regions, grid):
             edges.setdefault(edge, []).append((cell, kind))
 
     def empty_cells():
-        near = {it for cell in laid for it in around(cell)} - set(laid)
-        return {it for it in near if not grid or (0 <= it[0] < grid[0] and 0 <= it[1] < grid[1])}
+        near = {beside for cell in laid for beside in around(cell)} - set(laid)
+        return {cell for cell in near if not grid or (0 <= cell[0] < grid[0] and 0 <= cell[1] < grid[1])}
 
     def fits(name, cell, turn):
         touching = [kind == edges[edge][0][1] for edge, kind in lying(name, cell, turn).items() if edge in edges]
@@ -89,9 +89,9 @@ def tiles_referee(record, tiles, shape, hand, regions, grid):
     def closed_size(cell, kind):
         cells, size = {cell}, 0
         while size < len(cells):
-            size, rim = len(cells), {edge for it in cells for edge, own in laid[it].items() if own == kind}
+            size, rim = len(cells), {edge for cell in cells for edge, own in laid[cell].items() if own == kind}
             cells |= {other for edge in rim for other, _ in edges[edge]}
-        return 0 if rim & {point(shape, it, side) for it in empty_cells() for side in range(count)} else size
+        return 0 if rim & {point(shape, cell, side) for cell in empty_cells() for side in range(count)} else size
 
     lay(record["start"], (grid[0] // 2, grid[1] // 2) if grid else (0, 0), 0)
     while any(hands):
@@ -134,7 +134,7 @@ def paths_referee(record, tiles, shape, grid, hand=3):
             (cell,) = cells_at[at] - {cell} or {None}
         return cell, at
 
-    starts = [((it["column"], it["row"]), it["port"]) for it in record["starts"]]
+    starts = [((start["column"], start["row"]), start["port"]) for start in record["starts"]]
     pawns = {seat: (cell, port(cell, number)) for seat, (cell, number) in enumerate(starts)}
     assert len(set(starts)) == len(hands) and all(len(cells_at[at]) == 1 for _, at in pawns.values())
     seat, out = 0, []
@@ -144,7 +144,7 @@ def paths_referee(record, tiles, shape, grid, hand=3):
         if hands[seat]:
             move, cell = moves.pop(0), pawns[seat][0]
             ways = product(hands[seat], range(SIDES[shape]))
-            safe = [it for it in ways if walk(*pawns[seat], lines | {cell: lying(it[0], cell, it[1])})[0]]
+            safe = [way for way in ways if walk(*pawns[seat], lines | {cell: lying(way[0], cell, way[1])})[0]]
             assert move["seat"] == seat and (not safe or (move["card"], move["turn"]) in safe)
             hands[seat].remove(move["card"])
             lines[cell] = lying(move["card"], cell, move["turn"])

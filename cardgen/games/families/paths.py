@@ -159,8 +159,10 @@ class PathsPosition(DealtPosition[PathMove]):
         return list(self._map)
 
     def view(self, seat: int | None) -> SeatView:
-        pawns = [f"Pawn: {it.card}" for it in self._simulator.pawns] or [""] * len(self.hands)
-        standings = (pawns[it] if it in self._pawns else "Out: left the board" for it in range(len(self._starts)))
+        pawns = [f"Pawn: {pawn.card}" for pawn in self._simulator.pawns] or [""] * len(self.hands)
+        standings = (
+            pawns[owner] if owner in self._pawns else "Out: left the board" for owner in range(len(self._starts))
+        )
         step = "Put your pawn on the rim." if len(self._starts) < len(self.hands) else ""
         return replace(super().view(seat), step=step, standings=tuple(standings))
 
@@ -200,10 +202,12 @@ def _read_pawns(node: Node, game: Game, seats: int) -> list[ShownCard]:
     if (name := node.text()) in game.damaged:
         return []
     if (deck := game.deck(name)) is None:
-        known = [it.name for it in game.decks]
+        known = [other.name for other in game.decks]
         raise node.bad(f"names {quoted(name)}, which is not among the decks", suggest(name, known))
     variants: list[str | None] = [variant.id for variant in deck.variants] or [None]
-    pawns = [ShownCard(name, card.id, it) for card in deck.in_play for _ in range(card.count) for it in variants]
+    pawns = [
+        ShownCard(name, card.id, variant) for card in deck.in_play for _ in range(card.count) for variant in variants
+    ]
     if len(pawns) < seats:
         hint = f"add pawns to {quoted(name)}, or lower `players`"
         raise node.bad(f"has {counted(len(pawns), 'pawn')} for {seats} players", hint)

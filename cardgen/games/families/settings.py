@@ -71,7 +71,7 @@ class FamilySettings:
         def read(node: Node) -> Board | None:
             board, shape = self.game.board(name := node.text()), tiles.connector.tile
             if board is None and name not in self.game.damaged:
-                known = [it.name for it in self.game.boards]
+                known = [other.name for other in self.game.boards]
                 hint = suggest(name, known) if known else "add it under `boards`, with a `grid`"
                 raise node.bad(f"names {quoted(name)}, which is not among the boards", hint)
             if board and (board.grid is None or board.grid.shape != shape):

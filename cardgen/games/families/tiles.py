@@ -64,7 +64,9 @@ class TilesSimulator(SearchableSimulator["TilesPosition"]):
 
     def _read_start(self, node: Node) -> str | None:
         cards = self.tiles.cards
-        found = [it.id for it in cards.values() if node.text().casefold() in (it.id.casefold(), it.name.casefold())]
+        found = [
+            card.id for card in cards.values() if node.text().casefold() in (card.id.casefold(), card.name.casefold())
+        ]
         if not found:
             raise node.bad(f"names {quoted(node.text())}, which is no tile in play", suggest(node.text(), cards))
         return node.text() if node.text() in found else found[0]

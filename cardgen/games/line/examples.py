@@ -17,10 +17,11 @@ from cardgen.games.line.find_card import (
     missing_copies,
 )
 from cardgen.games.line.read import GameData
-from cardgen.games.line.rules import GameState, IllegalMove, Player, face_value, scorecard, suits
+from cardgen.games.line.rules import GameState, Player, face_value, scorecard, suits
 from cardgen.games.line.scene import SceneLayout
 from cardgen.games.line.search import SearchGaveUp, Witness, find_full_line
 from cardgen.model.table import parse_list, parse_whole
+from cardgen.rules.position import IllegalMove
 from cardgen.rules.protocols import Example
 
 

@@ -12,11 +12,8 @@ from typing import NamedTuple
 from cardgen.diagnostics import counted
 from cardgen.games.line.cards import REPLACING_AT, Kinds, LineSlot, Obstacle, Trick, indexes
 from cardgen.games.line.read import GameData
+from cardgen.rules.position import IllegalMove
 from cardgen.rules.protocols import Score
-
-
-class IllegalMove(Exception):
-    """A move that the rules do not allow."""
 
 
 @dataclass(slots=True)

@@ -156,7 +156,7 @@ class LinePosition(Position[LineMove]):
             step = "This is a chance to replace a trick in your row, but none in your hand fits."
         step = f"Round {len(self._rounds)} of {ROUNDS}{'' if state.course else ', before the first obstacle'}. {step}"
         sums = (" + ".join(map(self._chain_in_words, chains(player.line))) for player in state.players)
-        return SeatView(tuple(shown), self._scores(), step, tuple(it and f"Points × links: {it}" for it in sums))
+        return SeatView(tuple(shown), self._scores(), step, tuple(text and f"Points × links: {text}" for text in sums))
 
     def _chain_in_words(self, chain: Chain) -> str:
         return "\N{NO-BREAK SPACE}".join((self._colors[chain.color], str(chain.points), "×", str(chain.links)))

@@ -28,6 +28,7 @@ from cardgen.games.line.cards import (
 )
 from cardgen.games.line.read import RULEBOOK_KINDS, TRICK_KINDS, GameData, trick_kind
 from cardgen.games.line.search import SearchGaveUp, WitnessFinder, find_full_line
+from cardgen.rules.read import cell_error
 
 
 def check_game(data: GameData) -> CheckResult:
@@ -103,7 +104,7 @@ def _check_identities(data: GameData, players: int, fewer: str) -> Iterator[Diag
             has = counted(short[card.id], "copy", "copies")
             message = f"{quoted(card.name)} has {has}, but a player needs {IDENTITY_COPIES} identity cards"
             hint = f"set its count to {IDENTITY_COPIES}: one to keep, one to head a row and one to mark the draft"
-            yield error("short-deck", message, hint, card.at("count"), deck=IDENTITY, card=card.id)
+            yield cell_error("short-deck", message, hint, IDENTITY, card, "count")
 
 
 def _check_widths(data: GameData) -> Iterator[Diagnostic]:

@@ -30,7 +30,7 @@ class RulesScript:
             at = Span(file, getattr(problem, "lineno", None))
             message = f"this is not valid Python: {getattr(problem, 'msg', problem)}"
             raise Fault(error("broken-rules", message, "correct the line", at)) from None
-        self._lines = {it.name: it.lineno for it in tree.body if isinstance(it, ast.FunctionDef)}
+        self._lines = {node.name: node.lineno for node in tree.body if isinstance(node, ast.FunctionDef)}
         self.guarded("", exec, code, self._globals)
         for name, arguments in FUNCTIONS.items():
             if not callable(self._globals.get(name)):
@@ -53,7 +53,9 @@ class RulesScript:
         try:
             return work(*arguments)
         except (Exception, SystemExit) as problem:
-            lines = [it.lineno for it in traceback.extract_tb(problem.__traceback__) if it.filename == self._file]
+            lines = [
+                frame.lineno for frame in traceback.extract_tb(problem.__traceback__) if frame.filename == self._file
+            ]
             hint = "correct the line" if lines else f"see what docs/python-rules.md asks of {name}({FUNCTIONS[name]})"
             raise self.fault(name, f"{type(problem).__name__}: {problem}", hint, *lines[-1:]) from None
 
@@ -69,7 +71,9 @@ class RulesScript:
 
     def _data(self) -> dict[str, str]:
         data = (int, float, str, tuple, list, dict, set, type(None))
-        return {name: repr(it) for name, it in self._globals.items() if isinstance(it, data) and name[:2] != "__"}
+        return {
+            name: repr(value) for name, value in self._globals.items() if isinstance(value, data) and name[:2] != "__"
+        }
 
     def _count_loop(self) -> None:
         self._loops += 1
@@ -78,7 +82,7 @@ class RulesScript:
 
     def _refuse_own_randomness(self, tree: ast.Module) -> None:
         for node in ast.walk(tree):
-            plain = isinstance(node, ast.Import) and any(it.name == "random" for it in node.names)
+            plain = isinstance(node, ast.Import) and any(alias.name == "random" for alias in node.names)
             if plain or (isinstance(node, ast.ImportFrom) and node.module == "random"):
                 message = "with the module `random`, a seed would not play the same games again"
                 at = Span(self._file, getattr(node, "lineno", None))

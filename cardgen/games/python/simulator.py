@@ -41,8 +41,8 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
 
     def __init__(self, game: Game, script: RulesScript, players: range, deck: str, team: bool) -> None:
         self._script, self._settings = script, game.settings.plain() or {}
-        self._decks = {it.name: deck_cards(it) for it in game.decks}
-        self._sizes = {it.name: it.size for it in game.decks}
+        self._decks = {each.name: deck_cards(each) for each in game.decks}
+        self._sizes = {each.name: each.size for each in game.decks}
         events = ("drawn", "played", "stuck")
         self.profile = Profile(
             deck, BOT_NAMES, players, "moves", {}, (), events, games=_DEFAULT_GAMES, team=team, chosen=True
@@ -125,7 +125,7 @@ class PythonPosition(SearchablePosition[object]):
             raise self._fault(
                 function, f"table.seat is {table.seat!r}", "seats count from 0: use % table.players", move
             )
-        if not isinstance(table.scores, list) or [type(it) for it in table.scores] != [int] * table.players:
+        if not isinstance(table.scores, list) or [type(score) for score in table.scores] != [int] * table.players:
             raise self._fault(function, f"table.scores is {table.scores!r}", "keep a whole number for each seat", move)
 
     def _fault(self, function: str, problem: str, hint: str, move: object) -> Fault:
@@ -173,7 +173,7 @@ class PythonPosition(SearchablePosition[object]):
         for zone in zones_of(self._table):
             cards = map(shown_card, zone.cards)
             if zone.seen != "all":
-                seen = cards if zone.is_seen_by(seat) else (ShownCard(it.deck, None) for it in cards)
+                seen = cards if zone.is_seen_by(seat) else (ShownCard(card.deck, None) for card in cards)
                 zones.append(ShownZone("hand" if zone.name == "hands" else zone.name, zone.seat, tuple(seen)))
         return SeatView(tuple(zones), tuple(self._table.scores) if any(self._table.scores) else ())
 
@@ -182,19 +182,19 @@ class PythonPosition(SearchablePosition[object]):
         cards, labels = [], []
         widest = max(size.width for size in self._sizes.values())
         letters, top = widest / 5, 0.0
-        for zone in (it for it in zones_of(self._table) if it.seen == "all" and it.cards):
+        for zone in [zone for zone in zones_of(self._table) if zone.seen == "all" and zone.cards]:
             name = zone.name.replace("_", " ") + ("" if zone.seat is None else f": Player {zone.seat + 1}")
             labels.append(Label(name, 0, top + letters, letters, centered=False))
             top += 2 * letters
             for start in range(0, len(zone.cards), _CARDS_ACROSS):
                 row, left = list(map(shown_card, zone.cards[start : start + _CARDS_ACROSS])), 0.0
-                height = max(self._sizes[it.deck].height for it in row)
+                height = max(self._sizes[card.deck].height for card in row)
                 for deck, card, variant in row:
                     width = self._sizes[deck].width
                     cards.append(PlacedCard(deck, card or "", left + width / 2, top + height / 2, variant))
                     left += width
                 top += 1.05 * height
-        right = max([_CARDS_ACROSS * widest / 2, *(it.x + widest / 2 for it in cards)])
+        right = max([_CARDS_ACROSS * widest / 2, *(card.x + widest / 2 for card in cards)])
         return Scene(Rect(0, 0, right, top or letters), tuple(cards), labels=tuple(labels))
 
     def outcome(self) -> Outcome:
@@ -241,7 +241,7 @@ class _CardHistory:
         """Note what has changed, after the setup or a seat's move that names some cards. Raises ValueError."""
         owned: dict[int | None, Counter[RulesCard]] = {owner: Counter() for owner in self._owned}
         for zone in zones_of(table):
-            if not isinstance(zone.cards, list) or not all(isinstance(it, RulesCard) for it in zone.cards):
+            if not isinstance(zone.cards, list) or not all(isinstance(card, RulesCard) for card in zone.cards):
                 raise ValueError(f"table.{zone.name} must be a list of cards, and of nothing else")
             owned[zone.seat].update(zone.cards)
         there, due = sum(owned.values(), Counter[RulesCard]()), Counter(cards_in_use(table))
@@ -278,7 +278,7 @@ class _CardHistory:
         return deal + [(None, card) for card in left.elements()]
 
     def _ids(self, cards: Iterable[RulesCard]) -> list[str]:
-        return [it.card for it in map(shown_card, cards) if it.deck == self._deck and it.card]
+        return [card.card for card in map(shown_card, cards) if card.deck == self._deck and card.card]
 
 
 def _deal_again(zones: Sequence[list[RulesCard]], rng: Random) -> None:

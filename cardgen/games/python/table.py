@@ -71,7 +71,7 @@ class RulesTable:
 
     def zone(self, name: str, seen: str = "all", deck: str | None = None) -> list[RulesCard]:
         """Add a list of cards as the attribute `name`. With `deck`, it holds that deck, shuffled."""
-        spare = [it for it in self._decks if it not in self._in_use]
+        spare = [deck for deck in self._decks if deck not in self._in_use]
         if deck is not None and deck not in spare:
             raise ValueError(f"there is no deck {quoted(deck)} to add. Not yet in a zone: {listed(spare) or 'none'}")
         cards = list(self._decks[deck]) if deck else []
@@ -95,7 +95,9 @@ class RulesTable:
     def _add(self, name: str, for_each_seat: bool, seen: str, cards: object) -> None:
         allowed = _SEEN if for_each_seat else _SEEN[:2]
         if seen not in allowed:
-            raise ValueError(f"seen cannot be {seen!r} here: write {listed([repr(it) for it in allowed], 'or')}")
+            raise ValueError(
+                f"seen cannot be {seen!r} here: write {listed([repr(choice) for choice in allowed], 'or')}"
+            )
         if hasattr(self, name):
             raise ValueError(f"the table already has {quoted(name)}: choose another name")
         self._zones = {**self._zones, name: (for_each_seat, seen)}
@@ -145,7 +147,10 @@ def deck_cards(deck: Deck) -> list[RulesCard]:
     numbers = {key for key, cells in columns.items() if any(cells) and all(map(_WHOLE.fullmatch, filter(None, cells)))}
     cards = []
     for index, card in enumerate(rows):
-        cells = {key: with_numbers(it[index] or "0") if key in numbers else it[index] for key, it in columns.items()}
+        cells = {
+            key: with_numbers(column[index] or "0") if key in numbers else column[index]
+            for key, column in columns.items()
+        }
         for variant in deck.variants or (None,):
             shown = ShownCard(deck.name, card.id, variant.id if variant else None)
             cards += [RulesCard(shown, card.name, cells)] * card.count

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from functools import cached_property
 
 from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import Fault, Span, error
@@ -25,6 +24,8 @@ class RayRacersEngine:
 
     def __init__(self, game: Game) -> None:
         self._data = read_game_data(game)
+        deck, board = self._data.deck, self._data.board
+        self._layout = SceneLayout(board.size, board.grid, deck.size.width) if deck and board and board.grid else None
 
     def loaded(self) -> LoadedRules:
         return LoadedRules(self.check(), self.simulator, self)
@@ -72,7 +73,8 @@ class RayRacersEngine:
             sides.append(("underside", "cover", [other for other in partners if other.move != BREAKTHRU]))
         order = {"entry": "before", "exit": "after"}
         return tuple(
-            Join(side, kind, tuple((DECK, it.id) for it in others), order.get(side, "")) for side, kind, others in sides
+            Join(side, kind, tuple((DECK, other.id) for other in others), order.get(side, ""))
+            for side, kind, others in sides
         )
 
     def example(self, lines: Sequence[str], at: Span) -> Example:
@@ -87,8 +89,3 @@ class RayRacersEngine:
             return None
         names = {card.id: card.name for card in self._data.deck.cards}
         return RayRacersSimulator(self._data.setup, self._layout, names)
-
-    @cached_property
-    def _layout(self) -> SceneLayout | None:
-        deck, board = self._data.deck, self._data.board
-        return SceneLayout(board.size, board.grid, deck.size.width) if deck and board and board.grid else None

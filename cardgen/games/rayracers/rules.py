@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cardgen.games.rayracers.cards import BREAKTHRU, FORWARD, TURNS, Arena, RacerCard, Seat, Setup
+from cardgen.rules.position import IllegalMove
 
 PLAY, COVER, DISCARD = "play", "cover", "discard"
 HAND = 3
@@ -14,10 +15,6 @@ ACTS = 3
 """The acts in a round. In each, all racers move at once."""
 BLOCKED, COLLIDED, NO_CARD = "blocked", "collided", "no_card"
 """The reasons for which a racer is out."""
-
-
-class IllegalMove(Exception):
-    """A move that the rules do not allow."""
 
 
 class Head(NamedTuple):

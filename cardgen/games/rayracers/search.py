@@ -18,7 +18,8 @@ from math import inf
 from typing import NamedTuple
 
 from cardgen.games.rayracers.cards import BREAKTHRU, FORWARD, LEFT, RIGHT, RacerCard, Seat, Setup
-from cardgen.games.rayracers.rules import ACTS, COVER, DISCARD, HAND, PLAY, GameState, IllegalMove, Move, Track
+from cardgen.games.rayracers.rules import ACTS, COVER, DISCARD, HAND, PLAY, GameState, Move, Track
+from cardgen.rules.position import IllegalMove
 
 CROSS = "cross"
 """The use of a Breakthru, as PLAY and COVER are the uses of other cards."""

@@ -44,9 +44,9 @@ def _check_has_forward(data: GameData) -> list[Diagnostic]:
     designs = data.cards.designs
     if not (data.deck and data.cards.complete) or any(piece.move == FORWARD for piece in designs.values()):
         return []
-    reason = "a Breakthru goes only on a Forward card, and the deck has none"
+    reason, hint = "a Breakthru goes only on a Forward card, and the deck has none", "add a card whose move is forward"
     return [
-        _unplayable(card, f"{quoted(card.name)} can never be laid: {reason}", "add a card whose move is forward")
+        cell_error("unplayable", f"{quoted(card.name)} can never be laid: {reason}", hint, DECK, card, "move")
         for card in data.deck.in_play
         if designs[card.id].move == BREAKTHRU
     ]
@@ -81,10 +81,6 @@ def _check_playable(data: GameData, deck: Deck, setup: Setup, budget: int) -> Ch
     return CheckResult(tuple(found), explainer.proof_summary(deck, playable, witnesses) if playable else ())
 
 
-def _unplayable(card: Card, message: str, hint: str, column: str = "move") -> Diagnostic:
-    return cell_error("unplayable", message, hint, DECK, card, column)
-
-
 @dataclass(frozen=True, slots=True)
 class _Explainer:
     """Puts the search's answers into words."""
@@ -107,7 +103,8 @@ class _Explainer:
         if never:
             reason, hint = self._cause(use)
             who = "" if len(never) == len(answers) else f" by {self.names(never, 'or')}"
-            yield _unplayable(card, f"{quoted(card.name)} can never {_USE_WORDS[use]}{who}: {reason}", hint, column)
+            message = f"{quoted(card.name)} can never {_USE_WORDS[use]}{who}: {reason}"
+            yield cell_error("unplayable", message, hint, DECK, card, column)
         elif undecided:
             message = f"found no way for {quoted(card.name)} to {_USE_WORDS[use]} by {self.names(undecided, 'or')}"
             hint = "it is at best very rare in play; add Forwards and turns, or bring the arrows nearer each other"

@@ -46,9 +46,9 @@ class FaceImages:
         body = [self._use(board.face, corner=0)] if board else []
         body += [self._laid_card(rendered, laid) for laid in scene.cards]
         body += [
-            f'<text x="{number(it.x)}" y="{number(it.y)}" font-size="{number(it.size)}"'
-            f"{'' if it.centered else _FROM_START}>{escape(it.text)}</text>"
-            for it in scene.labels
+            f'<text x="{number(label.x)}" y="{number(label.y)}" font-size="{number(label.size)}"'
+            f"{'' if label.centered else _FROM_START}>{escape(label.text)}</text>"
+            for label in scene.labels
         ]
         return _svg("scene", scene.view, label, "".join(body) + overlay)
 

@@ -90,7 +90,9 @@ def test_a_bad_cell_is_an_error_at_its_row(tmp_path, cell):
 def test_an_unsuitable_connector_is_one_error(tmp_path, old, new, code):
     edit(write_chain(tmp_path) / "game.yaml", old, new)
     found = validate_game(tmp_path).diagnostics
-    assert [it.code for it in found if it.severity == "error" and it.code != "dead-connector"] == [code]
+    assert [problem.code for problem in found if problem.severity == "error" and problem.code != "dead-connector"] == [
+        code
+    ]
 
 
 def test_a_playtest_reports_records_and_compares(tmp_path):

@@ -21,12 +21,12 @@ def test_a_referee_accepts_every_game(tmp_path, shape, score, more, hand, grid):
     tiles = some_tiles(shape)
     rules = rules_of(write_tiles(tmp_path, f"players: {{min: 1}}, score: {score}, {more}", tiles, shape))
     outcomes = [rules.play(n, ["random" if n % 3 else "smart"] * (1 + n % 4), True, True) for n in range(12)]
-    for it in outcomes:
-        discards = tiles_referee(it.record, tiles, shape, hand, score == "regions", grid)
-        assert it.ending == ("some_discarded" if discards else "all_laid")
-        assert it.length == 17 - discards == len(it.scene.cards) - 1
-        assert len(it.cells) == it.length + 1 if grid else it.record["start"] == "t3"
-    assert any(sum(it.scores) for it in outcomes)
+    for outcome in outcomes:
+        discards = tiles_referee(outcome.record, tiles, shape, hand, score == "regions", grid)
+        assert outcome.ending == ("some_discarded" if discards else "all_laid")
+        assert outcome.length == 17 - discards == len(outcome.scene.cards) - 1
+        assert len(outcome.cells) == outcome.length + 1 if grid else outcome.record["start"] == "t3"
+    assert any(sum(outcome.scores) for outcome in outcomes)
 
 
 def test_the_referee_refuses_a_wrong_score(tmp_path):

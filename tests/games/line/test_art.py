@@ -28,7 +28,9 @@ class Rendered:
         result = render_game(game, LineEngine(game), bleeds=Bleeds(BLEED, BLEED, BLEED), low_ink=low_ink)
         assert not result.diagnostics
         self.designs = {drawn.deck.name: drawn.designs for drawn in result.rendered.decks}
-        faces = list({face: 0 for deck in self.designs.values() for it in deck for face in (it.front, it.back)})
+        faces = list(
+            {face: 0 for deck in self.designs.values() for design in deck for face in (design.front, design.back)}
+        )
         self.pixels = dict(zip(faces, map(np.asarray, pictures(faces, PIXELS * 25.4, BLEED)), strict=True))
 
     def fronts(self, *decks):
@@ -88,7 +90,9 @@ def test_low_ink_halves_the_ink_of_every_face(full, low):
     for deck, designs in full.designs.items():
         for full_ink, low_ink in zip(designs, low.designs[deck], strict=True):
             for faces in ((full_ink.front, low_ink.front), (full_ink.back, low_ink.back)):
-                before, after = (255 - it.pixels[face].mean() for it, face in zip((full, low), faces, strict=True))
+                before, after = (
+                    255 - edition.pixels[face].mean() for edition, face in zip((full, low), faces, strict=True)
+                )
                 assert after <= before / 2, full_ink.card.name
 
 
@@ -133,7 +137,9 @@ def test_every_pattern_and_terrain_differs_from_the_others_without_color(tmp_pat
     )
     spec = (game / "game.yaml").read_text().split("settings:")[0] + "settings:\n  skateboards:\n"
     spec += "".join(f"    c{n}: {{color: red, pattern: {name}}}\n" for n, name in enumerate(PATTERNS))
-    spec += "  environments:\n" + "".join(f"    e{n}: {{color: red, terrain: {it}}}\n" for n, it in enumerate(TERRAINS))
+    spec += "  environments:\n" + "".join(
+        f"    e{n}: {{color: red, terrain: {terrain}}}\n" for n, terrain in enumerate(TERRAINS)
+    )
     (game / "game.yaml").write_text(spec)
     boards, signs, cut = [], [], BLEED * PIXELS
     for _, pixels in Rendered(game).fronts("tricks"):

@@ -63,11 +63,11 @@ def test_the_validator_finds_exactly_the_dead_connectors(tmp_path):
         dead, unplaceable, linked = search(trick_rows, obstacle_rows)
         found = engine(write_line(tmp_path, tricks(*trick_rows), obstacles(*obstacle_rows))).check().diagnostics
         named = {
-            (it.card, it.column, next(color for color in COLORS if color in it.message))
-            for it in found
-            if it.code == "dead-connector"
+            (problem.card, problem.column, next(color for color in COLORS if color in problem.message))
+            for problem in found
+            if problem.code == "dead-connector"
         }
-        splits = sum(it.code == "split-deck" for it in found)
+        splits = sum(problem.code == "split-deck" for problem in found)
         if unplaceable:
             assert named <= dead, seed
             assert {entry for entry in dead if entry[1] in (3, 6)} <= named, seed
@@ -101,7 +101,9 @@ def test_the_search_for_a_line_agrees_with_trying_everything():
         deck = [Trick(f"t{n}", "", 1, bits(), bits(), bits(), rng.choice((1, 1, 2))) for n in range(5)]
         course = [Obstacle(f"o{n}", "", bits(), rng.choice((1, 1, 2))) for n in range(4)]
         length = rng.randint(3, 5)
-        expected = has_line(*([it for it in pieces for _ in range(it.count)] for pieces in (deck, course)), length)
+        expected = has_line(
+            *([piece for piece in pieces for _ in range(piece.count)] for pieces in (deck, course)), length
+        )
         assert bool(find_full_line(deck, course, length)) == expected, seed
         seen[expected] += 1
     assert min(seen[True], seen[False]) > 50

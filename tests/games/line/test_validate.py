@@ -71,7 +71,7 @@ def test_two_tricks_cannot_share_one_obstacle_card(check, rails, faulty):
     deck = tricks(FILLER, ("Out", 1, 1, "red", "blue", "blue"), ("In", 1, 1, "blue", "red", "blue"))
     found = check(deck, obstacles(LOT, ("Rail", rails, "blue"))).diagnostics
     assert [diagnostic.card for diagnostic in found] == faulty
-    assert all('the one "Rail" card' in it.message and '"Rail" to 2' in it.hint for it in found)
+    assert all('the one "Rail" card' in problem.message and '"Rail" to 2' in problem.hint for problem in found)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +124,9 @@ def test_an_obstacle_with_no_environment_is_a_warning(check):
 def test_the_most_players_need_enough_tricks(check, count, most, short):
     result = check(tricks(("Filler", count, *FILLER[2:])), obstacles(LOT), edits=[("max: 4", f"max: {most}")])
     assert codes(result) == ["short-deck"] * short
-    assert all(f"has {count} tricks" in it.message and "add 1 trick" in it.hint for it in result.diagnostics)
+    assert all(
+        f"has {count} tricks" in problem.message and "add 1 trick" in problem.hint for problem in result.diagnostics
+    )
 
 
 def test_a_course_needs_nine_obstacles(check):
@@ -163,7 +165,7 @@ def test_one_run_reports_every_problem_root_causes_first(tmp_path):
     rows = [("Half", 1, 1, "", "red", "red"), ("Dead", 1, 1, "red", "blue", "red"), ("Typo", 1, 1, "rde", "red", "red")]
     game = write_line(tmp_path, tricks(*rows, ("Filler", 9, *FILLER[2:])), obstacles(LOT))
     found = run("validate", game, "--json").json["diagnostics"]
-    assert [it["code"] for it in found] == ["unknown-kind", "short-deck", "dead-connector", "bare-side"]
+    assert [problem["code"] for problem in found] == ["unknown-kind", "short-deck", "dead-connector", "bare-side"]
 
 
 def test_a_missing_column_or_deck_is_one_error(check):

@@ -3,7 +3,8 @@
 import pytest
 
 from cardgen.games.rayracers.cards import HEADINGS
-from cardgen.games.rayracers.rules import BLOCKED, COLLIDED, NO_CARD, GameState, IllegalMove, Move
+from cardgen.games.rayracers.rules import BLOCKED, COLLIDED, NO_CARD, GameState, Move
+from cardgen.rules.position import IllegalMove
 from tests.support.rayracers import KINDS, load_game, setup_of, write_rayracers
 
 BLUE, GREEN, YELLOW = range(3)

@@ -175,7 +175,9 @@ def test_one_run_reports_every_fault_with_errors_first(tmp_path):
     changes |= {"Forward,14": "Forward,0", "Reverse,2,f": "Reverse,0,f"}
     # This warning is found before the last two errors.
     changes["[blue, green,"] = "[{name: blue, emblem: star}, {name: green, emblem: star},"
-    found = [it["code"] for it in run("validate", write_rayracers(tmp_path, changes), "--json").json["diagnostics"]]
+    found = [
+        problem["code"] for problem in run("validate", write_rayracers(tmp_path, changes), "--json").json["diagnostics"]
+    ]
     assert found == ["card-not-square", "arrow-off-board", "unplayable", "same-emblem", "unequal-turns"]
 
 

@@ -57,7 +57,7 @@ def test_the_heat_map_has_each_cells_figure_in_its_place(tmp_path):
     game = plain_copy("rayracers", tmp_path / "race")
     page, results = report(game, tmp_path, "--games", 100, "--bots", "random", "--players", 3)
     labels = re.findall(r'<text [^>]*x="([\d.]+)" y="([\d.]+)"[^>]*>(\d+)<', page.section("heat"))
-    shown = [int(label) for _, _, label in sorted(labels, key=lambda it: (float(it[1]), float(it[0])))]
+    shown = [int(label) for _, _, label in sorted(labels, key=lambda label: (float(label[1]), float(label[0])))]
     assert shown == [games for row in results["board"]["cells"] for games in row if games]
 
 

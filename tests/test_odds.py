@@ -27,8 +27,10 @@ def test_it_agrees_with_dealing_every_hand(seed):
     copies = [tags for tags, count in rows for _ in range(count)]
     hand = rng.randint(1, len(copies))
     hands = list(combinations(copies, hand))
-    good = sum(all(sum(tag in tags for tags in it) >= least for least, tag in asked) for it in hands)
-    assert hand_chance([card(*row) for row in rows], hand, [want(*it) for it in asked]) == Fraction(good, len(hands))
+    good = sum(all(sum(tag in tags for tags in cards) >= least for least, tag in asked) for cards in hands)
+    assert hand_chance([card(*row) for row in rows], hand, [want(*pair) for pair in asked]) == Fraction(
+        good, len(hands)
+    )
 
 
 def test_four_aces_in_a_poker_hand():
