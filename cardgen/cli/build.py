@@ -19,8 +19,7 @@ from cardgen.cli.shared_options import (
     paper_option,
 )
 from cardgen.diagnostics import counted
-from cardgen.export.formats import FORMATS
-from cardgen.export.options import PressPages
+from cardgen.export.formats import FORMATS, PressPages
 from cardgen.files import shown
 from cardgen.model.card_and_paper_sizes import PAPERS, size_name
 from cardgen.pipeline.options import BuildRequest, make_options, unused_notes, why_unused

@@ -21,7 +21,7 @@ def command(console: Console, /, landscape: bool, output: Path, **given: str | N
     """
     from cardgen.cli.defaults import with_saved
     from cardgen.export.printable.calibration import calibration_pdf
-    from cardgen.export.printable.captions import how_to_print
+    from cardgen.export.printable.page_parts import how_to_print
     from cardgen.files import shown
     from cardgen.pipeline.options import make_options
     from cardgen.pipeline.output_folder import save_file

@@ -8,7 +8,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from cardgen.diagnostics import Diagnostic, listed
-from cardgen.export.sides import NamedFace, describe_faces, named_faces
+from cardgen.export.pieces import NamedFace, describe_faces, named_faces
 from cardgen.files import shown
 from cardgen.model.game import Deck, Template
 from cardgen.model.outline import Outline, edges_of
@@ -44,12 +44,13 @@ def white_edges(rendered: RenderedGame, bleed: float, converter: SvgConverter) -
 
     def near_edge(layers: tuple[Layer, ...], face: Face) -> tuple[Layer, ...]:
         near = (
-            it
-            for it in layers
-            if not isinstance(it, TextLayer) and is_near(it.art.box, it.matrix, face.size, face.shape)
+            layer
+            for layer in layers
+            if not isinstance(layer, TextLayer) and is_near(layer.art.box, layer.matrix, face.size, face.shape)
         )
         return tuple(
-            it._replace(layers=near_edge(it.layers, face)) if isinstance(it, GroupLayer) else it for it in near
+            layer._replace(layers=near_edge(layer.layers, face)) if isinstance(layer, GroupLayer) else layer
+            for layer in near
         )
 
     for face in rendered.faces():
@@ -59,7 +60,7 @@ def white_edges(rendered: RenderedGame, bleed: float, converter: SvgConverter) -
     doubtful = [face for face in backgrounds.values() if not _is_on_color(face, reach)]
     bare = dict(zip(doubtful, _bare_sides(doubtful, reach, converter), strict=True)) if doubtful else {}
     edges = {face: bare.get(background, []) for face, background in background_of.items()}
-    sides = ([it for it in faces if edges[it.face]] for faces in named_faces(rendered))
+    sides = ([named for named in faces if edges[named.face]] for faces in named_faces(rendered))
     return tuple(_warning(faces, edges[faces[0].face]) for faces in sides if faces)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from cardgen.diagnostics import Diagnostic
-from cardgen.export.options import Options
+from cardgen.export.formats import Options
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.progress import Progress, no_progress
 from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
@@ -44,7 +44,8 @@ class Job:
     @property
     def some_decks_left_out(self) -> bool:
         """Whether --only left out a deck, or a part of one."""
-        return sum(it.count for it in self.rendered.decks) < sum(it.count for it in (self.whole or self.rendered).decks)
+        whole = self.whole or self.rendered
+        return sum(drawn.count for drawn in self.rendered.decks) < sum(drawn.count for drawn in whole.decks)
 
     def create(self, name: str) -> Path:
         """Where to write the file that will be `name`, a path from the game's output folder."""

@@ -1,8 +1,4 @@
-"""`--to png`: each side of each design, and each board, as a picture.
-
-Pillow needs the whole picture, and spends most of its time choosing a filter for each row. Flat art compresses as well
-with no filter.
-"""
+"""`--to png`: each side of each design, and each board, as a picture."""
 
 import shutil
 import struct
@@ -14,9 +10,9 @@ from typing import BinaryIO
 from zlib_ng import zlib_ng
 
 from cardgen.export.bleed_check import white_edges
+from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job
-from cardgen.export.options import Options
-from cardgen.export.sides import card_bleeds, every_side, summarize_sides
+from cardgen.export.pieces import card_bleeds, every_side, summarize_sides
 from cardgen.pdf.rasterize import RasterRequest, rasterize, refuse_too_large
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import Face
@@ -28,36 +24,6 @@ _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _BITS, _RGB, _RGBA, _PER_METER, _PERCEPTUAL = 8, 2, 6, 1, b"\0"
 _UNFILTERED = b"\0"
 _LEVEL = 2
-
-
-class PngStream:
-    """One PNG file that is being written: sRGB with 8 bits a channel, and opaque unless it has `alpha`."""
-
-    def __init__(self, file: BinaryIO, width: int, height: int, dpi: float, alpha: bool = False) -> None:
-        self._file, self._stride = file, (4 if alpha else 3) * width
-        self.rows_left = height
-        self._compressor = zlib_ng.compressobj(_LEVEL)
-        density = round(dpi * 1000 / MM_PER_INCH)
-        file.write(_SIGNATURE)
-        self._chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, _BITS, _RGBA if alpha else _RGB, 0, 0, 0))
-        self._chunk(b"sRGB", _PERCEPTUAL)
-        self._chunk(b"pHYs", struct.pack(">IIB", density, density, _PER_METER))
-        self._chunk(b"tEXt", b"Software\0cardgen")
-
-    def add(self, strip: bytes) -> None:
-        """Write the next whole rows of RGB or RGBA bytes. The last row ends the file."""
-        view, stride = memoryview(strip), self._stride
-        rows = _UNFILTERED.join([b"", *(view[start : start + stride] for start in range(0, len(strip), stride))])
-        if compressed := self._compressor.compress(rows):
-            self._chunk(b"IDAT", compressed)
-        self.rows_left -= len(strip) // stride
-        if not self.rows_left:
-            self._chunk(b"IDAT", self._compressor.flush())
-            self._chunk(b"IEND", b"")
-
-    def _chunk(self, kind: bytes, data: bytes) -> None:
-        check = zlib_ng.crc32(data, zlib_ng.crc32(kind))
-        self._file.writelines((struct.pack(">I", len(data)), kind, data, struct.pack(">I", check)))
 
 
 def bleeds(options: Options) -> Bleeds:
@@ -97,6 +63,40 @@ def write_pngs(job: Job, files: Iterable[tuple[str, RasterRequest]], dpi: float,
                 writing = pool.submit(pngs.add, names[request], request, strip)
             job.progress("Drawing pictures", done, len(names))
         writing.result()
+
+
+class PngStream:
+    """One PNG file that is being written: sRGB with 8 bits a channel, and opaque unless it has `alpha`.
+
+    Pillow needs the whole picture, and spends most of its time choosing a filter for each row. Flat art compresses as
+    well with no filter.
+    """
+
+    def __init__(self, file: BinaryIO, width: int, height: int, dpi: float, alpha: bool = False) -> None:
+        self._file, self._stride = file, (4 if alpha else 3) * width
+        self.rows_left = height
+        self._compressor = zlib_ng.compressobj(_LEVEL)
+        density = round(dpi * 1000 / MM_PER_INCH)
+        file.write(_SIGNATURE)
+        self._chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, _BITS, _RGBA if alpha else _RGB, 0, 0, 0))
+        self._chunk(b"sRGB", _PERCEPTUAL)
+        self._chunk(b"pHYs", struct.pack(">IIB", density, density, _PER_METER))
+        self._chunk(b"tEXt", b"Software\0cardgen")
+
+    def add(self, strip: bytes) -> None:
+        """Write the next whole rows of RGB or RGBA bytes. The last row ends the file."""
+        view, stride = memoryview(strip), self._stride
+        rows = _UNFILTERED.join([b"", *(view[start : start + stride] for start in range(0, len(strip), stride))])
+        if compressed := self._compressor.compress(rows):
+            self._chunk(b"IDAT", compressed)
+        self.rows_left -= len(strip) // stride
+        if not self.rows_left:
+            self._chunk(b"IDAT", self._compressor.flush())
+            self._chunk(b"IEND", b"")
+
+    def _chunk(self, kind: bytes, data: bytes) -> None:
+        check = zlib_ng.crc32(data, zlib_ng.crc32(kind))
+        self._file.writelines((struct.pack(">I", len(data)), kind, data, struct.pack(">I", check)))
 
 
 class _PngFiles:

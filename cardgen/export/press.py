@@ -7,10 +7,10 @@ from cardgen import limits
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted, listed, quoted
 from cardgen.export.bleed_check import white_edges
 from cardgen.export.cut import cut_files
+from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job, Written
-from cardgen.export.options import Options
-from cardgen.export.printable.captions import title
-from cardgen.export.sides import NamedFace, card_bleeds, card_count, deck_stem, describe_faces, named_faces
+from cardgen.export.pieces import NamedFace, card_bleeds, deck_stem, describe_faces, named_faces, piece_counts
+from cardgen.export.printable.page_parts import title
 from cardgen.files import GameFiles
 from cardgen.model.game import Deck, Piece
 from cardgen.pdf.document import Document
@@ -58,7 +58,9 @@ def export(job: Job) -> Exported:
         written.append(Written(f"press/{file.stem}.pdf", file.contents, None, how))
     pieces = list({file.piece.name: file.piece for file in files}.values())
     written += [_write_dieline(job, piece) for piece in pieces if _needs_dieline(piece)]
-    notes = [f"ask the shop to round {it.name} by {it.outline.corner:g} mm" for it in pieces if it.outline.corner]
+    notes = [
+        f"ask the shop to round {piece.name} by {piece.outline.corner:g} mm" for piece in pieces if piece.outline.corner
+    ]
     if shaped := [piece.name for piece in pieces if piece.outline.kind != "rectangle"]:
         notes.append(
             f"order a die cut for {listed(shaped)}, and send press/dielines/ too: a page's trim is a rectangle"
@@ -67,7 +69,9 @@ def export(job: Job) -> Exported:
         notes.append(f"the profile is of ICC version {inks.version}, and a strict PDF/X-1a check wants version 2")
     found = white_edges(rendered, bleed, job.converter)
     if inks:
-        found += tuple(it for faces in named_faces(rendered) for it in _loss_warnings(faces, losses, inks, job.options))
+        found += tuple(
+            loss for faces in named_faces(rendered) for loss in _loss_warnings(faces, losses, inks, job.options)
+        )
     return Exported(tuple(written), found, tuple(notes))
 
 
@@ -87,16 +91,18 @@ def _read_inks(options: Options) -> Inks | None:
 def _deck_files(drawn: RenderedDeck, options: Options) -> list[_PressFile]:
     """In a deck with backs, a card with none gets a blank page, so that the rest stay in step."""
     copies = drawn.copies()
-    fronts = _PressFile(deck_stem(drawn), drawn.deck, [it.front for it in copies], card_count(drawn), "fronts only")
-    backs = [it.back for it in copies]
+    fronts = _PressFile(
+        deck_stem(drawn), drawn.deck, [design.front for design in copies], piece_counts([drawn]), "fronts only"
+    )
+    backs = [design.back for design in copies]
     if not any(backs):
         return [fronts]
     if options.press_pages == "separate":
         return [fronts, fronts._replace(stem=f"{fronts.stem}-backs", pages=backs, order="backs, in the fronts' order")]
     if options.press_pages == "back-front":
-        pages, order = [face for it in copies for face in (it.back, it.front)], "each back, then its front"
+        pages, order = [face for design in copies for face in (design.back, design.front)], "each back, then its front"
     else:
-        pages, order = [face for it in copies for face in (it.front, it.back)], "each front, then its back"
+        pages, order = [face for design in copies for face in (design.front, design.back)], "each front, then its back"
     return [fronts._replace(pages=pages, order=order, two_sided=True)]
 
 
@@ -131,12 +137,12 @@ def _loss_warnings(
     faces: Sequence[NamedFace], losses: Mapping[Face, FaceLosses], inks: Inks, options: Options
 ) -> Iterator[Diagnostic]:
     """For one side of a deck, or for a board."""
-    if dulled := [it for it in faces if losses[it.face].dulled]:
+    if dulled := [named for named in faces if losses[named.face].dulled]:
         wanted, printed = map(hex_color, losses[dulled[0].face].dulled or ())
         message = f"on {describe_faces(dulled)}, colors will print duller: {wanted} as about {printed} in {inks.name}"
         hint = "look at a proof before the print run, or choose colors that are less vivid"
         yield dulled[0].warning("dull-color", message, hint)
-    if flat := [it for it in faces if losses[it.face].flattened]:
+    if flat := [named for named in faces if losses[named.face].flattened]:
         text = quoted(losses[flat[0].face].flattened[0].strip())
         message = f"on {describe_faces(flat)}, text such as {text} is a part of the {options.dpi} dpi art, in four inks"
         hint = "if it is small, give it one opaque color and no outline, and let nothing cut or cover it"

@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from cardgen.diagnostics import CardgenError, counted, quoted
 from cardgen.export.bleed_check import white_edges
+from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job, Written
-from cardgen.export.options import Options
+from cardgen.export.pieces import card_bleeds, deck_stem, piece_counts, sides_of
 from cardgen.export.png import write_pngs
-from cardgen.export.sides import card_bleeds, card_count, deck_stem, sides_of
 from cardgen.model.card_and_paper_sizes import CARD_SIZES, size_name
 from cardgen.model.game import Board, Deck
 from cardgen.model.outline import HEX_LENGTH, Outline, OutlineKind
@@ -25,7 +25,7 @@ from cardgen.render.result import Bleeds, Design, RenderedDeck
 from cardgen.sheets.printer import is_landscape
 from cardgen.units import MM_PER_INCH, Rect, Size, inches
 
-DPI = 300
+_DPI = 300
 _TRIMMED_PIXELS = 75
 _TOLERANCE_MM = 0.11
 """So that a size in inches may be written in tenths of a millimeter."""
@@ -42,14 +42,14 @@ class Product(NamedTuple):
 
     @property
     def frame(self) -> Size:
-        return inches(self.width / DPI, self.height / DPI)
+        return inches(self.width / _DPI, self.height / _DPI)
 
     def fits(self, outline: Outline) -> bool:
         """Their hexagons are not quite regular. Ours may touch their corners or their sides, or lie between."""
         if not _same_shape(outline, self.outline):
             return False
         if outline.is_hexagon:
-            width, height = self.frame.grown(-_TRIMMED_PIXELS / 2 / DPI * MM_PER_INCH)
+            width, height = self.frame.grown(-_TRIMMED_PIXELS / 2 / _DPI * MM_PER_INCH)
             return width / HEX_LENGTH - _TOLERANCE_MM <= min(outline.size) <= height + _TOLERANCE_MM
         return math.dist(sorted(outline.size), sorted(self.outline.size)) < _TOLERANCE_MM * math.sqrt(2)
 
@@ -63,37 +63,7 @@ class Product(NamedTuple):
         name = size_name(size, CARD_SIZES)
         if name and size == CARD_SIZES[name]:
             return name
-        return str(size) if name == "tcg" else "{:g} x {:g} in".format(*(round(it / MM_PER_INCH, 3) for it in size))
-
-
-def fitting(piece: Deck | Board, products: Sequence[Product]) -> Product | None:
-    """The product of a piece's shape and size. Of a card and a tile that both fit, its `piece` decides."""
-    found = (it for it in _offered(piece, products) if it.fits(piece.outline))
-    return min(found, key=lambda it: _other_kind(piece, it), default=None)
-
-
-def _nearest_product(piece: Deck | Board, products: Sequence[Product]) -> Product | None:
-    """The product of its shape that would change it least: in its proportions above all, and then in size."""
-
-    def change(product: Product) -> float:
-        short, long = (math.log(a / b) for a, b in zip(sorted(piece.size), sorted(product.outline.size), strict=True))
-        return abs(short) + abs(long) + 4 * abs(short - long) + _other_kind(piece, product) / 2
-
-    offered = (it for it in _offered(piece, products) if _same_shape(it.outline, piece.outline))
-    return min(offered, key=change, default=None)
-
-
-def _offered(piece: Deck | Board, products: Sequence[Product]) -> list[Product]:
-    kinds = ("mat", "board") if isinstance(piece, Board) else ("card", "token", "tile", "mat")
-    return [it for it in products if it.piece in kinds]
-
-
-def _other_kind(piece: Deck | Board, product: Product) -> bool:
-    return (isinstance(piece, Deck) and piece.piece == "card") != (product.piece == "card")
-
-
-def _same_shape(ours: Outline, theirs: Outline) -> bool:
-    return ours.kind == theirs.kind or (ours.is_hexagon and theirs.is_hexagon)
+        return str(size) if name == "tcg" else "{:g} x {:g} in".format(*(round(side / MM_PER_INCH, 3) for side in size))
 
 
 def _card(name: str, size: str, width: int, height: int) -> Product:
@@ -101,7 +71,7 @@ def _card(name: str, size: str, width: int, height: int) -> Product:
 
 
 def _trimmed(name: str, piece: str, width: int, height: int, kind: OutlineKind = "rectangle") -> Product:
-    size = inches((width - _TRIMMED_PIXELS) / DPI, (height - _TRIMMED_PIXELS) / DPI)
+    size = inches((width - _TRIMMED_PIXELS) / _DPI, (height - _TRIMMED_PIXELS) / _DPI)
     return Product(name, piece, Outline(kind, Rect(0, 0, *size)), width, height)
 
 
@@ -162,7 +132,11 @@ class PrintService:
     @property
     def bleed(self) -> float:
         """The largest bleed of its rectangles. A hexagon's picture may have a little more, far outside the cut."""
-        sides = (zip(it.frame, it.outline.size, strict=True) for it in self.products if not it.outline.is_hexagon)
+        sides = (
+            zip(product.frame, product.outline.size, strict=True)
+            for product in self.products
+            if not product.outline.is_hexagon
+        )
         return round(max(whole - trim for own in sides for whole, trim in own) / 2, 3)
 
     def bleeds(self, options: Options) -> Bleeds:
@@ -170,7 +144,9 @@ class PrintService:
 
     def export(self, job: Job) -> Exported:
         decks = [(drawn, self._deck_product(drawn.deck, job)) for drawn in job.rendered.filled_decks]
-        boards = [(drawn, product) for drawn in job.rendered.boards if (product := fitting(drawn.board, self.products))]
+        boards = [
+            (drawn, product) for drawn in job.rendered.boards if (product := _fitting(drawn.board, self.products))
+        ]
         files: list[tuple[str, RasterRequest]] = []
         written = []
         for drawn, product in decks:
@@ -183,18 +159,18 @@ class PrintService:
             }
             files += requests.items()
             job.create(f"{folder}/counts.csv").write_bytes(_counts_csv(drawn.designs, sides))
-            written.append(Written(folder, card_count(drawn), None, _how(product)))
-        for it, product in boards:
-            files.append((name := f"{self.folder}/{it.board.name}.png", _request(it.face, product, 90)))
-            written.append(Written(name, counted(it.board.count, "board"), None, _how(product)))
+            written.append(Written(folder, piece_counts([drawn]), None, _how(product)))
+        for rendered, product in boards:
+            files.append((name := f"{self.folder}/{rendered.board.name}.png", _request(rendered.face, product, 90)))
+            written.append(Written(name, counted(rendered.board.count, "board"), None, _how(product)))
         # The service's resolution is fixed, so a --dpi that is meant for another format must not thin the photographs.
-        converter = job.converter.at(DPI)
-        write_pngs(job, files, DPI, converter)
+        converter = job.converter.at(_DPI)
+        write_pngs(job, files, _DPI, converter)
         sent = replace(job.rendered, boards=tuple(drawn for drawn, _ in boards))
         return Exported(tuple(written), white_edges(sent, self.bleed, converter), tuple(self._notes(job)))
 
     def _deck_product(self, deck: Deck, job: Job) -> Product:
-        if product := fitting(deck, self.products):
+        if product := _fitting(deck, self.products):
             return product
         others = ", or leave the deck out with --only" if len(job.rendered.filled_decks) > 1 else ""
         own = f"use --to png --bleed 0.125in, and fit the pictures to {self.name}'s own template"
@@ -217,11 +193,43 @@ class PrintService:
                 yield f"{drawn.deck.name} has {pieces} with no back; {self.name} will ask for one"
             if drawn.deck.outline.corner:
                 yield f"{self.name} cuts its own corners, whatever the `corner` of {drawn.deck.name}"
-        for board in (it.board for it in job.rendered.boards if not fitting(it.board, self.products)):
+        for board in (
+            rendered.board for rendered in job.rendered.boards if not _fitting(rendered.board, self.products)
+        ):
             if nearest := self._nearest(board):
                 yield f"{board.name} is left out, as {self.name} has no board of {board.outline}; {nearest}"
             else:
                 yield f"--to {self.folder} holds no such board: print {board.name} with --to pdf"
+
+
+def _fitting(piece: Deck | Board, products: Sequence[Product]) -> Product | None:
+    """The product of a piece's shape and size. Of a card and a tile that both fit, its `piece` decides."""
+    found = (product for product in _offered(piece, products) if product.fits(piece.outline))
+    return min(found, key=lambda product: _other_kind(piece, product), default=None)
+
+
+def _nearest_product(piece: Deck | Board, products: Sequence[Product]) -> Product | None:
+    """The product of its shape that would change it least: in its proportions above all, and then in size."""
+
+    def change(product: Product) -> float:
+        short, long = (math.log(a / b) for a, b in zip(sorted(piece.size), sorted(product.outline.size), strict=True))
+        return abs(short) + abs(long) + 4 * abs(short - long) + _other_kind(piece, product) / 2
+
+    offered = (product for product in _offered(piece, products) if _same_shape(product.outline, piece.outline))
+    return min(offered, key=change, default=None)
+
+
+def _offered(piece: Deck | Board, products: Sequence[Product]) -> list[Product]:
+    kinds = ("mat", "board") if isinstance(piece, Board) else ("card", "token", "tile", "mat")
+    return [product for product in products if product.piece in kinds]
+
+
+def _other_kind(piece: Deck | Board, product: Product) -> bool:
+    return (isinstance(piece, Deck) and piece.piece == "card") != (product.piece == "card")
+
+
+def _same_shape(ours: Outline, theirs: Outline) -> bool:
+    return ours.kind == theirs.kind or (ours.is_hexagon and theirs.is_hexagon)
 
 
 def _how(product: Product) -> str:
@@ -243,9 +251,9 @@ def _file_names(drawn: RenderedDeck, bulk: bool) -> list[dict[str, Face]]:
         return [sides_of(design, "png") for design in drawn.designs]
     shared = len({design.back for design in drawn.designs}) == 1 and len(drawn.designs) > 1
     return [
-        {f"{it.stem}[face,{it.card.count}].png": it.front}
-        | ({"back.png" if shared else f"{it.stem}[back].png": it.back} if it.back else {})
-        for it in drawn.designs
+        {f"{design.stem}[face,{design.card.count}].png": design.front}
+        | ({"back.png" if shared else f"{design.stem}[back].png": design.back} if design.back else {})
+        for design in drawn.designs
     ]
 
 

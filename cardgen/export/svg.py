@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
+from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job
-from cardgen.export.options import Options
-from cardgen.export.sides import card_bleeds, every_side, summarize_sides
+from cardgen.export.pieces import card_bleeds, every_side, summarize_sides
 from cardgen.render.face import Face, Layer, svg_document
 from cardgen.render.face_svg import face_markup
 from cardgen.render.result import Bleeds

@@ -13,9 +13,8 @@ from typing import Any, BinaryIO, NamedTuple, Self
 from cardgen.model.outline import Outline
 from cardgen.pdf.objects import ObjectTable, PdfCanvas, compressed_stream, form_name, stream
 from cardgen.pdf.pictures import SizedPicture, image_stream
-from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.pdf.svg_converter import PLACEHOLDER, SvgConverter
 from cardgen.pdf.text import TextWriter
-from cardgen.pdf.typst_pdf import STAND_IN
 from cardgen.render.face import CONTENT, Art, ArtLayer, Face, GroupLayer, Layer, TextLayer, arts_in
 from cardgen.render.text.fonts import FontSet
 from cardgen.render.text.line_breaking import Run, Typesetter
@@ -27,6 +26,10 @@ from cardgen.units import MM_PER_POINT, Point, Rect, Size
 _FORM = b"/Type/XObject/Subtype/Form"
 _ARC_HANDLE = 0.5519
 """The length of the handles of the Bézier curve that is nearest to a quarter of a unit circle."""
+_REDUCED = 0.8
+"""A face that is shown at less than this scale has its pictures stored at the size that they are shown."""
+# A form inherits the page's colors and line style, and converted art expects PDF's defaults.
+_DEFAULT_STATE = "0 g 0 G 1 w 0 J 0 j []0 d"
 
 
 class FormContent(NamedTuple):
@@ -42,143 +45,6 @@ class _ArtUse(NamedTuple):
     art: Art
     detail: float
     content: FormContent | None
-
-
-class Forms:
-    """The forms of one file. They are in mm, with y downward, get their names at once, and are written by `finish`."""
-
-    def __init__(self, table: ObjectTable, converter: SvgConverter) -> None:
-        self._table, self._converter = table, converter
-        self._text = TextWriter()
-        self._faces: dict[tuple[Face, float | None, float], str] = {}
-        self._arts: dict[_ArtUse, str] = {}
-        self._layers: dict[tuple[Layer, float], tuple[str, str]] = {}
-        self._contents: list[tuple[str, Rect, FormContent]] = []
-        self._references: dict[str | SizedPicture | frozenset[str], bytes] = {}
-        """By an art's name, a picture, or the names in a form's resources."""
-        self._fonts = b""
-
-    def face(self, face: Face, reach: float | None, detail: float) -> str:
-        """The name of the form that draws a face, as far as `reach` past its outline if that is given."""
-        detail = detail if detail < 1 and any(art.rasters for art in arts_in(face.layers)) else 1
-        if (key := (face, reach, detail)) not in self._faces:
-            self._faces[key] = f"{len(self._faces):x}"
-            box = Rect(0, 0, *face.size).grown(face.bleed + 1)
-            self._contents.append((self._faces[key], box, self.face_content(face, reach, detail)))
-        return self._faces[key]
-
-    def face_content(self, face: Face, reach: float | None, detail: float) -> FormContent:
-        """What that form holds. A page can hold it just as well."""
-        content = self._content(face.layers, detail)
-        if reach is None:
-            return content
-        return FormContent(f"{outline_path(face.outline.grown(reach))} W n\n{content.operators}", content.arts)
-
-    def text(self, runs: Iterable[Run]) -> str:
-        """Operators for a page's own text."""
-        return self._text.operators(runs)
-
-    def finish(self) -> None:
-        """Convert all the art, and add the forms and their fonts and pictures to the file."""
-        table = self._table
-        self._converter.convert(use.art for use in self._arts)
-        self._converter.pictures.prepare(
-            it for art, detail, _ in self._arts for it in self._converter.sized(art, detail)
-        )
-        self._fonts = table.add_fonts({font.name: font.dictionary(table) for font in self._text.fonts.values()})
-        # What a group holds was named before the group.
-        for use, name in self._arts.items():
-            self._references[name] = table.add_form(name, self._art(use))
-        for name, box, content in self._contents:
-            table.add_form(name, self._form(_bbox(box), content))
-
-    def _content(self, layers: Sequence[Layer], detail: float) -> FormContent:
-        operators, arts = [], set()
-        for layer in layers:
-            if isinstance(layer, TextLayer):
-                operators.append(_moved(self._text.operators(layer.runs, layer.visible), layer.matrix))
-            else:
-                key = layer, detail
-                name, drawn = self._layers.get(key) or self._layers.setdefault(key, self._art_layer(*key))
-                arts.add(name)
-                operators.append(drawn)
-        return FormContent("\n".join(operators), frozenset(arts))
-
-    def _art_layer(self, layer: ArtLayer | GroupLayer, detail: float) -> tuple[str, str]:
-        """The name of its art, and the operators that place that."""
-        inside = self._content(layer.layers, detail) if isinstance(layer, GroupLayer) else None
-        use = _ArtUse(layer.art, detail if layer.art.rasters else 1, inside)
-        name = self._arts.setdefault(use, f"A{len(self._arts)}")
-        return name, _moved(f"{form_name(name)} Do", layer.matrix)
-
-    def _form(self, placing: bytes, content: FormContent) -> bytes:
-        if content.arts not in self._references:
-            listed = b"".join(
-                b"%b %b" % (form_name(name).encode(), self._references[name]) for name in sorted(content.arts)
-            )
-            self._references[content.arts] = self._table.add(b"<</Font %b/XObject<<%b>>>>" % (self._fonts, listed))
-        entries = b"%b%b/Resources %b" % (_FORM, placing, self._references[content.arts])
-        return compressed_stream(entries, content.operators.encode())
-
-    def _art(self, use: _ArtUse) -> bytes:
-        box, (entries, content) = use.art.box, self._converter.forms[use.art]
-        stand_ins = {STAND_IN + it.raster.digest: self._image(it) for it in self._converter.sized(use.art, use.detail)}
-        if use.content:
-            # An image fills a square of one unit, with y upward.
-            square = Matrix(box.width, 0, 0, -box.height, box.x, box.bottom).inverse()
-            placing = b"%b/Matrix[%b]" % (_bbox(box), square.exact.encode())
-            stand_ins[STAND_IN + CONTENT] = self._table.add(self._form(placing, use.content))
-        page = Rect(0, 0, box.width / MM_PER_POINT, box.height / MM_PER_POINT)
-        upright = Matrix(MM_PER_POINT, 0, 0, -MM_PER_POINT, box.x, box.bottom)
-        placing = b"%b%b/Matrix[%b]" % (_FORM, _bbox(page), str(upright).encode())
-        return stream(placing + self._table.copy_converted(entries, stand_ins), content)
-
-    def _image(self, picture: SizedPicture) -> bytes:
-        """A reference to a picture, which is read only when it is written."""
-        if picture not in self._references:
-            store, table = self._converter.pictures, self._table
-            mask = b""
-            if not store.is_opaque(picture):
-                mask = b"/SMask " + table.add(lambda: stream(*image_stream(store.files(picture).opacity)))
-
-            def colors() -> bytes:
-                entries, data = image_stream(store.files(picture).colors)
-                return stream(entries + mask, data)
-
-            self._references[picture] = table.add(colors)
-        return self._references[picture]
-
-
-def _moved(operators: str, matrix: Matrix) -> str:
-    return operators if matrix == IDENTITY else f"q {matrix} cm {operators} Q"
-
-
-@lru_cache(maxsize=64)
-def outline_path(outline: Outline) -> str:
-    """The operators that make an outline the current path."""
-
-    def at(*points: Point) -> str:
-        return " ".join(number(value, 4) for point in points for value in point)
-
-    if not outline.radius:
-        return " ".join(f"{at(ring[0])} m {' '.join(f'{at(it)} l' for it in ring[1:])} h" for ring in outline.polygons)
-    steps: list[str] = []
-    for start, (to_x, to_y), end in quarter_arcs(outline.box, outline.radius):
-        handles = ((x + (to_x - x) * _ARC_HANDLE, y + (to_y - y) * _ARC_HANDLE) for x, y in (start, end))
-        steps.append(f"{at(start)} {'l' if steps else 'm'} {at(*handles, end)} c")
-    return f"{' '.join(steps)} h"
-
-
-@lru_cache(maxsize=64)
-def _bbox(box: Rect) -> bytes:
-    return f"/BBox[{' '.join(number(value) for value in (box.x, box.y, box.right, box.bottom))}]".encode()
-
-
-_REDUCED = 0.8
-"""A face that is shown at less than this scale has its pictures stored at the size that they are shown."""
-
-# A form inherits the page's colors and line style, and converted art expects PDF's defaults.
-_DEFAULT_STATE = "0 g 0 G 1 w 0 J 0 j []0 d"
 
 
 class Document:
@@ -227,7 +93,7 @@ class Document:
         self.canvas.setPageSize((size.width / MM_PER_POINT, size.height / MM_PER_POINT))
         for name, box in (("trim", trim), ("bleed", bleed)):
             corners = box and (box.x, size.height - box.bottom, box.right, size.height - box.y)
-            self.canvas.setCropBox(corners and tuple(round(it / MM_PER_POINT, 4) for it in corners), name)
+            self.canvas.setCropBox(corners and tuple(round(edge / MM_PER_POINT, 4) for edge in corners), name)
         scale = number(1 / MM_PER_POINT, 8)
         self.canvas.addLiteral(f"{scale} 0 0 -{scale} 0 {number(size.height / MM_PER_POINT, 6)} cm")
 
@@ -260,6 +126,140 @@ class Document:
         """Draw text that has been typeset for this page."""
         if runs := list(runs):
             self.canvas.addLiteral(f"q {_DEFAULT_STATE} {self._forms.text(runs)} Q")
+
+
+class Forms:
+    """The forms of one file. They are in mm, with y downward, get their names at once, and are written by `finish`."""
+
+    def __init__(self, table: ObjectTable, converter: SvgConverter) -> None:
+        self._table, self._converter = table, converter
+        self._text = TextWriter()
+        self._faces: dict[tuple[Face, float | None, float], str] = {}
+        self._arts: dict[_ArtUse, str] = {}
+        self._layers: dict[tuple[Layer, float], tuple[str, str]] = {}
+        self._contents: list[tuple[str, Rect, FormContent]] = []
+        self._references: dict[str | SizedPicture | frozenset[str], bytes] = {}
+        """By an art's name, a picture, or the names in a form's resources."""
+        self._fonts = b""
+
+    def face(self, face: Face, reach: float | None, detail: float) -> str:
+        """The name of the form that draws a face, as far as `reach` past its outline if that is given."""
+        detail = detail if detail < 1 and any(art.rasters for art in arts_in(face.layers)) else 1
+        if (key := (face, reach, detail)) not in self._faces:
+            self._faces[key] = f"{len(self._faces):x}"
+            box = Rect(0, 0, *face.size).grown(face.bleed + 1)
+            self._contents.append((self._faces[key], box, self.face_content(face, reach, detail)))
+        return self._faces[key]
+
+    def face_content(self, face: Face, reach: float | None, detail: float) -> FormContent:
+        """What that form holds. A page can hold it just as well."""
+        content = self._content(face.layers, detail)
+        if reach is None:
+            return content
+        return FormContent(f"{outline_path(face.outline.grown(reach))} W n\n{content.operators}", content.arts)
+
+    def text(self, runs: Iterable[Run]) -> str:
+        """Operators for a page's own text."""
+        return self._text.operators(runs)
+
+    def finish(self) -> None:
+        """Convert all the art, and add the forms and their fonts and pictures to the file."""
+        table = self._table
+        self._converter.convert(use.art for use in self._arts)
+        self._converter.pictures.prepare(
+            picture for art, detail, _ in self._arts for picture in self._converter.sized(art, detail)
+        )
+        self._fonts = table.add_fonts({font.name: font.dictionary(table) for font in self._text.fonts.values()})
+        # What a group holds was named before the group.
+        for use, name in self._arts.items():
+            self._references[name] = table.add_form(name, self._art(use))
+        for name, box, content in self._contents:
+            table.add_form(name, self._form(_bbox(box), content))
+
+    def _content(self, layers: Sequence[Layer], detail: float) -> FormContent:
+        operators, arts = [], set()
+        for layer in layers:
+            if isinstance(layer, TextLayer):
+                operators.append(_moved(self._text.operators(layer.runs, layer.visible), layer.matrix))
+            else:
+                key = layer, detail
+                name, drawn = self._layers.get(key) or self._layers.setdefault(key, self._art_layer(*key))
+                arts.add(name)
+                operators.append(drawn)
+        return FormContent("\n".join(operators), frozenset(arts))
+
+    def _art_layer(self, layer: ArtLayer | GroupLayer, detail: float) -> tuple[str, str]:
+        """The name of its art, and the operators that place that."""
+        inside = self._content(layer.layers, detail) if isinstance(layer, GroupLayer) else None
+        use = _ArtUse(layer.art, detail if layer.art.rasters else 1, inside)
+        name = self._arts.setdefault(use, f"A{len(self._arts)}")
+        return name, _moved(f"{form_name(name)} Do", layer.matrix)
+
+    def _form(self, placing: bytes, content: FormContent) -> bytes:
+        if content.arts not in self._references:
+            listed = b"".join(
+                b"%b %b" % (form_name(name).encode(), self._references[name]) for name in sorted(content.arts)
+            )
+            self._references[content.arts] = self._table.add(b"<</Font %b/XObject<<%b>>>>" % (self._fonts, listed))
+        entries = b"%b%b/Resources %b" % (_FORM, placing, self._references[content.arts])
+        return compressed_stream(entries, content.operators.encode())
+
+    def _art(self, use: _ArtUse) -> bytes:
+        box, (entries, content) = use.art.box, self._converter.forms[use.art]
+        placeholders = {
+            PLACEHOLDER + picture.raster.digest: self._image(picture)
+            for picture in self._converter.sized(use.art, use.detail)
+        }
+        if use.content:
+            # An image fills a square of one unit, with y upward.
+            square = Matrix(box.width, 0, 0, -box.height, box.x, box.bottom).inverse()
+            placing = b"%b/Matrix[%b]" % (_bbox(box), square.exact.encode())
+            placeholders[PLACEHOLDER + CONTENT] = self._table.add(self._form(placing, use.content))
+        page = Rect(0, 0, box.width / MM_PER_POINT, box.height / MM_PER_POINT)
+        upright = Matrix(MM_PER_POINT, 0, 0, -MM_PER_POINT, box.x, box.bottom)
+        placing = b"%b%b/Matrix[%b]" % (_FORM, _bbox(page), str(upright).encode())
+        return stream(placing + self._table.copy_converted(entries, placeholders), content)
+
+    def _image(self, picture: SizedPicture) -> bytes:
+        """A reference to a picture, which is read only when it is written."""
+        if picture not in self._references:
+            store, table = self._converter.pictures, self._table
+            mask = b""
+            if not store.is_opaque(picture):
+                mask = b"/SMask " + table.add(lambda: stream(*image_stream(store.files(picture).opacity)))
+
+            def colors() -> bytes:
+                entries, data = image_stream(store.files(picture).colors)
+                return stream(entries + mask, data)
+
+            self._references[picture] = table.add(colors)
+        return self._references[picture]
+
+
+@lru_cache(maxsize=64)
+def outline_path(outline: Outline) -> str:
+    """The operators that make an outline the current path."""
+
+    def at(*points: Point) -> str:
+        return " ".join(number(value, 4) for point in points for value in point)
+
+    if not outline.radius:
+        return " ".join(
+            f"{at(ring[0])} m {' '.join(f'{at(point)} l' for point in ring[1:])} h" for ring in outline.polygons
+        )
+    steps: list[str] = []
+    for start, (to_x, to_y), end in quarter_arcs(outline.box, outline.radius):
+        handles = ((x + (to_x - x) * _ARC_HANDLE, y + (to_y - y) * _ARC_HANDLE) for x, y in (start, end))
+        steps.append(f"{at(start)} {'l' if steps else 'm'} {at(*handles, end)} c")
+    return f"{' '.join(steps)} h"
+
+
+def _moved(operators: str, matrix: Matrix) -> str:
+    return operators if matrix == IDENTITY else f"q {matrix} cm {operators} Q"
+
+
+def _bbox(box: Rect) -> bytes:
+    return f"/BBox[{' '.join(number(value) for value in (box.x, box.y, box.right, box.bottom))}]".encode()
 
 
 @lru_cache(maxsize=1024)

@@ -28,8 +28,6 @@ ACCENT: RGB = (216, 67, 21)
 DISPLAY_FAMILY = "Bungee"
 
 FOLD_DASH = (2.0, 1.5)
-_MARK_WIDTH = 0.18
-_HALO_WIDTH = 0.7
 _SHRINK_STEPS = 8
 
 
@@ -131,12 +129,6 @@ class PageDrawer:
             if dash:
                 canvas.setDash(list(dash))
             canvas.lines([(*start, *end) for start, end in segments])
-
-    def marks(self, segments: Sequence[Segment], dash: Sequence[float] = ()) -> None:
-        """Draw crop or fold marks: black on a white halo, so that they show on any art."""
-        if segments:
-            self.lines(segments, WHITE, _HALO_WIDTH, dash)
-            self.lines(segments, BLACK, _MARK_WIDTH, dash)
 
     def box(
         self, box: Rect, fill: RGB | None = None, edge: RGB | None = None, width: float = 0.25, radius: float = 0

@@ -3,7 +3,7 @@
 import io
 import math
 from collections import Counter
-from itertools import product
+from itertools import compress, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -45,7 +45,7 @@ class Inks:
     def __init__(self, path: Path, data: bytes, limit: float = 400) -> None:
         self.profile = data
         screen = ImageCms.createProfile("sRGB")
-        nodes = bytes(it for b, g, r in product(_LEVELS, repeat=3) for it in (r, g, b))
+        nodes = bytes(level for b, g, r in product(_LEVELS, repeat=3) for level in (r, g, b))
         try:
             press = ImageCms.ImageCmsProfile(io.BytesIO(data))
             if (space := press.profile.xcolor_space.strip()) != "CMYK" or press.profile.device_class != "prtr":
@@ -65,8 +65,8 @@ class Inks:
         table = [_within(most, *inks[at : at + 4]) for at in range(0, len(inks) - 4, 4)] + [(0, 0, 0, 0)]
         self.most = min(math.ceil((max(map(sum, table)) + _ROUNDING) / 2.55), limit)
         """The most ink that any color gets, in percent."""
-        self._table = ImageFilter.Color3DLUT(len(_LEVELS), [it / 255 for node in table for it in node], 4, "CMYK")
-        self._grays = self._seen(_row("CMYK", bytes(it for black in range(256) for it in (0, 0, 0, black))))
+        self._table = ImageFilter.Color3DLUT(len(_LEVELS), [level / 255 for node in table for level in node], 4, "CMYK")
+        self._grays = self._seen(_row("CMYK", bytes(level for black in range(256) for level in (0, 0, 0, black))))
 
     def convert(self, image: Image.Image) -> Image.Image:
         return image.filter(self._table)
@@ -81,13 +81,13 @@ class Inks:
 
     def dulled(self, colors: Counter[RGB]) -> DulledColor | None:
         """The commonest of these colors that the inks cannot reach, if such colors are a visible share of all."""
-        wanted = _row("RGB", bytes(it for color in colors for it in color))
+        wanted = _row("RGB", bytes(level for color in colors for level in color))
         printed = self._seen(self.convert(wanted))
-        before, after = self._lab(wanted), self._lab(_row("RGB", bytes(it for color in printed for it in color)))
-        found = [DulledColor(*it[:2]) for it in zip(colors, printed, before, after, strict=True) if _duller(*it[2:])]
-        if sum(colors[it.wanted] for it in found) < colors.total() * _VISIBLE_SHARE:
+        before, after = self._lab(wanted), self._lab(_row("RGB", bytes(level for color in printed for level in color)))
+        found = list(compress(map(DulledColor, colors, printed), map(_duller, before, after)))
+        if sum(colors[dull.wanted] for dull in found) < colors.total() * _VISIBLE_SHARE:
             return None
-        return max(found, key=lambda it: colors[it.wanted])
+        return max(found, key=lambda dull: colors[dull.wanted])
 
     def _seen(self, inks: Image.Image) -> list[RGB]:
         return colors_of(self._to_screen.apply(inks))

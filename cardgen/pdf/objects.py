@@ -6,31 +6,50 @@ ReportLab has no public way to do that. Every use of its internals is in this mo
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, BinaryIO
 
-from reportlab.pdfbase.pdfdoc import BasicFonts, PDFObject, PDFPage, PDFZCompress, xObjectName
+from reportlab.pdfbase.pdfdoc import (
+    BasicFonts,
+    PDFIndirectObject,
+    PDFObject,
+    PDFPage,
+    PDFTrailer,
+    PDFZCompress,
+    xObjectName,
+)
 from reportlab.pdfgen.canvas import Canvas
 from zlib_ng import zlib_ng
 
-from cardgen.pdf.typst_pdf import Objects, Parts
+from cardgen.pdf.svg_converter import Objects, Parts
 
 
 class PdfCanvas(Canvas):
     """A ReportLab canvas whose bytes depend only on what is drawn, and which names no font of its own."""
 
     _doc: Any
+    _code: list[str]
     _formsinuse: list[str]
 
     def __init__(self) -> None:
         super().__init__("", invariant=1, pageCompression=0, pdfVersion=(1, 7))
         # `pageCompression` would add ASCII85 too, unless a setting is changed that the whole process shares.
         self._doc.defaultStreamFilters = [PDFZCompress]
-        self._file: BinaryIO | None = None
         self._blends = True
-        self._doc.Reference(_RawObject(self._start_writing))
 
     def write_to(self, file: BinaryIO) -> None:
-        """Save it object by object, so that its pictures are never all in memory."""
-        self._file = file
-        self.getpdfdata()  # type: ignore[no-untyped-call]
+        """Write the file object by object. ReportLab's own `save` would hold all its pictures in memory at once."""
+        if self._code:
+            self.showPage()
+        doc, offsets = self._doc, list[int]()
+        doc.Catalog.Outlines = None
+        doc.info.digest(doc.signature)
+        trailer = {"Root": doc.Reference(doc.Catalog), "Info": doc.Reference(doc.info), "ID": doc.ID()}
+        written = file.write(b"%%PDF-%d.%d\n%%\xe2\xe3\xcf\xd3\n" % doc._pdfVersion)
+        # Writing one object may add others.
+        while name := doc.numberToId.get(len(offsets) + 1):
+            offsets.append(written)
+            written += file.write(PDFIndirectObject(name, doc.idToObject[name]).format(doc))
+        file.write(b"xref\n0 %d\n0000000000 65535 f \n" % (len(offsets) + 1))
+        file.writelines(b"%010d 00000 n \n" % offset for offset in offsets)
+        file.write(PDFTrailer(startxref=written, Size=len(offsets) + 1, **trailer).format(doc))
 
     def mark_as_pdfx(self, condition: str, profile: bytes) -> None:
         """Make it a PDF/X-1a:2003 file for the printing `condition`. `profile` refers to that one's ICC profile."""
@@ -39,21 +58,10 @@ class PdfCanvas(Canvas):
         doc._pdfVersion, self._blends, doc.Catalog.ViewerPreferences = (1, 4), False, None
         doc.info.format = lambda document: info(document).replace(b"<<", b"<</GTS_PDFXVersion(PDF/X-1a:2003)", 1)
         name = b"<FEFF%b>" % condition.encode("utf-16-be").hex().encode()
-        intent = b"/OutputConditionIdentifier(Custom)/OutputCondition%b/Info%b/DestOutputProfile %b" % (
-            name,
-            name,
-            profile,
-        )
+        names = b"/OutputConditionIdentifier(Custom)/OutputCondition%b/Info%b" % (name, name)
+        intent = b"%b/DestOutputProfile %b" % (names, profile)
         doc.Catalog.__NoDefault__ = [*doc.Catalog.__NoDefault__, "OutputIntents"]
         doc.Catalog.OutputIntents = _RawObject(lambda: b"[<</Type/OutputIntent/S/GTS_PDFX%b>>]" % intent)
-
-    def _start_writing(self) -> bytes:
-        """The first object. From here on, what ReportLab would gather goes to the file."""
-        assert self._file
-        gathered = self._doc.__accum__
-        self._file.writelines(gathered.strings)
-        gathered.write = self._file.write
-        return b"null"
 
     def showPage(self) -> None:
         """End the page, and have its transparency blended in RGB. A press would otherwise blend in its own inks."""
@@ -119,7 +127,7 @@ class ObjectTable:
     def copy_converted(self, parts: Parts, known: dict[str, bytes]) -> bytes:
         """Join syntax from the SVG converter, copying the objects that it refers to into this file.
 
-        `known` has the references that take the place of stand-ins, by key. Those of the copies are added.
+        `known` has the references that take the place of placeholders, by key. Those of the copies are added.
         """
         return b"".join([part if isinstance(part, bytes) else self._copy(part, known) for part in parts])
 

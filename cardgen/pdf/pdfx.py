@@ -33,80 +33,22 @@ from cardgen.svg.matrix import IDENTITY, Matrix
 from cardgen.svg.values import RGB
 from cardgen.units import MM_PER_INCH, Rect
 
-_DPI = 150
+_COMPARISON_DPI = 150
 _DIFFERS = [255 * (level > 24) for level in range(256)] * 3
 """A letter's soft edge differs by a few levels in a group and out of one."""
+_SAMPLES = 2_500
+"""Pixels of a face, on which its colors are judged."""
+_COMPRESSION_LEVEL = 2
 
 _PlacedRun = tuple[Run, Matrix]
 
 
-class _PartedFace(NamedTuple):
+class _SplitFace(NamedTuple):
     """A face's `art`, with the `text` that goes over it. `in_art` is the text that shows only as a part of the art."""
 
     art: tuple[Layer, ...]
     text: tuple[TextLayer, ...]
     in_art: tuple[str, ...]
-
-
-def _part_faces(faces: Sequence[Face], converter: SvgConverter, progress: Progress) -> dict[Face, _PartedFace]:
-    staying: dict[Face, dict[_PlacedRun, None]] = {face: {} for face in faces}
-    parted = {face: _part(face, {}) for face in faces}
-    doubtful = [face for face in faces if not _ends_in_its_text(face) and parted[face].text]
-    # Text that stays in the art is now under all other text, so its face is compared again.
-    while doubtful:
-        pairs = [it for face in doubtful for it in (face, replace(face, layers=parted[face].art + parted[face].text))]
-        drawn, again = pictures(pairs, min(_DPI, converter.dpi), converter=converter), []
-        for done, (before, after, face) in enumerate(zip(drawn, drawn, doubtful, strict=True), 1):
-            if runs := dict.fromkeys(_changed_runs(parted[face].text, before, after, before.width / face.size.width)):
-                staying[face] |= runs
-                parted[face] = _part(face, staying[face])
-                again.append(face)
-            progress("Finding the text", done, len(doubtful))
-        doubtful = again
-    return parted
-
-
-def _ends_in_its_text(face: Face) -> bool:
-    rest = dropwhile(lambda it: not isinstance(it, TextLayer | GroupLayer), face.layers)
-    return all(isinstance(it, TextLayer) for it in rest)
-
-
-def _part(face: Face, staying: dict[_PlacedRun, None]) -> _PartedFace:
-    text: list[TextLayer] = []
-
-    def art(layers: Sequence[Layer], outer: Matrix) -> Iterator[Layer]:
-        for layer in layers:
-            matrix = outer @ layer.matrix
-            if isinstance(layer, GroupLayer):
-                yield layer._replace(layers=tuple(art(layer.layers, matrix)))
-            elif not isinstance(layer, TextLayer):
-                yield layer
-            else:
-                if moved := tuple(run for run in layer.runs if (run, matrix) not in staying):
-                    text.append(TextLayer(moved, matrix, layer.visible))
-                if kept := tuple(run for run in layer.runs if (run, matrix) in staying):
-                    yield layer._replace(runs=kept)
-
-    layers = tuple(art(face.layers, IDENTITY))
-    shapes = (run for layer in text if not layer.visible for run in layer.runs if not run.font.in_color)
-    return _PartedFace(layers, tuple(text), tuple(run.text for run in (*shapes, *(run for run, _ in staying))))
-
-
-def _changed_runs(
-    text: Sequence[TextLayer], before: Image.Image, after: Image.Image, per_mm: float
-) -> Iterator[_PlacedRun]:
-    changed = ImageChops.difference(before, after).point(_DIFFERS)
-    for layer in text if changed.getbbox() else ():
-        for run in layer.runs if layer.visible else ():
-            if box := ink_box([run]):
-                x, y, width, height = (side * per_mm for side in layer.matrix.bounds(box))
-                if changed.crop((x - 1, y - 1, x + width + 1, y + height + 1)).getbbox():
-                    yield run, layer.matrix
-
-
-_SAMPLES = 2_500
-"""Pixels of a face, on which its colors are judged."""
-_PACKING_LEVEL = 2
 
 
 class FaceLosses(NamedTuple):
@@ -141,7 +83,7 @@ class _CmykForms(Forms):
         super().__init__(table, converter)
         self._text, self._inks, self._progress, self._file = TextWriter(cache(inks.for_text)), inks, progress, file
         self._names: dict[Face, str] = {}
-        self._parted: dict[Face, _PartedFace] = {}
+        self._split: dict[Face, _SplitFace] = {}
         self._art_of: dict[Face, Face] = {}
         self._dulled: dict[Face, DulledColor | None] = {}
         self._pictures = self._each_picture()
@@ -151,9 +93,9 @@ class _CmykForms(Forms):
 
     def finish(self) -> None:
         refuse_too_large({self._request(face): f"the art of {self._file}" for face in self._names}, self._converter.dpi)
-        self._parted = _part_faces(list(self._names), self._converter, self._progress)
+        self._split = _split_faces(list(self._names), self._converter, self._progress)
         pictures: dict[object, tuple[str, Face]] = {}
-        for face, (layers, text, _) in self._parted.items():
+        for face, (layers, text, _) in self._split.items():
             new = f"P{len(pictures)}", replace(face, layers=layers)
             name, self._art_of[face] = pictures.setdefault((face.size, face.bleed, layers), new)
             if name not in self._references:
@@ -169,8 +111,10 @@ class _CmykForms(Forms):
 
     def losses(self) -> dict[Face, FaceLosses]:
         losses = {}
-        for face, (_, text, in_art) in self._parted.items():
-            colors = Counter({run.paint.color for it in text if it.visible for run in it.runs if run.paint.color})
+        for face, (_, text, in_art) in self._split.items():
+            colors = Counter(
+                {run.paint.color for layer in text if layer.visible for run in layer.runs if run.paint.color}
+            )
             dulled = self._dulled[self._art_of[face]] or (self._inks.dulled(colors) if colors else None)
             losses[face] = FaceLosses(dulled, in_art)
         return losses
@@ -195,7 +139,7 @@ class _CmykForms(Forms):
 def _cmyk_picture(request: RasterRequest, strips: Iterable[bytes], inks: Inks) -> tuple[bytes, Sequence[RGB]]:
     """A PDF image of these strips, and a sample of their colors. JPEG's errors would pass the limit on ink."""
     width, height = request.width, request.height
-    packer, packed, step = zlib_ng.compressobj(_PACKING_LEVEL), [], math.sqrt(width * height / _SAMPLES)
+    compressor, packed, step = zlib_ng.compressobj(_COMPRESSION_LEVEL), [], math.sqrt(width * height / _SAMPLES)
     samples: list[RGB] = []
     for strip in strips:
         rgb = Image.frombytes("RGB", (width, len(strip) // 3 // width), strip)
@@ -203,7 +147,65 @@ def _cmyk_picture(request: RasterRequest, strips: Iterable[bytes], inks: Inks) -
         cmyk = inks.convert(rgb)
         # Predictor 2 stores each pixel as its difference from the one on its left.
         left = cmyk.crop((-1, 0, width - 1, cmyk.height))
-        packed.append(packer.compress(ImageChops.subtract_modulo(cmyk, left).tobytes()))
+        packed.append(compressor.compress(ImageChops.subtract_modulo(cmyk, left).tobytes()))
     entries = b"/Type/XObject/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceCMYK" % (width, height)
     packing = b"/BitsPerComponent 8/Filter/FlateDecode/DecodeParms<</Predictor 2/Colors 4/Columns %d>>" % width
-    return stream(entries + packing, b"".join([*packed, packer.flush()])), samples
+    return stream(entries + packing, b"".join([*packed, compressor.flush()])), samples
+
+
+def _split_faces(faces: Sequence[Face], converter: SvgConverter, progress: Progress) -> dict[Face, _SplitFace]:
+    staying: dict[Face, dict[_PlacedRun, None]] = {face: {} for face in faces}
+    split = {face: _split(face, {}) for face in faces}
+    doubtful = [face for face in faces if not _ends_in_its_text(face) and split[face].text]
+    # Text that stays in the art is now under all other text, so its face is compared again.
+    while doubtful:
+        pairs = [
+            version for face in doubtful for version in (face, replace(face, layers=split[face].art + split[face].text))
+        ]
+        drawn, again = pictures(pairs, min(_COMPARISON_DPI, converter.dpi), converter=converter), []
+        for done, (before, after, face) in enumerate(zip(drawn, drawn, doubtful, strict=True), 1):
+            if runs := dict.fromkeys(_changed_runs(split[face].text, before, after, before.width / face.size.width)):
+                staying[face] |= runs
+                split[face] = _split(face, staying[face])
+                again.append(face)
+            progress("Finding the text", done, len(doubtful))
+        doubtful = again
+    return split
+
+
+def _ends_in_its_text(face: Face) -> bool:
+    rest = dropwhile(lambda layer: not isinstance(layer, TextLayer | GroupLayer), face.layers)
+    return all(isinstance(layer, TextLayer) for layer in rest)
+
+
+def _split(face: Face, staying: dict[_PlacedRun, None]) -> _SplitFace:
+    text: list[TextLayer] = []
+
+    def art(layers: Sequence[Layer], outer: Matrix) -> Iterator[Layer]:
+        for layer in layers:
+            matrix = outer @ layer.matrix
+            if isinstance(layer, GroupLayer):
+                yield layer._replace(layers=tuple(art(layer.layers, matrix)))
+            elif not isinstance(layer, TextLayer):
+                yield layer
+            else:
+                if moved := tuple(run for run in layer.runs if (run, matrix) not in staying):
+                    text.append(TextLayer(moved, matrix, layer.visible))
+                if kept := tuple(run for run in layer.runs if (run, matrix) in staying):
+                    yield layer._replace(runs=kept)
+
+    layers = tuple(art(face.layers, IDENTITY))
+    shapes = (run for layer in text if not layer.visible for run in layer.runs if not run.font.in_color)
+    return _SplitFace(layers, tuple(text), tuple(run.text for run in (*shapes, *(run for run, _ in staying))))
+
+
+def _changed_runs(
+    text: Sequence[TextLayer], before: Image.Image, after: Image.Image, per_mm: float
+) -> Iterator[_PlacedRun]:
+    changed = ImageChops.difference(before, after).point(_DIFFERS)
+    for layer in text if changed.getbbox() else ():
+        for run in layer.runs if layer.visible else ():
+            if box := ink_box([run]):
+                x, y, width, height = (side * per_mm for side in layer.matrix.bounds(box))
+                if changed.crop((x - 1, y - 1, x + width + 1, y + height + 1)).getbbox():
+                    yield run, layer.matrix

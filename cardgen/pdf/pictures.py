@@ -54,10 +54,10 @@ class PictureStore:
 
     def prepare(self, pictures: Iterable[SizedPicture]) -> None:
         """Have these ready for `files`."""
-        wanted = [it for it in dict.fromkeys(pictures) if it not in self._opaque]
+        wanted = [picture for picture in dict.fromkeys(pictures) if picture not in self._opaque]
         pool = ThreadPoolExecutor(min(usable_cores(), _MOST_THREADS))
         try:
-            for done, opaque in enumerate(pool.map(lambda it: not self.files(it).opacity, wanted)):
+            for done, opaque in enumerate(pool.map(lambda picture: not self.files(picture).opacity, wanted)):
                 self._opaque[wanted[done]] = opaque
                 self._progress("Preparing pictures", done + 1, len(wanted))
         finally:
@@ -87,7 +87,7 @@ class PictureStore:
         """Clear the folder of all pictures but these and those in use, and of all but their latest sizes."""
         with suppress(OSError):
             files = sorted(self._folder.iterdir()) if self._folder else []
-            digests = {it.digest for it in (*rasters, *(picture.raster for picture in self._opaque))}
+            digests = {raster.digest for raster in (*rasters, *(picture.raster for picture in self._opaque))}
             for digest, sizes in groupby(files, lambda file: file.name.partition("-")[0]):
                 latest = sorted(sizes, key=lambda file: -file.lstat().st_mtime)
                 for file in latest[_MOST_SIZES * (digest in digests) :]:

@@ -60,8 +60,8 @@ def rasterize(requests: Sequence[RasterRequest], converter: SvgConverter) -> Ite
     masks = lru_cache(maxsize=2)(partial(_mask, converter))  # One for a deck's fronts, and one for its backs.
     for start in range(0, len(requests), _REQUESTS_PER_PDF):
         batches = list(_batches(requests[start : start + _REQUESTS_PER_PDF]))
-        placed = [(page, place, it) for page, batch in enumerate(batches) for place, it in enumerate(batch)]
-        views = [_PageView(page, place, it.width, it.height, it.face) for page, place, it in placed]
+        placed = [(page, place, request) for page, batch in enumerate(batches) for place, request in enumerate(batch)]
+        views = [_PageView(page, place, request.width, request.height, request.face) for page, place, request in placed]
         for strips, (*_, request) in zip(_draw(_pdf(batches, converter), views), placed, strict=True):
             if request.cut:
                 mask = masks(request.cut, request.face.size, request.frame, request.width, request.height)

@@ -1,9 +1,15 @@
-"""Converts SVG art to PDF drawings, in workers. Pictures stay out of that: a stand-in keeps the place of each."""
+"""Converts SVG art to PDF forms: typst draws it in workers, and the forms are taken out of the files that it writes.
 
+Pictures stay out of that: a placeholder of a few pixels keeps the place of each.
+"""
+
+import hashlib
 import io
 import json
 import marshal
 import math
+import re
+import zlib
 from base64 import b64encode
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -14,19 +20,29 @@ from threading import Lock
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed
 from cardgen.pdf.pictures import PictureStore, SizedPicture
-from cardgen.pdf.typst_pdf import STAND_IN, Converted, Objects, Parts, read_forms
 from cardgen.pdf.worker import start_worker, why_stopped
 from cardgen.processes import usable_cores
 from cardgen.render.face import CONTENT, Art, Face, arts_of, svg_document
 from cardgen.render.images.raster import Raster
 from cardgen.units import MM_PER_INCH, MM_PER_POINT
 
+Parts = tuple[bytes | str, ...]
+"""PDF syntax, in which a `str` is the key of another object."""
+Objects = dict[str, tuple[Parts, bytes | None]]
+"""Each object's syntax and stream, by a digest of both, so that equal objects are one. A placeholder's is its text."""
+_Converted = tuple[list[tuple[Parts, bytes]], Objects]
+"""The entries and content of a form for each SVG, and the objects that they use."""
+
+PLACEHOLDER = "placeholder "
+"""Starts the pixels of a picture, one row high, whose place another object will take."""
 FAILURE_HINT = "use fewer or smaller SVG filters, or simpler shapes"
 _BATCH_ARTS = 250
 _BATCH_CHARACTERS = 30_000_000
 _PICTURE_CHARACTERS_PER_PIXEL = 2
 _MOST_WORKERS = 4
 _BLANK: tuple[Parts, bytes] = ((b"/Resources<<>>",), b"")
+_REFERENCE = re.compile(rb"(\d+) 0 R")
+_NOT_COPIED = re.compile(rb"/Length \d+|/ProcSet\[[^]]*]")
 
 
 class SvgConverter:
@@ -63,7 +79,7 @@ class SvgConverter:
             list(pool.map(lambda batch: self._convert_batch(batch, workers), _batches(wanted, cores)))
 
     def sized(self, art: Art, detail: float) -> list[SizedPicture]:
-        """The pictures for the stand-ins in a piece of art, with a share of their resolution."""
+        """The pictures for the placeholders in a piece of art, with a share of their resolution."""
         if not art.rasters or art.has_filter:
             return []
         pictures = {}
@@ -90,6 +106,12 @@ class SvgConverter:
                 lists += [[art] for art in failed]
 
 
+def origin_of(arts: Iterable[Art]) -> str:
+    """Like ` of card.svg`."""
+    files = list(dict.fromkeys(art.origin.file for art in arts if art.origin))
+    return f" of {listed(files, 'or', 3)}" if files else ""
+
+
 class _Workers:
     """Runs a process for each call. Closing it kills them all, so that Ctrl-C or a failure waits for none."""
 
@@ -104,9 +126,11 @@ class _Workers:
             for process in self._processes:
                 process.kill()
 
-    def convert(self, lists: list[list[Art]]) -> tuple[list[Converted], str]:
+    def convert(self, lists: list[list[Art]]) -> tuple[list[_Converted], str]:
         """The result for each list up to the first that fails, and why that one does."""
-        work = [(limits.CONVERSION_SECONDS + len(it) - 1, json.dumps([*map(self._svg_and_size, it)])) for it in lists]
+        work = [
+            (limits.CONVERSION_SECONDS + len(arts) - 1, json.dumps([*map(self._svg_and_size, arts)])) for arts in lists
+        ]
         with self._starting:
             if self._closed:
                 raise CancelledError
@@ -115,7 +139,7 @@ class _Workers:
         results, answers = [], io.BytesIO(stdout)
         with suppress(EOFError):
             while True:
-                results.append(read_forms(marshal.load(answers)))
+                results.append(_read_forms(marshal.load(answers)))
         if self._closed:
             raise CancelledError
         return results, why_stopped(process.returncode, stderr, limits.CONVERSION_SECONDS)
@@ -123,17 +147,17 @@ class _Workers:
     def _svg_and_size(self, art: Art) -> tuple[str, float, float]:
         if self._closed:
             raise CancelledError
-        link = Raster.data_uri if art.has_filter else lambda raster, *_: _stand_in(raster.digest)
+        link = Raster.data_uri if art.has_filter else lambda raster, *_: _placeholder(raster.digest)
         body = art.for_converter().markup("i", self._dpi, link)
         if (content := f':href="{CONTENT}"') in body:
-            body = body.replace(content, f':href="{_stand_in(CONTENT)}"')
+            body = body.replace(content, f':href="{_placeholder(CONTENT)}"')
         return svg_document(body, art.box), art.box.width / MM_PER_POINT, art.box.height / MM_PER_POINT
 
 
-def _stand_in(name: str) -> str:
+def _placeholder(name: str) -> str:
     from PIL import Image
 
-    pixels, file = f"{STAND_IN}{name}".encode(), io.BytesIO()
+    pixels, file = f"{PLACEHOLDER}{name}".encode(), io.BytesIO()
     Image.frombytes("L", (len(pixels), 1), pixels).save(file, "png")
     return f"data:image/png;base64,{b64encode(file.getvalue()).decode()}"
 
@@ -147,7 +171,7 @@ def _batches(arts: list[Art], workers: int) -> Iterator[list[Art]]:
         batch.append(art)
         size += len(art.body)
         if art.rasters and art.has_filter:
-            size += sum(it.width * it.height * _PICTURE_CHARACTERS_PER_PIXEL for it, _ in art.rasters)
+            size += sum(raster.width * raster.height * _PICTURE_CHARACTERS_PER_PIXEL for raster, _ in art.rasters)
         if len(batch) >= most or size > _BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0
@@ -155,7 +179,64 @@ def _batches(arts: list[Art], workers: int) -> Iterator[list[Art]]:
         yield batch
 
 
-def origin_of(arts: Iterable[Art]) -> str:
-    """Like ` of card.svg`."""
-    files = list(dict.fromkeys(art.origin.file for art in arts if art.origin))
-    return f" of {listed(files, 'or', 3)}" if files else ""
+def _read_forms(pdf: bytes) -> _Converted:
+    """Each page as a form."""
+    reader, forms = _TypstPdf(pdf), []
+    for page in reader.pages():
+        entries, content = reader.read(int(_after(rb"/Contents (\d+)", page)))
+        forms.append((reader.parts(_after(rb"(/Resources \d+ 0 R)", page) + entries), content or b""))
+    return forms, reader.objects
+
+
+class _TypstPdf:
+    """Collects the `objects` that the pages of a PDF file from typst refer to. Streams stay compressed.
+
+    It reads typst's own plain PDF and no other: a library that reads any takes longer to import than a conversion.
+    """
+
+    def __init__(self, pdf: bytes) -> None:
+        table = int(pdf[pdf.rindex(b"startxref") :].split()[1])
+        starts = [int(offset) for offset in re.findall(rb"(\d{10}) 00000 n", pdf[table:])]
+        ends = dict(zip(sorted(starts), [*sorted(starts)[1:], table], strict=True))
+        self._bodies = [b"", *(pdf[pdf.index(b"obj", start) + 3 : ends[start]].strip()[:-6] for start in starts)]
+        self._keys: dict[int, str] = {}
+        self.objects: Objects = {}
+
+    def pages(self) -> list[bytes]:
+        tree = next(body for body in self._bodies if body.startswith(b"<</Type/Pages"))
+        return [self._bodies[int(number)] for number in _REFERENCE.findall(tree)]
+
+    def read(self, number: int) -> tuple[bytes, bytes | None]:
+        """An object's syntax, or a stream's entries and data."""
+        syntax, found, rest = self._bodies[number].partition(b">>\nstream\n")
+        stream = rest[: int(_after(rb"/Length (\d+)", syntax))] if found else None
+        return _NOT_COPIED.sub(b"", syntax[2:] if found else syntax).strip(), stream
+
+    def parts(self, syntax: bytes) -> Parts:
+        return tuple(self._key(int(part)) if at % 2 else part for at, part in enumerate(_REFERENCE.split(syntax)))
+
+    def _key(self, number: int) -> str:
+        if number not in self._keys:
+            syntax, stream = self.read(number)
+            parts = self.parts(_with_tiles_in_place(syntax) if b"/XStep" in syntax else syntax)
+            key = hashlib.sha256(repr(parts).encode() + (stream or b"")).hexdigest()[:24]
+            if stream and b"/Height 1/" in syntax and b"/FlateDecode" in syntax:
+                text = zlib.decompress(stream).decode("latin-1")
+                key = text if text.startswith(PLACEHOLDER) else key
+            self._keys[number], self.objects[key] = key, (parts, stream)
+        return self._keys[number]
+
+
+def _after(pattern: bytes, syntax: bytes) -> bytes:
+    found: list[bytes] = re.findall(pattern, syntax)
+    return found[0]
+
+
+def _with_tiles_in_place(pattern: bytes) -> bytes:
+    """Move the edge of a pattern's tile by a millionth.
+
+    PDFium rounds the step of a pattern whose tiles meet exactly to whole pixels, and so they drift.
+    """
+    left, top, right, _ = _after(rb"/BBox\[([^]]*)", pattern).split()
+    moved = float(left) + max((float(right) - float(left)) / 1e6, 1e-7)
+    return pattern.replace(b"/BBox[%b %b" % (left, top), b"/BBox[%.9f %b" % (moved, top))

@@ -176,9 +176,11 @@ def _subset(font: Font, glyphs: list[int]) -> hb.Face:
 
 def _to_unicode(glyphs: list[tuple[int, Glyph]]) -> bytes:
     # The second part of a letter has no text of its own, and readers would invent some.
-    pairs = [f"<{code:04X}> <{(it.text or chr(0x200B)).encode('utf-16-be').hex()}>\n" for code, it in glyphs]
+    pairs = [f"<{code:04X}> <{(glyph.text or chr(0x200B)).encode('utf-16-be').hex()}>\n" for code, glyph in glyphs]
     blocks = [pairs[start : start + 100] for start in range(0, len(pairs), 100)]
-    return _TO_UNICODE.format("".join(f"{len(it)} beginbfchar\n{''.join(it)}endbfchar\n" for it in blocks)).encode()
+    return _TO_UNICODE.format(
+        "".join(f"{len(block)} beginbfchar\n{''.join(block)}endbfchar\n" for block in blocks)
+    ).encode()
 
 
 @lru_cache(maxsize=4096)

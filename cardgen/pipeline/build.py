@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen import limits
-from cardgen.diagnostics import CardgenError, Diagnostic, Span, counted, error, listed, quoted, warning
-from cardgen.export.formats import FORMATS
+from cardgen.diagnostics import CardgenError, Diagnostic, Span, error, listed, quoted, warning
+from cardgen.export.formats import FORMATS, Options
 from cardgen.export.job import Exported, Job
-from cardgen.export.options import Options
+from cardgen.export.pieces import describe_faces, named_faces
 from cardgen.files import shown
-from cardgen.model.game import Game
+from cardgen.model.game import Board, Game
 from cardgen.pdf.pictures import PictureStore
 from cardgen.pdf.svg_converter import FAILURE_HINT, SvgConverter, origin_of
 from cardgen.pipeline.atomic_write import writing_to
@@ -38,29 +38,6 @@ if TYPE_CHECKING:
     from cardgen.rules.protocols import Engine
 
 _LARGE_PDF_BYTES = 100 * limits.MEGABYTE
-
-
-def _failed_art(rendered: RenderedGame, failures: Mapping[Art, str]) -> Iterator[Diagnostic]:
-    """An error at the first card, or the board, that each piece of failed art is on."""
-    for art, why in failures.items():
-        said = f"its art{origin_of([art])} {why}, and is left out"
-        for drawn in rendered.decks:
-            if cards := [it.card for it in drawn.designs if art in arts_of((it.front, it.back))]:
-                others = f" and {counted(len(cards) - 1, 'other')}" if cards[1:] else ""
-                found = error("art-failed", f"{quoted(cards[0].name)}{others}: {said}", FAILURE_HINT, cards[0].span)
-                yield replace(found, deck=drawn.deck.name, card=cards[0].id)
-        for board in (it.board for it in rendered.boards if art in arts_of([it.face])):
-            yield error("art-failed", f"{quoted(board.name)}: {said}", FAILURE_HINT, Span(shown(board.front.path)))
-        if art not in arts_of(rendered.faces()):
-            yield error("art-failed", f"a picture: {said}", FAILURE_HINT, rendered.game.span)
-
-
-def _large_pdfs(staged: Mapping[str, Path], folder: Path) -> Iterator[Diagnostic]:
-    for name, path in staged.items():
-        if name.endswith(".pdf") and (size := path.stat().st_size) > _LARGE_PDF_BYTES:
-            message = f"it is {size / limits.MEGABYTE:,.0f} MB, and many copy shops refuse a file of over 100 MB"
-            hint = "--dpi 150 stores pictures at 300 dpi at most; or save art as JPEG, or build it in parts with --only"
-            yield warning("large-pdf", message, hint, Span(shown(folder / name)))
 
 
 def build_games(
@@ -242,3 +219,25 @@ def _refuse_shared_folders(games: Iterable[Game]) -> None:
                 f"{shown(other.source)} and {shown(game.source)} would share the output folder {quoted(other.slug)}",
                 "build them one at a time, each with its own -o, or rename one",
             )
+
+
+def _failed_art(rendered: RenderedGame, failures: Mapping[Art, str]) -> Iterator[Diagnostic]:
+    """An error at the first card of each side of a deck, and at each board, that a piece of failed art is on."""
+    for art, why in failures.items():
+        said = f"art{origin_of([art])} {why}, and is left out"
+        for side in named_faces(rendered):
+            if faces := [named for named in side if art in arts_of([named.face])]:
+                _, piece, _, card = faces[0]
+                at = Span(shown(piece.front.path)) if isinstance(piece, Board) else card.span if card else None
+                found = error("art-failed", f"on {describe_faces(faces)}, the {said}", FAILURE_HINT, at)
+                yield replace(found, deck=piece.name, card=card.id) if card else found
+        if art not in arts_of(rendered.faces()):
+            yield error("art-failed", f"a picture: its {said}", FAILURE_HINT, rendered.game.span)
+
+
+def _large_pdfs(staged: Mapping[str, Path], folder: Path) -> Iterator[Diagnostic]:
+    for name, path in staged.items():
+        if name.endswith(".pdf") and (size := path.stat().st_size) > _LARGE_PDF_BYTES:
+            message = f"it is {size / limits.MEGABYTE:,.0f} MB, and many copy shops refuse a file of over 100 MB"
+            hint = "--dpi 150 stores pictures at 300 dpi at most; or save art as JPEG, or build it in parts with --only"
+            yield warning("large-pdf", message, hint, Span(shown(folder / name)))

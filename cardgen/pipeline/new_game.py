@@ -176,7 +176,7 @@ def _game_yaml_files(game: Game, used: Collection[Path], own: _Contents, name: s
     else:
         data = GameFiles(game.folder).read(game.source, None)
         taken = {place.parts[0].lower() for place in own}
-        folder = next(it for n in count(1) if (it := "templates" + (f"-{n}" if n > 1 else "")) not in taken)
+        folder = next(free for n in count(1) if (free := "templates" + (f"-{n}" if n > 1 else "")) not in taken)
         ours = _with_neighbors((path for path in used if not path.is_relative_to(game.folder)), bundled.TEMPLATES)
         added.update({folder / place: file for place, file in ours.items()})
         text = _with_own_templates(without_fence(read_text(data, game.span.file, DiagnosticCollector())), game, folder)
@@ -209,9 +209,9 @@ def _with_own_templates(text: str, game: Game, folder: str) -> str:
     names = {path: name for name, path in bundled.templates().items()}
     # An alias has the place of its anchor, so a set edits each once; from the end, so that the places hold.
     places = {
-        (starts[(it.span.line or 1) - 1] + (it.span.column or 1) - 1, names[it.path])
-        for it in _templates(game)
-        if it.path in names
+        (starts[(template.span.line or 1) - 1] + (template.span.column or 1) - 1, names[template.path])
+        for template in _templates(game)
+        if template.path in names
     }
     for start, name in sorted(places, reverse=True):
         text = text[:start] + text[start:].replace(bundled.BUILTIN + name, f"{folder}/{name}.svg", 1)
@@ -219,7 +219,10 @@ def _with_own_templates(text: str, game: Game, folder: str) -> str:
 
 
 def _templates(game: Game) -> Iterator[Template]:
-    faces = [*(face for deck in game.decks for face in (deck.front, deck.back)), *(it.front for it in game.boards)]
+    faces = [
+        *(face for deck in game.decks for face in (deck.front, deck.back)),
+        *(board.front for board in game.boards),
+    ]
     return (face for face in faces if isinstance(face, Template))
 
 

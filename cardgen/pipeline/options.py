@@ -9,8 +9,7 @@ from typing import Any, get_args
 
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted, suggest
-from cardgen.export.formats import FORMATS
-from cardgen.export.options import Options, PressPages
+from cardgen.export.formats import FORMATS, Options, PressPages
 from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.sheets.printer import Backs, Flip
 from cardgen.units import Size, parse_length, parse_offset, parse_size

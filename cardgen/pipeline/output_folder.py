@@ -20,14 +20,16 @@ from filelock import FileLock, Timeout
 
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed
-from cardgen.export.formats import FORMATS, PACKED_STEM
-from cardgen.export.options import Options
+from cardgen.export.formats import FORMATS, PACKED_STEM, Options
 from cardgen.files import shown
 from cardgen.pipeline.atomic_write import is_folder_or_absent, is_plain_file, remove_empty, writing_to
 from cardgen.progress import Progress, no_progress
 from cardgen.render.result import RenderedGame
 
-_FORMAT = 1
+_STATE = ".cardgen"
+_MANIFEST = "manifest.json"
+_ELSEWHERE = "or write to another folder with -o"
+_MANIFEST_FORMAT = 1
 _SIGNATURES = {
     ".pdf": rb"/Creator ?\(cardgen",
     ".png": rb"Software\x00cardgen",
@@ -42,6 +44,9 @@ _SIGNATURES = {
 # On Windows, a backslash or a drive's colon could lead out of the folder too.
 _STEP = r"(?![.\s])[^/\\:\x00-\x1f\ud800-\udfff]{1,255}"
 _NAME = re.compile(rf"{_STEP}(?:/{_STEP}){{0,7}}")
+_PART_ENDINGS = ("-only", "-only-backs")
+_CHANGED_ENDINGS = ("-changed", "-changed-backs")
+_OPTIONAL_ENDINGS = ("-backs", *_PART_ENDINGS, *_CHANGED_ENDINGS)
 
 
 class _ManifestEntry(NamedTuple):
@@ -51,43 +56,18 @@ class _ManifestEntry(NamedTuple):
     digests: tuple[str, ...]
 
 
-def _read_manifest(data: bytes) -> dict[str, _ManifestEntry]:
-    """The files that a manifest lists, by path from its folder. One that cannot be trusted lists none."""
-    try:
-        manifest = json.loads(data)
-        if manifest["format"] != _FORMAT:
-            return {}
-        files = manifest["files"].items()
-        entries = {name: _ManifestEntry(str(file["kind"]), tuple(map(str, file["sha256"]))) for name, file in files}
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        return {}
-    return {name: entry for name, entry in entries.items() if _NAME.fullmatch(name)}
+class CommitPlan(NamedTuple):
+    """What a commit will do. Names are paths from the output folder, with `/`."""
 
+    staged: Mapping[str, Path]
+    stale: tuple[str, ...]
+    during: Mapping[str, _ManifestEntry]
+    after: Mapping[str, _ManifestEntry]
 
-def _manifest_bytes(entries: Mapping[str, _ManifestEntry]) -> bytes:
-    files = {name: {"kind": entry.kind, "sha256": entry.digests} for name, entry in sorted(entries.items())}
-    return json.dumps({"format": _FORMAT, "files": files}).encode()
-
-
-def digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def names_cardgen(path: Path) -> bool:
-    """Whether a file's own metadata says that cardgen wrote it."""
-    signature = _SIGNATURES.get(path.suffix)
-    return signature is not None and re.search(signature, path.read_bytes()) is not None
-
-
-def _cut_short(path: Path, whole: Path) -> bool:
-    """Whether a file is just the start of another, as a power cut leaves it. To replace it then loses nothing."""
-    return path.stat().st_size < whole.stat().st_size and whole.read_bytes().startswith(path.read_bytes())
-
-
-_PART_ENDINGS = ("-only", "-only-backs")
-_CHANGED_ENDINGS = ("-changed", "-changed-backs")
-_OPTIONAL_ENDINGS = ("-backs", *_PART_ENDINGS, *_CHANGED_ENDINGS)
+    @property
+    def replaced(self) -> list[str]:
+        """The files that are there already, with other contents."""
+        return [name for name in self.staged if len(set(self.during[name].digests)) > 1]
 
 
 @dataclass(frozen=True)
@@ -137,25 +117,6 @@ class BuildScope:
 
     def _endings(self, of_a_part: bool) -> tuple[str, ...]:
         return _PART_ENDINGS + _CHANGED_ENDINGS * self.changed if of_a_part else ("", "-box", *_OPTIONAL_ENDINGS)
-
-
-_STATE = ".cardgen"
-_MANIFEST = "manifest.json"
-_ELSEWHERE = "or write to another folder with -o"
-
-
-class CommitPlan(NamedTuple):
-    """What a commit will do. Names are paths from the output folder, with `/`."""
-
-    staged: Mapping[str, Path]
-    stale: tuple[str, ...]
-    during: Mapping[str, _ManifestEntry]
-    after: Mapping[str, _ManifestEntry]
-
-    @property
-    def replaced(self) -> list[str]:
-        """The files that are there already, with other contents."""
-        return [name for name in self.staged if len(set(self.during[name].digests)) > 1]
 
 
 class OutputFolder:
@@ -268,7 +229,7 @@ class OutputFolder:
             return fresh
         if is_plain_file(path):
             present = digest(path)
-            ours = (present in known.digests or _cut_short(path, staged)) if known else names_cardgen(path)
+            ours = (present in known.digests or _is_truncated(path, staged)) if known else names_cardgen(path)
             if ours or present in fresh.digests:
                 return _ManifestEntry(fresh.kind, (present, *fresh.digests))
         return _ManifestEntry(fresh.kind, ())
@@ -343,9 +304,7 @@ def save_file(output: Path, folder: str, name: str, data: bytes) -> Path:
 
 @contextmanager
 def _locked(folder: Path, progress: Progress) -> Iterator[None]:
-    """Lock `folder`, making it if need be. It waits for any other process, and the system frees the lock of a killed
-    one.
-    """
+    """Lock `folder`, making it if need be, and waiting for any other process. The system frees a killed one's lock."""
     path = folder / "lock"
     if path.is_symlink():
         path.unlink()
@@ -364,3 +323,37 @@ def _locked(folder: Path, progress: Progress) -> Iterator[None]:
             if lock.is_locked and list(folder.iterdir()) == [path]:
                 path.unlink()
         lock.release()
+
+
+def digest(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def names_cardgen(path: Path) -> bool:
+    """Whether a file's own metadata says that cardgen wrote it."""
+    signature = _SIGNATURES.get(path.suffix)
+    return signature is not None and re.search(signature, path.read_bytes()) is not None
+
+
+def _is_truncated(path: Path, whole: Path) -> bool:
+    """Whether a file is just the start of another, as a power cut leaves it. To replace it then loses nothing."""
+    return path.stat().st_size < whole.stat().st_size and whole.read_bytes().startswith(path.read_bytes())
+
+
+def _read_manifest(data: bytes) -> dict[str, _ManifestEntry]:
+    """The files that a manifest lists, by path from its folder. One that cannot be trusted lists none."""
+    try:
+        manifest = json.loads(data)
+        if manifest["format"] != _MANIFEST_FORMAT:
+            return {}
+        files = manifest["files"].items()
+        entries = {name: _ManifestEntry(str(file["kind"]), tuple(map(str, file["sha256"]))) for name, file in files}
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        return {}
+    return {name: entry for name, entry in entries.items() if _NAME.fullmatch(name)}
+
+
+def _manifest_bytes(entries: Mapping[str, _ManifestEntry]) -> bytes:
+    files = {name: {"kind": entry.kind, "sha256": entry.digests} for name, entry in sorted(entries.items())}
+    return json.dumps({"format": _MANIFEST_FORMAT, "files": files}).encode()

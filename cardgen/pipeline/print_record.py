@@ -71,7 +71,8 @@ def printed_designs(rendered: RenderedGame) -> dict[str, tuple[PrintedDesign, ..
         for drawn in rendered.decks
     }
     return pieces | {
-        it.board.name: (PrintedDesign("", it.board.name, it.board.count, look(it.face), ""),) for it in rendered.boards
+        drawn.board.name: (PrintedDesign("", drawn.board.name, drawn.board.count, look(drawn.face), ""),)
+        for drawn in rendered.boards
     }
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.diagnostics import counted
@@ -38,7 +39,7 @@ class Reprints:
     record: PrintRecord | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class CurrentPrint:
     """What a build prints: `rendered`, which was drawn with `bleeds`. `redraw` draws the same with others."""
 
@@ -60,6 +61,7 @@ class CurrentPrint:
             self._designs[bleeds] = printed_designs(self.with_bleeds(bleeds))
         return self._designs[bleeds].get(piece, ())
 
+    @cached_property
     def rules(self) -> str:
         """The fingerprint of the rulebook's words and pictures. It is empty if there is no rulebook."""
         if (path := self.rendered.game.rulebook) is None:
@@ -125,13 +127,13 @@ def _updated_record(
         bleeds = earlier.bleeds if earlier and (no_backs or not whole) else current.bleeds
         designs = current.designs(name, bleeds)
         if no_backs:  # The printed backs, if it has any, are still the earlier ones.
-            backs = {it.stem: it.back for it in earlier.designs} if earlier else {}
-            designs = tuple(it._replace(back=it.back and backs.get(it.stem, "")) for it in designs)
+            backs = {design.stem: design.back for design in earlier.designs} if earlier else {}
+            designs = tuple(design._replace(back=design.back and backs.get(design.stem, "")) for design in designs)
         piece = PrintedPiece(today, request.printed, request.options.low_ink, bleeds, designs)
         pieces[name] = with_part(earlier, piece) if earlier and not whole else piece
     game = current.rendered.game
     complete = record.complete or current.entire or all(piece.name in pieces for piece in (*game.decks, *game.boards))
-    return PrintRecord(pieces, complete, current.rules() if current.entire else record.rules)
+    return PrintRecord(pieces, complete, current.rules if current.entire else record.rules)
 
 
 def _compare(record: PrintRecord, current: CurrentPrint, request: BuildRequest) -> Reprints:
@@ -163,7 +165,7 @@ def _compare(record: PrintRecord, current: CurrentPrint, request: BuildRequest) 
     game = current.rendered.game
     gone = [name for name in record.pieces if current.entire and not (game.deck(name) or game.board(name))]
     lines.extend(f"{name}: no longer in the game; take all of it out" for name in gone)
-    if current.entire and record.rules is not None and current.rules() not in ("", record.rules):
+    if current.entire and record.rules is not None and current.rules not in ("", record.rules):
         lines.append("the rulebook changed; print rules.pdf")
     return Reprints(changes, tuple(lines), tuple(notes))
 

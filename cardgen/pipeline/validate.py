@@ -157,10 +157,13 @@ def _with_translation(validation: Validation, translated: Validation) -> Validat
     """The validation with what a translation adds to it. A fault of all editions stands once."""
     assert translated.rendered is not None
     language = translated.rendered.game.language
-    known = {(it.code, it.file, it.line, it.column) for it in validation.diagnostics}
-    added = (it for it in translated.diagnostics if (it.code, it.file, it.line, it.column) not in known)
+    known = {(found.code, found.file, found.line, found.column) for found in validation.diagnostics}
+    added = (
+        found for found in translated.diagnostics if (found.code, found.file, found.line, found.column) not in known
+    )
     own = tuple(
-        it if it.code == "untranslated" else replace(it, message=f"in {language}, {it.message}") for it in added
+        found if found.code == "untranslated" else replace(found, message=f"in {language}, {found.message}")
+        for found in added
     )
     validation = replace(
         validation,
@@ -168,7 +171,7 @@ def _with_translation(validation: Validation, translated: Validation) -> Validat
         files=validation.files | translated.files,
     )
     return _with_result(
-        validation, CheckResult(own, tuple(it for it in translated.proved if it not in validation.proved))
+        validation, CheckResult(own, tuple(fact for fact in translated.proved if fact not in validation.proved))
     )
 
 

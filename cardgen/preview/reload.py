@@ -11,7 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from cardgen.diagnostics import CardgenError, unexpected
-from cardgen.export.options import Options
+from cardgen.export.formats import Options
 from cardgen.export.printable.exporter import bleeds
 from cardgen.pipeline.validate import Validation, validate_game
 from cardgen.preview.snapshot import Snapshot, next_snapshot

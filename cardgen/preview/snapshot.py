@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cardgen.diagnostics import CardgenError, Diagnostic
-from cardgen.export.options import Options
+from cardgen.export.formats import Options
 from cardgen.files import shown
 from cardgen.model.game import Deck
 from cardgen.pipeline.results import Report

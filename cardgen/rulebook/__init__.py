@@ -1,1 +1,1 @@
-"""Reads and checks a game's Markdown rulebook. `export.rulebook` lays it out on pages."""
+"""Reads and checks a game's Markdown rulebook. `export.printable.rulebook` lays it out on pages."""

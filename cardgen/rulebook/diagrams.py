@@ -95,7 +95,9 @@ def _card_figure(context: RulebookContext, name: str, caption: str, line: int) -
             raise Fault(error("bad-diagram", f"{quoted(name)} does not name a deck and a card", _SYNTAX_HINT, at))
         deck = next((deck for deck in game.decks if deck.name.casefold() == deck_name.casefold()), None)
         if deck is None:
-            raise _unknown_card(f"there is no deck {quoted(deck_name)}", deck_name, (it.name for it in game.decks), at)
+            raise _unknown_card(
+                f"there is no deck {quoted(deck_name)}", deck_name, (deck.name for deck in game.decks), at
+            )
         face = _find_face(context, deck, rest, at)
     except Fault as fault:
         context.diagnostics.append(fault.diagnostic)
@@ -108,7 +110,9 @@ def _find_face(context: RulebookContext, deck: Deck, name: str, at: Span) -> Fac
     if deck.variants and "/" in name and not _find_row(deck.cards, name):
         word, _, name = name.partition("/")
         if (variant := _find_row(deck.variants, word)) is None:
-            raise _unknown_card(f"{deck.name} has no variant {quoted(word)}", word, (it.id for it in deck.variants), at)
+            raise _unknown_card(
+                f"{deck.name} has no variant {quoted(word)}", word, (row.id for row in deck.variants), at
+            )
     back = name.lower().endswith(" back") and not _find_row(deck.cards, name)
     name = name[: -len(" back")] if back else name
     card = _find_row(deck.in_play, name)
@@ -116,7 +120,9 @@ def _find_face(context: RulebookContext, deck: Deck, name: str, at: Span) -> Fac
         message = f"{quoted(name)} has a count of 0, and is not in the game"
         raise Fault(error("unknown-card", message, f"show another {deck.piece}, or raise its count", at))
     if card is None:
-        raise _unknown_card(f"{deck.name} has no {deck.piece} {quoted(name)}", name, (it.id for it in deck.in_play), at)
+        raise _unknown_card(
+            f"{deck.name} has no {deck.piece} {quoted(name)}", name, (row.id for row in deck.in_play), at
+        )
     design = context.rendered.design(deck.name, card.id, variant.id if variant else None)
     if design and back and design.back is None:
         raise Fault(error("bad-diagram", f"{quoted(card.name)} has no back", 'remove the word "back"', at))

@@ -1,6 +1,6 @@
 """Packs pieces on paper: the best pattern for one shape on a page, and several decks on the fewest sheets.
 
-A sheet is rows of blocks, and a block is a grid of one shape. So straight cuts part the rows, and then the blocks.
+A sheet is rows of blocks, and a block is a grid of one shape. So straight cuts separate the rows, and then the blocks.
 """
 
 import math
@@ -120,9 +120,63 @@ def edge_room(printer: Printer) -> float:
     return max(printer.bleed, MARK_ROOM)
 
 
-def papers(pages: Sequence[Size], folded: bool) -> list[Paper]:
-    """Each of the pages, with each fold if they are `folded`."""
-    return [Paper(page, fold) for page in pages for fold in (Axis if folded else [None])]
+class PieceSet(NamedTuple):
+    """Pieces of one outline, by their `numbers` among all that are printed."""
+
+    outline: Outline
+    numbers: Sequence[int]
+    has_backs: bool
+
+    def papers(self, pages: Sequence[Size], printer: Printer) -> list[Paper]:
+        """Each of the pages, with each fold if its backs are folded."""
+        folded = self.has_backs and printer.backs == "fold"
+        return [Paper(page, fold) for page in pages for fold in (Axis if folded else [None])]
+
+
+class SlotBlock(NamedTuple):
+    """The first `filled` slots of a grid, whose pieces are turned clockwise by `turn`."""
+
+    outline: Outline
+    grid: _SlotGrid
+    filled: int
+    turn: int = 0
+
+
+BlockRows = tuple[tuple[SlotBlock, ...], ...]
+
+
+class FilledSheet(NamedTuple):
+    """A sheet's blocks, and the numbers of the pieces in them in the same order."""
+
+    paper: Paper
+    rows: BlockRows
+    numbers: Sequence[int]
+
+
+def own_sheets(pieces: PieceSet, printer: Printer) -> list[FilledSheet] | None:
+    """One set on sheets of its own, or None if a piece does not fit."""
+    best = _best_grid(pieces.outline, len(pieces.numbers), pieces.papers(printer.pages, printer), printer)
+    if best is None:
+        return None
+    paper, grid = best
+    shares = (pieces.numbers[first : first + len(grid)] for first in range(0, len(pieces.numbers), len(grid)))
+    return [FilledSheet(paper, ((SlotBlock(pieces.outline, grid, len(share)),),), share) for share in shares]
+
+
+def shared_sheets(sets: Sequence[PieceSet], printer: Printer) -> list[FilledSheet]:
+    """Sets on the fewest sheets that could be found, all with one page orientation. Each must fit on its own."""
+    folding = printer.backs == "fold"
+    merged: dict[tuple[Outline, bool], list[PieceSet]] = {}
+    # Pieces without backs go last, so that they use up folded sheets before they start whole ones.
+    for pieces in sorted(sets, key=lambda pieces: not pieces.has_backs):
+        merged.setdefault((pieces.outline, folding and not pieces.has_backs), []).append(pieces)
+    kinds = [alike[0]._replace(numbers=[n for pieces in alike for n in pieces.numbers]) for alike in merged.values()]
+    kinds.sort(
+        key=lambda pieces: (folding and not pieces.has_backs, -pieces.outline.size.height, -pieces.outline.size.width)
+    )
+    tries = [own_sheets(kinds[0], printer)] if len(kinds) == 1 else []
+    tries += [_Packer(page, effort, printer).pack(kinds) for effort in _Effort for page in printer.pages]
+    return min((sheets for sheets in tries if sheets), key=len)
 
 
 def _best_grid(
@@ -131,7 +185,7 @@ def _best_grid(
     """The paper and the grid that put `count` pieces on the fewest sheets, and of those the easiest to cut."""
     ranked = []
     for paper in options:
-        for ease, grid in enumerate(grids(outline, paper.room(outline.size, printer), printer.bleed)):
+        for ease, grid in enumerate(_grids(outline, paper.room(outline.size, printer), printer.bleed)):
             if grid:
                 # A card keeps its slot however many there are. Other shapes nest only to save a sheet.
                 most = len(grid) if outline.kind == "rectangle" else 0
@@ -141,7 +195,7 @@ def _best_grid(
     return min(ranked, key=lambda each: each[0])[1] if ranked else None
 
 
-def grids(outline: Outline, room: Size, bleed: float, turned: bool = False) -> Iterator[_SlotGrid]:
+def _grids(outline: Outline, room: Size, bleed: float, turned: bool = False) -> Iterator[_SlotGrid]:
     """The largest grid of each pattern that fits `room`, from the easiest to cut. Some may be empty."""
     card = outline.size.turned() if turned else outline.size
     for step, staggered, straight in _patterns(outline, bleed):
@@ -172,37 +226,6 @@ def _patterns(outline: Outline, bleed: float) -> Iterator[tuple[Size, bool, bool
         yield nested.turned(), True, False
 
 
-class Lot(NamedTuple):
-    """Pieces of one outline, by their `numbers` among all that are printed."""
-
-    outline: Outline
-    numbers: Sequence[int]
-    has_backs: bool
-
-    def papers(self, pages: Sequence[Size], printer: Printer) -> list[Paper]:
-        return papers(pages, self.has_backs and printer.backs == "fold")
-
-
-class SlotBlock(NamedTuple):
-    """The first `filled` slots of a grid, whose pieces are turned clockwise by `turn`."""
-
-    outline: Outline
-    grid: _SlotGrid
-    filled: int
-    turn: int = 0
-
-
-BlockRows = tuple[tuple[SlotBlock, ...], ...]
-
-
-class FilledSheet(NamedTuple):
-    """A sheet's blocks, and the numbers of the pieces in them in the same order."""
-
-    paper: Paper
-    rows: BlockRows
-    numbers: Sequence[int]
-
-
 class _Effort(IntEnum):
     """How much tidiness is given up. Each step is taken only if it saves a sheet."""
 
@@ -214,28 +237,23 @@ class _Effort(IntEnum):
     """Pieces may also lie on their sides."""
 
 
-def own_sheets(lot: Lot, printer: Printer) -> list[FilledSheet] | None:
-    """One lot on sheets of its own, or None if a piece does not fit."""
-    best = _best_grid(lot.outline, len(lot.numbers), lot.papers(printer.pages, printer), printer)
-    if best is None:
-        return None
-    paper, grid = best
-    shares = (lot.numbers[first : first + len(grid)] for first in range(0, len(lot.numbers), len(grid)))
-    return [FilledSheet(paper, ((SlotBlock(lot.outline, grid, len(share)),),), share) for share in shares]
+@dataclass(slots=True)
+class _Queue:
+    """The pieces of a set that have no place yet. It is `followed` unless it is the last set."""
 
+    pieces: PieceSet
+    followed: bool
+    pattern: _SlotGrid | None = None
+    """If given, a grid in the only pattern that may be used."""
+    placed: int = 0
 
-def shared_sheets(lots: Sequence[Lot], printer: Printer) -> list[FilledSheet]:
-    """Lots on the fewest sheets that could be found, all with one page orientation. Each must fit on its own."""
-    folding = printer.backs == "fold"
-    merged: dict[tuple[Outline, bool], list[Lot]] = {}
-    # Pieces without backs go last, so that they use up folded sheets before they start whole ones.
-    for lot in sorted(lots, key=lambda lot: not lot.has_backs):
-        merged.setdefault((lot.outline, folding and not lot.has_backs), []).append(lot)
-    kinds = [alike[0]._replace(numbers=[n for lot in alike for n in lot.numbers]) for alike in merged.values()]
-    kinds.sort(key=lambda lot: (folding and not lot.has_backs, -lot.outline.size.height, -lot.outline.size.width))
-    tries = [own_sheets(kinds[0], printer)] if len(kinds) == 1 else []
-    tries += [_Packer(page, effort, printer).pack(kinds) for effort in _Effort for page in printer.pages]
-    return min((sheets for sheets in tries if sheets), key=len)
+    @property
+    def left(self) -> int:
+        return len(self.pieces.numbers) - self.placed
+
+    def take(self, count: int) -> Sequence[int]:
+        self.placed += count
+        return self.pieces.numbers[self.placed - count : self.placed]
 
 
 @dataclass(slots=True)
@@ -275,19 +293,19 @@ class _OpenSheet:
 
 
 class _Packer:
-    """Packs lots in their order: each into the first free room that takes it, and then onto new sheets."""
+    """Packs sets in their order: each into the first free room that takes it, and then onto new sheets."""
 
     def __init__(self, page: Size, effort: _Effort, printer: Printer) -> None:
         self._page, self._effort, self._printer = page, effort, printer
         self._turns = (0, 90) if effort is _Effort.TURNED else (0,)
 
-    def pack(self, lots: Sequence[Lot]) -> list[FilledSheet] | None:
+    def pack(self, sets: Sequence[PieceSet]) -> list[FilledSheet] | None:
         """The sheets, or None if a piece does not fit this page."""
         sheets: list[_OpenSheet] = []
         unfinished: list[_OpenSheet] = []
-        smallest = min(min(lot.outline.size) for lot in lots) - SLACK
-        for lot in lots:
-            queue = _Queue(lot, followed=lot is not lots[-1])
+        smallest = min(min(pieces.outline.size) for pieces in sets) - SLACK
+        for pieces in sets:
+            queue = _Queue(pieces, followed=pieces is not sets[-1])
             if not (paper := self._paper_for(queue)):
                 return None
             for sheet in unfinished:
@@ -296,32 +314,32 @@ class _Packer:
                 self._fill(sheet, queue)
             known = len(sheets)
             while queue.left:
-                room = paper.room(lot.outline.size, self._printer)
+                room = paper.room(pieces.outline.size, self._printer)
                 sheets.append(_OpenSheet(paper, room, 2 * edge_room(self._printer)))
                 self._fill(sheets[-1], queue)
             unfinished += sheets[known:][-1:] if self._effort is _Effort.TIDY else sheets[known:]
             unfinished = [sheet for sheet in unfinished if any(min(space) >= smallest for space in sheet.spaces)]
         return [sheet.filled() for sheet in sheets]
 
-    def _paper_for(self, queue: "_Queue") -> Paper | None:
-        """The paper for a lot's new sheets. For a tidy packing, this also fixes the lot's pattern."""
-        lot, printer = queue.lot, self._printer
-        options = lot.papers([self._page], printer)
+    def _paper_for(self, queue: _Queue) -> Paper | None:
+        """The paper for a set's new sheets. For a tidy packing, this also fixes the set's pattern."""
+        pieces, printer = queue.pieces, self._printer
+        options = pieces.papers([self._page], printer)
         if self._effort is _Effort.TIDY:
-            paper, queue.pattern = _best_grid(lot.outline, queue.left, options, printer) or (None, None)
+            paper, queue.pattern = _best_grid(pieces.outline, queue.left, options, printer) or (None, None)
             return paper
         holds = {
-            paper: max(len(grid) for grid, _ in self._grids(lot.outline, paper.room(lot.outline.size, printer)))
+            paper: max(len(grid) for grid, _ in self._grids(pieces.outline, paper.room(pieces.outline.size, printer)))
             for paper in options
         }
         return max(holds, key=holds.__getitem__) if any(holds.values()) else None
 
     def _grids(self, outline: Outline, space: Size) -> Iterator[tuple[_SlotGrid, int]]:
         for turn in self._turns:
-            yield from ((grid, turn) for grid in grids(outline, space, self._printer.bleed, bool(turn)))
+            yield from ((grid, turn) for grid in _grids(outline, space, self._printer.bleed, bool(turn)))
 
-    def _fill(self, sheet: _OpenSheet, queue: "_Queue") -> None:
-        row, shortest = 0, min(queue.lot.outline.size) - SLACK
+    def _fill(self, sheet: _OpenSheet, queue: _Queue) -> None:
+        row, shortest = 0, min(queue.pieces.outline.size) - SLACK
         while queue.left and row < len(sheet.spaces):
             space = sheet.spaces[row]
             if min(space) >= shortest and (block := self._block(queue, space, below=row == len(sheet.rows))):
@@ -329,9 +347,9 @@ class _Packer:
             else:
                 row += 1
 
-    def _block(self, queue: "_Queue", space: Size, below: bool) -> SlotBlock | None:
-        """The block that puts most of a lot into `space`, and leaves most of it free."""
-        outline, left = queue.lot.outline, queue.left
+    def _block(self, queue: _Queue, space: Size, below: bool) -> SlotBlock | None:
+        """The block that puts most of a set into `space`, and leaves most of it free."""
+        outline, left = queue.pieces.outline, queue.left
         blocks = [
             SlotBlock(outline, grid, min(left, len(grid)), turn)
             for grid, turn in self._grids(outline, space)
@@ -346,26 +364,7 @@ class _Packer:
         if block and below and queue.followed and self._effort and not block.grid.staggered:
             # A last row that is not full becomes a block of its own, so that other pieces can lie beside it.
             grid = block.grid
-            parted = grid.shortened(block.filled).size.height + 2 * (edge_room(self._printer) - self._printer.bleed)
-            if block.filled > grid.columns and parted <= space.height + SLACK:
+            split = grid.shortened(block.filled).size.height + 2 * (edge_room(self._printer) - self._printer.bleed)
+            if block.filled > grid.columns and split <= space.height + SLACK:
                 return block._replace(filled=block.filled - block.filled % grid.columns)
         return block
-
-
-@dataclass(slots=True)
-class _Queue:
-    """The pieces of a lot that have no place yet. It is `followed` unless it is the last lot."""
-
-    lot: Lot
-    followed: bool
-    pattern: _SlotGrid | None = None
-    """If given, a grid in the only pattern that may be used."""
-    placed: int = 0
-
-    @property
-    def left(self) -> int:
-        return len(self.lot.numbers) - self.placed
-
-    def take(self, count: int) -> Sequence[int]:
-        self.placed += count
-        return self.lot.numbers[self.placed - count : self.placed]

@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 
 from cardgen.diagnostics import CardgenError
-from cardgen.export.formats import FORMATS
-from cardgen.export.options import Options
+from cardgen.export.formats import FORMATS, Options
 from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.pipeline.options import BuildRequest, make_options, unused_notes
 from cardgen.units import Size

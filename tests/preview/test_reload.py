@@ -13,7 +13,7 @@ import fontpkg_chakra_petch
 import pytest
 from PIL import Image
 
-from cardgen.export.options import Options
+from cardgen.export.formats import Options
 from cardgen.preview import reload
 from cardgen.preview.images import PictureChanged
 from cardgen.preview.json_views import game_json, joins_json

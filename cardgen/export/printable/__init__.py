@@ -1,1 +1,1 @@
-"""What is printed at home: card sheets, board tiles, the print guide, tuck boxes and the calibration sheet."""
+"""What is printed at home: card sheets, board tiles, the print guide, the rulebook, boxes and the calibration sheet."""

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
 
-from cardgen.diagnostics import Diagnostic, counted, listed, quoted, warning
+from cardgen.diagnostics import Diagnostic, counted, quoted, warning
 from cardgen.export.formats import PACKED_STEM
 from cardgen.export.job import Job
+from cardgen.export.pieces import piece_counts
 from cardgen.model.game import Deck
 from cardgen.render.result import Design, RenderedDeck
 from cardgen.sheets.cards import DeckToPrint, SheetPlan, fill_sheets, plan_sheets
@@ -49,14 +50,6 @@ class CardBatch:
     @cached_property
     def _ends(self) -> list[int]:
         return list(accumulate(drawn.count for drawn in self.decks))
-
-
-def piece_counts(decks: Iterable[RenderedDeck]) -> list[str]:
-    """How many there are of each kind of piece, like `87 cards` and `12 tokens`."""
-    counts: dict[str, int] = {}
-    for drawn in decks:
-        counts[drawn.deck.piece] = counts.get(drawn.deck.piece, 0) + drawn.count
-    return [counted(count, piece) for piece, count in counts.items() if count]
 
 
 def piece_word(decks: Iterable[Deck]) -> str:
@@ -130,7 +123,7 @@ def packing_notes(batches: Sequence[CardBatch], printer: Printer) -> Iterator[st
         if len(files) > 1:
             decks, apart = [batch.decks[0] for batch in files], sum(batch.plan.sheets for batch in files)
             if (together := len(fill_sheets(_to_print(decks), printer, pack=True))) < apart:
-                pieces = listed(piece_counts(decks)) + " that changed" * changed
+                pieces = piece_counts(decks) + " that changed" * changed
                 yield f"--pack would put the {pieces} on {counted(together, 'sheet')}, not {apart:,}"
 
 

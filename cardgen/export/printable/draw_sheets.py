@@ -1,28 +1,32 @@
-"""Draws sheets of cards and board tiles, with their cut marks, into PDF files. `sheets` says where everything goes."""
+"""Draws sheets of cards and of board tiles into PDF files. `sheets` says where everything goes."""
 
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import nullcontext
 
-from cardgen.diagnostics import counted, listed, quoted
+from cardgen.diagnostics import counted, quoted
 from cardgen.export.job import Job, Written
-from cardgen.export.printable.batches import CardBatch, piece_counts
-from cardgen.export.printable.captions import draw_label, draw_number, draw_scale, draw_title, how_to_print, title
+from cardgen.export.pieces import piece_counts
+from cardgen.export.printable.batches import CardBatch
+from cardgen.export.printable.draw_cut_marks import (
+    draw_cutting_guides,
+    draw_label,
+    draw_marks,
+    draw_number,
+    draw_scale,
+    draw_title,
+)
+from cardgen.export.printable.page_parts import how_to_print, title
 from cardgen.model.game import Board
 from cardgen.pdf.document import Document
-from cardgen.pdf.drawing import ACCENT, BLACK, FOLD_DASH, GRAY, PALE, RULE, WHITE, PageDrawer, TextStyle
+from cardgen.pdf.drawing import ACCENT, FOLD_DASH, GRAY, PALE, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.result import Design, RenderedBoard
 from cardgen.sheets.board_tiles import ART_ON_FLAP, Seam, Tile, TilePlan, plan_tiles
-from cardgen.sheets.cards import SheetPage, SheetPlan
+from cardgen.sheets.cards import PageLayout, SheetPage, SheetPlan
 from cardgen.sheets.geometry import between
-from cardgen.sheets.pages import PageLayout, Placement
 from cardgen.units import Rect
 
 SIDE_NAMES = {"front": "front", "back": "back", "fold": "front and back, to fold"}
-
-_CUT_LINE = 0.16
-_CUT_HALO = 0.3
-_DIVIDER_WIDTH = 0.3
-_DIVIDER_DOTS = (0.3, 0.6)
+_ARROW = 2.6
 
 
 def write_batch(job: Job, batch: CardBatch) -> list[Written]:
@@ -40,7 +44,7 @@ def write_batch(job: Job, batch: CardBatch) -> list[Written]:
     behind = how_to_print(plan.page, then=f"page for page behind {fronts}")
     with_backs = sum(drawn.count for drawn in batch.decks if any(design.back for design in drawn.designs))
     return [
-        Written(fronts, listed(piece_counts(batch.decks)), plan.sheets, how_to_print(plan.page, flip, then)),
+        Written(fronts, piece_counts(batch.decks), plan.sheets, how_to_print(plan.page, flip, then)),
         *(Written(name, counted(with_backs, "back"), plan.sheets, behind) for name in backs),
     ]
 
@@ -60,7 +64,7 @@ def draw_pages(job: Job, drawer: PageDrawer, batch: CardBatch, pages: Sequence[S
             canvas.beginForm(forms[layout, what], 0, 0, *plan.page)
             draw_cutting_guides(drawer, layout, plan.printer.bleed)
             if layout.fold:
-                drawer.marks([layout.fold], FOLD_DASH)
+                draw_marks(drawer, [layout.fold], FOLD_DASH)
             draw_title(drawer, layout.label, what, _page_number(plan.sheets, plan, layout))
             draw_scale(drawer, layout.scale)
             canvas.endForm()
@@ -78,39 +82,6 @@ def draw_cards(drawer: PageDrawer, page: SheetPage, copies: Sequence[Design]) ->
             with drawer.clipped_to_polygon(at.cell) if at.cell else nullcontext():
                 once = at.side == "front" and design.card.count == 1
                 drawer.doc.place(face, at.trim, at.turn, at.clip, at.reach, once)
-
-
-def draw_cutting_guides(drawer: PageDrawer, layout: PageLayout, bleed: float) -> None:
-    """Draw a page's crop marks, its cut lines and the dotted lines between its blocks."""
-    drawer.marks(layout.marks)
-    # The lines lie outside the trim, so that none is left on the piece. Pieces that touch must share theirs.
-    outside = bleed >= _CUT_LINE + _CUT_HALO
-    for color, width in (WHITE, _CUT_LINE + _CUT_HALO), (BLACK, _CUT_LINE):
-        for at in layout.outlined:
-            with drawer.upright(at.trim, at.turn) as box, _corners_only(drawer, at, box):
-                drawer.trace(at.outline.grown(width / 2 * outside), box.x, box.y, color, width)
-    if layout.dividers:
-        drawer.lines(layout.dividers, WHITE, 2 * _DIVIDER_WIDTH)
-        drawer.lines(layout.dividers, BLACK, _DIVIDER_WIDTH, _DIVIDER_DOTS)
-
-
-def _corners_only(drawer: PageDrawer, at: Placement, box: Rect) -> AbstractContextManager[None]:
-    """Keep a rounded rectangle's line to its corners: its sides have crop marks."""
-    return drawer.clipped(box.grown(-_CUT_LINE / 2)) if at.outline.corner else nullcontext()
-
-
-def _page_number(sheet: int, plan: SheetPlan, layout: PageLayout) -> str:
-    return f"sheet {sheet} of {plan.sheets} · {SIDE_NAMES[layout.side]}"
-
-
-def _draw_take_out(drawer: PageDrawer, box: Rect, batch: CardBatch) -> None:
-    heading = "Take out:" if batch.packed else "Take out of the deck:"
-    drawer.text(heading, box._replace(height=5), TextStyle(9, 700, smallest=7))
-    below = box._replace(y=box.y + 5.5, height=box.height - 5.5)
-    drawer.text("\n".join(batch.take_out[:200]), below, TextStyle(9, color=GRAY, smallest=7), down=0)
-
-
-_ARROW = 2.6
 
 
 def plan_board(job: Job, drawn: RenderedBoard) -> TilePlan:
@@ -150,11 +121,22 @@ def draw_tile(job: Job, drawer: PageDrawer, drawn: RenderedBoard, plan: TilePlan
         _draw_flap(drawer, tile, flap)
     for edge in tile.cut_edges:
         _draw_cut_edge(drawer, edge)
-    drawer.marks(tile.marks)
+    draw_marks(drawer, tile.marks)
     which = f"copy {copy + 1} · " * (copies > 1) + f"tile {tile.name} · " * (count > 1)
     which += f"sheet {number} of {count * copies}"
     draw_label(drawer, tile.label, title(job, drawn.board.name), which)
     draw_scale(drawer, tile.scale)
+
+
+def _page_number(sheet: int, plan: SheetPlan, layout: PageLayout) -> str:
+    return f"sheet {sheet} of {plan.sheets} · {SIDE_NAMES[layout.side]}"
+
+
+def _draw_take_out(drawer: PageDrawer, box: Rect, batch: CardBatch) -> None:
+    heading = "Take out:" if batch.packed else "Take out of the deck:"
+    drawer.text(heading, box._replace(height=5), TextStyle(9, 700, smallest=7))
+    below = box._replace(y=box.y + 5.5, height=box.height - 5.5)
+    drawer.text("\n".join(batch.take_out[:200]), below, TextStyle(9, color=GRAY, smallest=7), down=0)
 
 
 def _draw_flap(drawer: PageDrawer, tile: Tile, flap: Seam) -> None:

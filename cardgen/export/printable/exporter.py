@@ -3,15 +3,15 @@
 from dataclasses import replace
 
 from cardgen.diagnostics import Diagnostic
+from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job
-from cardgen.export.options import Options
 from cardgen.export.printable.batches import batch_notes, batch_warnings, packing_notes, plan_batches
-from cardgen.export.printable.captions import notes_on_names
 from cardgen.export.printable.draw_sheets import plan_board, write_batch, write_board
 from cardgen.export.printable.guide import write_guide
+from cardgen.export.printable.page_parts import notes_on_names
 from cardgen.model.game import Template
 from cardgen.render.result import Bleeds
-from cardgen.sheets.pages import BACK_REACH
+from cardgen.sheets.cards import BACK_REACH
 
 
 def bleeds(options: Options) -> Bleeds:
@@ -29,7 +29,7 @@ def export(job: Job) -> Exported:
     if job.whole is None:
         # These speak for the whole game, so --only leaves them as they are.
         if rulebook := job.rendered.game.rulebook:
-            from cardgen.export.rulebook.pages import write_rulebook
+            from cardgen.export.printable.rulebook import write_rulebook
 
             written.append(write_rulebook(job, rulebook))
         written.append(write_guide(job, written, batches, boards))
@@ -43,9 +43,9 @@ def export(job: Job) -> Exported:
 
 def _white_edges(job: Job) -> tuple[Diagnostic, ...]:
     """Only templates are looked at, since that takes time: the default face and finished pictures fill their bleed."""
-    drawn = [it for it in job.rendered.decks if Template in (type(it.deck.front), type(it.deck.back))]
-    if not drawn:
+    decks = [drawn for drawn in job.rendered.decks if Template in (type(drawn.deck.front), type(drawn.deck.back))]
+    if not decks:
         return ()
     from cardgen.export.bleed_check import white_edges
 
-    return white_edges(replace(job.rendered, decks=tuple(drawn), boards=()), job.options.printer.bleed, job.converter)
+    return white_edges(replace(job.rendered, decks=tuple(decks), boards=()), job.options.printer.bleed, job.converter)

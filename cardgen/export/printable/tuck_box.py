@@ -6,10 +6,18 @@ from itertools import groupby
 from typing import NamedTuple
 
 from cardgen.diagnostics import counted, quoted
+from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job, Written
-from cardgen.export.options import Options
-from cardgen.export.page_parts import draw_card, draw_fan, samples
-from cardgen.export.printable.captions import draw_label, draw_scale, headline, how_to_print, notes_on_names, title
+from cardgen.export.printable.draw_cut_marks import draw_label, draw_scale
+from cardgen.export.printable.page_parts import (
+    draw_card,
+    draw_fan,
+    headline,
+    how_to_print,
+    notes_on_names,
+    samples,
+    title,
+)
 from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import BLACK, DISPLAY_FAMILY, FOLD_DASH, GRAY, INK, PALE, WHITE, PageDrawer, TextStyle
 from cardgen.pdf.svg_converter import SvgConverter

@@ -1,14 +1,16 @@
-"""What the formats with a picture or a page for each side share: names, bleeds and summaries."""
+"""A rendered game's decks, boards and faces, as every format lists, counts and names them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
-from cardgen.diagnostics import Diagnostic, counted, quoted, warning
-from cardgen.export.job import Written
+from cardgen.diagnostics import Diagnostic, counted, listed, quoted, warning
+from cardgen.export.job import Job, Written
 from cardgen.model.game import Board, Deck
 from cardgen.model.table import Card
 from cardgen.render.face import Face
-from cardgen.render.result import Bleeds, Design, RenderedDeck, RenderedGame
+from cardgen.render.result import Bleeds, Design, RenderedBoard, RenderedDeck, RenderedGame
 
 
 class NamedFace(NamedTuple):
@@ -24,12 +26,21 @@ class NamedFace(NamedTuple):
         return warning(code, message, hint, self.piece.at(self.side), deck=self.piece.name, card=card)
 
 
+class DeckVariant(NamedTuple):
+    """One variant of a deck, which is a deck of its own on a virtual table."""
+
+    name: str
+    stem: str
+    deck: Deck
+    designs: list[Design]
+
+
 def named_faces(rendered: RenderedGame) -> Iterator[list[NamedFace]]:
     """The fronts of each deck and then its backs, and last each board."""
     for drawn in rendered.decks:
-        yield [NamedFace(it.front, drawn.deck, "front", it.card) for it in drawn.designs]
-        yield [NamedFace(it.back, drawn.deck, "back", it.card) for it in drawn.designs if it.back]
-    yield from ([NamedFace(it.face, it.board, "front")] for it in rendered.boards)
+        yield [NamedFace(design.front, drawn.deck, "front", design.card) for design in drawn.designs]
+        yield [NamedFace(design.back, drawn.deck, "back", design.card) for design in drawn.designs if design.back]
+    yield from ([NamedFace(drawn.face, drawn.board, "front")] for drawn in rendered.boards)
 
 
 def describe_faces(faces: Sequence[NamedFace]) -> str:
@@ -37,7 +48,7 @@ def describe_faces(faces: Sequence[NamedFace]) -> str:
     _, piece, side, card = faces[0]
     if card is None or isinstance(piece, Board):
         return f"the board {quoted(piece.name)}"
-    others = len({it.card.id for it in faces if it.card}) - 1
+    others = len({named.card.id for named in faces if named.card}) - 1
     return f"the {side} of {quoted(card.name)}" + (f" and {counted(others, f'other {piece.piece}')}" if others else "")
 
 
@@ -54,8 +65,18 @@ def deck_stem(drawn: RenderedDeck) -> str:
     return f"{drawn.deck.name}-only" if drawn.partial else drawn.deck.name
 
 
-def card_count(drawn: RenderedDeck) -> str:
-    return counted(drawn.count, drawn.deck.piece)
+def game_stem(job: Job) -> str:
+    """The name for the game's one file. A part of the game gets another, so as not to replace the whole."""
+    return job.rendered.game.slug + ("-only" if job.whole else "")
+
+
+def piece_counts(decks: Iterable[RenderedDeck], boards: Iterable[RenderedBoard] = ()) -> str:
+    """Like `87 cards, 12 tokens and 1 board`."""
+    counts: Counter[str] = Counter()
+    for drawn in decks:
+        counts[drawn.deck.piece] += drawn.count
+    counts["board"] = sum(drawn.board.count for drawn in boards)
+    return listed([counted(count, piece) for piece, count in counts.items() if count])
 
 
 def sides_of(design: Design, kind: str) -> dict[str, Face]:
@@ -80,5 +101,17 @@ def summarize_sides(rendered: RenderedGame, kind: str, how: Callable[[Face], str
         written.append(Written(f"{kind}/{drawn.deck.name}", files, None, how(drawn.designs[0].front)))
     return (
         *written,
-        *(Written(f"{kind}/{it.board.name}.{kind}", "board", None, how(it.face)) for it in rendered.boards),
+        *(Written(f"{kind}/{drawn.board.name}.{kind}", "board", None, how(drawn.face)) for drawn in rendered.boards),
     )
+
+
+def deck_variants(rendered: RenderedGame) -> Iterator[DeckVariant]:
+    for drawn in rendered.filled_decks:
+        deck = drawn.deck
+        for variant, designs in groupby(drawn.designs, lambda design: design.variant):
+            name, stem = (f"{deck.name} ({variant.name})", f"{deck.name}-{variant.id}") if variant else (deck.name,) * 2
+            yield DeckVariant(name, stem, deck, list(designs))
+
+
+def board_copies(rendered: RenderedGame) -> list[RenderedBoard]:
+    return [drawn for drawn in rendered.boards for _ in range(drawn.board.count)]

@@ -1,13 +1,16 @@
-"""Parts that the print guide, the rulebook and the boxes share: a banner, a footer, and pictures of cards."""
+"""What printed files share: titles, print settings in words, a banner, a footer, and pictures of cards."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from cardgen.export.job import Job
 from cardgen.pdf.drawing import ACCENT, DISPLAY_FAMILY, GRAY, INK, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.face import Face
+from cardgen.render.problems import missing_glyphs
 from cardgen.render.result import Design, RenderedGame
+from cardgen.render.text.style import StyledText
 from cardgen.sheets.geometry import between, fitted, segment
+from cardgen.sheets.printer import is_landscape
 from cardgen.svg.matrix import rotation, translation
 from cardgen.svg.values import RGB
 from cardgen.units import Point, Rect, Size
@@ -20,6 +23,35 @@ _GOLDEN_SECTION = 0.382
 _LIGHT_ORANGE = (255, 171, 64)
 _FOOTER = TextStyle(8, color=GRAY)
 _BANNER_CARDS = 5
+
+
+def title(job: Job, *words: str) -> str:
+    """A file's title: the game's name, and then `words`, which say what the file holds."""
+    line = " · ".join(["DRAFT"] * job.options.draft + [job.rendered.game.name, *words])
+    return " ".join(line.split())
+
+
+def headline(name: str) -> str:
+    """A deck's or a variant's name as a heading."""
+    words = name.replace("_", " ")
+    return words[:1].upper() + words[1:] if words.islower() else words
+
+
+def how_to_print(page: Size, flip: str | None = None, then: str = "") -> str:
+    """The print settings in a few words. With a `flip` it is two-sided. `then` is what to do afterwards."""
+    sides = f"two-sided, flip on the {flip} edge" if flip else "one-sided"
+    return f"{sides}{', landscape' if is_landscape(page) else ''}{f'; {then}' if then else ''}"
+
+
+def notes_on_names(rendered: RenderedGame) -> Iterator[str]:
+    """A note if no font has a letter of a name. Labels, guide and boxes print names that no template checked."""
+    pieces = [*(drawn.deck for drawn in rendered.decks), *(drawn.board for drawn in rendered.boards)]
+    variants = [variant for drawn in rendered.decks for variant in drawn.deck.variants]
+    names = " ".join([rendered.game.name, *(piece.name for piece in pieces), *(variant.name for variant in variants)])
+    names = " ".join([names, *rendered.game.translations.get(rendered.game.language, {}).values()])
+    if missing := rendered.typesetter.block([StyledText(names)], 1).missing:
+        found = missing_glyphs(names, missing).diagnostic
+        yield f"{found.message}, so names have gaps on labels and covers: {found.hint}"
 
 
 def samples(designs: Sequence[Design], most: int) -> list[Design]:

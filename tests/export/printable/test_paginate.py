@@ -1,8 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cardgen.export.rulebook.pages import Band, paginate
-from cardgen.export.rulebook.strips import blank
+from cardgen.export.printable.paginate import Band, blank, paginate
 from tests.support.geometry import seeded
 
 HEIGHT = 200
