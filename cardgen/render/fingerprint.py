@@ -136,7 +136,7 @@ class _ArtReader:
     """Reads one piece of art as a flat list of shapes: the place of each, and a digest of all else about it."""
 
     def __init__(self, nodes: Nodes) -> None:
-        everything = list(walk(nodes))
+        everything = walk(nodes)
         self._by_id = {node.get("id"): node for node in reversed(everything) if "id" in node.attributes}
         self._holders = definition_holders(everything)
         self._definitions: dict[str, str] = {}
@@ -203,7 +203,6 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
-@lru_cache(maxsize=4096)
 def _paint(inherited: _Pairs) -> str:
     """The inherited properties that make a difference, in one spelling."""
     paint = dict(inherited)

@@ -61,7 +61,7 @@ def is_separable(svg: ResolvedSvg, group: GroupNode) -> bool:
     """Whether a group's effect can be laid over its content afterward, and there is art to share in that."""
     if group.get("filter", "none") != "none" or group.style.matrix.scale < 1e-3 or group.element.tag == "text":
         return False
-    names = references({name: group.get(name) for name in ("clip-path", "mask")})
+    names = references((name, group.get(name)) for name in ("clip-path", "mask"))
     if any(name not in svg.by_id or _needs_bounds(svg.attributes(svg.by_id[name]).values) for name in names):
         return False
     return any(element.tag in allowlist.SLOT_ELEMENTS for element in group.element.iter())

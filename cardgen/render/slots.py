@@ -22,7 +22,7 @@ from cardgen.svg.allowlist import MARKERS
 from cardgen.svg.attributes import bad_color, checked_paint, unsupported
 from cardgen.svg.parse import refuse_size
 from cardgen.svg.resolve import InheritedStyle, ResolvedSvg, Slot
-from cardgen.svg.tree import Nodes, SvgNode, references, transformed, walk
+from cardgen.svg.tree import Nodes, SvgNode, attributes_in, references, transformed, walk
 from cardgen.svg.values import css_color
 from cardgen.units import Rect
 
@@ -176,7 +176,7 @@ class FaceSlots:
         drawn: dict[Slot, Nodes] = {}
         pieces, needed = [nodes], set()
         for index, piece in enumerate(pieces):
-            for slot in (node for node in walk(piece) if isinstance(node, Slot)):
+            for slot in [node for node in walk(piece) if isinstance(node, Slot)]:
                 content = self.fill(slot).content
                 drawn[slot] = _as_art(content, slot.style)
                 characters += sum(len(layer.art.body) for layer in content.arts)
@@ -184,7 +184,7 @@ class FaceSlots:
                 if characters > limits.TEMPLATE_OUTPUT_CHARACTERS:
                     refuse_size(None)
             pieces[index] = _with_slots_drawn(piece, drawn)
-            for name in (name for node in walk(pieces[index]) for name in references(node.attributes)):
+            for name in references(attributes_in(pieces[index])):
                 if name not in needed:
                     needed.add(name)
                     pieces.append(self._filler.svg.definition(name))

@@ -285,7 +285,7 @@ def _contour(slot: Slot, svg: ResolvedSvg, link: str, problems: list[Problem]) -
     shape: Element | None = slot.element.find("flowRegion/*")
     if shape is not None and shape.tag == "use":
         link = svg.attributes(shape).values.get("href", "#")
-    if names := references({"href": link}):
+    if names := references([("href", link)]):
         shape = svg.by_id.get(names[0])
     if shape is None and link in ("", "none", "auto"):
         return None

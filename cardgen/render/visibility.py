@@ -343,7 +343,7 @@ def _area_of(points: Sequence[Point], matrix: Matrix) -> Outline:
 def _windows(group: GroupNode, svg: ResolvedSvg) -> Iterator[_Window]:
     """The clip path and mask of a group, and its edge if it is an inner `<svg>`."""
     for name, tag, units in (("clip-path", "clipPath", "clipPathUnits"), ("mask", "mask", "maskContentUnits")):
-        linked = (node for link in references({name: group.get(name)})[:1] for node in walk(svg.definition(link)))
+        linked = (node for link in references([(name, group.get(name))])[:1] for node in walk(svg.definition(link)))
         clip = next((node for node in linked if node.tag == tag), None)
         if clip and clip.get(units) != "objectBoundingBox" and (parts := _clip_parts(clip, group.style)) is not None:
             yield _Window("a mask" if tag == "mask" else "a clip path", parts)

@@ -91,7 +91,8 @@ def _read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float
     inherited = {name: value for name, value in kept.items() if name in _INHERITED}
     in_em = tuple(name for name in allowlist.LENGTHS & kept.keys() if kept[name].endswith("em"))
     written = writable(kept)
-    return Attributes(kept, written, inherited, matrix, effect, tuple(references(written)), in_em, tuple(problems))
+    links = tuple(references(written.items()))
+    return Attributes(kept, written, inherited, matrix, effect, links, in_em, tuple(problems))
 
 
 def unsupported(feature: str, hint: str, line: int | None = None) -> Problem:

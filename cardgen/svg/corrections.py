@@ -15,7 +15,7 @@ from cardgen.diagnostics import Problem, warning
 from cardgen.svg.allowlist import MARKERS, SHAPES
 from cardgen.svg.matrix import IDENTITY, Matrix
 from cardgen.svg.shapes import path_data, path_segments
-from cardgen.svg.tree import Nodes, PlacedNode, Placements, SvgNode, walk, without
+from cardgen.svg.tree import Nodes, PlacedNode, Placements, SvgNode, attributes_in, without
 from cardgen.svg.values import measure, parse_transform
 from cardgen.units import MM_PER_INCH, MM_PER_POINT, Point, Rect, Size
 
@@ -61,9 +61,10 @@ class _Correction(NamedTuple):
 
 
 def corrected(nodes: Nodes, size: Size) -> CorrectedArt:
-    """Run every correction on art of this size in mm."""
+    """Run the `_CORRECTIONS` on art of this size in mm."""
     art, look_changes, problems = Placements(nodes, size), False, dict[Problem, None]()
-    for correct in (_gradients, _clips, _coarse_strokes, _markers, _filters, _dashes, _symbols):
+    names = {node.tag for node in art.nodes}.union(*[node.attributes for node in art.nodes])
+    for correct in (correct for correct, needs in _CORRECTIONS.items() if not names.isdisjoint(needs)):
         correction = correct(art)
         look_changes |= correction.look_changes
         problems |= dict.fromkeys(correction.problems)
@@ -259,8 +260,6 @@ def _markers(art: Placements) -> _Correction:
 
     Such a path's markers are moved to short unseen lines of their own, one at each corner.
     """
-    if not any(node.tag == "marker" for node in art.nodes):
-        return _Correction({})
     replacements = {}
     for shape, places in art.places.items():
         used = {tuple(placed.properties.get(name, "none") for name in MARKERS) for placed in places}
@@ -321,8 +320,6 @@ def _headings(segment: Any) -> tuple[complex, complex]:
 def _filters(art: Placements) -> _Correction:
     """The converter turns what a filter touches into pixels. It forgets the element's blend mode, does not turn the
     filter with it, takes the units of a group with an opacity or a mask for points, and a lit height for pixels."""
-    if not any("filter" in node.attributes for node in art.nodes):
-        return _Correction({})
     replacements, look_changes, problems = dict[SvgNode, SvgNode](), False, []
     for node, places in art.places.items():
         placed = max(places, key=lambda place: place.matrix.scale)
@@ -404,6 +401,18 @@ def _symbols(art: Placements) -> _Correction:
 
 
 def _is_misdrawn(use: SvgNode, symbol: SvgNode) -> bool:
-    written = (value for node in walk((use, symbol)) for name, value in node.attributes.items() if name != "offset")
+    written = (value for name, value in attributes_in((use, symbol)) if name != "offset")
     own_size = any(name in symbol.attributes and name not in use.attributes for name in ("width", "height"))
     return any("%" in value for value in written) or own_size or {"transform", "opacity"} <= use.attributes.keys()
+
+
+_CORRECTIONS = {
+    _gradients: tuple(_PAINT_TRANSFORMS),
+    _clips: ("clipPath",),
+    _coarse_strokes: tuple(_PAINT_TRANSFORMS),
+    _markers: ("marker",),
+    _filters: ("filter",),
+    _dashes: ("stroke-dasharray",),
+    _symbols: ("symbol",),
+}
+"""In order, each with the tags or attributes of which art must have one to need it."""

@@ -19,7 +19,7 @@ from cardgen.svg.css import apply_style_sheets
 from cardgen.svg.matrix import IDENTITY, Matrix, number, translation
 from cardgen.svg.parse import ParsedSvg, refuse_depth, refuse_size
 from cardgen.svg.shapes import shape_outlines
-from cardgen.svg.tree import Nodes, SvgNode, box_attributes, references, walk, without
+from cardgen.svg.tree import Nodes, SvgNode, attributes_in, box_attributes, references, walk, without
 from cardgen.units import Point, Rect, Size
 
 _MOST_PROBLEMS = 200
@@ -266,13 +266,9 @@ class ResolvedSvg:
         return self._definitions.get(name, ((), 0))
 
     def _size(self, nodes: Nodes, depth: int) -> int:
-        size = 0
-        for node in walk(nodes):
-            text = "".join(node.attributes.values())
-            size += 1 + len(text) // _CHARACTERS_AN_ELEMENT
-            if "url(#" in text or "href" in node.attributes:
-                size += sum([self._definition(name, depth)[1] for name in references(node.attributes)])
-        return size
+        attributes = attributes_in(nodes)
+        own = max(len(walk(nodes)), sum([len(value) for _, value in attributes]) // _CHARACTERS_AN_ELEMENT)
+        return own + sum([self._definition(name, depth)[1] for name in references(attributes)])
 
     def _inherited_at(self, element: Element) -> tuple[InheritedStyle, dict[str, str]]:
         """What a definition inherits, also as attributes. It comes from where it stands, and not where it is used."""
@@ -343,7 +339,7 @@ def call_number(element: Element) -> int | None:
 
 
 def draws_anything(nodes: Nodes) -> bool:
-    return any(isinstance(node, ShapeNode | Slot) for node in walk(nodes))
+    return any(isinstance(node, ShapeNode | Slot) or draws_anything(node.children) for node in nodes)
 
 
 def _is_supported(choice: Element) -> bool:

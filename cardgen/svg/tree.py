@@ -53,13 +53,19 @@ def without(attributes: Mapping[str, str], names: Sequence[str]) -> dict[str, st
     return {name: value for name, value in attributes.items() if name not in names}
 
 
-def walk(nodes: Sequence[SvgNode]) -> Iterator[SvgNode]:
+def walk(nodes: Nodes) -> list[SvgNode]:
     """The nodes and all that they hold, in the order of the file."""
-    waiting = list(reversed(nodes))
-    while waiting:
-        yield (node := waiting.pop())
+    found = []
+    for node in nodes:
+        found.append(node)
         if node.children:
-            waiting += reversed(node.children)
+            found += walk(node.children)
+    return found
+
+
+def attributes_in(nodes: Nodes) -> list[tuple[str, str]]:
+    """Each attribute of the nodes and of all that they hold."""
+    return [attribute for node in walk(nodes) for attribute in node.attributes.items()]
 
 
 def rewritten(nodes: Nodes, change: Callable[[SvgNode], SvgNode]) -> Nodes:
@@ -70,11 +76,9 @@ def rewritten(nodes: Nodes, change: Callable[[SvgNode], SvgNode]) -> Nodes:
     return tuple(copies)
 
 
-def references(attributes: Mapping[str, str]) -> list[str]:
-    """The ids in the same file that these attributes refer to. Those of a picture within it have a dot."""
-    found = [name for value in attributes.values() if "url(#" in value for name in _LOCAL_LINK.findall(value)]
-    link = attributes.get("href", "")
-    return [*found, link[1:]] if link.startswith("#") and "." not in link else found
+def references(attributes: Iterable[tuple[str, str]]) -> list[str]:
+    """The ids that these attributes refer to. A picture's own ids have a dot, and are left out."""
+    return _LOCAL_LINK.findall(" ".join([f"url({value})" if name == "href" else value for name, value in attributes]))
 
 
 def write(nodes: Iterable[SvgNode]) -> str:
@@ -103,15 +107,19 @@ class PlacedNode(NamedTuple):
 
     def length(self, name: str, default: str = "0", source: Mapping[str, str] | None = None) -> float:
         """One of its lengths, or of those in `source`, in its own units."""
+        if (text := (self.node.attributes if source is None else source).get(name, default)) == "0":
+            return 0
         width, height = self.viewport
         across, down = name == "width" or "x" in name, name == "height" or "y" in name
         whole = width if across else height if down else math.hypot(width, height) / math.sqrt(2)
-        return values.measure((self.node.attributes if source is None else source).get(name, default), whole)
+        return values.measure(text, whole)
 
     @property
     def stroke_width(self) -> float:
         """0 if it has no stroke."""
-        return self.length("stroke-width", "1", self.properties) * (self.properties.get("stroke", "none") != "none")
+        return (
+            0 if self.properties.get("stroke", "none") == "none" else self.length("stroke-width", "1", self.properties)
+        )
 
     def outlines(self) -> list[list[Point]]:
         """A shape's subpaths in its own units. Anything else has none."""
@@ -125,7 +133,7 @@ class Placements:
 
     def __init__(self, nodes: Nodes, viewport: Size, matrix: Matrix = IDENTITY) -> None:
         self.root, self.size = SvgNode("g", {}, nodes), viewport
-        self.nodes = list(walk(nodes))
+        self.nodes = walk(nodes)
         self._top = PlacedNode(self.root, matrix, {}, viewport)
 
     @cached_property

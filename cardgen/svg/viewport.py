@@ -9,7 +9,7 @@ from cardgen.svg import allowlist, values
 from cardgen.svg.corrections import CORRECTED
 from cardgen.svg.matrix import Matrix
 from cardgen.svg.parse import ParsedSvg
-from cardgen.svg.tree import Nodes, PlacedNode, Placements, SvgNode, box_attributes, walk
+from cardgen.svg.tree import Nodes, PlacedNode, Placements, SvgNode, attributes_in, box_attributes, walk
 from cardgen.units import Rect, Size
 
 _TOLERANCE = 0.01
@@ -85,7 +85,8 @@ def with_percentages_in_view(nodes: Nodes, view: Rect) -> Nodes:
 def with_defaults_in_view(nodes: Nodes, view: Rect, matrix: Matrix) -> Nodes:
     """The same for art that has none written, but has them as defaults, as a gradient, mask or filter in user space
     and a used symbol do. `matrix` turns its units to mm. Art that would look the same keeps its fingerprint."""
-    if not any(node.tag == "symbol" or _is_in_user_space(node) for node in walk(nodes)) or _has_percentages(nodes):
+    definitions = [node for node in walk(nodes) if node.tag in allowlist.DEFINITIONS]
+    if not any(node.tag == "symbol" or _is_in_user_space(node) for node in definitions) or _has_percentages(nodes):
         return nodes
     viewport, page = Size(*view[2:]), matrix.bounds(view)
     art = Placements(nodes, viewport, matrix)
@@ -99,7 +100,7 @@ def _in_view(nodes: Nodes, view: Rect) -> SvgNode:
 
 
 def _has_percentages(nodes: Nodes) -> bool:
-    return any("%" in value for node in walk(nodes) for value in node.attributes.values())
+    return "%" in "".join([value for _, value in attributes_in(nodes)])
 
 
 def _is_in_user_space(definition: SvgNode) -> bool:
