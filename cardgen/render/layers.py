@@ -3,7 +3,7 @@
 A `<text>` under a clip path goes this way. `split` makes the clipped group an `_Effect`, whose parts are the art before
 the text, the text's slot, and the art after it. For each card, `LayerBuilder` has the slot filled (`slots.py`, then
 `svg_text.py`), which gives a TextLayer within a GroupLayer. That layer's own art is only the clip, around a stand-in
-picture. `pdf/forms.py` puts the group's layers where the stand-in was, so the text is still text in the PDF.
+picture. `pdf/document.py` puts the group's layers where the stand-in was, so the text is still text in the PDF.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -25,7 +25,7 @@ def main():
     drawings = {seed: Drawing(seed) for seed in range(options.first, options.first + options.cases)}
     seeds = {verdict: defaultdict(list) for verdict in ("same", "silent", "warned", "alarm")}
     with start_browser() as browser, tempfile.TemporaryDirectory() as scratch:
-        results = compare([it.svg for it in drawings.values()], browser, Path(scratch))
+        results = compare([drawing.svg for drawing in drawings.values()], browser, Path(scratch))
         for (seed, drawing), result in zip(drawings.items(), results, strict=True):
             seeds[result.verdict][drawing.kind].append(seed)
             if options.write and result.verdict != "same":

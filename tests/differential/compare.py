@@ -45,9 +45,9 @@ def differing_cells(one, other):
 def compare(svgs, browser, folder):
     """A Comparison for each template."""
     drawn = [Drawn(folder, svg) for svg in svgs]
-    ours = pictures(with_thin_lines([it.face for it in drawn if it.designs], _DPI), _DPI)
-    for it, theirs in zip(drawn, browser_pictures(svgs, browser), strict=True):
-        yield Comparison(it.codes, next(ours) if it.designs else None, theirs)
+    ours = pictures(with_thin_lines([deck.face for deck in drawn if deck.designs], _DPI), _DPI)
+    for deck, theirs in zip(drawn, browser_pictures(svgs, browser), strict=True):
+        yield Comparison(deck.codes, next(ours) if deck.designs else None, theirs)
 
 
 def browser_pictures(svgs, browser):

@@ -143,7 +143,7 @@ class Drawing:
     def gradient(self, tag, y, in_box, on_page):
         name, units = self.name(), self.maybe(*_UNITS, "userSpaceOnUse", chance=0.7)
         offsets = sorted(self.between(0, 1) for _ in range(self.pick(2, 2, 3, 4)))
-        stops = [element("stop", offset=it, stop_color=self.color(), stop_opacity=self.maybe(0.4)) for it in offsets]
+        stops = [element("stop", offset=at, stop_color=self.color(), stop_opacity=self.maybe(0.4)) for at in offsets]
         place, turn = (on_page, self.turn(y)) if units == "userSpaceOnUse" else (in_box, "rotate(25 .5 .5)")
         attributes = self.pick({}, place, place, {key: self.maybe(value) for key, value in place.items()}) | {
             "gradientUnits": units,

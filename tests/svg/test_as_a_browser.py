@@ -98,7 +98,7 @@ def test_a_filter_too_large_for_its_resolution_is_warned_of(tmp_path, side, said
     body = '<filter id="f"><feOffset dx="2"/></filter><rect width="100%" height="100%" filter="url(#f)"/>'
     game = f"boards:\n  b: {{size: {side} x {side} mm, front: f.svg}}"
     write_game(tmp_path, {"game.yaml": game, "f.svg": svg(body, f'viewBox="0 0 {side} {side}"')})
-    assert "".join(it["code"] for it in run("validate", tmp_path, "--json").json["diagnostics"]) == said
+    assert "".join(found["code"] for found in run("validate", tmp_path, "--json").json["diagnostics"]) == said
 
 
 def test_exported_svg_has_no_rgba_colors(tmp_path):

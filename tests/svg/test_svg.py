@@ -45,8 +45,8 @@ LEFT_HALVES = {
 
 def test_each_way_to_paint_the_left_half(tmp_path):
     drawn = {name: Drawn(tmp_path, svg(body)) for name, body in LEFT_HALVES.items()}
-    assert {name: it.codes for name, it in drawn.items() if it.codes} == {}
-    pages = dict(zip(drawn, printed([it.face for it in drawn.values()]).pages, strict=True))
+    assert {name: deck.codes for name, deck in drawn.items() if deck.codes} == {}
+    pages = dict(zip(drawn, printed([deck.face for deck in drawn.values()]).pages, strict=True))
     wrong = [name for name, page in pages.items() if not near(page.color(28, 45) + page.color(32, 45), RED + WHITE)]
     assert wrong == []
 
