@@ -18,7 +18,7 @@ from cardgen.units import MM_PER_INCH
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-    from cardgen.connectors.drawn import DrawnSide, Look
+    from cardgen.connectors.drawn import Colors, DrawnSide
 
 _PIXELS = 160
 """Across a tile."""
@@ -93,18 +93,18 @@ def _drawn_sides(tiles: TileSet, drawn: RenderedDeck) -> Iterator[DrawnSide]:
     connector, outline = tiles.connector, tiles.deck.outline
     faces = list(dict.fromkeys(design.front for design in drawn.designs))
     edges = range(connector.side_count) if connector.tile else (3, 1)
-    looks = {
+    colors = {
         face: [tuple(_sample_edge(image, outline, edge, band) for band in _BANDS) for edge in edges]
         for face, image in zip(faces, pictures(faces, _PIXELS / min(outline.size) * MM_PER_INCH), strict=True)
     }
     columns = [side.column for side in (*connector.meets, *connector.sides)]
     for design in drawn.designs:
-        for column, kinds, own in zip(columns, tiles.tiles[design.card.id].sides, looks[design.front], strict=True):
+        for column, kinds, own in zip(columns, tiles.tiles[design.card.id].sides, colors[design.front], strict=True):
             group = design.variant and design.variant.id, connector.tile or column
             yield DrawnSide(design.card.id, column, kinds, group, own)
 
 
-def _sample_edge(image: Image, outline: Outline, edge: int, band: tuple[float, float, float]) -> Look:
+def _sample_edge(image: Image, outline: Outline, edge: int, band: tuple[float, float, float]) -> Colors:
     from PIL.Image import Resampling, Transform
 
     from cardgen.render.template.draw import Draw

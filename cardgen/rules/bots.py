@@ -20,7 +20,7 @@ class SearchablePosition(Position[MoveT]):
     __slots__ = ()
 
     budget: int = 400
-    """About how many moves `smart` makes in its head, for each that it makes on the table."""
+    """About how many moves `smart` simulates for each move that it makes."""
     lookahead: int = 60
     """How many moves it plays after the one that it is trying, before it asks `worth`. With 0 it tries each once."""
 

@@ -1,4 +1,4 @@
-"""Line's Engine: what the pipeline calls, and the facts and joins that it gives for each card."""
+"""Line's entry point: its checks and simulator, and the facts, joins and scores of its cards."""
 
 import zlib
 from collections.abc import Iterator, Mapping, Sequence

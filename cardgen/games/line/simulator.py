@@ -32,7 +32,7 @@ _STEPS = {
 
 
 class LineSimulator(Simulator["LinePosition"]):
-    """Implements Simulator for Line."""
+    """Plays Line."""
 
     def __init__(self, data: GameData) -> None:
         self._tricks = [trick for trick in data.tricks for _ in range(trick.count)]

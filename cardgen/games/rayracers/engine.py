@@ -1,4 +1,4 @@
-"""RayRacers' Engine: what the pipeline calls, and the facts and joins that it gives for each card."""
+"""RayRacers' entry point: its checks and simulator, and the facts and joins of its cards."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

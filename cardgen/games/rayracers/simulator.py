@@ -41,7 +41,7 @@ _RATES = (
 
 
 class RayRacersSimulator(Simulator["RayRacersPosition"]):
-    """Implements Simulator for RayRacers. `names` are the cards', by id."""
+    """Plays RayRacers. `names` are the cards', by id."""
 
     def __init__(self, setup: Setup, layout: SceneLayout, names: Mapping[str, str]) -> None:
         self.setup, self.layout, self.names = setup, layout, names
