@@ -23,7 +23,7 @@ def command(console: Console, game: str, cards: tuple[str, ...], easy: bool, as_
       cardgen score line "Kick Flip" nollie melon - board-slide
     """
     from cardgen.pipeline.validate import validate_game
-    from cardgen.rules.protocols import Scorer
+    from cardgen.rules.engine import Scorer
 
     validation = validate_game(game, console.root, draw=False)
     # At the table, a warning about the deck's design is of no use.

@@ -14,7 +14,7 @@ from cardgen.progress import Progress, no_progress
 from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
 
 if TYPE_CHECKING:
-    from cardgen.rules.protocols import Engine
+    from cardgen.rules.engine import Engine
 
 
 class Changes(NamedTuple):

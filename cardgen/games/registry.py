@@ -9,7 +9,7 @@ from cardgen.files import GameFiles
 from cardgen.model.game import Game
 
 if TYPE_CHECKING:
-    from cardgen.rules.protocols import LoadedRules
+    from cardgen.rules.engine import LoadedRules
 
 FAMILIES = ("chain", "tiles", "paths")
 _WITH_ENGINES = ("rayracers", "line")

@@ -35,7 +35,7 @@ from cardgen.render.result import Bleeds, RenderedGame
 from cardgen.spec.file_names import fold_name
 
 if TYPE_CHECKING:
-    from cardgen.rules.protocols import Engine
+    from cardgen.rules.engine import Engine
 
 _LARGE_PDF_BYTES = 100 * limits.MEGABYTE
 

@@ -26,7 +26,7 @@ from cardgen.pipeline.print_record import (
 from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
 
 if TYPE_CHECKING:
-    from cardgen.rules.protocols import Engine
+    from cardgen.rules.engine import Engine
 
 
 @dataclass(frozen=True, slots=True)

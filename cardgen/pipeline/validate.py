@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from cardgen.pipeline.check_claims import DecidedClaim
     from cardgen.render.cache import FaceCache
     from cardgen.render.game import RenderResult
-    from cardgen.rules.protocols import Engine, LoadedRules
+    from cardgen.rules.engine import Engine, LoadedRules
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -13,7 +13,7 @@ from cardgen.render.resources import Resources
 from cardgen.render.result import RenderedCard
 
 if TYPE_CHECKING:
-    from cardgen.rules.protocols import Facts
+    from cardgen.rules.engine import Facts
 
 _RenderCard = Callable[[Card, int, Card | None, "Facts | None"], RenderedCard]
 _CachedCards = dict[tuple[int, str | None], tuple[object, RenderedCard]]

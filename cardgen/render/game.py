@@ -29,7 +29,7 @@ from cardgen.units import Size
 
 if TYPE_CHECKING:
     from cardgen.render.default_face.template import DefaultFaceRenderer
-    from cardgen.rules.protocols import Engine, Facts
+    from cardgen.rules.engine import Engine, Facts
 
 _DEFAULT_BLEEDS = Bleeds()
 

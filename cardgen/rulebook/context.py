@@ -11,7 +11,7 @@ from cardgen.render.problems import missing_glyphs
 from cardgen.render.resources import Resources
 from cardgen.render.result import RenderedGame
 from cardgen.render.text.style import Style, StyledText
-from cardgen.rules.protocols import Engine
+from cardgen.rules.engine import Engine
 
 _EMBEDDED = re.compile(r"data:image/[\w+.-]{1,20};base64,[A-Za-z0-9+/=]{1000,}")
 

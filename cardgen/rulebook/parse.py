@@ -30,7 +30,7 @@ from cardgen.rulebook.blocks import (
 )
 from cardgen.rulebook.context import RulebookContext
 from cardgen.rulebook.diagrams import read_diagram
-from cardgen.rules.protocols import Engine
+from cardgen.rules.engine import Engine
 from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.text_file import read_text
 from cardgen.units import parse_length

@@ -13,8 +13,8 @@ from cardgen.model.game import Game
 from cardgen.model.scene import PlacedCard, Scene
 from cardgen.model.table import Card
 from cardgen.rules.bots import SearchableSimulator
+from cardgen.rules.engine import LoadedRules
 from cardgen.rules.position import Action, GameRecord, ShownCard
-from cardgen.rules.protocols import LoadedRules
 from cardgen.rules.read import collect_fault
 
 _LEFT, _RIGHT = 0, 1

@@ -16,8 +16,8 @@ from cardgen.model.game import Board, Game, Grid
 from cardgen.model.node import Node
 from cardgen.model.scene import Label, PlacedCard, Scene
 from cardgen.rules.bots import SearchableSimulator
+from cardgen.rules.engine import LoadedRules
 from cardgen.rules.position import Action, GameRecord, SeatView, ShownCard
-from cardgen.rules.protocols import LoadedRules
 
 _ENDINGS = {"one_left": "One pawn was left", "none_left": "The last pawns went out", "no_tiles": "The tiles ran out"}
 _GOAL = "Keep your pawn on the board longest. Each tile lies in front of your pawn, and pawns follow the lines."

@@ -9,7 +9,7 @@ from cardgen.diagnostics import Diagnostic, Fault, Span, counted, error, listed,
 from cardgen.model.game import Board, Connector, Game
 from cardgen.model.node import Node
 from cardgen.model.table import Card, column_key, parse_whole
-from cardgen.rules.protocols import LoadedRules
+from cardgen.rules.engine import LoadedRules
 from cardgen.rules.read import collect_fault, known_entries, read_players
 from cardgen.rules.simulator import Simulator
 

@@ -14,8 +14,8 @@ from cardgen.model.game import Game
 from cardgen.model.node import Node
 from cardgen.model.scene import Scene
 from cardgen.rules.bots import SearchableSimulator
+from cardgen.rules.engine import LoadedRules
 from cardgen.rules.position import Action, GameRecord, ShownCard
-from cardgen.rules.protocols import LoadedRules
 from cardgen.rules.read import collect_fault
 
 _ENDINGS = {"all_laid": "Every tile was laid", "some_discarded": "Some tiles fitted nowhere"}

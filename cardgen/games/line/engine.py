@@ -28,7 +28,7 @@ from cardgen.games.line.simulator import LineSimulator
 from cardgen.games.line.validate import check_game
 from cardgen.model.game import Board, Deck, Game
 from cardgen.model.table import Card
-from cardgen.rules.protocols import Example, Facts, LoadedRules, Score
+from cardgen.rules.engine import Example, Facts, LoadedRules, Score
 
 
 class LineEngine:

@@ -21,8 +21,8 @@ from cardgen.games.line.rules import GameState, Player, face_value, scorecard, s
 from cardgen.games.line.scene import SceneLayout
 from cardgen.games.line.search import SearchGaveUp, Witness, find_full_line
 from cardgen.model.table import parse_list, parse_whole
+from cardgen.rules.engine import Example
 from cardgen.rules.position import IllegalMove
-from cardgen.rules.protocols import Example
 
 
 class _Step(NamedTuple):

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from cardgen.diagnostics import counted
 from cardgen.games.line.cards import REPLACING_AT, Kinds, LineSlot, Obstacle, Trick, indexes
 from cardgen.games.line.read import GameData
+from cardgen.rules.engine import Score
 from cardgen.rules.position import IllegalMove
-from cardgen.rules.protocols import Score
 
 
 @dataclass(slots=True)

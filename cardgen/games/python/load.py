@@ -8,7 +8,7 @@ from cardgen.games.python.simulator import PythonSimulator
 from cardgen.model.game import Game
 from cardgen.model.node import Node
 from cardgen.model.table import parse_flag
-from cardgen.rules.protocols import LoadedRules
+from cardgen.rules.engine import LoadedRules
 from cardgen.rules.read import collect_fault, read_players
 
 

@@ -13,7 +13,7 @@ from cardgen.games.rayracers.simulator import RayRacersSimulator
 from cardgen.games.rayracers.validate import check_game
 from cardgen.model.game import Board, Deck, Game
 from cardgen.model.table import Card
-from cardgen.rules.protocols import Example, Facts, LoadedRules
+from cardgen.rules.engine import Example, Facts, LoadedRules
 
 _SIDES = ("top", "right", "bottom", "left")
 """By heading, for a card that lies upright: its ray enters at the bottom, heading north."""

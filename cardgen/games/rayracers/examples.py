@@ -18,7 +18,7 @@ from cardgen.games.rayracers.cards import BREAKTHRU, HEADINGS, RacerCard, Setup
 from cardgen.games.rayracers.rules import COVER, PLAY, Move, Track
 from cardgen.games.rayracers.scene import SceneLayout
 from cardgen.model.scene import PlacedCard
-from cardgen.rules.protocols import Example
+from cardgen.rules.engine import Example
 
 _RULEBOOK_SEATS = ("blue", "green", "yellow", "red")
 _RUN = re.compile(r"(?P<color>[^:]+?)(?: at (?P<arrow>[0-9]{1,9}))? ?:(?P<cards>.+)")

@@ -127,3 +127,12 @@ def test_the_report_answers_the_designers_questions(tmp_path):
     assert found["weakest"] == weakest and f"The weakest card is {weakest}:" in said
     assert 0.2 < found["forced_turns"]["share"]["value"] < 0.8 and "Turns with no choice" in said
     assert found["skill"]["smart"]["value"] > found["skill"]["random"]["value"] + 0.05 and "a smart bot wins" in said
+
+
+def test_a_rulebook_cannot_have_a_play_block(tmp_path):
+    write_chain(tmp_path)
+    game = tmp_path / "game.yaml"
+    game.write_text(game.read_text("utf-8") + "rulebook: rules.md\n", "utf-8")
+    (tmp_path / "rules.md").write_text("# Bones\n\n```play\nline: 1-1\n```\n", "utf-8")
+    [problem] = validate_game(tmp_path).diagnostics
+    assert (problem.code, problem.message) == ("bad-diagram", "these rules have no play blocks")
