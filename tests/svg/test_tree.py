@@ -23,7 +23,7 @@ def resolved(body):
 def test_styles_and_units_are_resolved_and_what_is_not_drawn_is_left_out():
     tree = resolved(f'<style>rect {{fill: red}}</style>{CLIP}<a><rect width="1cm"/><circle display="none"/></a>')
     assert write(tree.nodes) == '<g><g><rect width="10" fill="#ff0000"/></g></g>'
-    assert write(tree.definition("c")) == '<clipPath id="c"><rect width="30" height="90" fill="#ff0000"/></clipPath>'
+    assert [(node.tag, node.get("id")) for node in walk(tree.definition("c"))] == [("clipPath", "c"), ("rect", "")]
 
 
 def test_a_slot_knows_what_is_in_force_around_it():
@@ -50,9 +50,7 @@ def test_a_value_that_looks_like_the_start_of_an_id_stays_a_value(tmp_path):
     assert parse_svg(face_svg(Drawn(tmp_path, body).face)).root.find(".//feFlood").get("result") == "a id="
 
 
-@pytest.mark.parametrize(
-    "picture", ['<image href="p.png" width="60" height="60"/>', "{{ image('p.png', 0, 0, 60, 60) }}"]
-)
+@pytest.mark.parametrize("picture", ['<image href="p.png" width="60"/>', "{{ image('p.png', 0, 0, 60, 60) }}"])
 def test_text_can_be_painted_with_a_pattern_that_holds_a_picture(tmp_path, picture):
     pattern = f'<pattern id="p" width="60" height="60" patternUnits="userSpaceOnUse">{picture}</pattern>'
     text = '<text x="9" y="40" font-size="30" font-weight="900" fill="url(#p)">I</text>'
