@@ -40,12 +40,10 @@ class ParsedSvg(NamedTuple):
 def decode_svg(data: bytes) -> str:
     """The text of an SVG or template file. One that is not Unicode may declare its encoding, as XML does."""
     decoded = decode_text(data)
-    if decoded and decoded.is_unicode:
-        return decoded.text
-    declared = _ENCODING.match(data)
-    with suppress(ValueError, LookupError):
-        return data.decode(declared[1].decode() if declared else "cp1252")
-    return data.decode("cp1252", "replace")
+    if not (decoded and decoded.is_unicode) and (declared := _ENCODING.match(data)):
+        with suppress(ValueError, LookupError):
+            return data.decode(declared[1].decode())
+    return decoded.text if decoded else data.decode("cp1252", "replace")
 
 
 def parse_svg(svg: str) -> ParsedSvg:
