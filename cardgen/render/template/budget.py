@@ -121,9 +121,11 @@ class Budget:
                     args = tuple(list(self.charge_each(arg)) if isinstance(arg, Iterator) else arg for arg in args)
                 self._check_growth(name, args[subject], (*args[subject + 1 :], *kwargs.values()))
             result = function(*args, **kwargs)
-            return (
-                self.charge_each(result) if isinstance(result, Iterator) else self.charge(without_address(result, args))
-            )
+            if type(result) is float:
+                return result
+            if isinstance(result, Iterator):
+                return self.charge_each(result)
+            return self.charge(without_address(result, args))
 
         return limited
 

@@ -6,7 +6,7 @@ A function draws nothing itself: it records the call, and leaves a numbered slot
 import math
 import operator
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from types import NoneType
 from typing import Any, NamedTuple, TypeVar
 
@@ -81,7 +81,7 @@ class TextCall(NamedTuple):
 
     def with_text(self, text: str, emphasis: tuple[Emphasis, ...]) -> "TextCall":
         """As `_replace`, which is too slow for every text of every card."""
-        return TextCall._make((text, self.box, *self.look, emphasis))
+        return TextCall._make((text, *self[1:-1], emphasis))
 
 
 class ImageCall(NamedTuple):
@@ -128,7 +128,7 @@ class TemplateFunctions:
         number = self._record(call)
         if number >= limits.TEMPLATE_CALLS:
             raise BudgetExceeded(f"draws more than the limit of {limits.TEMPLATE_CALLS:,} texts and pictures a card")
-        return Markup(f'{_SLOT_START}n="{number}"/>')
+        return _slot_markup(number)
 
 
 def cell_filters(not_a_number: Callable[[str], None]) -> dict[str, Callable[..., Any]]:
@@ -218,6 +218,11 @@ def text_call(
 def _icon_call(name: Any, x: Any, y: Any, size: Any, fill: Any) -> ImageCall:
     side = _positive("size", size)
     return ImageCall(as_plain_text(name).strip(), _box(x, y, side, side), "contain", True, as_plain_text(fill))
+
+
+@cache
+def _slot_markup(number: int) -> Markup:
+    return Markup(f'{_SLOT_START}n="{number}"/>')
 
 
 def _words(value: Any) -> str:

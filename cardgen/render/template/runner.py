@@ -81,7 +81,8 @@ class TemplateRunner:
         sandbox = self._sandbox
         # As globals, the variables are seen in imported macros too.
         sandbox.globals.clear()
-        sandbox.globals.update(self._constants, **variables)
+        sandbox.globals.update(self._constants)
+        sandbox.globals.update(variables)
         if path not in self._last or not _unchanged(self._last[path][0], sandbox.globals):
             output = self._run_now(path)
             self._last[path] = sandbox.reads, output

@@ -53,8 +53,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         `filters` must include `<tested>`, which is given each bare cell or value in a condition.
         """
         super().__init__(autoescape=True, undefined=_undefined_type(report), optimized=False)
-        # With a context to pass, Jinja evaluates nothing while it compiles, where an error would have no line.
-        self.finalize = pass_context(lambda _, value: self._printable(value))
+        self.finalize = self._printable
         self.trusted = trusted
         self.budget = Budget()
         self.concat = self._join  # type: ignore[method-assign]
@@ -62,7 +61,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
         self.globals["namespace"] = _Namespace
         self.filters["length"] = self.filters["count"] = length
-        self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printable(value))
+        self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printable(None, value))
         self.filters = {
             name: self.budget.limit_filter(name, function, subject=int(hasattr(function, "jinja_pass_arg")))
             for name, function in {**self.filters, **filters}.items()
@@ -117,9 +116,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
             return self.undefined(obj=obj, name=argument)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
-        return (
-            type(obj) is not Variables and attr not in _BARRED_METHODS and super().is_safe_attribute(obj, attr, value)
-        )
+        is_barred = attr in _BARRED_METHODS and not isinstance(value, Macro)
+        return not is_barred and type(obj) is not Variables and super().is_safe_attribute(obj, attr, value)
 
     def unsafe_undefined(self, obj: Any, attribute: str) -> NoReturn:
         raise SecurityError(f'templates may not use ".{attribute}"')
@@ -156,7 +154,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
             result = [item for item in left if item in result]
         return self.budget.charge(without_address(result, (left, right)))
 
-    def _printable(self, value: Any) -> Any:
+    # With a context to pass, Jinja does not call it while it compiles, where an error would have no line.
+    @pass_context
+    def _printable(self, _context: Context | None, value: Any) -> Any:
+        """Check and charge what a `{{ }}` prints, before Jinja escapes it."""
         kind = type(value)
         if kind is float or kind is int:
             return value

@@ -165,3 +165,9 @@ def test_a_network_share_is_not_even_looked_for(tmp_path, monkeypatch, name, tem
 def test_the_columns_that_remain_keep_their_order(tmp_path):
     template = f"{{{{ text((card.keys() - ['name', 'id', 'count']) | join, {BOX}) }}}}"
     assert Drawn(tmp_path, template, [{"name": "A"} | dict.fromkeys("qwertzuk", "x")]).lines == ["qwertzuk"]
+
+
+def test_an_imported_macro_may_have_the_name_of_a_barred_method(tmp_path):
+    files = {"parts.jinja": '{% macro translate() %}{{ text("Moved", 5, 5, 50, 9) }}{% endmacro %}'}
+    drawn = Drawn(tmp_path, '{% import "parts.jinja" as parts %}{{ parts.translate() }}', files=files)
+    assert (drawn.codes, drawn.lines) == ([], ["Moved"])
