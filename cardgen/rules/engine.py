@@ -1,15 +1,19 @@
 """What the pipeline gets from a game's `rules`: their problems, a simulator, and perhaps an engine for its cards."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import CardgenError, Span
 from cardgen.model.game import Board, Deck
 from cardgen.model.scene import Scene
 from cardgen.model.table import Card
-from cardgen.rules.simulator import Simulator
+
+if TYPE_CHECKING:
+    from cardgen.rules.simulator import Simulator
 
 Facts = Mapping[str, object]
 """What templates see as `facts`: text, numbers, and tuples and dicts of them. Its keys are public."""

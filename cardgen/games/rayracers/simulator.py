@@ -130,7 +130,8 @@ class RayRacersPosition(Position[Move]):
                 ("deck", player.deck, False),
                 ("discards", player.discards, True),
             ):
-                zones.append(ShownZone(name, owner, tuple(self._shown(owner, it if seen else None) for it in pieces)))
+                cards = tuple(self._shown(owner, piece if seen else None) for piece in pieces)
+                zones.append(ShownZone(name, owner, cards))
         first = self.state.acts_left == ACTS
         step = "Lay a card at the end of your ray" + (". You must, or you are out" if first else ", or discard one")
         if seat in self.waiting and all(move.action == DISCARD for move in self.waiting[seat]):
