@@ -7,11 +7,10 @@ from functools import lru_cache
 from cardgen.diagnostics import counted
 from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job, Written
-from cardgen.export.printable.batches import plan_batches
-from cardgen.export.printable.draw_sheets import plan_board
+from cardgen.export.printable.batches import plan_batches, plan_board
 from cardgen.model.outline import Outline
 from cardgen.render.result import Bleeds
-from cardgen.sheets.cards import PageLayout
+from cardgen.sheets.card_sheets import PageLayout
 from cardgen.sheets.geometry import quarter_arcs
 from cardgen.sheets.printer import SLACK
 from cardgen.svg.matrix import number

@@ -2,9 +2,7 @@
 
 import shutil
 import struct
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing
+from collections.abc import Iterable
 from typing import BinaryIO
 
 from zlib_ng import zlib_ng
@@ -54,70 +52,37 @@ def write_pngs(job: Job, files: Iterable[tuple[str, RasterRequest]], dpi: float,
     refuse_too_large({request: own[0] for request, own in names.items()}, dpi)
     faces = with_thin_lines([request.face for request in names], dpi)
     drawn = [request._replace(face=face) for request, face in zip(names, faces, strict=True)]
-    # A thread compresses and writes each strip while this one draws the next.
-    with closing(_PngFiles(job, dpi)) as pngs, ThreadPoolExecutor(1) as pool:
-        writing = pool.submit(lambda: None)
-        for done, (request, strips) in enumerate(zip(names, rasterize(drawn, converter), strict=True), 1):
-            for strip in strips:
-                writing.result()
-                writing = pool.submit(pngs.add, names[request], request, strip)
-            job.progress("Drawing pictures", done, len(names))
-        writing.result()
+    for done, (request, strips) in enumerate(zip(names, rasterize(drawn, converter), strict=True), 1):
+        first, *others = map(job.create, names[request])
+        with first.open("wb") as file:
+            write_png(file, (request.width, request.height), dpi, strips, alpha=bool(request.cut))
+        for other in others:
+            shutil.copyfile(first, other)
+        job.progress("Drawing pictures", done, len(names))
 
 
-class PngStream:
-    """One PNG file that is being written: sRGB with 8 bits a channel, and opaque unless it has `alpha`.
+def write_png(file: BinaryIO, size: tuple[int, int], dpi: float, strips: Iterable[bytes], alpha: bool = False) -> None:
+    """Write an sRGB picture of `size` pixels from strips of whole rows of RGB bytes, or with `alpha` of RGBA bytes.
 
     Pillow needs the whole picture, and spends most of its time choosing a filter for each row. Flat art compresses as
     well with no filter.
     """
 
-    def __init__(self, file: BinaryIO, width: int, height: int, dpi: float, alpha: bool = False) -> None:
-        self._file, self._stride = file, (4 if alpha else 3) * width
-        self.rows_left = height
-        self._compressor = zlib_ng.compressobj(_LEVEL)
-        density = round(dpi * 1000 / MM_PER_INCH)
-        file.write(_SIGNATURE)
-        self._chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, _BITS, _RGBA if alpha else _RGB, 0, 0, 0))
-        self._chunk(b"sRGB", _PERCEPTUAL)
-        self._chunk(b"pHYs", struct.pack(">IIB", density, density, _PER_METER))
-        self._chunk(b"tEXt", b"Software\0cardgen")
-
-    def add(self, strip: bytes) -> None:
-        """Write the next whole rows of RGB or RGBA bytes. The last row ends the file."""
-        view, stride = memoryview(strip), self._stride
-        rows = _UNFILTERED.join([b"", *(view[start : start + stride] for start in range(0, len(strip), stride))])
-        if compressed := self._compressor.compress(rows):
-            self._chunk(b"IDAT", compressed)
-        self.rows_left -= len(strip) // stride
-        if not self.rows_left:
-            self._chunk(b"IDAT", self._compressor.flush())
-            self._chunk(b"IEND", b"")
-
-    def _chunk(self, kind: bytes, data: bytes) -> None:
+    def chunk(kind: bytes, data: bytes) -> None:
         check = zlib_ng.crc32(data, zlib_ng.crc32(kind))
-        self._file.writelines((struct.pack(">I", len(data)), kind, data, struct.pack(">I", check)))
+        file.writelines((struct.pack(">I", len(data)), kind, data, struct.pack(">I", check)))
 
-
-class _PngFiles:
-    """Writes strips of pixels into one PNG file after another."""
-
-    def __init__(self, job: Job, dpi: float) -> None:
-        self._job, self._dpi = job, dpi
-        self._file = ExitStack()
-        self._stream: PngStream | None = None
-
-    def add(self, names: Sequence[str], request: RasterRequest, strip: bytes) -> None:
-        """A picture's first strip opens its file. Its last one closes it, and copies it to the other `names`."""
-        if self._stream is None:
-            file = self._file.enter_context(self._job.create(names[0]).open("wb"))
-            self._stream = PngStream(file, request.width, request.height, self._dpi, alpha=bool(request.cut))
-        self._stream.add(strip)
-        if not self._stream.rows_left:
-            self.close()
-            for name in names[1:]:
-                shutil.copyfile(self._job.stage / names[0], self._job.create(name))
-
-    def close(self) -> None:
-        self._file.close()
-        self._stream = None
+    stride, density = (4 if alpha else 3) * size[0], round(dpi * 1000 / MM_PER_INCH)
+    file.write(_SIGNATURE)
+    chunk(b"IHDR", struct.pack(">IIBBBBB", *size, _BITS, _RGBA if alpha else _RGB, 0, 0, 0))
+    chunk(b"sRGB", _PERCEPTUAL)
+    chunk(b"pHYs", struct.pack(">IIB", density, density, _PER_METER))
+    chunk(b"tEXt", b"Software\0cardgen")
+    compressor = zlib_ng.compressobj(_LEVEL)
+    for strip in strips:
+        view = memoryview(strip)
+        rows = _UNFILTERED.join([b"", *(view[start : start + stride] for start in range(0, len(strip), stride))])
+        if compressed := compressor.compress(rows):
+            chunk(b"IDAT", compressed)
+    chunk(b"IDAT", compressor.flush())
+    chunk(b"IEND", b"")

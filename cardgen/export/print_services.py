@@ -160,9 +160,9 @@ class PrintService:
             files += requests.items()
             job.create(f"{folder}/counts.csv").write_bytes(_counts_csv(drawn.designs, sides))
             written.append(Written(folder, piece_counts([drawn]), None, _how(product)))
-        for rendered, product in boards:
-            files.append((name := f"{self.folder}/{rendered.board.name}.png", _request(rendered.face, product, 90)))
-            written.append(Written(name, counted(rendered.board.count, "board"), None, _how(product)))
+        for (board, face), product in boards:
+            files.append((name := f"{self.folder}/{board.name}.png", _request(face, product, 90)))
+            written.append(Written(name, counted(board.count, "board"), None, _how(product)))
         # The service's resolution is fixed, so a --dpi that is meant for another format must not thin the photographs.
         converter = job.converter.at(_DPI)
         write_pngs(job, files, _DPI, converter)
@@ -193,9 +193,7 @@ class PrintService:
                 yield f"{drawn.deck.name} has {pieces} with no back; {self.name} will ask for one"
             if drawn.deck.outline.corner:
                 yield f"{self.name} cuts its own corners, whatever the `corner` of {drawn.deck.name}"
-        for board in (
-            rendered.board for rendered in job.rendered.boards if not _fitting(rendered.board, self.products)
-        ):
+        for board in (drawn.board for drawn in job.rendered.boards if not _fitting(drawn.board, self.products)):
             if nearest := self._nearest(board):
                 yield f"{board.name} is left out, as {self.name} has no board of {board.outline}; {nearest}"
             else:

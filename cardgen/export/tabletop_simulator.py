@@ -16,7 +16,7 @@ from cardgen.diagnostics import counted, listed
 from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.pieces import DeckVariant, board_copies, card_bleeds, deck_variants, game_stem, piece_counts
-from cardgen.export.png import PngStream
+from cardgen.export.png import write_png
 from cardgen.model.game import Board
 from cardgen.model.outline import Outline
 from cardgen.pdf.rasterize import RasterRequest, images
@@ -311,7 +311,7 @@ def _grid_shape(count: int, most_columns: int, most_rows: int) -> tuple[int, int
 def _encode(sheet: Image.Image, dpi: float) -> tuple[bytes, str]:
     """A picture's bytes and extension: PNG, unless photographs would make that a long download for every player."""
     file = io.BytesIO()
-    PngStream(file, *sheet.size, dpi).add(sheet.tobytes())
+    write_png(file, sheet.size, dpi, [sheet.tobytes()])
     if file.tell() <= _LARGEST_PNG:
         return file.getvalue(), "png"
     file = io.BytesIO()

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from functools import lru_cache
 from pathlib import Path
-from types import TracebackType
 from typing import Any, BinaryIO, NamedTuple, Self
 
 from cardgen.model.outline import Outline
@@ -79,7 +78,7 @@ class Document:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         if kind is None:
             self._forms.finish()
             with self._target.open("wb") if isinstance(self._target, Path) else nullcontext(self._target) as file:
@@ -112,9 +111,15 @@ class Document:
         and of a face that is no plain rectangle, given `reach`, only what is within that many mm of its outline.
         A face that is placed only `once` goes on the page itself, which is quicker and smaller than a form of its own.
         """
-        operators, scale = _placing(face.size, trim, turn, clip or trim)
-        self.canvas.addLiteral(operators)
-        detail = round(self.detail * scale, 3)
+        width, height = face.size
+        across, down = (trim.height, trim.width) if turn % 180 == 90 else (trim.width, trim.height)
+        matrix = Matrix(across / width, 0, 0, down / height, trim.x, trim.y)
+        if turn % 360:
+            turned = translation(*trim.center) @ rotation(turn)
+            matrix = turned @ scaling(across / width, down / height) @ translation(-width / 2, -height / 2)
+        clipping = "{:.4f} {:.4f} {:.4f} {:.4f} re W n".format(*(clip or trim))
+        self.canvas.addLiteral(f"q {clipping} {matrix} cm {_DEFAULT_STATE}")
+        detail = round(self.detail * (across / width), 3)
         drawing = face, reach if face.shape else None, detail if detail < _REDUCED else 1
         if once:
             self.canvas.add_operators(*self._forms.face_content(*drawing))
@@ -260,16 +265,3 @@ def _moved(operators: str, matrix: Matrix) -> str:
 
 def _bbox(box: Rect) -> bytes:
     return f"/BBox[{' '.join(number(value) for value in (box.x, box.y, box.right, box.bottom))}]".encode()
-
-
-@lru_cache(maxsize=1024)
-def _placing(size: Size, trim: Rect, turn: float, clip: Rect) -> tuple[str, float]:
-    """The operators that lead up to a face, and its scale. Page after page has the same places."""
-    width, height = size
-    across, down = (trim.height, trim.width) if turn % 180 == 90 else (trim.width, trim.height)
-    matrix = Matrix(across / width, 0, 0, down / height, trim.x, trim.y)
-    if turn % 360:
-        middle = translation(trim.x + trim.width / 2, trim.y + trim.height / 2) @ rotation(turn)
-        matrix = middle @ scaling(across / width, down / height) @ translation(-width / 2, -height / 2)
-    clipping = "{:.4f} {:.4f} {:.4f} {:.4f} re W n".format(*clip)
-    return f"q {clipping} {matrix} cm {_DEFAULT_STATE}", across / width

@@ -12,7 +12,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import dropwhile
 from pathlib import Path
-from types import TracebackType
 from typing import NamedTuple
 
 from PIL import Image, ImageChops
@@ -67,9 +66,9 @@ class PdfxDocument(Document):
         self.canvas.mark_as_pdfx(inks.name, table.add(compressed_stream(b"/N 4", inks.profile)))
         self._forms = self._cmyk = _CmykForms(table, converter, inks, progress, target.name)
 
-    def __exit__(self, kind: type[BaseException] | None, _: BaseException | None, __: TracebackType | None) -> None:
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         with closing(self._cmyk):
-            super().__exit__(kind, _, __)
+            super().__exit__(kind)
 
     @property
     def losses(self) -> dict[Face, FaceLosses]:
@@ -139,7 +138,7 @@ class _CmykForms(Forms):
 def _cmyk_picture(request: RasterRequest, strips: Iterable[bytes], inks: Inks) -> tuple[bytes, Sequence[RGB]]:
     """A PDF image of these strips, and a sample of their colors. JPEG's errors would pass the limit on ink."""
     width, height = request.width, request.height
-    compressor, packed, step = zlib_ng.compressobj(_COMPRESSION_LEVEL), [], math.sqrt(width * height / _SAMPLES)
+    compressor, compressed, step = zlib_ng.compressobj(_COMPRESSION_LEVEL), [], math.sqrt(width * height / _SAMPLES)
     samples: list[RGB] = []
     for strip in strips:
         rgb = Image.frombytes("RGB", (width, len(strip) // 3 // width), strip)
@@ -147,10 +146,10 @@ def _cmyk_picture(request: RasterRequest, strips: Iterable[bytes], inks: Inks) -
         cmyk = inks.convert(rgb)
         # Predictor 2 stores each pixel as its difference from the one on its left.
         left = cmyk.crop((-1, 0, width - 1, cmyk.height))
-        packed.append(compressor.compress(ImageChops.subtract_modulo(cmyk, left).tobytes()))
+        compressed.append(compressor.compress(ImageChops.subtract_modulo(cmyk, left).tobytes()))
     entries = b"/Type/XObject/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceCMYK" % (width, height)
-    packing = b"/BitsPerComponent 8/Filter/FlateDecode/DecodeParms<</Predictor 2/Colors 4/Columns %d>>" % width
-    return stream(entries + packing, b"".join([*packed, compressor.flush()])), samples
+    encoding = b"/BitsPerComponent 8/Filter/FlateDecode/DecodeParms<</Predictor 2/Colors 4/Columns %d>>" % width
+    return stream(entries + encoding, b"".join([*compressed, compressor.flush()])), samples
 
 
 def _split_faces(faces: Sequence[Face], converter: SvgConverter, progress: Progress) -> dict[Face, _SplitFace]:

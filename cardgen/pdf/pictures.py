@@ -116,7 +116,7 @@ class PictureStore:
 
 
 def image_stream(file: bytes) -> tuple[bytes, bytes]:
-    """The entries and data of a PDF image that holds a JPEG or PNG file's pixels, packed as they are."""
+    """The entries and data of a PDF image that holds a JPEG or PNG file's pixels, still compressed."""
     with open_image(file) as image:
         space = {"L": b"/DeviceGray", "1": b"/DeviceGray"}.get(image.mode, b"/DeviceRGB")
         entries = b"/Type/XObject/Subtype/Image/Width %d/Height %d" % image.size
@@ -132,8 +132,8 @@ def image_stream(file: bytes) -> tuple[bytes, bytes]:
         space = b"[/Indexed/DeviceRGB 255<%b>]" % chunks[b"PLTE"][0].ljust(768, b"\0").hex().encode()
     bits = b"/BitsPerComponent %d" % chunks[b"IHDR"][0][8]
     rows = b"/Predictor 15/Colors %d/Columns %d" % (len(image.getbands()), image.width)
-    packing = b"/ColorSpace %b%b/Filter/FlateDecode/DecodeParms<<%b%b>>" % (space, bits, rows, bits)
-    return entries + packing, b"".join(chunks[b"IDAT"])
+    encoding = b"/ColorSpace %b%b/Filter/FlateDecode/DecodeParms<<%b%b>>" % (space, bits, rows, bits)
+    return entries + encoding, b"".join(chunks[b"IDAT"])
 
 
 def _reduced(file: bytes, width: int, kind: str = "png") -> bytes:
@@ -141,8 +141,8 @@ def _reduced(file: bytes, width: int, kind: str = "png") -> bytes:
         size = width, max(1, round(image.height * width / image.width))
         image.draft(None, size)
         smaller = image.convert("RGB" if kind == "jpeg" else "L").resize(size, reducing_gap=2)
-    smaller.save(packed := io.BytesIO(), kind, quality=85, subsampling=0)
-    return packed.getvalue()
+    smaller.save(saved := io.BytesIO(), kind, quality=85, subsampling=0)
+    return saved.getvalue()
 
 
 def _name(picture: SizedPicture) -> str:

@@ -34,10 +34,10 @@ def choose(only: Sequence[str], games: Sequence[Game]) -> list[list[Choice]]:
                 chosen.extend(_in_game(game, name, rest))
             except CardgenError as problem:
                 errors.append(problem)
-        games_with_it = [game for game in games if name.casefold() in map(str.casefold, _piece_names(game))]
-        if not games_with_it:
+        having_piece = [game for game in games if name.casefold() in map(str.casefold, _piece_names(game))]
+        if not having_piece:
             raise _unknown_piece(name, games)
-        if len(errors) == len(games_with_it):
+        if len(errors) == len(having_piece):
             raise errors[0]
     return choices
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from cardgen import limits
 from cardgen.render.fingerprint import PREFIX, fingerprint
-from cardgen.render.fingerprint_v1 import fingerprint_v1
 from cardgen.render.result import Bleeds, RenderedGame
 
 _FORMAT = 2
@@ -79,9 +78,13 @@ def printed_designs(rendered: RenderedGame) -> dict[str, tuple[PrintedDesign, ..
 def with_current_fingerprints(printed: Sequence[PrintedDesign], game: RenderedGame, piece: str) -> list[PrintedDesign]:
     """The same designs, with today's fingerprint for each version 1 fingerprint that a face of `piece` still has."""
     old = {look for design in printed for look in (design.front, design.back) if look and not look.startswith(PREFIX)}
+    if not old:
+        return list(printed)
+    from cardgen.render.fingerprint_v1 import fingerprint_v1
+
     deck, board = game.deck(piece), game.board(piece)
     sides = (face for design in (deck.designs if deck else ()) for face in (design.front, design.back) if face)
-    faces = dict.fromkeys([board.face] if board else sides) if old else {}
+    faces = dict.fromkeys([board.face] if board else sides)
     new = {look: fingerprint(face) for face in faces if (look := fingerprint_v1(face)) in old}
     return [
         design._replace(front=new.get(design.front, design.front), back=new.get(design.back, design.back))

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted
 from cardgen.export.job import Job
-from cardgen.export.printable.batches import batch_warnings, plan_batch
-from cardgen.export.printable.draw_sheets import SIDE_NAMES, board_contents, draw_pages, draw_tile, plan_board
+from cardgen.export.printable.batches import batch_warnings, plan_batch, plan_board
+from cardgen.export.printable.draw_sheets import SIDE_NAMES, board_contents, draw_pages, draw_tile
 from cardgen.export.printable.page_parts import how_to_print
 from cardgen.model.outline import Outline
 from cardgen.pdf.document import Document
@@ -25,7 +25,7 @@ from cardgen.render.face_svg import face_svg
 from cardgen.render.images.raster import Raster
 from cardgen.render.result import RenderedBoard, RenderedDeck
 from cardgen.sheets.board_tiles import Tile
-from cardgen.sheets.cards import PageLayout
+from cardgen.sheets.card_sheets import PageLayout
 from cardgen.sheets.geometry import intersection
 from cardgen.units import MM_PER_INCH, Rect, Size
 

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from cardgen.export.png import PngStream
+from cardgen.export import png
 from cardgen.pdf import svg_converter
 from cardgen.pipeline.output_folder import names_cardgen
 from cardgen.render.side import SideRenderer
@@ -57,11 +57,11 @@ def test_a_failed_export_leaves_the_last_one_whole_and_a_good_one_clears_it(tmp_
     before = written(Built(game, *options).folder)
     edit(game / "cards.csv", "3,1", "4,1")
 
-    def full(stream, strip):
+    def full(*_, **__):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
     with monkeypatch.context() as patch:
-        patch.setattr(PngStream, "add", full)
+        patch.setattr(png, "write_png", full)
         assert run("build", game, "-o", tmp_path / "output", "--to", "svg,png").code == 2
     assert written(tmp_path / "output/trial") == before
     after = written(Built(game, *options).folder)

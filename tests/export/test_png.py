@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 
-from cardgen.export.png import PngStream
+from cardgen.export import png
 from cardgen.pdf import rasterize
 from tests.support.cli import run
 from tests.support.exports import FACES, GROUND, difference, face, opened
@@ -49,10 +49,10 @@ def test_a_png_written_in_strips_has_no_seams(tmp_path, monkeypatch):
 
 
 def test_a_back_that_all_cards_share_is_compressed_once(tmp_path, monkeypatch):
-    strips, add = [], PngStream.add
-    monkeypatch.setattr(PngStream, "add", lambda stream, strip: strips.append(add(stream, strip)))
+    calls, write = [], png.write_png
+    monkeypatch.setattr(png, "write_png", lambda *given, **named: calls.append(write(*given, **named)))
     files = written(Built(numbered_game(tmp_path, 5, files=FACES), "--to", "png", "--dpi", "50").folder)
-    assert (len(files), len(set(files.values())), len(strips)) == (10, 6, 6)
+    assert (len(files), len(set(files.values())), len(calls)) == (10, 6, 6)
 
 
 def test_a_picture_past_the_limit_is_refused_with_a_dpi_that_fits(tmp_path):
@@ -70,10 +70,10 @@ def test_a_picture_past_the_limit_is_refused_with_a_dpi_that_fits(tmp_path):
     assert written(tmp_path / "out") == {}
 
 
-def test_a_failure_to_write_the_last_strip_fails_the_build(tmp_path, monkeypatch):
-    def full(stream, strip):
+def test_a_failure_to_write_the_last_picture_fails_the_build(tmp_path, monkeypatch):
+    def full(*_, **__):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
 
-    monkeypatch.setattr(PngStream, "add", full)
+    monkeypatch.setattr(png, "write_png", full)
     assert run("build", numbered_game(tmp_path, 1, back=False), "-o", tmp_path / "out", "--to", "png").code == 2
     assert written(tmp_path / "out") == {}

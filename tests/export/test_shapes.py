@@ -45,7 +45,7 @@ def deck(shape, count=5):
 def mask(image, *colors):
     """Where a picture is nearer to one of these colors than to any other that is printed."""
     pixels = np.asarray(image.convert("RGB"), dtype=int)
-    return Image.fromarray(np.any([np.abs(pixels - it).max(axis=2) < 128 for it in colors], axis=0)).convert("L")
+    return Image.fromarray(np.any([np.abs(pixels - color).max(axis=2) < 128 for color in colors], axis=0)).convert("L")
 
 
 def sheet(page):
@@ -54,14 +54,16 @@ def sheet(page):
 
 def within(a, b, pixels=1):
     """Whether each mask lies within so many pixels, of 0.2 mm, of the other."""
-    grown = (it.filter(ImageFilter.MaxFilter(2 * pixels + 1)) for it in (b, a))
+    grown = (image.filter(ImageFilter.MaxFilter(2 * pixels + 1)) for image in (b, a))
     return a.getbbox() and not any(ImageChops.subtract(*pair).getbbox() for pair in zip((a, b), grown, strict=True))
 
 
 def cut_outlines(file):
-    paths = [it for it in svgelements.SVG.parse(file, ppi=25.4).elements() if isinstance(it, svgelements.Path)]
+    paths = [
+        element for element in svgelements.SVG.parse(file, ppi=25.4).elements() if isinstance(element, svgelements.Path)
+    ]
     assert all(isinstance(path[-1], svgelements.Close) and path.fill == "none" for path in paths)
-    return [[tuple(it.point(n / 24)) for it in list(path)[1:] for n in range(24)] for path in paths]
+    return [[tuple(segment.point(n / 24)) for segment in list(path)[1:] for n in range(24)] for path in paths]
 
 
 def filled(outlines, size):
@@ -85,7 +87,7 @@ def test_size_bleed_and_cut_files(tmp_path, shape):
         assert min(math.dist((x, y), point) for point in outline) < 3 * 1.42
     assert mask(image, BLEED).histogram()[255] / PER_MM**2 > 0.7 * 3 * sum(map(math.dist, outline, outline[1:]))
     (line,) = ezdxf.readfile(out / "cut/d-1.dxf").modelspace()
-    points = [(it.x, 297 - it.y) for it in ezdxf.path.make_path(line).flattening(0.01)]
+    points = [(point.x, 297 - point.y) for point in ezdxf.path.make_path(line).flattening(0.01)]
     assert line.is_closed
     assert within(filled([points], image.size), filled([outline], image.size))
 
@@ -109,7 +111,7 @@ def test_each_back_lies_behind_its_front(tmp_path, flags, pack):
         way = Image.Transpose.FLIP_LEFT_RIGHT if sideways else Image.Transpose.FLIP_TOP_BOTTOM
         behind = mask(sheet(back), PIECE).transpose(way)
         assert within(front, behind, 2)
-        assert math.dist(*(np.argwhere(np.asarray(it)).mean(axis=0) for it in (front, behind))) < 0.25 * PER_MM
+        assert math.dist(*(np.argwhere(np.asarray(image)).mean(axis=0) for image in (front, behind))) < 0.25 * PER_MM
 
 
 def test_packed_cut_files_lie_on_the_packed_sheets(tmp_path):
@@ -138,7 +140,7 @@ def test_pieces_nest_to_save_a_sheet_and_do_not_overlap(tmp_path, shape, count):
 
 def test_hexagons_have_marks_in_three_directions(tmp_path):
     _, out = build(tmp_path, {"d": deck("hex")})
-    steps = (np.subtract(it.end, it.start) for it in Pdf(out / "d.pdf").pages[0].strokes)
+    steps = (np.subtract(segment.end, segment.start) for segment in Pdf(out / "d.pdf").pages[0].strokes)
     assert {round(math.degrees(math.atan2(y, x))) % 180 for x, y in steps} >= {30, 90, 150}
 
 
@@ -176,7 +178,7 @@ def test_other_formats_know_the_shape(tmp_path):
     assert BLEED not in {color for _, color in sheet(Pdf(out / "print-guide.pdf").pages[0]).getcolors(10**6)}
     assert "5 tokens" in Pdf(out / "print-guide.pdf").text
     objects = json.loads((out / "tts/g.json").read_text())["ObjectStates"]
-    assert len({deck["Type"] for it in objects for deck in it["CustomDeck"].values()}) == 2
+    assert len({deck["Type"] for piece in objects for deck in piece["CustomDeck"].values()}) == 2
     assert (result.code, (out / "b-box.pdf").exists()) == (0, True)
 
 

@@ -112,7 +112,10 @@ def test_sheets_keep_to_the_limits_and_no_two_share_a_number(objects):
     sheets = [item for each in objects.values() for item in each.get("CustomDeck", {}).items()]
     assert len(dict(sheets)) == len(sheets)
     assert all(sheet["BackIsHidden"] for _, sheet in sheets)
-    assert [(it["NumWidth"], it["NumHeight"]) for it in objects["long"]["CustomDeck"].values()] == [(10, 7), (3, 2)]
+    assert [(sheet["NumWidth"], sheet["NumHeight"]) for sheet in objects["long"]["CustomDeck"].values()] == [
+        (10, 7),
+        (3, 2),
+    ]
 
 
 def test_a_lone_card_and_a_deck_with_no_back(folder, objects):

@@ -44,7 +44,7 @@ def state(file):
 
 
 def of_type(state, kind):
-    return [it for name, it in state.items() if name != "_meta" and it.get("type") == kind]
+    return [widget for name, widget in state.items() if name != "_meta" and widget.get("type") == kind]
 
 
 def picture(file, address):
@@ -54,58 +54,63 @@ def picture(file, address):
 
 def test_the_loader_would_take_it(file, state):
     with ZipFile(file) as archive:
-        assets = [it for it in archive.infolist() if it.filename != "0.json"]
-    signed = [struct.unpack("i", struct.pack("I", it.CRC))[0] for it in assets]
-    assert [it.filename for it in assets] == [
-        f"assets/{crc}_{it.file_size}" for crc, it in zip(signed, assets, strict=True)
+        assets = [entry for entry in archive.infolist() if entry.filename != "0.json"]
+    signed = [struct.unpack("i", struct.pack("I", entry.CRC))[0] for entry in assets]
+    assert [entry.filename for entry in assets] == [
+        f"assets/{crc}_{entry.file_size}" for crc, entry in zip(signed, assets, strict=True)
     ]
     named = {word for word in json.dumps(state).split('"') if word.startswith("/assets/")}
-    assert named == {f"/{it.filename}" for it in assets} and len(named) == len(assets)
+    assert named == {f"/{entry.filename}" for entry in assets} and len(named) == len(assets)
     assert state["_meta"]["version"] == 16 and state["_meta"]["info"]["name"] == "<b>Trial</b>"
-    for name, widget in [it for it in state.items() if it[0] != "_meta"]:
+    for name, widget in [item for item in state.items() if item[0] != "_meta"]:
         assert widget["id"] == name and widget.get("parent", name) in state
     for card in of_type(state, "card"):
         assert state[card["deck"]]["type"] == "deck" and card["cardType"] in state[card["deck"]]["cardTypes"]
-    assert all(sum(it["parent"] == pile["id"] for it in of_type(state, "card")) > 1 for pile in of_type(state, "pile"))
+    assert all(
+        sum(card["parent"] == pile["id"] for card in of_type(state, "card")) > 1 for pile in of_type(state, "pile")
+    )
     assert "${" not in json.dumps(of_type(state, "button"))
 
 
 def test_every_copy_is_there_with_its_sides(file, state):
     cards = of_type(state, "card")
-    assert sorted(Counter(it["cardType"] for it in cards).values()) == [1, 1, 1, 3, 3, 4]
-    top = max((it for it in cards if it["deck"] == cards[0]["deck"]), key=lambda it: it["z"])
+    assert sorted(Counter(card["cardType"] for card in cards).values()) == [1, 1, 1, 3, 3, 4]
+    top = max((card for card in cards if card["deck"] == cards[0]["deck"]), key=lambda card: card["z"])
     deck = state[top["deck"]]
-    sides = [deck["cardTypes"]["red-a"][it["objects"][0]["dynamicProperties"]["value"]] for it in deck["faceTemplates"]]
+    sides = [
+        deck["cardTypes"]["red-a"][face["objects"][0]["dynamicProperties"]["value"]] for face in deck["faceTemplates"]
+    ]
     assert (top["cardType"], top["activeFace"]) == ("red-a", 0)
     assert all(
-        near(picture(file, it).getpixel((70, 150))[:3], color) for it, color in zip(sides, (BACK, GROUND), strict=True)
+        near(picture(file, side).getpixel((70, 150))[:3], color)
+        for side, color in zip(sides, (BACK, GROUND), strict=True)
     )
 
 
 def test_tokens_lie_face_up_in_their_shape_and_tiles_turn(file, state):
     *_, coins, land = of_type(state, "deck")
     assert coins["cardTypes"]["c"]["back"] == coins["cardTypes"]["c"]["front"]
-    assert {it["activeFace"] for it in of_type(state, "card") if it["deck"] == coins["id"]} == {1}
+    assert {card["activeFace"] for card in of_type(state, "card") if card["deck"] == coins["id"]} == {1}
     assert [picture(file, coins["cardTypes"]["c"]["front"]).getpixel((at, at))[3] for at in (1, 23)] == [0, 255]
-    assert [it["objects"][0]["rotation"] for it in land["faceTemplates"][1:]] == [0, 60, 120, 180, 240, 300]
+    assert [face["objects"][0]["rotation"] for face in land["faceTemplates"][1:]] == [0, 60, 120, 180, 240, 300]
 
 
 def test_all_is_on_the_table_at_one_scale_and_nothing_overlaps(state):
-    boards, decks = of_type(state, None), [it["cardDefaults"] for it in of_type(state, "deck")]
+    boards, decks = of_type(state, None), [deck["cardDefaults"] for deck in of_type(state, "deck")]
     scale = boards[0]["width"] / 400
-    sizes = [it[side] / scale for it in (*boards, *decks) for side in ("width", "height")]
+    sizes = [piece[side] / scale for piece in (*boards, *decks) for side in ("width", "height")]
     assert sizes == pytest.approx([400, 300] * 2 + [63.5, 88.9] * 2 + [20, 20, 50, 57.74], abs=0.02)
     boxes = [
-        (it["x"], it["y"], it["x"] + it["width"], it["y"] + it["height"])
+        (widget["x"], widget["y"], widget["x"] + widget["width"], widget["y"] + widget["height"])
         for kind in (None, "holder", "label", "button")
-        for it in of_type(state, kind)
+        for widget in of_type(state, kind)
     ]
     assert all(min(box) >= 0 and box[2] <= 1600 and box[3] <= 1000 for box in boxes)
     assert all(min(min(a[n + 2], b[n + 2]) - max(a[n], b[n]) for n in (0, 1)) < 0.02 for a, b in combinations(boxes, 2))
 
 
 def test_the_hand_is_private_and_the_discards_are_face_up(state):
-    assert [it["id"] for it in of_type(state, "holder") if it.get("childrenPerOwner")] == ["hand"]
+    assert [widget["id"] for widget in of_type(state, "holder") if widget.get("childrenPerOwner")] == ["hand"]
     assert state["hand"]["onEnter"] == state["discard"]["onEnter"] == {"activeFace": 1}
 
 

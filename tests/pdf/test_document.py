@@ -34,7 +34,9 @@ def test_a_face_is_turned_clockwise_and_clipped(tmp_path, turn, corner):
 
 def test_copies_cost_next_to_nothing(tmp_path):
     face = Drawn(tmp_path, TEMPLATE).face
-    one, many = (on_a_page(lambda it, n=n: [it.place(face, Rect(0, 0, 60, 90)) for _ in range(n)]) for n in (1, 500))
+    one, many = (
+        on_a_page(lambda document, n=n: [document.place(face, Rect(0, 0, 60, 90)) for _ in range(n)]) for n in (1, 500)
+    )
     assert len(many.data) < len(one.data) + 1000
 
 
@@ -51,3 +53,15 @@ def test_reportlabs_global_ascii85_setting_is_neither_changed_nor_obeyed(monkeyp
     pdf = on_a_page(lambda document: None)
     assert rl_config.useA85 == 1
     assert pdf.reader.pages[0]["/Contents"]["/Filter"] == ["/FlateDecode"]
+
+
+def test_the_cross_reference_table_gives_the_place_of_every_object():
+    with Document(file := io.BytesIO(), SvgConverter()) as document:
+        document.page(Size(60, 90))
+        PageDrawer(document).centered_line("Hello", (30, 45), TextStyle(12))
+    data = file.getvalue()
+    table = data[int(data.split()[-2]) :].split(b"trailer")[0].splitlines()
+    assert table[:2] == [b"xref", b"0 %d" % (data.count(b"endobj") + 1)]
+    assert len(table[3:]) == data.count(b"endobj")
+    for number, entry in enumerate(table[3:], 1):
+        assert data.startswith(b"%d 0 obj" % number, int(entry[:10]))

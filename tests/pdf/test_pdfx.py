@@ -58,13 +58,13 @@ def test_it_has_what_pdfx_asks_and_nothing_that_it_forbids(tmp_path):
     assert all({"/TrimBox", "/BleedBox"} <= page.keys() and "/ArtBox" not in page for page in pdf.reader.pages)
     objects = [pdf.reader.get_object(number) for number in pdf.reader.xref[0] if number]
     assert not re.search("RGB|/SMask|/Group|/ExtGState|/ICCBased", str(objects))
-    kinds = [(it.get("/Subtype"), it) for it in objects if isinstance(it, dict)]
+    kinds = [(entry.get("/Subtype"), entry) for entry in objects if isinstance(entry, dict)]
     drawn = b"".join(
-        [it.get_data() for kind, it in kinds if kind == "/Form"]
-        + [it.get_contents().get_data() for it in pdf.reader.pages]
+        [entry.get_data() for kind, entry in kinds if kind == "/Form"]
+        + [page.get_contents().get_data() for page in pdf.reader.pages]
     )
     assert b" k " in drawn and not re.search(rb" (rg|RG|gs)\b", drawn)
-    (picture,) = (it for kind, it in kinds if kind == "/Image")
+    (picture,) = (entry for kind, entry in kinds if kind == "/Image")
     assert picture["/ColorSpace"] == "/DeviceCMYK" and picture["/Width"] / 63 * 25.4 >= 200
     assert pdf.text.split() == ["Apple", "Pear"]
 
@@ -117,7 +117,7 @@ def test_black_text_is_in_black_ink_alone(tmp_path, body, black):
 )
 def test_text_that_cannot_go_on_top_stays_in_the_art_with_a_warning(tmp_path, body):
     built = build(tmp_path, body + '{{ text("Top", 8, 20, 44, 20, size=30) }}')
-    assert [(it.code, it.card) for it in built.diagnostics] == [("flattened-text", "apple")]
+    assert [(diagnostic.code, diagnostic.card) for diagnostic in built.diagnostics] == [("flattened-text", "apple")]
     assert 30 < inks(built)[600:800, :290].sum(axis=2).max() < 200
     assert Pdf(built.folder / "press/d.pdf").pages[0].text == "Top"
 
@@ -133,7 +133,9 @@ def test_text_that_cannot_go_on_top_stays_in_the_art_with_a_warning(tmp_path, bo
 def test_a_color_that_will_dull_names_its_card(tmp_path, body, dull):
     body = f"{{% if card.name == 'Pear' %}}{body % '#0000ff'}{{% else %}}{body % '#4a6fa5'}{{% endif %}}"
     found = build(tmp_path, body).diagnostics
-    assert [(it.code, it.card, "#0000ff" in it.message) for it in found] == [("dull-color", "pear", True)] * dull
+    assert [(diagnostic.code, diagnostic.card, "#0000ff" in diagnostic.message) for diagnostic in found] == [
+        ("dull-color", "pear", True)
+    ] * dull
 
 
 @pytest.mark.parametrize(

@@ -48,8 +48,11 @@ def test_a_png_loses_nothing(tmp_path, mode):
 
 def test_the_guide_stores_pictures_as_small_as_it_shows_them(tmp_path):
     folder = cardgen.build(game(tmp_path, "png", (640, 960)), tmp_path).folder
-    assert max(it.image.width for page in Pdf(folder / "print-guide.pdf").reader.pages for it in page.images) < 330
-    assert [it.image.width for it in Pdf(folder / "d.pdf").reader.pages[0].images] == [640, 640]
+    assert (
+        max(picture.image.width for page in Pdf(folder / "print-guide.pdf").reader.pages for picture in page.images)
+        < 330
+    )
+    assert [picture.image.width for picture in Pdf(folder / "d.pdf").reader.pages[0].images] == [640, 640]
 
 
 def test_a_second_build_unpacks_nothing_and_a_damaged_store_changes_nothing(tmp_path, monkeypatch):
@@ -96,4 +99,6 @@ def test_a_pdf_that_copy_shops_refuse(tmp_path, monkeypatch):
     folder = game(tmp_path, "png", (640, 960))
     assert codes(cardgen.build(folder, tmp_path)) == []
     monkeypatch.setattr("cardgen.pipeline.build._LARGE_PDF_BYTES", limits.MEGABYTE)
-    assert [(it.code, it.file[-5:]) for it in cardgen.build(folder, tmp_path).diagnostics] == [("large-pdf", "d.pdf")]
+    assert [(found.code, found.file[-5:]) for found in cardgen.build(folder, tmp_path).diagnostics] == [
+        ("large-pdf", "d.pdf")
+    ]

@@ -61,7 +61,9 @@ def test_validate_finds_the_german_that_overflows(tmp_path):
 
 def test_a_blank_falls_back_with_a_warning(tmp_path):
     folder = game(tmp_path, cards_csv=TABLE.replace("Beiße", ""))
-    assert [(it.code, it.line, it.column) for it in cardgen.validate(folder).diagnostics] == [("untranslated", 2, 5)]
+    assert [(found.code, found.line, found.column) for found in cardgen.validate(folder).diagnostics] == [
+        ("untranslated", 2, 5)
+    ]
     assert "Apfel Bite" in Pdf(cardgen.build(folder, tmp_path / "out", lang="de").folder / "fruit.pdf").text
 
 

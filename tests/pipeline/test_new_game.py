@@ -22,7 +22,13 @@ TABLE = "Name,Cost,Rules,Art\nEmber,2,Deal *2* damage.,art/ember.svg\nFrost,1,Fr
 def fingerprints(game, root=None):
     validation = validate_game(game, root)
     assert codes(validation) == []
-    faces = [face for deck in validation.rendered.decks for it in deck.designs for face in (it.front, it.back) if face]
+    faces = [
+        face
+        for deck in validation.rendered.decks
+        for design in deck.designs
+        for face in (design.front, design.back)
+        if face
+    ]
     return [fingerprint(face) for face in faces + [board.face for board in validation.rendered.boards]]
 
 

@@ -12,8 +12,9 @@ from cardgen.export.formats import PACKED_STEM
 from cardgen.export.job import Job
 from cardgen.export.pieces import piece_counts
 from cardgen.model.game import Deck
-from cardgen.render.result import Design, RenderedDeck
-from cardgen.sheets.cards import DeckToPrint, SheetPlan, fill_sheets, plan_sheets
+from cardgen.render.result import Design, RenderedBoard, RenderedDeck
+from cardgen.sheets.board_tiles import TilePlan, plan_tiles
+from cardgen.sheets.card_sheets import DeckToPrint, SheetPlan, fill_sheets, plan_sheets
 from cardgen.sheets.printer import Backs, Printer, is_landscape
 
 _THINNEST_MARGIN = 3
@@ -78,6 +79,12 @@ def plan_batches(job: Job) -> list[CardBatch]:
 def plan_batch(decks: Sequence[RenderedDeck], printer: Printer, ending: str = "", pack: bool = False) -> CardBatch:
     """Lay out all the copies of one deck, or with `pack` of any number. None may be empty."""
     return CardBatch(decks, ending, plan_sheets(_to_print(decks), printer, pack), pack)
+
+
+def plan_board(job: Job, drawn: RenderedBoard) -> TilePlan:
+    """Split a board into tiles for the job's paper."""
+    board = drawn.board
+    return plan_tiles(board.size, board.grid, job.options.printer, quoted(board.name), board.count)
 
 
 def batch_warnings(batch: CardBatch) -> Iterator[Diagnostic]:

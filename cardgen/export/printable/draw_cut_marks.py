@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from cardgen.pdf.drawing import BLACK, GRAY, INK, RULE, WHITE, PageDrawer, TextStyle
-from cardgen.sheets.cards import PageLayout
+from cardgen.sheets.card_sheets import PageLayout
 from cardgen.sheets.cut_marks import CaptionArea
 from cardgen.sheets.geometry import Segment, between
 from cardgen.units import Rect

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from cardgen.diagnostics import counted, quoted
+from cardgen.diagnostics import counted
 from cardgen.export.job import Job, Written
 from cardgen.export.pieces import piece_counts
 from cardgen.export.printable.batches import CardBatch
@@ -15,13 +15,12 @@ from cardgen.export.printable.draw_cut_marks import (
     draw_scale,
     draw_title,
 )
-from cardgen.export.printable.page_parts import how_to_print, title
+from cardgen.export.printable.page_parts import how_to_print, open_pdf, title
 from cardgen.model.game import Board
-from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import ACCENT, FOLD_DASH, GRAY, PALE, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.result import Design, RenderedBoard
-from cardgen.sheets.board_tiles import ART_ON_FLAP, Seam, Tile, TilePlan, plan_tiles
-from cardgen.sheets.cards import PageLayout, SheetPage, SheetPlan
+from cardgen.sheets.board_tiles import ART_ON_FLAP, Seam, Tile, TilePlan
+from cardgen.sheets.card_sheets import PageLayout, SheetPage, SheetPlan
 from cardgen.sheets.geometry import between
 from cardgen.units import Rect
 
@@ -36,9 +35,7 @@ def write_batch(job: Job, batch: CardBatch) -> list[Written]:
     then = "fold and glue" if plan.printer.backs == "fold" else ""
     for name, pages in zip(batch.files, (plan.pages, plan.back_pages), strict=False):
         what = title(job, name.removesuffix(".pdf"))
-        with Document(
-            job.create(name), job.converter, title=what, typesetter=job.rendered.typesetter, duplex=flip
-        ) as doc:
+        with open_pdf(job, name, what, flip) as doc:
             draw_pages(job, PageDrawer(doc), batch, pages, name)
     fronts, *backs = batch.files
     behind = how_to_print(plan.page, then=f"page for page behind {fronts}")
@@ -84,12 +81,6 @@ def draw_cards(drawer: PageDrawer, page: SheetPage, copies: Sequence[Design]) ->
                 drawer.doc.place(face, at.trim, at.turn, at.clip, at.reach, once)
 
 
-def plan_board(job: Job, drawn: RenderedBoard) -> TilePlan:
-    """Split a board into tiles for the job's paper."""
-    board = drawn.board
-    return plan_tiles(board.size, board.grid, job.options.printer, quoted(board.name), board.count)
-
-
 def board_contents(board: Board) -> str:
     return "a board" if board.count == 1 else counted(board.count, "board")
 
@@ -98,9 +89,7 @@ def write_board(job: Job, drawn: RenderedBoard, plan: TilePlan) -> Written:
     """Write `<board>.pdf`, with a page for each tile of each copy."""
     board, tiles = drawn.board, len(plan.tiles)
     name, sheets = f"{board.name}.pdf", tiles * board.count
-    with Document(
-        job.create(name), job.converter, title=title(job, board.name), typesetter=job.rendered.typesetter
-    ) as doc:
+    with open_pdf(job, name, title(job, board.name)) as doc:
         for number in range(1, sheets + 1):
             job.progress(f"Writing {name}", number - 1, sheets)
             draw_tile(job, PageDrawer(doc), drawn, plan, number)

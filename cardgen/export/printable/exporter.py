@@ -5,13 +5,13 @@ from dataclasses import replace
 from cardgen.diagnostics import Diagnostic
 from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job
-from cardgen.export.printable.batches import batch_notes, batch_warnings, packing_notes, plan_batches
-from cardgen.export.printable.draw_sheets import plan_board, write_batch, write_board
+from cardgen.export.printable.batches import batch_notes, batch_warnings, packing_notes, plan_batches, plan_board
+from cardgen.export.printable.draw_sheets import write_batch, write_board
 from cardgen.export.printable.guide import write_guide
 from cardgen.export.printable.page_parts import notes_on_names
 from cardgen.model.game import Template
 from cardgen.render.result import Bleeds
-from cardgen.sheets.cards import BACK_REACH
+from cardgen.sheets.card_sheets import BACK_REACH
 
 
 def bleeds(options: Options) -> Bleeds:

@@ -20,16 +20,15 @@ from cardgen.export.printable.guide_figures import (
     draw_ruler,
     draw_sheet,
 )
-from cardgen.export.printable.page_parts import draw_banner, draw_footer, draw_row, headline, samples, title
+from cardgen.export.printable.page_parts import draw_banner, draw_footer, draw_row, headline, open_pdf, samples, title
 from cardgen.export.printable.paginate import Band, Strip, paginate
 from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.model.game import Deck
 from cardgen.model.outline import Outline
-from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import ACCENT, DISPLAY_FAMILY, GRAY, INK, PALE, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.result import RenderedBoard, RenderedDeck
 from cardgen.sheets.board_tiles import TilePlan
-from cardgen.sheets.cards import SheetPage
+from cardgen.sheets.card_sheets import SheetPage
 from cardgen.sheets.geometry import between, centered, fitted, segment
 from cardgen.sheets.printer import Printer, is_landscape
 from cardgen.svg.values import RGB
@@ -86,7 +85,7 @@ def write_guide(
 
         boxes = plan_deck_boxes(job)
         files += [box_file(*each) for each in boxes]
-    with Document(job.create(_NAME), job.converter, title=footer, typesetter=job.rendered.typesetter) as doc:
+    with open_pdf(job, _NAME, footer) as doc:
         drawer = PageDrawer(doc)
         paper, area = _page(printer)
         flow = _Flow(drawer, area.width)

@@ -10,7 +10,7 @@ from cardgen.export.printable.draw_sheets import draw_cards
 from cardgen.pdf.drawing import ACCENT, GRAY, INK, PALE, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.result import RenderedBoard
 from cardgen.sheets.board_tiles import TilePlan
-from cardgen.sheets.cards import LaidBlock, SheetPage
+from cardgen.sheets.card_sheets import LaidBlock, SheetPage
 from cardgen.sheets.cut_marks import MARK_LENGTH
 from cardgen.sheets.geometry import Segment, centered, fitted, intersection, moved, segment, union
 from cardgen.units import MM_PER_INCH, Rect, Size

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 
 from cardgen.export.job import Job
+from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import ACCENT, DISPLAY_FAMILY, GRAY, INK, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.face import Face
 from cardgen.render.problems import missing_glyphs
 from cardgen.render.result import Design, RenderedGame
 from cardgen.render.text.style import StyledText
 from cardgen.sheets.geometry import between, fitted, segment
-from cardgen.sheets.printer import is_landscape
+from cardgen.sheets.printer import Flip, is_landscape
 from cardgen.svg.matrix import rotation, translation
 from cardgen.svg.values import RGB
 from cardgen.units import Point, Rect, Size
@@ -23,6 +24,11 @@ _GOLDEN_SECTION = 0.382
 _LIGHT_ORANGE = (255, 171, 64)
 _FOOTER = TextStyle(8, color=GRAY)
 _BANNER_CARDS = 5
+
+
+def open_pdf(job: Job, name: str, title: str, duplex: Flip | None = None) -> Document:
+    """The document that will be the job's file `name`."""
+    return Document(job.create(name), job.converter, title, job.rendered.typesetter, duplex)
 
 
 def title(job: Job, *words: str) -> str:

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from cardgen.diagnostics import counted
 from cardgen.export.job import Job, Written
-from cardgen.export.printable.page_parts import BANNER_HEIGHT, draw_banner, draw_footer, how_to_print, title
+from cardgen.export.printable.page_parts import BANNER_HEIGHT, draw_banner, draw_footer, how_to_print, open_pdf, title
 from cardgen.export.printable.paginate import Band, PlacedStrip, Strip, height_of, paginate
 from cardgen.export.printable.rulebook_typesetter import BlockTypesetter
-from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import PageDrawer
 from cardgen.rulebook.blocks import Block, Break, Heading, Paragraph, plain_text
 from cardgen.rulebook.context import RulebookContext
@@ -61,7 +60,7 @@ def write_rulebook(job: Job, rulebook: Path) -> Written:
     blocks = read_rulebook(RulebookContext(job.rendered, job.engine, rulebook))
     page, target, area = _page(job.options.printer)
     footer = title(job, job.rendered.game.translate("rules"))
-    with Document(job.create(_NAME), job.converter, title=footer, typesetter=job.rendered.typesetter) as doc:
+    with open_pdf(job, _NAME, footer) as doc:
         drawer = PageDrawer(doc)
         area, pages = _shrink_to_save_a_sheet(partial(_lay_out, drawer, job, blocks), area)
         step = _ColumnGrid(area.width).column_width + _GUTTER

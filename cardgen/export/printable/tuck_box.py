@@ -15,10 +15,10 @@ from cardgen.export.printable.page_parts import (
     headline,
     how_to_print,
     notes_on_names,
+    open_pdf,
     samples,
     title,
 )
-from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import BLACK, DISPLAY_FAMILY, FOLD_DASH, GRAY, INK, PALE, WHITE, PageDrawer, TextStyle
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.result import Bleeds, Design, RenderedDeck
@@ -110,9 +110,9 @@ def box_file(drawn: RenderedDeck, plan: BoxPlan) -> Written:
 
 
 def _write(job: Job, drawn: RenderedDeck, plan: BoxPlan) -> None:
-    name, box_designs, typesetter = box_file(drawn, plan).name, _box_designs(job, drawn, plan), job.rendered.typesetter
+    name, box_designs = box_file(drawn, plan).name, _box_designs(job, drawn, plan)
     what = title(job, drawn.deck.name, "box")
-    with Document(job.create(name), job.converter, title=what, typesetter=typesetter) as doc:
+    with open_pdf(job, name, what) as doc:
         drawer = PageDrawer(doc)
         for number, sheet in enumerate(plan.sheets, 1):
             job.progress(f"Writing {name}", number - 1, len(plan.sheets))

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from cardgen.diagnostics import CardgenError
 from cardgen.model.card_and_paper_sizes import CARD_SIZES, PAPERS
 from cardgen.model.outline import Outline
-from cardgen.sheets.cards import DeckToPrint, plan_sheets
+from cardgen.sheets.card_sheets import DeckToPrint, plan_sheets
 from cardgen.sheets.printer import Printer, is_landscape
 from cardgen.units import Size
 from tests.support.geometry import box_of, inside, overlap, printers, seeded, sizes, turned_over, unmarked_cuts
