@@ -140,6 +140,7 @@ def test_one_slow_filter_is_an_error_on_its_card_and_a_draft_goes_on(tmp_path, m
     )
     failed = cardgen.build(tmp_path, tmp_path / "out")
     assert [(it.code, it.card, it.severity) for it in failed.diagnostics] == [("art-failed", "slow", "error")]
+    assert failed.diagnostics[0].message.startswith('on the front of "Slow", the art of ')
     assert not list(tmp_path.glob("out/*/*.pdf"))
     draft = cardgen.build(tmp_path, tmp_path / "out", draft=True)
     assert [it.code for it in draft.diagnostics] == ["art-failed"]
