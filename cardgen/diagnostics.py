@@ -1,10 +1,13 @@
-"""Problems as values: what is wrong, where, and how to fix it."""
+"""Problems as values: what is wrong, where, and how to fix it. Also their collector, and helpers for their wording."""
 
 import difflib
 from bisect import bisect
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
+
+from cardgen import limits
 
 Severity = Literal["error", "warning"]
 _MOST_COMPARED = 200
@@ -81,6 +84,43 @@ class CardgenError(Exception):
 
     def __str__(self) -> str:
         return f"{self.message}\n  hint: {self.hint}" if self.hint else self.message
+
+
+class TooManyErrors(Exception):
+    """Stops the reading of a game: nobody would go through more errors, and each hint takes time to find."""
+
+
+class Reported(Exception):
+    """Ends a step whose problems are already in the collector."""
+
+
+class DiagnosticCollector:
+    """The diagnostics and notes so far. `add` raises TooManyErrors past the limit on errors."""
+
+    def __init__(self, notes: Iterable[str] = ()) -> None:
+        self.diagnostics: list[Diagnostic] = []
+        self.notes = list(notes)
+        self.errors = 0
+
+    def add(self, *diagnostics: Diagnostic) -> None:
+        self.diagnostics.extend(diagnostics)
+        self.errors += sum(diagnostic.severity == "error" for diagnostic in diagnostics)
+        if self.errors > limits.READING_ERRORS:
+            raise TooManyErrors
+
+    def note(self, text: str, at: Span) -> None:
+        """Say how something was read, when that is no problem but should not be silent."""
+        self.notes.append(f"{at.file}: {text}" if at.line is None else f"{at.file}:{at.line}: {text}")
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Run a step that may raise Fault or Reported, and go on to the next one if it does."""
+        try:
+            yield
+        except Fault as fault:
+            self.add(fault.diagnostic)
+        except Reported:
+            return
 
 
 def unexpected(problem: BaseException, hint: str) -> CardgenError:

@@ -17,18 +17,9 @@ SETTINGS = ("paper", "flip", "back_offset")
 _FORMAT = 1
 
 
-def saved_file() -> Path:
-    home = Path(os.environ.get("XDG_CONFIG_HOME", ""))
-    if home.is_absolute():
-        return home / "cardgen" / "defaults.json"
-    from platformdirs import user_config_path
-
-    return user_config_path("cardgen", appauthor=False) / "defaults.json"
-
-
 def read_saved() -> dict[str, str]:
     """Each setting as it was typed. Raises CardgenError if they are damaged: to go on could waste paper."""
-    path = saved_file()
+    path = _saved_file()
     try:
         stored = json.loads(path.read_bytes())
         if stored.pop("format") != _FORMAT or not stored.keys() <= set(SETTINGS):
@@ -68,18 +59,27 @@ def command(console: Console, /, clear: bool, **given: str | None) -> None:
     if fresh:
         saved = ({} if clear else read_saved()) | fresh
         # A dotfiles manager may have made the file a link.
-        with replacing(saved_file().resolve()) as part:
+        with replacing(_saved_file().resolve()) as part:
             part.write_text(json.dumps({"format": _FORMAT, **saved}, indent=2) + "\n", encoding="utf-8")
-        console.tell(f"Saved {_as_flags(saved)} in {saved_file()}")
+        console.tell(f"Saved {_as_flags(saved)} in {_saved_file()}")
     elif clear:
-        with writing_to(saved_file()):
-            saved_file().unlink(missing_ok=True)
+        with writing_to(_saved_file()):
+            _saved_file().unlink(missing_ok=True)
         console.tell("Your saved defaults are cleared.")
     elif saved := read_saved():
         console.say(_as_flags(saved))
-        console.notes([f"these are saved in {saved_file()}"])
+        console.notes([f"these are saved in {_saved_file()}"])
     else:
         console.say("No defaults are saved. To save some: cardgen defaults --paper letter")
+
+
+def _saved_file() -> Path:
+    home = Path(os.environ.get("XDG_CONFIG_HOME", ""))
+    if home.is_absolute():
+        return home / "cardgen" / "defaults.json"
+    from platformdirs import user_config_path
+
+    return user_config_path("cardgen", appauthor=False) / "defaults.json"
 
 
 def _as_flags(saved: Mapping[str, str]) -> str:

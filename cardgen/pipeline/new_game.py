@@ -11,14 +11,13 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from cardgen import bundled
-from cardgen.diagnostics import CardgenError, Fault, listed
+from cardgen.diagnostics import CardgenError, DiagnosticCollector, Fault, listed
 from cardgen.files import GameFiles, shown
 from cardgen.model.game import Game, Template
 from cardgen.pipeline.atomic_write import remove_empty, writing_to
 from cardgen.pipeline.results import GameError, Report
 from cardgen.pipeline.validate import validate_game
 from cardgen.render.default_face.template import default_face
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.find_game import GAME_FILE, Source, locate
 from cardgen.spec.keys import SCHEMA
 from cardgen.spec.text_file import read_text, without_fence

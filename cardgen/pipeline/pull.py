@@ -20,11 +20,21 @@ from urllib.parse import parse_qsl, quote, urlencode, urlsplit
 from urllib.request import HTTPRedirectHandler, Request, build_opener
 
 from cardgen import limits
-from cardgen.diagnostics import CardgenError, Diagnostic, Fault, counted, error, has_errors, listed, quoted
+from cardgen.diagnostics import (
+    CardgenError,
+    Diagnostic,
+    DiagnosticCollector,
+    Fault,
+    TooManyErrors,
+    counted,
+    error,
+    has_errors,
+    listed,
+    quoted,
+)
 from cardgen.files import GameFiles, shown
 from cardgen.model.node import Node
 from cardgen.pipeline.atomic_write import replacing
-from cardgen.spec.collector import DiagnosticCollector, TooManyErrors
 from cardgen.spec.find_game import locate
 from cardgen.spec.game_yaml import read_game
 from cardgen.spec.tables.reader import TableReader, byte_limit, encoding_example

@@ -11,7 +11,7 @@ from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
 from cardgen import limits
-from cardgen.diagnostics import Diagnostic, Fault, counted, error, listed, quoted, suggest, warning
+from cardgen.diagnostics import Diagnostic, DiagnosticCollector, Fault, counted, error, listed, quoted, suggest, warning
 from cardgen.render.result import RenderedGame
 from cardgen.render.text.line_breaking import Align
 from cardgen.rulebook.blocks import (
@@ -31,7 +31,6 @@ from cardgen.rulebook.blocks import (
 from cardgen.rulebook.context import RulebookContext
 from cardgen.rulebook.diagrams import read_diagram
 from cardgen.rules.engine import Engine
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.text_file import read_text
 from cardgen.units import parse_length
 

@@ -6,12 +6,11 @@ from dataclasses import replace
 
 from cardgen import limits
 from cardgen.connectors.matching import kind_key
-from cardgen.diagnostics import Fault, error, listed, nearest, quoted, suggest
+from cardgen.diagnostics import DiagnosticCollector, Fault, Reported, error, listed, nearest, quoted, suggest
 from cardgen.model.game import Board, CellShape, Claim, Connector, Deck, Side
 from cardgen.model.node import Node
 from cardgen.model.table import Card, parse_list
 from cardgen.spec import keys
-from cardgen.spec.collector import DiagnosticCollector, Reported
 from cardgen.spec.keys import Section
 from cardgen.spec.tables.columns import find_column
 from cardgen.spec.tables.reader import TableReader

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, counted, error, listed, nearest, quoted, warning
+from cardgen.diagnostics import DiagnosticCollector, Fault, counted, error, listed, nearest, quoted, warning
 from cardgen.files import GameFiles, shown
 from cardgen.model.card_and_paper_sizes import CARD_SIZES, PAPERS
 from cardgen.model.game import Board, CellShape, Deck, Grid, Pictures, Template
@@ -14,7 +14,6 @@ from cardgen.model.node import Node
 from cardgen.model.outline import Outline, OutlineKind
 from cardgen.model.table import Card, Table
 from cardgen.spec import keys
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.file_keys import find_file, find_template
 from cardgen.spec.file_names import variant_ids
 from cardgen.spec.keys import Section

@@ -4,11 +4,10 @@ import os
 from pathlib import Path
 
 from cardgen import bundled
-from cardgen.diagnostics import Fault, error, listed, quoted, suggest
+from cardgen.diagnostics import DiagnosticCollector, Fault, error, listed, quoted, suggest
 from cardgen.files import GameFiles
 from cardgen.model.game import Template
 from cardgen.model.node import Node
-from cardgen.spec.collector import DiagnosticCollector
 
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
 _PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")

@@ -6,13 +6,23 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from cardgen import limits
-from cardgen.diagnostics import CardgenError, Diagnostic, Fault, Span, error, nearest, quoted
+from cardgen.diagnostics import (
+    CardgenError,
+    Diagnostic,
+    DiagnosticCollector,
+    Fault,
+    Reported,
+    Span,
+    TooManyErrors,
+    error,
+    nearest,
+    quoted,
+)
 from cardgen.files import GameFiles, shown
 from cardgen.model.game import Deck, Game, Piece
 from cardgen.model.node import Node
 from cardgen.model.table import Table, parse_whole
 from cardgen.spec import file_keys, keys
-from cardgen.spec.collector import DiagnosticCollector, Reported, TooManyErrors
 from cardgen.spec.connectors import read_connectors
 from cardgen.spec.decks import DEFAULT_SIZE, PieceReader
 from cardgen.spec.file_names import check_piece_names

@@ -5,9 +5,8 @@ import re
 from collections.abc import Iterator
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, Span, error
+from cardgen.diagnostics import DiagnosticCollector, Fault, Span, error
 from cardgen.model.node import Node
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.keys import repeated_key
 from cardgen.spec.yaml_parser import too_deep
 

@@ -5,9 +5,8 @@ from difflib import SequenceMatcher
 from pathlib import Path
 from typing import TypeVar
 
-from cardgen.diagnostics import Diagnostic, Span, error, nearest, quoted
+from cardgen.diagnostics import Diagnostic, DiagnosticCollector, Span, error, nearest, quoted
 from cardgen.model.node import Node
-from cardgen.spec.collector import DiagnosticCollector
 
 SCHEMA = Path(__file__).with_name("game.schema.json")
 """The same keys as a JSON Schema, for editors."""

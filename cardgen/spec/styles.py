@@ -3,12 +3,11 @@
 import re
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, error, quoted, suggest
+from cardgen.diagnostics import DiagnosticCollector, Fault, error, quoted, suggest
 from cardgen.model.node import Node
 from cardgen.model.table import parse_whole
 from cardgen.model.text_style import FEATURES_HINT, WEIGHTS, Features, NamedStyle, parse_features
 from cardgen.spec import keys
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.keys import Section, repeated_key
 
 _NAME = re.compile(r"[^\W\d][\w-]{0,59}")

@@ -3,9 +3,8 @@
 import codecs
 import re
 
-from cardgen.diagnostics import Fault, Span, error, quoted, warning
+from cardgen.diagnostics import DiagnosticCollector, Fault, Span, error, quoted, warning
 from cardgen.files import decode_text
-from cardgen.spec.collector import DiagnosticCollector
 
 _SAVE_AS_UTF8 = "save the file as UTF-8"
 _RESAVE = f'{_SAVE_AS_UTF8} (in a spreadsheet, choose "CSV UTF-8", or keep it as XLSX)'

@@ -6,9 +6,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, Span, error, quoted, warning
+from cardgen.diagnostics import DiagnosticCollector, Fault, Span, error, quoted, warning
 from cardgen.model.node import Node
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.keys import repeated_key
 
 _QUOTE_IT = "put the whole value in quotes"

@@ -25,7 +25,8 @@ print(*set(sys.modules) - before, file=sys.stderr)
 """
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stderr.split()
     assert {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names - {"colorama"} == {"cardgen", "click"}
-    assert not [name for name in loaded if re.match(r"cardgen\.(pipeline|spec|render|export|model|games)", name)]
+    stages = {name for name in loaded if re.match(r"cardgen\.(pipeline|spec|render|export|model|games)", name)}
+    assert stages == {"cardgen.model", "cardgen.model.card_and_paper_sizes"}  # The help names the papers.
 
 
 @pytest.mark.parametrize("name", COMMANDS)

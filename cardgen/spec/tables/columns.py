@@ -7,11 +7,21 @@ from dataclasses import replace
 from itertools import pairwise
 
 from cardgen import limits
-from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, quoted, suggest, warning
+from cardgen.diagnostics import (
+    Diagnostic,
+    DiagnosticCollector,
+    Fault,
+    Reported,
+    Span,
+    error,
+    listed,
+    quoted,
+    suggest,
+    warning,
+)
 from cardgen.model.edition import language_suffix
 from cardgen.model.node import Node
 from cardgen.model.table import Card, Table, column_key, parse_whole
-from cardgen.spec.collector import DiagnosticCollector, Reported
 from cardgen.spec.file_names import distinct_ids, id_from_name, safe_id
 from cardgen.spec.tables.header import COUNT_SYNONYMS, MEANINGS
 from cardgen.spec.tables.records import spare_key

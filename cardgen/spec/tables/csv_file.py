@@ -9,8 +9,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, Span, counted, error, warning
-from cardgen.spec.collector import DiagnosticCollector
+from cardgen.diagnostics import DiagnosticCollector, Fault, Span, counted, error, warning
 from cardgen.spec.tables.header import SAMPLE, HeaderHints
 from cardgen.spec.tables.row_types import RawRow, trim_rows
 

@@ -9,9 +9,8 @@ it, and whether it stands over numbers.
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from cardgen.diagnostics import Span, quoted, warning
+from cardgen.diagnostics import DiagnosticCollector, Span, quoted, warning
 from cardgen.model.table import column_key, looks_like_number
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.tables.row_types import RawRow, TableOptions
 
 MEANINGS: Mapping[str, tuple[str, ...]] = {

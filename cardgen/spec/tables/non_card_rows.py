@@ -5,9 +5,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
-from cardgen.diagnostics import Diagnostic, Span, counted, quoted, warning
+from cardgen.diagnostics import Diagnostic, DiagnosticCollector, Span, counted, quoted, warning
 from cardgen.model.table import guess_number, looks_like_number, parse_whole
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.tables.row_types import Record, Records, SheetLayout, assumed_card
 
 _TOTAL_LABEL = re.compile(

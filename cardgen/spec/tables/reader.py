@@ -7,13 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardgen import limits
-from cardgen.diagnostics import Fault, Span, counted, error, listed, nearest, quoted
+from cardgen.diagnostics import DiagnosticCollector, Fault, Reported, Span, counted, error, listed, nearest, quoted
 from cardgen.files import GameFiles, shown
 from cardgen.model.condition import BadCondition, Condition, parse_condition
 from cardgen.model.node import Node
 from cardgen.model.table import Card, Table, column_key, parse_flag
 from cardgen.spec import keys
-from cardgen.spec.collector import DiagnosticCollector, Reported
 from cardgen.spec.file_keys import locate_file
 from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
 from cardgen.spec.keys import Section

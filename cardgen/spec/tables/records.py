@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from cardgen.diagnostics import Fault, Span, counted, error, listed, quoted, suggest, warning
+from cardgen.diagnostics import DiagnosticCollector, Fault, Span, counted, error, listed, quoted, suggest, warning
 from cardgen.model.node import Node
 from cardgen.model.table import column_key, looks_like_number
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.keys import is_typo, repeated_key
 from cardgen.spec.tables.csv_file import is_plain_text
 from cardgen.spec.tables.header import MEANINGS, HeaderHints, check_header, find_header

@@ -14,11 +14,10 @@ from xml.etree.ElementTree import Element, ParseError, XMLPullParser
 from xml.parsers import expat
 
 from cardgen import limits
-from cardgen.diagnostics import Diagnostic, Fault, Span, error, listed, quoted, suggest, warning
+from cardgen.diagnostics import Diagnostic, DiagnosticCollector, Fault, Span, error, listed, quoted, suggest, warning
 from cardgen.model.node import Node
 from cardgen.model.table import Card
 from cardgen.model.text_style import CellPart
-from cardgen.spec.collector import DiagnosticCollector
 from cardgen.spec.tables.row_types import RawRow, SheetLayout, TableBudget, check_size
 from cardgen.units import column_letters
 
