@@ -20,8 +20,8 @@ from cardgen import bundled
 from cardgen.pipeline.validate import validate_game
 from cardgen.playtest.comparison import compare
 from cardgen.playtest.intervals import RISK, Estimate
-from cardgen.playtest.results import Results, cards_in_play, compute_results
 from cardgen.playtest.simulate import Plan, Simulation, play_all
+from cardgen.playtest.statistics import Results, cards_in_play, compute_results
 from cardgen.processes import usable_cores
 
 GAMES = {"rayracers": "RayRacers", "line": "Line"}

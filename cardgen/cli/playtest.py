@@ -18,7 +18,7 @@ from cardgen.playtest import wording
 from cardgen.playtest.comparison import Comparison
 from cardgen.playtest.findings import callouts
 from cardgen.playtest.intervals import Estimate
-from cardgen.playtest.results import Results
+from cardgen.playtest.statistics import Results
 
 _MOST_ROWS = 8
 

@@ -14,7 +14,7 @@ from cardgen.model.game import Deck, Template
 from cardgen.model.outline import Outline, edges_of
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import ArtLayer, Face, GroupLayer, Layer, TextLayer
-from cardgen.render.result import RenderedGame
+from cardgen.render.rendered import RenderedGame
 from cardgen.svg.matrix import Matrix
 from cardgen.svg.tree import Placements
 from cardgen.units import MM_PER_INCH, Rect, Size

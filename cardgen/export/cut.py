@@ -9,7 +9,7 @@ from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.printable.batches import plan_batches, plan_board
 from cardgen.model.outline import Outline
-from cardgen.render.result import Bleeds
+from cardgen.render.rendered import Bleeds
 from cardgen.sheets.card_sheets import PageLayout
 from cardgen.sheets.geometry import quarter_arcs
 from cardgen.sheets.printer import SLACK

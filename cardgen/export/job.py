@@ -11,7 +11,7 @@ from cardgen.diagnostics import Diagnostic
 from cardgen.export.formats import Options
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.progress import Progress, no_progress
-from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
+from cardgen.render.rendered import Bleeds, RenderedDeck, RenderedGame
 
 if TYPE_CHECKING:
     from cardgen.rules.engine import Engine

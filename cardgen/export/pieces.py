@@ -10,7 +10,7 @@ from cardgen.export.job import Job, Written
 from cardgen.model.game import Board, Deck
 from cardgen.model.table import Card
 from cardgen.render.face import Face
-from cardgen.render.result import Bleeds, Design, RenderedBoard, RenderedDeck, RenderedGame
+from cardgen.render.rendered import Bleeds, Design, RenderedBoard, RenderedDeck, RenderedGame
 
 
 class NamedFace(NamedTuple):

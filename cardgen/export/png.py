@@ -14,7 +14,7 @@ from cardgen.export.pieces import card_bleeds, every_side, summarize_sides
 from cardgen.pdf.rasterize import RasterRequest, rasterize, refuse_too_large
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import Face
-from cardgen.render.result import Bleeds
+from cardgen.render.rendered import Bleeds
 from cardgen.render.thin_lines import with_thin_lines
 from cardgen.units import MM_PER_INCH
 

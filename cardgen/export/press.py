@@ -17,7 +17,7 @@ from cardgen.pdf.document import Document
 from cardgen.pdf.inks import Inks
 from cardgen.pdf.pdfx import FaceLosses, PdfxDocument
 from cardgen.render.face import Face
-from cardgen.render.result import Bleeds, RenderedDeck
+from cardgen.render.rendered import Bleeds, RenderedDeck
 from cardgen.sheets.printer import Flip, is_landscape
 from cardgen.svg.values import hex_color
 from cardgen.units import MM_PER_INCH, Rect

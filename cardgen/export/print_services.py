@@ -21,7 +21,7 @@ from cardgen.model.game import Board, Deck
 from cardgen.model.outline import HEX_LENGTH, Outline, OutlineKind
 from cardgen.pdf.rasterize import RasterRequest
 from cardgen.render.face import Face
-from cardgen.render.result import Bleeds, Design, RenderedDeck
+from cardgen.render.rendered import Bleeds, Design, RenderedDeck
 from cardgen.sheets.printer import is_landscape
 from cardgen.units import MM_PER_INCH, Rect, Size, inches
 

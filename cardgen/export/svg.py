@@ -10,7 +10,7 @@ from cardgen.export.job import Exported, Job
 from cardgen.export.pieces import card_bleeds, every_side, summarize_sides
 from cardgen.render.face import Face, Layer, svg_document
 from cardgen.render.face_svg import face_markup
-from cardgen.render.result import Bleeds
+from cardgen.render.rendered import Bleeds
 from cardgen.svg.matrix import number
 from cardgen.units import Rect, Size
 

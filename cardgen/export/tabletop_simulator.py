@@ -21,7 +21,7 @@ from cardgen.model.game import Board
 from cardgen.model.outline import Outline
 from cardgen.pdf.rasterize import RasterRequest, images
 from cardgen.render.face import Face
-from cardgen.render.result import Bleeds
+from cardgen.render.rendered import Bleeds
 from cardgen.sheets.printer import is_landscape
 from cardgen.units import MM_PER_INCH, Size
 

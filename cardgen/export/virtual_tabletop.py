@@ -17,7 +17,7 @@ from cardgen.export.pieces import DeckVariant, board_copies, card_bleeds, deck_v
 from cardgen.model.game import Deck
 from cardgen.pdf.rasterize import RasterRequest, images
 from cardgen.render.face import Art, ArtLayer, Face
-from cardgen.render.result import Bleeds, Design, RenderedGame
+from cardgen.render.rendered import Bleeds, Design, RenderedGame
 from cardgen.render.thin_lines import with_thin_lines
 from cardgen.svg.matrix import IDENTITY
 from cardgen.svg.tree import SvgNode, box_attributes

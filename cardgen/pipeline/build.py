@@ -30,8 +30,8 @@ from cardgen.pipeline.results import Build, Output
 from cardgen.pipeline.validate import Validation, filter_diagnostics, locate_all, validate_game
 from cardgen.progress import Progress, no_progress
 from cardgen.render.face import Art, arts_of
-from cardgen.render.game import render_game
-from cardgen.render.result import Bleeds, RenderedGame
+from cardgen.render.render_game import render_game
+from cardgen.render.rendered import Bleeds, RenderedGame
 from cardgen.spec.file_names import fold_name
 
 if TYPE_CHECKING:

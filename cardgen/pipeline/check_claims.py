@@ -12,7 +12,7 @@ from cardgen.diagnostics import Diagnostic, error, warning
 from cardgen.model.game import Claim, Connector, Game
 from cardgen.model.outline import Outline
 from cardgen.progress import Progress
-from cardgen.render.result import RenderedDeck, RenderedGame
+from cardgen.render.rendered import RenderedDeck, RenderedGame
 from cardgen.units import MM_PER_INCH
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from cardgen.connectors.matching import kind_key
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted, suggest
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card
-from cardgen.render.result import Design, RenderedDeck, RenderedGame
+from cardgen.render.rendered import Design, RenderedDeck, RenderedGame
 
 
 class Choice(NamedTuple):

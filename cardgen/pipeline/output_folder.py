@@ -24,7 +24,7 @@ from cardgen.export.formats import FORMATS, PACKED_STEM, Options
 from cardgen.files import shown
 from cardgen.pipeline.atomic_write import is_folder_or_absent, is_plain_file, remove_empty, writing_to
 from cardgen.progress import Progress, no_progress
-from cardgen.render.result import RenderedGame
+from cardgen.render.rendered import RenderedGame
 
 _STATE = ".cardgen"
 _MANIFEST = "manifest.json"

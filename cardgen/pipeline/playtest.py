@@ -16,11 +16,11 @@ from cardgen.pipeline.output_folder import open_output_folder, save_file
 from cardgen.pipeline.validate import Validation
 from cardgen.playtest.comparison import Comparison, compare
 from cardgen.playtest.report.page import PlayedVersion, report_page
-from cardgen.playtest.results import Results, cards_in_play, compute_results
 from cardgen.playtest.simulate import Plan, Simulation, assign_bots, check_players, measure_skill, play_all
+from cardgen.playtest.statistics import Results, cards_in_play, compute_results
 from cardgen.processes import usable_cores
 from cardgen.progress import Progress, no_progress
-from cardgen.render.result import RenderedGame
+from cardgen.render.rendered import RenderedGame
 from cardgen.rules.simulator import Simulator
 
 _REPORT = "playtest.html"

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from cardgen import limits
 from cardgen.render.fingerprint import PREFIX, fingerprint
-from cardgen.render.result import Bleeds, RenderedGame
+from cardgen.render.rendered import Bleeds, RenderedGame
 
 _FORMAT = 2
 """Version 1 has the same fields, and the fingerprints of `fingerprint_v1`. Version 2 may hold both kinds."""

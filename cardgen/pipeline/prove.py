@@ -26,7 +26,7 @@ from cardgen.pipeline.check_claims import DecidedClaim, tiles_are_known
 from cardgen.pipeline.validate import Validation
 from cardgen.playtest import report
 from cardgen.playtest.report.face_images import FaceImages
-from cardgen.render.result import RenderedGame
+from cardgen.render.rendered import RenderedGame
 
 _NAMED_MISSING = 6
 

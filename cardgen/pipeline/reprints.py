@@ -23,7 +23,7 @@ from cardgen.pipeline.print_record import (
     with_current_fingerprints,
     with_part,
 )
-from cardgen.render.result import Bleeds, RenderedDeck, RenderedGame
+from cardgen.render.rendered import Bleeds, RenderedDeck, RenderedGame
 
 if TYPE_CHECKING:
     from cardgen.rules.engine import Engine

@@ -18,7 +18,7 @@ from cardgen.model.edition import edition
 from cardgen.model.game import Game
 from cardgen.pipeline.results import Report
 from cardgen.progress import Progress, no_progress
-from cardgen.render.result import Bleeds, RenderedGame
+from cardgen.render.rendered import Bleeds, RenderedGame
 from cardgen.spec.find_game import Source, locate
 from cardgen.spec.game_yaml import read_game
 from cardgen.spec.languages import find_language, find_untranslated
@@ -26,7 +26,7 @@ from cardgen.spec.languages import find_language, find_untranslated
 if TYPE_CHECKING:
     from cardgen.pipeline.check_claims import DecidedClaim
     from cardgen.render.cache import FaceCache
-    from cardgen.render.game import RenderResult
+    from cardgen.render.render_game import RenderResult
     from cardgen.rules.engine import Engine, LoadedRules
 
 
@@ -73,7 +73,7 @@ def validate_game(
     first = checked.game
     # Templates draw from the engine's facts, so under unknown rules each would only raise a false alarm.
     if draw and first and (first.rules is None or checked.rules):
-        from cardgen.render.game import render_game
+        from cardgen.render.render_game import render_game
 
         render = partial(render_game, bleeds=bleeds or Bleeds(), low_ink=low_ink, draft=draft, progress=progress)
         validation = _check_edition(checked, _chosen_language(first, language), render, cache)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from cardgen.model.table import Card
 from cardgen.playtest.intervals import RISK, Estimate, Interval, difference
-from cardgen.playtest.results import CardResults, Results
+from cardgen.playtest.statistics import CardResults, Results
 
 Unit = Literal["share", "effect", "number"]
 _ROUNDING_ERROR = 1e-9

@@ -11,7 +11,7 @@ from statistics import median
 from typing import Literal
 
 from cardgen.playtest.intervals import RISK, Estimate, Interval
-from cardgen.playtest.results import CardResults, Results, SeatResults
+from cardgen.playtest.statistics import CardResults, Results, SeatResults
 
 Verdict = Literal["dominant", "weak", "rarely_picked", "rarely_played"]
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from cardgen.playtest.comparison import Comparison, Difference
 from cardgen.playtest.findings import callouts, uneven_seats, weakest_card
 from cardgen.playtest.intervals import Estimate, Interval
-from cardgen.playtest.results import Count, Results, Spread
+from cardgen.playtest.statistics import Count, Results, Spread
 
 Json = dict[str, object]
 

@@ -7,8 +7,8 @@ from cardgen.model.table import Card
 from cardgen.playtest.comparison import Comparison, Unit, changed_cells
 from cardgen.playtest.findings import Callout, Verdict, affects_winning, hidden_seat_gap, uneven_seats, weakest_card
 from cardgen.playtest.intervals import MIN_CASES, Estimate, Interval
-from cardgen.playtest.results import CardResults, Results
 from cardgen.playtest.simulate import Plan
+from cardgen.playtest.statistics import CardResults, Results
 
 TITLES: Mapping[Verdict, str] = {
     "dominant": "dominant",

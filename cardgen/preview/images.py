@@ -23,7 +23,7 @@ from cardgen.preview.snapshot import Snapshot, key_of
 from cardgen.render.face import Face, arts_of
 from cardgen.render.face_svg import face_svg
 from cardgen.render.images.raster import Raster
-from cardgen.render.result import RenderedBoard, RenderedDeck
+from cardgen.render.rendered import RenderedBoard, RenderedDeck
 from cardgen.sheets.board_tiles import Tile
 from cardgen.sheets.card_sheets import PageLayout
 from cardgen.sheets.geometry import intersection

@@ -13,7 +13,7 @@ from cardgen.model.table import Card
 from cardgen.odds import column_counts, kind_counts
 from cardgen.pipeline.prove import ConnectorProofs, connector_proofs
 from cardgen.preview.snapshot import ShownBoard, ShownDeck, Snapshot
-from cardgen.render.result import Design
+from cardgen.render.rendered import Design
 from cardgen.rules.position import ShownCard
 
 Json = dict[str, Any]

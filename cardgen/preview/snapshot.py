@@ -14,7 +14,7 @@ from cardgen.pipeline.results import Report
 from cardgen.pipeline.validate import Validation
 from cardgen.render.face import Face
 from cardgen.render.fingerprint import fingerprint
-from cardgen.render.result import Design, RenderedBoard, RenderedDeck, RenderedGame, design_stem
+from cardgen.render.rendered import Design, RenderedBoard, RenderedDeck, RenderedGame, design_stem
 
 # After these, a face is not what its files meant. Other errors, like a dead connector or text that overflows, are
 # about a face that was drawn as written, and the designer needs to see that face.

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from cardgen.model.game import Game
 from cardgen.model.table import Card
 from cardgen.render.images.raster import Raster
+from cardgen.render.rendered import RenderedCard
 from cardgen.render.resources import Resources
-from cardgen.render.result import RenderedCard
 
 if TYPE_CHECKING:
     from cardgen.rules.engine import Facts

@@ -2,8 +2,12 @@
 
 A `<text>` under a clip path goes this way. `split` makes the clipped group an `_Effect`, whose parts are the art before
 the text, the text's slot, and the art after it. For each card, `LayerBuilder` has the slot filled (`slots.py`, then
-`svg_text.py`), which gives a TextLayer within a GroupLayer. That layer's own art is only the clip, around a stand-in
-picture. `pdf/document.py` puts the group's layers where the stand-in was, so the text is still text in the PDF.
+`text/svg_element.py`), which gives a TextLayer within a GroupLayer. That layer's own art is only the clip, around a
+stand-in picture (`content_image`), which `pdf/svg_converter.py` finds again in the converted art. `pdf/document.py`
+puts the group's layers where the stand-in was, so the text is still text in the PDF.
+
+Where the clip cannot be applied afterward (`is_separable`), or the template blends (`side.py`), the text is drawn into
+the art as outlines, with invisible text over it for searching.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -11,13 +11,13 @@ from cardgen.render.face import ArtCount, ArtLayer, Rasters, SlotContent
 from cardgen.render.images.fit import ASPECTS, PictureArt, fit_image, placeholder, view_of
 from cardgen.render.images.loader import Picture
 from cardgen.render.images.raster import Raster
-from cardgen.render.svg_text import text_content
 from cardgen.render.template.functions import DrawCall, ImageCall, TextCall
+from cardgen.render.text.box import TextBox
 from cardgen.render.text.checks import borrowed_letter
 from cardgen.render.text.line_breaking import InlineIcon, Typesetter
 from cardgen.render.text.outlines import outlined
 from cardgen.render.text.style import Paint
-from cardgen.render.text_box import TextBox
+from cardgen.render.text.svg_element import text_content
 from cardgen.svg.allowlist import MARKERS
 from cardgen.svg.attributes import bad_color, checked_paint, unsupported
 from cardgen.svg.parse import refuse_size

@@ -8,8 +8,8 @@ from cardgen.diagnostics import Diagnostic, Fault, Span, error
 from cardgen.files import GameFiles, shown
 from cardgen.render.images.loader import Picture, SvgImage
 from cardgen.render.problems import missing_glyphs
+from cardgen.render.rendered import RenderedGame
 from cardgen.render.resources import Resources
-from cardgen.render.result import RenderedGame
 from cardgen.render.text.style import Style, StyledText
 from cardgen.rules.engine import Engine
 

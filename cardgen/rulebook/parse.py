@@ -12,7 +12,7 @@ from markdown_it.token import Token
 
 from cardgen import limits
 from cardgen.diagnostics import Diagnostic, DiagnosticCollector, Fault, counted, error, listed, quoted, suggest, warning
-from cardgen.render.result import RenderedGame
+from cardgen.render.rendered import RenderedGame
 from cardgen.render.text.line_breaking import Align
 from cardgen.rulebook.blocks import (
     Block,

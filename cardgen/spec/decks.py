@@ -14,8 +14,8 @@ from cardgen.model.node import Node
 from cardgen.model.outline import Outline, OutlineKind
 from cardgen.model.table import Card, Table
 from cardgen.spec import keys
-from cardgen.spec.file_keys import find_file, find_template
 from cardgen.spec.file_names import variant_ids
+from cardgen.spec.find_files import find_file, find_template
 from cardgen.spec.keys import Section
 from cardgen.spec.tables.columns import find_column
 from cardgen.spec.tables.reader import TableReader

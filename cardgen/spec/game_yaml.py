@@ -22,7 +22,7 @@ from cardgen.files import GameFiles, shown
 from cardgen.model.game import Deck, Game, Piece
 from cardgen.model.node import Node
 from cardgen.model.table import Table, parse_whole
-from cardgen.spec import file_keys, keys
+from cardgen.spec import find_files, keys
 from cardgen.spec.connectors import read_connectors
 from cardgen.spec.decks import DEFAULT_SIZE, PieceReader
 from cardgen.spec.file_names import check_piece_names
@@ -106,7 +106,7 @@ class _GameReader:
             decks=(deck,),
             settings=Node({}, self._span, "settings"),
             values=Node({}, self._span, "values"),
-            icons=file_keys.default_icons(self.files, DiagnosticCollector()),
+            icons=find_files.default_icons(self.files, DiagnosticCollector()),
             damaged=frozenset(self._pieces.damaged),
         )
 
@@ -142,10 +142,10 @@ class _GameReader:
             connectors=connectors or (),
             connectors_damaged="connectors" in section.failed
             or (connectors is not None and len(connectors) < len(section.entries["connectors"].entries())),
-            rulebook=section.get("rulebook", lambda node: file_keys.find_file(node, files)),
-            fonts=section.get("fonts", lambda node: file_keys.find_fonts(node, files, collector)) or (),
-            icons=section.get("icons", lambda node: file_keys.find_icons(node, files))
-            or file_keys.default_icons(files, collector),
+            rulebook=section.get("rulebook", lambda node: find_files.find_file(node, files)),
+            fonts=section.get("fonts", lambda node: find_files.find_fonts(node, files, collector)) or (),
+            icons=section.get("icons", lambda node: find_files.find_icons(node, files))
+            or find_files.default_icons(files, collector),
             styles=section.get("styles", lambda node: read_styles(node, collector)) or (),
             languages=languages,
             language=languages[0] if languages else "",

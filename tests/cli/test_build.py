@@ -4,7 +4,7 @@ import pytest
 
 from cardgen.export.formats import FORMATS
 from cardgen.pipeline.output_folder import names_cardgen
-from cardgen.render.game import render_game
+from cardgen.render.render_game import render_game
 from tests.support.cli import run
 from tests.support.pdf import Pdf
 from tests.support.tiny_game import CARDS, GAME, edit, tiny_game, written
@@ -150,7 +150,8 @@ def test_a_draft_of_nothing_is_a_failure(game, out):
 def test_several_formats_share_one_drawing_with_the_most_bleed_that_any_needs(game, monkeypatch):
     calls, draw = [], render_game
     monkeypatch.setattr(
-        "cardgen.render.game.render_game", lambda *game, **named: calls.append(named["bleeds"]) or draw(*game, **named)
+        "cardgen.render.render_game.render_game",
+        lambda *game, **named: calls.append(named["bleeds"]) or draw(*game, **named),
     )
     assert run("build", game, "--to", "svg,press", "--to", "pdf").code == 0
     assert [bleeds.front for bleeds in calls] == [pytest.approx(3.175)]

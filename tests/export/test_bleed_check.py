@@ -3,7 +3,7 @@ import pytest
 from cardgen.export.bleed_check import white_edges
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.pipeline.validate import validate_game
-from cardgen.render.result import Bleeds
+from cardgen.render.rendered import Bleeds
 from tests.support.exports import face
 from tests.support.games import write_game
 from tests.support.rulebooks import png

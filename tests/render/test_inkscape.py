@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageFilter
 
 from cardgen.pdf.rasterize import picture
-from cardgen.render.game import render_game
+from cardgen.render.render_game import render_game
 from cardgen.render.template.runner import restore_jinja
 from tests.support.faces import printed
 from tests.support.games import codes, read, write_game

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from cardgen.diagnostics import CardgenError
-from cardgen.render.result import Bleeds
+from cardgen.render.rendered import Bleeds
 from tests.support.faces import Drawn, picture_bytes, printed
 
 RED, BLUE = (255, 0, 0), (0, 0, 255)

@@ -1,7 +1,7 @@
 import pytest
 from PIL import Image
 
-from cardgen.render.game import render_game
+from cardgen.render.render_game import render_game
 from tests.support.faces import Drawn, flat_picture, picture_bytes, svg
 from tests.support.games import read, write_game
 

@@ -10,7 +10,7 @@ from PIL import Image
 from cardgen.pdf.document import Document
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import TextLayer
-from cardgen.render.game import render_game
+from cardgen.render.render_game import render_game
 from cardgen.render.text.outlines import ink_box
 from cardgen.svg.tree import SvgNode
 from cardgen.units import MM_PER_POINT, Rect

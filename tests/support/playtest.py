@@ -10,8 +10,8 @@ from cardgen import bundled
 from cardgen.diagnostics import Span
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, Table
-from cardgen.playtest.results import compute_results
 from cardgen.playtest.simulate import Plan, Simulation, play_all
+from cardgen.playtest.statistics import compute_results
 from cardgen.rules.position import Outcome
 from cardgen.rules.simulator import Profile, Rate
 from cardgen.units import Size

@@ -12,7 +12,7 @@ from cardgen.export.formats import PACKED_STEM
 from cardgen.export.job import Job
 from cardgen.export.pieces import piece_counts
 from cardgen.model.game import Deck
-from cardgen.render.result import Design, RenderedBoard, RenderedDeck
+from cardgen.render.rendered import Design, RenderedBoard, RenderedDeck
 from cardgen.sheets.board_tiles import TilePlan, plan_tiles
 from cardgen.sheets.card_sheets import DeckToPrint, SheetPlan, fill_sheets, plan_sheets
 from cardgen.sheets.printer import Backs, Printer, is_landscape

@@ -18,7 +18,7 @@ from cardgen.export.printable.draw_cut_marks import (
 from cardgen.export.printable.page_parts import how_to_print, open_pdf, title
 from cardgen.model.game import Board
 from cardgen.pdf.drawing import ACCENT, FOLD_DASH, GRAY, PALE, RULE, WHITE, PageDrawer, TextStyle
-from cardgen.render.result import Design, RenderedBoard
+from cardgen.render.rendered import Design, RenderedBoard
 from cardgen.sheets.board_tiles import ART_ON_FLAP, Seam, Tile, TilePlan
 from cardgen.sheets.card_sheets import PageLayout, SheetPage, SheetPlan
 from cardgen.sheets.geometry import between

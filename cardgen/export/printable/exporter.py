@@ -10,7 +10,7 @@ from cardgen.export.printable.draw_sheets import write_batch, write_board
 from cardgen.export.printable.guide import write_guide
 from cardgen.export.printable.page_parts import notes_on_names
 from cardgen.model.game import Template
-from cardgen.render.result import Bleeds
+from cardgen.render.rendered import Bleeds
 from cardgen.sheets.card_sheets import BACK_REACH
 
 

@@ -26,7 +26,7 @@ from cardgen.model.card_and_paper_sizes import PAPERS
 from cardgen.model.game import Deck
 from cardgen.model.outline import Outline
 from cardgen.pdf.drawing import ACCENT, DISPLAY_FAMILY, GRAY, INK, PALE, RULE, WHITE, PageDrawer, TextStyle
-from cardgen.render.result import RenderedBoard, RenderedDeck
+from cardgen.render.rendered import RenderedBoard, RenderedDeck
 from cardgen.sheets.board_tiles import TilePlan
 from cardgen.sheets.card_sheets import SheetPage
 from cardgen.sheets.geometry import between, centered, fitted, segment

@@ -8,7 +8,7 @@ from cardgen.export.printable.batches import CardBatch
 from cardgen.export.printable.draw_cut_marks import draw_cutting_guides
 from cardgen.export.printable.draw_sheets import draw_cards
 from cardgen.pdf.drawing import ACCENT, GRAY, INK, PALE, RULE, WHITE, PageDrawer, TextStyle
-from cardgen.render.result import RenderedBoard
+from cardgen.render.rendered import RenderedBoard
 from cardgen.sheets.board_tiles import TilePlan
 from cardgen.sheets.card_sheets import LaidBlock, SheetPage
 from cardgen.sheets.cut_marks import MARK_LENGTH

@@ -8,7 +8,7 @@ from cardgen.pdf.document import Document
 from cardgen.pdf.drawing import ACCENT, DISPLAY_FAMILY, GRAY, INK, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.face import Face
 from cardgen.render.problems import missing_glyphs
-from cardgen.render.result import Design, RenderedGame
+from cardgen.render.rendered import Design, RenderedGame
 from cardgen.render.text.style import StyledText
 from cardgen.sheets.geometry import between, fitted, segment
 from cardgen.sheets.printer import Flip, is_landscape

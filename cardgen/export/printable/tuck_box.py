@@ -21,7 +21,7 @@ from cardgen.export.printable.page_parts import (
 )
 from cardgen.pdf.drawing import BLACK, DISPLAY_FAMILY, FOLD_DASH, GRAY, INK, PALE, WHITE, PageDrawer, TextStyle
 from cardgen.pdf.svg_converter import SvgConverter
-from cardgen.render.result import Bleeds, Design, RenderedDeck
+from cardgen.render.rendered import Bleeds, Design, RenderedDeck
 from cardgen.sheets.cut_marks import CAPTION_HEIGHT, CaptionArea
 from cardgen.sheets.geometry import between, centered, fitted, segment
 from cardgen.sheets.tuck_box import BOX_BLEED, BoxPart, BoxPlan, BoxSize, Panel, plan_boxes

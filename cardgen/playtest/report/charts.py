@@ -11,8 +11,8 @@ from cardgen.model.game import Board, Grid
 from cardgen.model.scene import Scene
 from cardgen.playtest.intervals import Estimate
 from cardgen.playtest.report.face_images import FaceImages
-from cardgen.playtest.results import Results, Spread
-from cardgen.render.result import RenderedGame
+from cardgen.playtest.statistics import Results, Spread
+from cardgen.render.rendered import RenderedGame
 from cardgen.svg.matrix import number
 from cardgen.units import Rect
 

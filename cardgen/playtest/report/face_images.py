@@ -8,7 +8,7 @@ from cardgen import limits
 from cardgen.model.scene import PlacedCard, Scene
 from cardgen.render.face import Face
 from cardgen.render.face_svg import face_markup
-from cardgen.render.result import RenderedGame
+from cardgen.render.rendered import RenderedGame
 from cardgen.svg.matrix import number
 from cardgen.units import Rect
 

@@ -16,8 +16,8 @@ from cardgen.playtest.comparison import Comparison
 from cardgen.playtest.findings import DEAD_SHARE, LARGE_EFFECT, affects_winning, callouts, uneven_seats
 from cardgen.playtest.report import charts
 from cardgen.playtest.report.face_images import FaceImages
-from cardgen.playtest.results import CardResults, Results
-from cardgen.render.result import RenderedGame
+from cardgen.playtest.statistics import CardResults, Results
+from cardgen.render.rendered import RenderedGame
 from cardgen.rules.position import Outcome
 from cardgen.rules.simulator import Simulator
 

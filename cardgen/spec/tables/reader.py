@@ -13,7 +13,7 @@ from cardgen.model.condition import BadCondition, Condition, parse_condition
 from cardgen.model.node import Node
 from cardgen.model.table import Card, Table, column_key, parse_flag
 from cardgen.spec import keys
-from cardgen.spec.file_keys import locate_file
+from cardgen.spec.find_files import locate_file
 from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
 from cardgen.spec.keys import Section
 from cardgen.spec.tables.columns import make_table, name_columns, with_first_language, with_translations

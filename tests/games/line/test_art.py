@@ -11,8 +11,8 @@ from cardgen.games.line.engine import LineEngine
 from cardgen.games.line.read import PATTERNS, TERRAINS
 from cardgen.pdf.rasterize import pictures
 from cardgen.render.face import TextLayer
-from cardgen.render.game import render_game
-from cardgen.render.result import Bleeds
+from cardgen.render.render_game import render_game
+from cardgen.render.rendered import Bleeds
 from cardgen.units import MM_PER_POINT
 from tests.support.games import read
 from tests.support.line import kinds, obstacles, tricks, write_line, write_prototype

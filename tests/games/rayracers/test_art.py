@@ -9,8 +9,8 @@ from PIL import ImageColor
 from cardgen.games.rayracers.read import EMBLEMS
 from cardgen.pdf.rasterize import pictures
 from cardgen.render.face import TextLayer
-from cardgen.render.game import render_game
-from cardgen.render.result import Bleeds
+from cardgen.render.render_game import render_game
+from cardgen.render.rendered import Bleeds
 from tests.support.rayracers import cards_csv, load_game, write_rayracers
 
 DPI = 254

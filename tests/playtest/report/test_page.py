@@ -6,7 +6,7 @@ import pytest
 from cardgen.pipeline.validate import validate_game
 from cardgen.playtest.report.charts import histogram
 from cardgen.playtest.report.face_images import FaceImages
-from cardgen.playtest.results import Spread
+from cardgen.playtest.statistics import Spread
 from tests.support.cli import run
 from tests.support.playtest import plain_copy
 from tests.support.tiny_game import edit, tiny_game

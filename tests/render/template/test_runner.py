@@ -4,7 +4,7 @@ import pytest
 
 from cardgen.render.fingerprint import fingerprint
 from cardgen.render.fingerprint_v1 import fingerprint_v1
-from cardgen.render.result import Bleeds
+from cardgen.render.rendered import Bleeds
 from tests.support.faces import Drawn, svg
 
 BOX = "x=5, y=5, width=50, height=80"

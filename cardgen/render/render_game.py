@@ -20,8 +20,8 @@ from cardgen.render.cache import FaceCache
 from cardgen.render.face import ArtCount, Face
 from cardgen.render.picture_side import PictureSide, placeholder_face
 from cardgen.render.problems import ProblemLocator, nothing_drawn
+from cardgen.render.rendered import Bleeds, Design, RenderedBoard, RenderedCard, RenderedDeck, RenderedGame
 from cardgen.render.resources import Resources
-from cardgen.render.result import Bleeds, Design, RenderedBoard, RenderedCard, RenderedDeck, RenderedGame
 from cardgen.render.side import SideRenderer
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.variables import SideKinds, Variables, plain_variables, row_variables
