@@ -16,6 +16,22 @@ class PlacedCard:
     variant: str | None = None
     turn: float = 0
     face_up: bool = True
+    state: tuple[str, ...] = ()
+    """What this copy holds, in a word or two each: "wounds 2", "tapped"."""
+    handle: str = ""
+    """What a move's `picks` call it. Copies that no move can tell apart have the same one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """A seat's follower or marker, which stands on the cards. Its center and its `size` across are in mm."""
+
+    seat: int
+    x: float
+    y: float
+    size: float
+    name: str = ""
+    """Its kind, in a game that has several."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,3 +53,4 @@ class Scene:
     cards: tuple[PlacedCard, ...]
     board: str | None = None
     labels: tuple[Label, ...] = ()
+    pieces: tuple[Piece, ...] = ()

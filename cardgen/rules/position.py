@@ -24,6 +24,26 @@ class ShownCard(NamedTuple):
     deck: str
     card: str | None
     variant: str | None = None
+    state: tuple[str, ...] = ()
+    """What this copy holds, in a word or two each: "wounds 2", "tapped"."""
+    handle: str = ""
+    """What a move's `picks` call it. Copies that no move can tell apart have the same one."""
+
+
+class ShownCounter(NamedTuple):
+    """A named value, such as mana or the round. With no `seat`, it is the table's."""
+
+    name: str
+    value: str
+    seat: int | None = None
+
+
+class Spot(NamedTuple):
+    """A place in the scene that is no card, such as a region or a cell. Its center and its `size` across are in mm."""
+
+    x: float
+    y: float
+    size: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +65,13 @@ class SeatView:
     """What is being done now, for a person, in a game whose turns are not all alike."""
     standings: tuple[str, ...] = ()
     """By seat, a few words on why it is out, or how its score comes about."""
+    prompt: str = ""
+    """What the seat that is to move is asked, if the rules say."""
+    counters: tuple[ShownCounter, ...] = ()
+    score_name: str = ""
+    """What `scores` count, if not points. It follows any number unchanged: "1 life", "12 life"."""
+    goal: str = ""
+    """How to win, from rules that know it only once a game is set up. It comes before the Profile's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +87,11 @@ class Action:
     """Where that card comes to lie in the scene, if it does."""
     public_label: str | None = None
     """What the other seats are told, if `label` would give a hidden card away."""
+    picks: tuple[str, ...] = ()
+    """The `handle` of each card that the move names, in the order that a person clicks them. Each lies in a zone of
+    the seat's view or in the scene. The first is that of `card`. With none, any copy of `card` in the view will do."""
+    spot: Spot | None = None
+    """The place that is clicked after those, if the move names one and lays no card there."""
 
 
 @dataclass(slots=True)
@@ -127,6 +159,13 @@ class Position(ABC, Generic[MoveT]):
     @abstractmethod
     def view(self, seat: int | None) -> SeatView:
         """What a seat can see, or with None an onlooker."""
+
+    def news(self, seat: int | None) -> Sequence[str]:
+        """What the last move did, or before the first the setup, in sentences that a seat or an onlooker may know.
+
+        Rules in Python that say nothing get these from how their zones and scores changed.
+        """
+        return ()
 
     @abstractmethod
     def scene(self) -> Scene:

@@ -186,7 +186,7 @@ class PathsPosition(DealtPosition[PathMove]):
         return replace(scene, labels=tuple(Label(str(seat + 1), *placer.port(*port), size) for seat, port in pawns))
 
     def _pawn_at(self, seat: int, port: Port) -> PlacedCard:
-        deck, card, variant = self._simulator.pawns[seat]
+        deck, card, variant, *_ = self._simulator.pawns[seat]
         return PlacedCard(deck, card or "", *self._simulator.placer.port(*port), variant)
 
     def record_move(self, move: PathMove) -> GameRecord:

@@ -189,7 +189,7 @@ class PythonPosition(SearchablePosition[object]):
             for start in range(0, len(zone.cards), _CARDS_ACROSS):
                 row, left = list(map(shown_card, zone.cards[start : start + _CARDS_ACROSS])), 0.0
                 height = max(self._sizes[card.deck].height for card in row)
-                for deck, card, variant in row:
+                for deck, card, variant, *_ in row:
                     width = self._sizes[deck].width
                     cards.append(PlacedCard(deck, card or "", left + width / 2, top + height / 2, variant))
                     left += width
@@ -271,7 +271,7 @@ class _CardHistory:
         left = Counter(self._ids(cards_in_use(table)))
         deal: list[tuple[int | None, str]] = []
         for seat, gained in self._gains:
-            deck, card, _ = shown_card(gained)
+            deck, card, *_ = shown_card(gained)
             if deck == self._deck and card and left[card]:
                 left[card] -= 1
                 deal.append((seat, card))
@@ -303,7 +303,7 @@ def _cards_in(move: object) -> Iterator[RulesCard]:
 def _plain(move: object) -> Any:
     """As JSON has it. A card is its id, followed by a slash and its variant's if it has one."""
     if isinstance(move, RulesCard):
-        return "/".join(filter(None, shown_card(move)[1:]))
+        return "/".join(filter(None, shown_card(move)[1:3]))
     if isinstance(move, tuple | list):
         return list(map(_plain, move))
     return move if move is None or isinstance(move, int | str) else str(move)
