@@ -8,6 +8,7 @@ def own_environment(tmp_path_factory):
     """No test sees the user's saved defaults, and none has an unexpected exception hidden from it."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
+        patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("CARDGEN_DEBUG", "1")
         yield
 

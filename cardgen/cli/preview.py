@@ -1,10 +1,15 @@
 """`cardgen preview`."""
 
 import errno
+import hmac
 import os
 import socket
 import sys
+import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import click
 from click.exceptions import Exit
@@ -12,10 +17,12 @@ from click.exceptions import Exit
 from cardgen.cli.console import Console, problem_count
 from cardgen.cli.shared_options import game_argument
 from cardgen.diagnostics import CardgenError
+from cardgen.pipeline.atomic_write import replacing
 
 USUAL_PORT = 8460
 _LOOPBACK = "127.0.0.1"
 _PORTS_TO_TRY = 20
+_KEY_BYTES = 32
 
 
 @click.command("preview")
@@ -40,18 +47,27 @@ def command(console: Console, game: str, port: int | None, no_open: bool) -> Non
     source = locate(game)
     read_saved()  # Damaged defaults stop the command before it gives out an address.
     try:
-        with listen(port) as listener:
-            # The browser's request waits at the socket while the renderer is imported.
-            address = f"http://{_LOOPBACK}:{listener.getsockname()[1]}/"
+        with listen(port) as listener, ExitStack() as stack:
+            port, key = listener.getsockname()[1], os.urandom(_KEY_BYTES)
+            notes = []
+            try:
+                key = _kept_key(key)
+            except CardgenError as problem:
+                notes.append(f"this address lasts only until the preview stops: {problem.message}")
+            # Each port has its own, so an old bookmark gives nothing else away to a program that now has its port.
+            secret = hmac.new(key, str(port).encode(), "sha256").hexdigest()[:32]
+            address = f"http://{_LOOPBACK}:{port}/{secret}/"
             console.say(address)
+            console.notes(notes)
             options = make_options((), **with_saved(console, **dict.fromkeys(SETTINGS)))
             console.tell("Save a file to see it there. Ctrl-C stops the preview.")
             if not no_open:
-                _open_browser(address)
+                # The browser's request waits at the socket while the renderer is imported.
+                stack.enter_context(_opened_in_browser(address))
             from cardgen.preview.reload import snapshots
             from cardgen.preview.server import serving
 
-            with serving(listener) as state:
+            with serving(listener, secret) as state:
                 said = None
                 for snapshot in snapshots(source, console.root, options, console.trust):
                     state.publish(snapshot)
@@ -77,10 +93,38 @@ def listen(port: int | None) -> socket.socket:
     raise CardgenError(f"cannot serve on port {candidate}: {reason}", "name another --port, or 0 for any free one")
 
 
-def _open_browser(address: str) -> None:
-    """Opens the page in the user's browser, if there is a screen, and does not wait for it."""
+def _kept_key(fresh: bytes) -> bytes:
+    """The user's key, from which secrets are made. `fresh` replaces one that is missing, damaged or open to others.
+
+    It is not with the saved defaults, since people publish their settings. Raises CardgenError if it cannot be kept.
+    """
+    from platformdirs import user_state_path
+
+    path = user_state_path("cardgen", appauthor=False) / "preview-key"
+    with suppress(OSError):
+        # Windows has no such modes: there the user's folder is private.
+        is_private = sys.platform == "win32" or not path.stat().st_mode & 0o077
+        if is_private and len(key := path.read_bytes()) == _KEY_BYTES:
+            return key
+    with replacing(path) as part:
+        part.touch(0o600)
+        part.write_bytes(fresh)
+    return fresh
+
+
+@contextmanager
+def _opened_in_browser(address: str) -> Iterator[None]:
+    """Opens the page in the user's browser, if there is a screen, and does not wait for it.
+
+    Other accounts can read a command line, so the browser is given a private file that leads on to the address.
+    """
     import webbrowser
 
-    # With no screen, webbrowser would hand the terminal to a text browser.
-    if sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
-        threading.Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+    with tempfile.TemporaryDirectory(prefix="cardgen-") as folder:
+        page = Path(folder, "preview.html")
+        page.touch(0o600)
+        page.write_text(f'<!doctype html><meta http-equiv="refresh" content="0;url={address}">', encoding="utf-8")
+        # With no screen, webbrowser would hand the terminal to a text browser.
+        if sys.platform in ("win32", "darwin") or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER"))):
+            threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+        yield

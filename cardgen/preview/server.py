@@ -1,5 +1,10 @@
-"""The preview's HTTP server. It serves the page's assets and the newest snapshot, and no user's file."""
+"""The preview's HTTP server. It serves the page's assets and the newest snapshot, and no user's file.
 
+Every path starts with a secret, and the page's own addresses are relative. A cookie would not do: browsers send it to
+every port of this machine, and with requests that other pages make.
+"""
+
+import hmac
 import json
 import re
 import socket
@@ -44,6 +49,10 @@ _EDITION = re.compile(rf"/lang/(?P<language>{LANGUAGE.pattern})(?P<rest>/.*)")
 """Another language has the whole page under a folder of its own."""
 # Any port will do, as a tunnel or a container may have mapped ours to another.
 _OWN_HOST = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:[0-9]{1,5})?", re.IGNORECASE | re.ASCII)
+_PRIVATE = b"""This preview is private.
+
+Open the whole address that `cardgen preview` printed in its terminal, on the first line.
+"""
 _LONGEST_WAIT = 20
 _KEPT_ART_BYTES = 48_000_000
 
@@ -134,9 +143,9 @@ class PreviewState:
 
 
 @contextmanager
-def serving(listener: socket.socket) -> Iterator[PreviewState]:
+def serving(listener: socket.socket, secret: str) -> Iterator[PreviewState]:
     """Serves on other threads while the block lasts, and gives the state on which to publish snapshots."""
-    with _Server(listener) as server:
+    with _Server(listener, secret) as server:
         threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
         try:
             yield server.state
@@ -149,10 +158,11 @@ class _Server(ThreadingTCPServer):
 
     daemon_threads = True
 
-    def __init__(self, listener: socket.socket) -> None:
+    def __init__(self, listener: socket.socket, secret: str) -> None:
         super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
         self.socket.close()
         self.socket = listener
+        self.secret = secret
         self.state = PreviewState()
         files = (file for file in _STATIC.iterdir() if file.suffix in _TYPES)
         self.assets = {f"/{file.name}": _Response(file.read_bytes(), file.suffix) for file in files}
@@ -196,9 +206,13 @@ class _Handler(BaseHTTPRequestHandler):
         """Logs nothing, since the terminal is for the game's problems."""
 
     def _respond(self) -> _Response:
+        """The answer to a request of any method. Nothing may be shown or changed ahead of these two checks."""
         if not self._is_for_us():
-            return _Response(b"The preview answers only to 127.0.0.1 and localhost.\n", status=HTTPStatus.FORBIDDEN)
-        path, _, query = self.path.partition("?")
+            return _Response(b"The preview answers only its own page, on this machine.\n", status=HTTPStatus.FORBIDDEN)
+        secret, slash, rest = self.path[1:].partition("/")
+        if not (slash and hmac.compare_digest(secret.encode(), self.server.secret.encode())):
+            return _Response(_PRIVATE, status=HTTPStatus.FORBIDDEN)
+        path, _, query = f"/{rest}".partition("?")
         state = self.server.state
         if edition := _EDITION.fullmatch(path):
             state, path = state.edition(edition["language"]), edition["rest"]
@@ -212,13 +226,14 @@ class _Handler(BaseHTTPRequestHandler):
         return found or _Response(b"There is nothing here.\n", status=HTTPStatus.NOT_FOUND)
 
     def _is_for_us(self) -> bool:
-        """Whether the request names only this machine, in its Host, its Origin and its target.
+        """Whether the request names only this machine, and comes from no page of another site or port.
 
-        A web site can point its own name at 127.0.0.1 to get in.
+        A web site can point its own name at 127.0.0.1 to get in. Browsers send an Origin with every write.
         """
         hosts = self.headers.get_all("Host", [])
-        origins = [origin.removeprefix("http://") for origin in self.headers.get_all("Origin", [])]
-        return len(hosts) == 1 and self.path.startswith("/") and all(map(_OWN_HOST.fullmatch, hosts + origins))
+        if len(hosts) != 1 or not _OWN_HOST.fullmatch(hosts[0]) or not self.path.startswith("/"):
+            return False
+        return all(origin == f"http://{hosts[0]}" for origin in self.headers.get_all("Origin", []))
 
 
 def _route(state: PreviewState, path: str, query: Mapping[str, str]) -> _Response | None:

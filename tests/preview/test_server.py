@@ -7,10 +7,14 @@ import signal
 import socket
 import sys
 import xml.etree.ElementTree as ElementTree
+from pathlib import Path
 from types import SimpleNamespace
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import pytest
 from PIL import Image, ImageChops, ImageStat
+from selenium.webdriver.support.wait import WebDriverWait
 
 from cardgen.cli import preview as command
 from cardgen.preview import server
@@ -20,6 +24,7 @@ from tests.support.preview import Preview
 from tests.support.sheets import Built
 from tests.support.tiny_game import CARDS, GAME, tiny_game, written
 
+AT_ONCE = SimpleNamespace(Thread=lambda target, args, daemon: SimpleNamespace(start=lambda: target(*args)))
 CONNECTED = "connectors: {stem: {kinds: [long, short], sides: [main.stem]}}\n"
 TABLE = "name,count,rules,Stem\nApple,2,Crunch,long\nMelon,1,Slice,short\nPear,3,Bite,short\nFig,0,Dry,long\n"
 
@@ -93,7 +98,7 @@ def test_the_page_allows_only_its_own_assets(served):
 def test_head_gets_no_body(served):
     # http.client would not read one.
     with socket.create_connection(("127.0.0.1", served.port), PATIENCE) as connection:
-        connection.sendall(b"HEAD / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        connection.sendall(f"HEAD {served.prefix}/ HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n".encode())
         with connection.makefile("rb") as reply:
             headers, _, body = reply.read().partition(b"\r\n\r\n")
     assert headers.startswith(b"HTTP/1.1 200") and body == b""
@@ -115,12 +120,68 @@ def test_no_file_is_exposed(served, path):
 def test_a_request_that_names_another_host_is_refused(served, host, path):
     assert served.get(path, {"Host": f"{host}:{served.port}"}).status == 403
     assert served.get(path, {"Origin": f"http://{host}"}).status == 403
-    assert served.get(f"http://{host}{path}", {"Host": "localhost"}).status == 403
+    assert served.request(f"http://{host}{served.prefix}{path}", {"Host": "localhost"}).status == 403
 
 
 @pytest.mark.parametrize("host", ["localhost", "LocalHost:9000", "127.0.0.1:80", "[::1]:8460"])
 def test_its_own_names_are_answered(served, host):
     assert served.get("/game", {"Host": host}).status == 200
+
+
+@pytest.mark.parametrize("path", ["/", "/game", "/main.js", "/sheets", "/proofs", "/play", "/lang/de/game"])
+def test_without_the_secret_it_says_only_where_to_find_the_address(served, path):
+    for start in ("", served.prefix[:-1], served.prefix + "0", "/" + "0" * 32, "/%C3%A9"):
+        reply = served.request(start + path)
+        assert (reply.status, reply.body) == (403, served.request("/").body)
+    assert b"cardgen preview" in reply.body and served.prefix[1:].encode() not in reply.body
+
+
+def test_the_secret_goes_to_no_other_port_and_no_other_port_may_use_it(served):
+    headers = served.get("/").headers
+    assert "Set-Cookie" not in headers and headers["Referrer-Policy"] == "no-referrer"
+    assert served.get("/game", {"Origin": f"http://127.0.0.1:{served.port}"}).status == 200
+    for origin in (f"http://127.0.0.1:{served.port + 1}", "http://127.0.0.1", "null"):
+        assert served.get("/game", {"Origin": origin}).status == 403
+
+
+@pytest.fixture
+def start(monkeypatch, tmp_path):
+    """Runs the command up to where it would serve, with a key of its own."""
+
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(server, "serving", interrupt)
+    monkeypatch.setattr("platformdirs.user_state_path", lambda *_, **__: tmp_path / "state")
+    return lambda port, *flags: run("preview", "line", "--port", port, *flags).out.splitlines()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no file modes")
+def test_a_port_keeps_its_address_while_the_key_is_private(start, tmp_path):
+    with command.listen(0) as one, command.listen(0) as another:
+        port, other = one.getsockname()[1], another.getsockname()[1]
+    address, key = start(port, "--no-open")[0], tmp_path / "state" / "preview-key"
+    assert start(port, "--no-open")[0] == address
+    assert urlsplit(start(other, "--no-open")[0]).path != urlsplit(address).path
+    for spoil in (lambda: key.chmod(0o644), lambda: key.write_text("")):
+        spoil()
+        assert address != (address := start(port, "--no-open")[0])
+        assert (key.stat().st_mode & 0o777, key.stat().st_size) == (0o600, 32)
+
+
+def test_a_key_that_cannot_be_kept_still_gives_a_secret(start, tmp_path):
+    (tmp_path / "state").touch()
+    address, note, *_ = start(0, "--no-open")
+    assert len(urlsplit(address).path) == 34 and "lasts only until the preview stops" in note
+
+
+def test_the_private_file_leads_a_browser_to_the_game(served, browser, monkeypatch):
+    monkeypatch.setenv("BROWSER", "any")
+    monkeypatch.setattr("webbrowser.open", browser.get)
+    monkeypatch.setattr(command, "threading", AT_ONCE)
+    with command._opened_in_browser(served.address):
+        WebDriverWait(browser, PATIENCE).until(lambda _: "Melon" in browser.page_source)
+    assert browser.current_url == served.address
 
 
 def test_it_takes_nothing_in(served):
@@ -148,24 +209,24 @@ def test_a_job_that_cannot_be_done_gives_out_no_address(arguments):
 
 
 @pytest.mark.parametrize(("flags", "times"), [([], 1), (["--no-open"], 0)])
-def test_it_opens_a_browser_unless_told_not_to(monkeypatch, flags, times):
-    def interrupt(*_):
-        raise KeyboardInterrupt
+def test_it_opens_a_browser_through_a_private_file_unless_told_not_to(start, monkeypatch, flags, times):
+    def open_page(link):
+        page = Path(url2pathname(urlsplit(link).path))
+        assert sys.platform == "win32" or not page.stat().st_mode & 0o077
+        opened.append((page, page.read_text()))
 
     opened = []
     monkeypatch.setenv("BROWSER", "any")
-    monkeypatch.setattr("webbrowser.open", opened.append)
-    at_once = SimpleNamespace(Thread=lambda target, args, daemon: SimpleNamespace(start=lambda: target(*args)))
-    monkeypatch.setattr(command, "threading", at_once)
-    monkeypatch.setattr(server, "serving", interrupt)
-    result = run("preview", "line", "--port", 0, *flags)
-    assert opened == [result.out.splitlines()[0]] * times
+    monkeypatch.setattr("webbrowser.open", open_page)
+    monkeypatch.setattr(command, "threading", AT_ONCE)
+    address = start(0, *flags)[0]
+    assert [address in text and not page.exists() for page, text in opened] == [True] * times
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_ends_it_cleanly(tmp_path):
     with Preview(tiny_game(tmp_path), preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as preview:
-        assert re.fullmatch(r"http://127\.0\.0\.1:\d+/", preview.address)
+        assert re.fullmatch(r"http://127\.0\.0\.1:\d+/[0-9a-f]{32}/", preview.address)
         preview.game()
         # A browser leaves connections open.
         with socket.create_connection(("127.0.0.1", preview.port)):

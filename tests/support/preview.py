@@ -27,10 +27,15 @@ class Client:
     def __init__(self, address):
         self.address = address
         self.port = urlsplit(address).port
+        self.prefix = urlsplit(address).path.rstrip("/")
 
-    def get(self, path, headers=None, method="GET"):
+    def get(self, path, headers=None, method="GET", body=None):
+        """Asks for a path under the printed address, and so with the secret."""
+        return self.request(self.prefix + path, headers, method, body)
+
+    def request(self, target, headers=None, method="GET", body=None):
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)) as connection:
-            connection.request(method, path, headers=headers or {})
+            connection.request(method, target, body, headers or {})
             reply = connection.getresponse()
             return Reply(reply.status, reply.headers, reply.read())
 

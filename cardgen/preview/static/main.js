@@ -113,7 +113,10 @@ onChange((changes) => {
   show();
 });
 
-byId("language").onchange = ({ target }) => location.assign(`${target.value && `/lang/${target.value}`}/${location.hash}`);
+byId("language").onchange = ({ target }) => {
+  const secret = location.pathname.split("/")[1];
+  location.assign(`/${secret}/${target.value && `lang/${target.value}/`}${location.hash}`);
+};
 // On a narrow screen the panel is a drawer, and in Play it is out of the way. There an error opens it.
 byId("status").onclick = () => (root.dataset.panel = byId("panel").checkVisibility() ? "closed" : "open");
 // The toolbar wraps on a narrow window.
