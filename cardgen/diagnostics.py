@@ -1,6 +1,7 @@
 """Problems as values: what is wrong, where, and how to fix it. Also their collector, and helpers for their wording."""
 
 import difflib
+import re
 from bisect import bisect
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -167,10 +168,22 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+NUMBER = re.compile(r"[-+−]?\d{1,20}(?:[.,:/'’–\u00a0\u202f][-+−]?\d{1,20}){0,5}[%½¼¾]?")
+"""What is kept whole where a text is cut: `12`, `-1.5`, `1,000`, `+1/+1`, `50%`."""
+
+
 def quoted(text: str, most: int = 60) -> str:
     """A user's text for a message: in quotes, on one line, and of bounded length."""
-    line = " ".join(text[: most * 4].split())
-    return f'"{line if len(line) <= most else line[: most - 1] + "…"}"'
+    return f'"{shortened(" ".join(text[: most * 4].split()), most)}"'
+
+
+def shortened(text: str, most: int, ellipsis: str = "…") -> str:
+    """At most so many characters of a text. It is never cut inside a number, which would then read as another."""
+    if len(text) <= most:
+        return text
+    end = most - len(ellipsis)
+    split = (number.start() for number in NUMBER.finditer(text[: most * 2]) if number.start() < end < number.end())
+    return text[: next(split, end)] + ellipsis
 
 
 class Problem(NamedTuple):

@@ -1,6 +1,7 @@
 """Points, sizes and rectangles, and lengths as people write them. Everything is millimeters until the PDF writer."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
@@ -68,16 +69,27 @@ def inches(width: float, height: float) -> Size:
     return Size(round(width * MM_PER_INCH, 6), round(height * MM_PER_INCH, 6))
 
 
-_UNITS = {"mm": 1.0, "cm": 10.0, "in": MM_PER_INCH}
+_UNITS = {"mm": 1.0, "cm": 10.0} | dict.fromkeys(("in", "inch", "inches", '"', "”", "″"), MM_PER_INCH)
 _LONGEST_SIDE = 5_000
 """As in `limits`, which this module may not import."""
-_NUMBER = r"(\d{1,9}(?:[.,]\d*)?|[.,]\d+)"
-_LENGTH = re.compile(rf"([-+]?){_NUMBER}\s*(mm|cm|in)?")
-_SIZE = re.compile(rf"{_NUMBER}\s*(mm|cm|in)?\s*[x×]\s*{_NUMBER}\s*(mm|cm|in)")
+_NUMBER = r"((?:\d{1,4}[ -])?\d{1,3}/[1-9]\d{0,2}|(?:\d{1,4} ?)?[¼½¾⅛⅜⅝⅞]|\d{1,9}(?:[.,]\d*)?|[.,]\d+)"
+_UNIT = f"({'|'.join(_UNITS)})"
+_LENGTH = re.compile(rf"([-+]?){_NUMBER}\s*{_UNIT}?")
+_SIZE = re.compile(rf"{_NUMBER}\s*{_UNIT}?\s*[x×]\s*{_NUMBER}\s*{_UNIT}")
 
 
 def _millimeters(number: str, unit: str) -> float:
-    return round(float(number.replace(",", ".")) * _UNITS[unit], 6)
+    """`number` is a decimal, or a fraction such as `5/8`, `2 1/2` or `2½`."""
+    if "/" in number:
+        *whole, above, below = map(int, re.split("[ /-]", number))
+        if above >= below:
+            raise ValueError("put a space between a whole number and its fraction, like 2 1/2 in")
+        value = sum(whole) + above / below
+    elif number[-1].isdecimal() or number[-1] in ".,":
+        value = float(number.replace(",", "."))
+    else:
+        value = int(number[:-1] or 0) + unicodedata.numeric(number[-1])
+    return round(value * _UNITS[unit], 6)
 
 
 def _refuse_two_readings(number: str, unit: str, most: float) -> None:
@@ -89,7 +101,7 @@ def _refuse_two_readings(number: str, unit: str, most: float) -> None:
 
 
 def parse_length(text: str, *, signed: bool = False, plausible: float = 0) -> float:
-    """Read `3mm` or `0.125in`. Only zero may leave out its unit. A ValueError's text is the hint.
+    """Read `3mm`, `0.125in` or `1/8 in`. Only zero may leave out its unit. A ValueError's text is the hint.
 
     `1,200mm` is refused as unclear if a length of 1200 mm is `plausible`, which is the most that could be meant.
     """

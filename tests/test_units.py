@@ -33,3 +33,19 @@ def test_a_length_is_refused_only_if_thousands_are_plausible():
     assert parse_length("3.175mm") == parse_length("3,175mm", plausible=3000) == 3.175
     with pytest.raises(ValueError, match="two ways"):
         parse_length("3,175mm", plausible=4000)
+
+
+@pytest.mark.parametrize("text", ["5/8 in", "5/8in", '5/8"', "⅝ in", "5/8 inch", "0.625”"])
+def test_a_length_may_be_a_fraction_of_an_inch(text):
+    assert parse_length(text) == 15.875
+
+
+@pytest.mark.parametrize("text", ["2 1/2 x 3 1/2 in", "2-1/2in x 3-1/2in", '2½" × 3 ½"'])
+def test_a_size_may_have_fractions(text):
+    assert parse_size(text, {}) == (63.5, 88.9)
+
+
+@pytest.mark.parametrize("text", ["5/0 in", "5/8", "21/2 in", "1.5/8 in"])
+def test_an_unclear_fraction_is_refused(text):
+    with pytest.raises(ValueError, match="like"):
+        parse_length(text)

@@ -8,7 +8,7 @@ from click.exceptions import Exit
 from cardgen import bundled
 from cardgen.cli.console import Console, diagnostics_json, problem_count, table
 from cardgen.cli.shared_options import complete_game, json_option
-from cardgen.diagnostics import counted, listed
+from cardgen.diagnostics import counted, listed, shortened
 from cardgen.model.game import Deck, Game
 from cardgen.pipeline.results import GameError
 
@@ -122,4 +122,4 @@ def _show_cards(console: Console, deck: Deck) -> None:
 
 def _short(text: str) -> str:
     line = " ".join(text.split())
-    return line if len(line) <= _CELL_CHARACTERS else line[: _CELL_CHARACTERS - 3] + "..."
+    return shortened(line, _CELL_CHARACTERS, "...")

@@ -40,6 +40,9 @@ _SUITED_SHARE = 0.85
 """The share of a deck that its layout suits. The other cards shrink their text further."""
 
 _LARGEST_TOKEN_MM = 35
+_LARGEST_COUNTER_MM = 20
+"""A piece this small is laid out as a token, whatever it is called."""
+_COUNTER_POINTS = (12, 10, 9, 8, 7, 6, 5)
 _SHRINKS = (1, 0.9, 0.8, 0.7, 0.6, 0.5)
 _LONGEST_TEXT_SHRINKS = 0.75
 """The longest cell may be set this much smaller than the others."""
@@ -48,6 +51,7 @@ _SCANLINES = 96
 _LEAST_ROW_MM = 2.0
 _LEADING = 1.25
 _CHIP_GAP_MM = 1.0
+_SPACE_EMS = 0.25
 _ROOMY_MM = 22
 """A safe zone of this width has room for a number's header, and for the deck's name."""
 
@@ -137,6 +141,8 @@ class FaceLayout:
     centered: bool = False
     """It has a rim in place of a band, and `lines` in place of the boxes for its title, kinds, badge and body."""
     lines: dict[str, FaceLine] = field(default_factory=dict)
+    numbers: Sequence[Column] = ()
+    """The columns in a counter's line of bare numbers."""
 
     @property
     def tab(self) -> float:
@@ -160,7 +166,8 @@ def has_room_for_name(deck: Deck) -> bool:
 
 def _is_centered(deck: Deck) -> bool:
     """Whether a deck gets the centered layout."""
-    return deck.outline.kind != "rectangle" or (deck.piece != "card" and min(deck.size) <= _LARGEST_TOKEN_MM)
+    is_token = deck.piece != "card" and min(deck.size) <= _LARGEST_TOKEN_MM
+    return deck.outline.kind != "rectangle" or is_token or max(deck.size) <= _LARGEST_COUNTER_MM
 
 
 def _has_room_for_labels(deck: Deck) -> bool:
@@ -437,9 +444,13 @@ def _lay_out_centered(roles: Roles, deck: Deck, footer_ems: float) -> FaceLayout
     return _centered_as_text(blank, widths)
 
 
+def _numbers(roles: Roles) -> list[Column]:
+    return sorted(filter(None, (roles.badge, *roles.stats)), key=lambda column: roles.order.index(column.key))
+
+
 def _centered_arrangements(roles: Roles) -> Iterator[Roles]:
     """A `badge` is one large number, and `stats` are chips. What has no room for either runs into the text."""
-    numbers = sorted(filter(None, (roles.badge, *roles.stats)), key=lambda column: roles.order.index(column.key))
+    numbers = _numbers(roles)
     alone = len(numbers) == 1
     for emblem in dict.fromkeys((bool(roles.emblem), False)):
         own = replace(roles, badge=None, stats=(), emblem=roles.emblem if emblem else None)
@@ -546,16 +557,36 @@ def _side_by_side(row: Rect, count: int, widest: float) -> list[Rect]:
     return [row._replace(x=left + step * n, width=max(step - _CHIP_GAP_MM, step / 2)) for n in range(count)]
 
 
+def _place_counter(layout: FaceLayout, box: Rect) -> Rect:
+    """Puts the numbers, with no headers, at the bottom of `box`, and gives the room that they leave for the rest."""
+    roles = layout.roles
+    layout.numbers = _numbers(roles)
+    layout.text = _short_lines(_all_as_text(replace(roles, badge=None, stats=()), roles.title))
+    rows = zip(*(column.cells for column in layout.numbers), strict=True)
+    widest = max((sum(ems(cell or "–") + _SPACE_EMS for cell in row) for row in rows), default=1) - _SPACE_EMS
+    fitting = (points for points in _COUNTER_POINTS if widest * points * MM_PER_POINT <= box.width)
+    points = next((points for points in fitting if _line(points) <= box.height / 2), _COUNTER_POINTS[-1])
+    em = points * MM_PER_POINT
+    lines = 1 if widest * em <= box.width else math.ceil(widest * em / box.width * 1.2)
+    height = min(box.height * 0.95, lines * em * 1.05)
+    layout.lines["numbers"] = FaceLine(box._replace(y=box.bottom - height, height=height), points)
+    return box._replace(height=box.height - height)
+
+
 def _centered_as_text(layout: FaceLayout, widths: _Widths) -> FaceLayout:
     roles = layout.roles
     layout.text = _short_lines(_all_as_text(roles, roles.title))
     boxes = (box for n in range(1, 24) for (box,) in widths.stacks([widths.box.height * n / 24]))
     box = max(boxes, key=lambda box: round(box.width**1.3 * box.height, 3))
     box = box if box.width else widths.box
+    up_to_numbers = _all_as_text(replace(roles, facts=(), prose=(), flavor=None, credits=()), roles.title)
+    room = box.height * (0.65 if roles.pictures else 1)
+    if _numbers(roles) and _short_lines(up_to_numbers).height(MIN_POINTS, box.width, 1) > room:
+        box = _place_counter(layout, box)
     if roles.pictures:
         picture = box._replace(height=box.height * (0.35 if layout.text.paragraphs else 1))
         layout.pictures = _side_by_side(picture, len(roles.pictures), box.width)
         box = box._replace(y=picture.bottom, height=box.height - picture.height)
     if layout.text.paragraphs or (roles.variant and box.height):
-        layout.lines["body"] = FaceLine(box, 9)
+        layout.lines["body"] = FaceLine(box, MIN_POINTS if layout.numbers else 9)
     return layout

@@ -31,6 +31,8 @@ _ICON_DROP_EM = 0.16
 _SHARES = {"left": (0, 0), "center": (0.5, 0.5), "right": (1, 1), "start": (0, 1), "end": (1, 0)}
 """How much of the spare width lies left of a line that reads from the left, and of one that reads from the right."""
 _LIST_MARK = re.compile(r"(?:[-–•*]|\d{1,3}[.)]) +")
+_THOUSANDS = re.compile(r"\d \n\d{3}(?!\d)")
+"""A cut, written as a newline, within a number like 10 000."""
 _SQUEEZE = 0.2
 """The share of a space that a justified line may give up."""
 _RAGGED_GAP_EM = 2.5
@@ -195,14 +197,19 @@ class Typesetter:
     def cut(self, block: TextBlock, width: float, height: float) -> tuple[TextBlock, str]:
         """As much of a block as fits, ended by an ellipsis, and the text that is left out."""
         kept, rest = block.split(height)
+        # Only a number, which is never broken, or one large letter can be wider than its line.
+        wide = (at for at, line in enumerate(kept.lines) if line.width * block.size > width + _SLACK)
+        last = next((at for at in wide if len(_text_of(kept.lines[at].units)) > 1), None)
+        if last is not None:
+            kept, rest = TextBlock(block.lines[: last + 1], block.size), TextBlock(block.lines[last + 1 :], block.size)
         lost = [unit for line in rest.lines for unit in line.units]
-        if kept.lines and lost:
+        if kept.lines and (lost or last is not None):
             line = kept.lines[-1]
             style = (line.units or lost)[0].inside[0].style
             dots = self.shaper.paragraphs([StyledText("…", style)])[0].units[0]
             units = list(line.units)
             used = line.indent + sum(unit.width for unit in units) + dots.width
-            while units and used * block.size > width:
+            while units and (used * block.size > width or _THOUSANDS.search(f"{units[-1].text}\n{lost[0].text}")):
                 lost.insert(0, units.pop())
                 used -= lost[0].width
             kept.lines[-1] = line._replace(units=[*units, dots], width=used)

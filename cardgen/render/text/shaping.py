@@ -8,11 +8,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from unicode_segmentation_rs import graphemes, line_break_units
 
+from cardgen.diagnostics import NUMBER
 from cardgen.render.text import bidi
 from cardgen.render.text.fonts import Font, FontSet, Word
 from cardgen.render.text.style import Style, StyledText
@@ -104,10 +105,10 @@ class Shaper:
         return [self._paragraph(line, careful) for line in lines if line]
 
     def letters(self, unit: BreakUnit) -> list[BreakUnit]:
-        """A unit broken at every letter, for a word that no line can hold."""
+        """A unit broken at every letter, for a word that no line can hold. A number stays whole."""
         units = []
         for content, style, level, _ in unit.inside:
-            for letter in [content] if isinstance(content, str) else graphemes(content.text, True):
+            for letter in [content] if isinstance(content, str) else _letters_and_numbers(content.text):
                 parts = tuple(self._parts(StyledText(letter, style, isinstance(content, str)), level))
                 units.append(_break_unit(parts, parts))
         return units
@@ -196,6 +197,12 @@ def split_words(text: str, careful: bool = True) -> list[str]:
         else:
             joined.append(word)
     return joined
+
+
+def _letters_and_numbers(text: str) -> Iterator[str]:
+    inside = {at for number in NUMBER.finditer(text) for at in range(number.start() + 1, number.end())}
+    starts = [at for at in accumulate(map(len, graphemes(text, True)), initial=0) if at not in inside]
+    return (text[start:end] for start, end in pairwise(starts))
 
 
 def _hyphen_positions(text: str, language: str) -> list[int]:
