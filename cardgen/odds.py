@@ -1,11 +1,10 @@
 """A deck's odds: how many cards have each value or kind, and the exact chance that a hand meets some wants."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
-from itertools import combinations
+from itertools import product
 from math import comb, prod
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from cardgen.connectors.matching import Matching
 from cardgen.diagnostics import CardgenError
 from cardgen.model.condition import Condition, comparable
 from cardgen.model.game import Deck, Game
-from cardgen.model.table import Card, parse_list
+from cardgen.model.table import Card, are_flags, parse_flag, parse_list
 
 Counts = dict[str, int]
 """Cards by value, as it was first typed: numbers in order, and then the commonest first."""
@@ -24,18 +23,20 @@ _LONGEST_VALUE = 30
 
 
 class Want(NamedTuple):
-    """At least `least` cards that meet a condition. `text` is the condition as it was typed."""
+    """From `least` to `most` cards that meet a condition. `text` is the condition as it was typed."""
 
     least: int
     condition: Condition
     text: str
+    most: int | None = None
 
 
 def column_counts(deck: Deck) -> dict[str, Counts]:
     """For each column that has few values, by its header. A list like `red, blue` counts for each of its values."""
     columns = {}
     for key, header in deck.table.headers.items():
-        counts = _count((value, card.count) for card in deck.in_play for value in _values(card.fields[key]))
+        values = [(value, card.count) for card in deck.in_play for value in _values(card.fields[key])]
+        counts = _count(values, are_flags({card.fields[key] for card in deck.in_play}))
         few = len(counts) <= _MOST_VALUES and max(map(len, counts), default=0) <= _LONGEST_VALUE
         if key not in ("name", "id", "count") and few and any(counts):
             columns[header] = counts
@@ -57,17 +58,16 @@ def kind_counts(game: Game, deck: Deck) -> dict[str, Counts]:
 
 
 def _values(cell: str) -> Iterable[str]:
-    return (
-        [cell] if re.fullmatch("[-+0-9.,]*", cell) else {comparable(word): word for word in parse_list(cell)}.values()
-    )
+    return {comparable(word): word for word in parse_list(cell) or [cell]}.values()
 
 
-def _count(values: Iterable[tuple[str, int]]) -> Counts:
+def _count(values: Iterable[tuple[str, int]], of_flags: bool) -> Counts:
     counts: Counter[float | str] = Counter()
     typed: dict[float | str, str] = {}
     for value, copies in values:
-        counts[key := comparable(value)] += copies
-        typed.setdefault(key, value.strip())
+        key = str(parse_flag(value)) if of_flags else comparable(value)
+        counts[key] += copies
+        typed[key] = typed.get(key) or value.strip()
     order = sorted(counts, key=lambda key: (0, key) if isinstance(key, float) else (1 + (not key), -counts[key]))
     return {typed[key]: counts[key] for key in order}
 
@@ -79,26 +79,28 @@ def hand_chance(cards: Sequence[Card], hand: int, wants: Sequence[Want]) -> Frac
     """
     if any(want.least > hand for want in wants):
         return Fraction(0)
-    wants = [want for want in wants if want.least]
+    terms = [_terms(want, hand) for want in wants]
     # Cards that meet the same wants are alike. Each such group has a bit set for every want that it meets.
     groups: Counter[int] = Counter()
     for card in cards:
         groups[sum(1 << index for index, want in enumerate(wants) if want.condition.holds(card))] += card.count
-    if prod(want.least + 1 for want in wants) * len(groups) * _most_drawn(wants, hand) > limits.ODDS_STEPS:
+    most_drawn = min(hand, sum(max(1, *own) - 1 for own in terms)) + 1
+    if prod(sum(bound or 1 for bound in own) for own in terms) * len(groups) * most_drawn > limits.ODDS_STEPS:
         message = f"the exact chance would take more than the limit of {limits.ODDS_STEPS:,} steps"
         raise CardgenError(message, "ask for fewer wants, or fewer cards of each")
     # Inclusion and exclusion: counting hands that fall short needs no count above a want's own number.
     hands = sum(
-        (-1) ** size * _hands_short_of({index: wants[index].least for index in missed}, groups, hand)
-        for size in range(len(wants) + 1)
-        for missed in combinations(range(len(wants)), size)
+        prod(own[bound] for own, bound in zip(terms, bounds, strict=True))
+        * _hands_short_of({index: bound for index, bound in enumerate(bounds) if bound}, groups, hand)
+        for bounds in product(*terms)
     )
     return Fraction(hands, comb(groups.total(), hand))
 
 
-def _most_drawn(wants: Sequence[Want], hand: int) -> int:
-    """The most wanted cards that a hand can hold while it falls short of every want."""
-    return min(hand, sum(want.least - 1 for want in wants)) + 1
+def _terms(want: Want, hand: int) -> dict[int, int]:
+    """The hands that meet a want, as a sum: the sign of those with fewer cards than each bound. 0 is no bound."""
+    above = want.most + 1 if want.most is not None and want.most < hand else 0
+    return {above: 1, want.least: -1} if want.least else {above: 1}
 
 
 def _hands_short_of(missed: Mapping[int, int], groups: Mapping[int, int], hand: int) -> int:

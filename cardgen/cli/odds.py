@@ -1,7 +1,8 @@
 """`cardgen odds`."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 import click
@@ -13,10 +14,15 @@ from cardgen.cli.shared_options import game_argument, json_option
 from cardgen.diagnostics import CardgenError, counted, listed, quoted, suggest
 from cardgen.model.condition import BadCondition, comparable, parse_condition
 from cardgen.model.game import Deck, Game
+from cardgen.model.table import comma_hint
 from cardgen.odds import Counts, Want, column_counts, hand_chance, kind_counts
 
 _HAND = 7
 _BAR_WIDTH = 30
+_HOW_MANY = re.compile(
+    r"\s*(?:(?:(?P<bound>at\s+least|at\s+most|exactly)\s+)?(?P<number>[0-9]{1,9})\s+of\s+|no\s+(?![\s=<>!]|has\s))",
+    re.IGNORECASE,
+)
 
 
 @click.command("odds")
@@ -24,7 +30,11 @@ _BAR_WIDTH = 30
 @click.option("--deck", "deck_name", metavar="NAME", help="The deck, if the game has several.")
 @click.option("--hand", metavar="N", type=click.IntRange(1, limits.ODDS_HAND), help=f"Cards drawn.  [default: {_HAND}]")
 @click.option(
-    "--want", "wants", multiple=True, metavar="[N of] CONDITION", help="What the hand needs. May be repeated."
+    "--want",
+    "wants",
+    multiple=True,
+    metavar="[N of] CONDITION",
+    help="What the hand needs, or `no CONDITION`. May be repeated.",
 )
 @json_option
 @click.pass_obj
@@ -61,10 +71,19 @@ def _chosen_decks(game: Game, name: str | None) -> list[Deck]:
 
 
 def _read_want(text: str, deck: Deck) -> Want:
-    number = re.match(r"\s*([0-9]{1,9})\s+of\s+", text, re.IGNORECASE)
-    condition = text[number.end() if number else 0 :].strip()
+    start = _HOW_MANY.match(text)
+    if start and not start["number"]:
+        with suppress(BadCondition):  # The table may have a column such as "No of players".
+            return Want(1, parse_condition(text, deck.table), text.strip())
+    condition = text[start.end() if start else 0 :].strip()
+    number = int(start["number"] or 0) if start else 1
+    bound = (start["bound"] or "").lower() if start else ""
+    if start and start["number"] and not number and not bound:
+        message = f"--want {quoted(text)}: does it mean none, or at least 0, which every hand has?"
+        raise CardgenError(message, f'for none, write "no {condition}"; or else leave it out')
+    most = number if bound.endswith(("most", "exactly")) or not (bound or number) else None
     try:
-        return Want(int(number[1]) if number else 1, parse_condition(condition, deck.table), condition)
+        return Want(0 if bound.endswith("most") else number, parse_condition(condition, deck.table), condition, most)
     except BadCondition as problem:
         raise CardgenError(f"--want {quoted(text)}: {problem.args[0]}", problem.args[1]) from None
 
@@ -76,19 +95,35 @@ def _show_chance(console: Console, deck: Deck, hand: int, wants: Sequence[Want],
     chance = hand_chance(deck.in_play, hand, wants)
     matching = [sum(card.count for card in deck.in_play if want.condition.holds(card)) for want in wants]
     each = [(want, n, hand_chance(deck.in_play, hand, [want])) for want, n in zip(wants, matching, strict=True)]
-    console.notes(f"no card has {want.text}" for want, cards, _ in each if not cards)
+    for want, cards, _ in each:
+        absent = [f"{message}; {hint}" for message, hint in want.condition.absent_values(deck.in_play)]
+        console.notes(absent or ([] if cards else [f"no card has {want.text}"]))
     console.notes(dict.fromkeys(_notes_on_numbers(deck, wants)))
     if as_json:
         rows = [
-            {"condition": want.text, "least": want.least, "cards": n, "chance": float(own)} for want, n, own in each
+            {"condition": want.text, "least": want.least, "most": want.most, "cards": n, "chance": float(own)}
+            for want, n, own in each
         ]
         about = {"format": 1, "deck": deck.name, "cards": deck.count, "hand": hand}
         console.json({**about, "wants": rows, "chance": float(chance)})
         return
     console.tell(f"{deck.name}: a hand of {hand} from {counted(deck.count, 'card')}", bold=True)
-    lines = [(f"at least {want.least} of {want.text}", counted(n, "card"), _percent(own)) for want, n, own in each]
+    lines = [(f"{_how_many(want)} {want.text}", counted(n, "card"), _percent(own)) for want, n, own in each]
     console.tell(table(lines))
     console.say(f"Chance{' of all together' if len(wants) > 1 else ''}: {_percent(chance)}", bold=True)
+
+
+def _how_many(want: Want) -> str:
+    if want.most is None:
+        return f"at least {want.least} of"
+    return f"{'exactly' if want.least else 'at most'} {want.most} of" if want.most else "no"
+
+
+def _notes_on_commas(deck: Deck, columns: Mapping[str, Counts]) -> Iterator[str]:
+    for key, header in deck.table.headers.items():
+        cells = (card.fields[key] for card in deck.in_play if header in columns)
+        if cell := next(filter(comma_hint, cells), None):
+            yield f"in {header}, {quoted(cell)} counts as a list: {comma_hint(cell)}"
 
 
 def _notes_on_numbers(deck: Deck, wants: Sequence[Want]) -> Iterator[str]:
@@ -107,6 +142,7 @@ def _percent(chance: Fraction) -> str:
 
 def _show_makeup(console: Console, game: Game, decks: Sequence[Deck], as_json: bool) -> None:
     charts = [(deck, column_counts(deck), kind_counts(game, deck)) for deck in decks]
+    console.notes(note for deck, columns, _ in charts for note in _notes_on_commas(deck, columns))
     if as_json:
         rows = [
             {"name": deck.name, "cards": deck.count, "columns": own, "connectors": kinds} for deck, own, kinds in charts

@@ -2,17 +2,19 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 
 from cardgen.diagnostics import Span
 from cardgen.model.text_style import CellPart
 
-_NUMBER = re.compile(r"[-+−]?(?:[0-9]+(?:\.[0-9]*|,[0-9]{1,2}|,[0-9]{4,})?|\.[0-9]+)")
+_NUMBER = re.compile(r"[-+−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]\d\d?)?")
+_COMMA_NUMBER = re.compile(r"[-+−]?\d+,\d+")
 _FORMATTED_NUMBER = re.compile(r"[-+−$€£]?\d[\d.,\s]{0,30}[%€]?")
 _FORMATTING = re.compile(r"[,.](?=\d{3}\b)|[$€£%\s]")
 _WHOLE = re.compile(r"\+?([0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")
-_FLAGS = {"yes": True, "true": True, "1": True, "x": True, "no": False, "false": False, "0": False, "": False}
+_FLAG_WORDS = {"yes": True, "true": True, "no": False, "false": False}
+_FLAGS = _FLAG_WORDS | {"1": True, "x": True, "0": False, "": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,8 +68,24 @@ def column_key(header: str) -> str:
 
 
 def parse_number(text: str) -> float | None:
-    """A plain number, with a decimal point or comma. `1,200` could be either of two numbers, and so is none."""
-    return float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text) else None
+    """A plain number, with a point for decimals. A comma separates the items of a list, so `2,5` is none."""
+    return float(text.replace("−", "-")) if _NUMBER.fullmatch(text) else None
+
+
+def exact_number(text: str) -> int | float | None:
+    """As `parse_number`, but a whole number is an int, however it is written."""
+    number = parse_number(text)
+    if number is None or not number.is_integer():
+        return number
+    return int(text) if text.lstrip("+-").isdecimal() and len(text) < 100 else int(number)
+
+
+def comma_hint(text: str) -> str | None:
+    """For a cell like `2,5`, which may have been meant as one number, how to write each of its meanings."""
+    if not _COMMA_NUMBER.fullmatch(text):
+        return None
+    number = text.replace(",", "" if len(text.partition(",")[2]) == 3 and text[0] != "0" else ".")
+    return f"write {number} for a number, or {text.replace(',', ', ')} for a list"
 
 
 def looks_like_number(text: str) -> bool:
@@ -95,3 +113,13 @@ def parse_list(text: str) -> tuple[str, ...]:
 def parse_flag(text: str) -> bool | None:
     """Yes or no; None if the text is not a flag."""
     return _FLAGS.get(text.strip().lower())
+
+
+def parse_flag_word(text: str) -> bool | None:
+    """As `parse_flag`, for the words alone: `1`, `0`, `x` and a blank have other meanings too."""
+    return _FLAG_WORDS.get(text.lower())
+
+
+def are_flags(cells: Collection[str]) -> bool:
+    """Whether a column holds only flags, and a word among them shows that they are no numbers."""
+    return None not in map(parse_flag, cells) and any(parse_flag_word(cell) is not None for cell in cells)

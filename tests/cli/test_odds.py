@@ -64,3 +64,48 @@ def test_the_manuals_example_is_what_it_prints():
     page = (Path(__file__).parents[2] / "docs/odds.md").read_text(encoding="utf-8")
     wants = ["--want", "2 of move = forward", "--want", "reverse = yes"]
     assert run("odds", "rayracers", "--hand", 5, *wants).out in page
+
+
+LANDS = """name,count,type,colour,no,no cost
+Field,8,land,green,1,
+Bog,8,land,black,2,
+Fen,4,land,"green, black",3,x
+Bolt,20,spell,red,4,
+Ox,20,unit,green,5,
+"""
+
+
+@pytest.mark.parametrize(
+    ("want", "hands"),
+    [
+        ("colour has green or black", comb(60, 7) - comb(20, 7)),
+        ("no type != unit or spell", comb(40, 7)),
+        ("Exactly 2 of type = land", comb(20, 2) * comb(40, 5)),
+        ("exactly 0 of type = land", comb(40, 7)),
+        ("at most 1 of type = land", comb(40, 7) + 20 * comb(40, 6)),
+        ("at most 9 of type = land", comb(60, 7)),
+        ("at least 7 of type = land", comb(20, 7)),
+        ("no = 3", comb(60, 7) - comb(56, 7)),
+        ("no cost = yes", comb(60, 7) - comb(56, 7)),
+        ("no no = 3", comb(56, 7)),
+    ],
+)
+def test_how_many_are_wanted(tmp_path, want, hands):
+    answer = run("odds", write_game(tmp_path, {"d.csv": LANDS}) / "d.csv", "--want", want, "--json").json
+    assert answer["chance"] == pytest.approx(hands / comb(60, 7))
+
+
+def test_zero_of_asks_what_was_meant(sheet):
+    result = run("odds", sheet, "--want", "0 of type = unit")
+    assert result.code == 2 and '"no type = unit"' in result.err
+
+
+def test_a_mistyped_value_is_noted_though_cards_meet_the_want(sheet):
+    assert 'no card has type = spel; did you mean "Spell"?' in run("odds", sheet, "--want", "type != spel").out
+
+
+def test_a_chart_reads_lists_and_flags_as_conditions_do(tmp_path):
+    table = write_game(tmp_path, {"d.csv": 'name,roll,rare\nA,"2,3",\nB,"2, 3",TRUE\nC,"1,2,3",no\n'}) / "d.csv"
+    columns = run("odds", table, "--json").json["decks"][0]["columns"]
+    assert columns == {"roll": {"1": 1, "2": 3, "3": 3}, "rare": {"no": 2, "TRUE": 1}}
+    assert '"2,3" counts as a list' in run("odds", table).out

@@ -3,12 +3,12 @@ import pytest
 import cardgen
 from cardgen.model.condition import BadCondition, parse_condition
 
-CARDS = """Name,Cost,Card Type,Tags
-Imp,1,Unit,"fire, small"
-Ogre,10,unit,fire and ice
-Bolt,X,Spell,Fire
-Dew,"2,5",Spell,
-Vault,"1,200",Café,a=b
+CARDS = """Name,Cost,Card Type,Tags,Rare,Roll
+Imp,1,Unit,"fire, small",TRUE,"2,3"
+Ogre,10,unit,fire and ice,x,"2, 3"
+Bolt,X,Spell,Fire,FALSE,"1,2,3"
+Dew,2.50,Spell,,,2.3
+Vault,$5,Café,a=b,no,hit or miss
 """
 
 
@@ -29,6 +29,16 @@ def table(tmp_path_factory):
         ("cost = 1.0", "Imp"),
         ("cost != 1", "Ogre Bolt Dew Vault"),
         ("cost = x", "Bolt"),
+        ("cost = 1 OR 10 or x and tags has fire", "Imp Bolt"),
+        ("card type != unit or spell", "Vault"),
+        ("tags has small or 'fire and ice' or \"a=b\"", "Imp Ogre Vault"),
+        ("roll = hit or miss", "Vault"),
+        ("roll = 2.3 or Hit or Miss", "Dew Vault"),
+        ('name = "Imp or Dew"', ""),
+        ("roll has 3", "Imp Ogre Bolt"),
+        ("roll = 2,3", "Imp Ogre"),
+        ("rare = yes", "Imp Ogre"),
+        ("rare = false", "Bolt Dew Vault"),
         ("tags has fire", "Imp Bolt"),
         ('tags has "fire and ice"', "Ogre"),
         ("tags = 'a=b'", "Vault"),
@@ -50,6 +60,9 @@ def test_the_rows_that_meet_it(table, text, names):
         ("cost =< 2", "cannot read"),
         ("cost = 1 or cost = 2", "joined by `and`"),
         ("tags has fire and ice", 'cannot read "ice"'),
+        ("roll > 2", "write 2.3 for a number, or 2, 3 for a list"),
+        ("cost < 2 or 3", "needs a number"),
+        ('name = "Imp', "cannot read"),
         ("cost < X", "needs a number"),
         ("cosst = 1", 'did you mean "cost"'),
         ("cost = 1 and " * 100, "limit"),

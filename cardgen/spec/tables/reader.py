@@ -7,7 +7,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from cardgen import limits
-from cardgen.diagnostics import DiagnosticCollector, Fault, Reported, Span, counted, error, listed, nearest, quoted
+from cardgen.diagnostics import (
+    DiagnosticCollector,
+    Fault,
+    Reported,
+    Span,
+    counted,
+    error,
+    listed,
+    nearest,
+    quoted,
+    warning,
+)
 from cardgen.files import GameFiles, shown
 from cardgen.model.condition import BadCondition, Condition, parse_condition
 from cardgen.model.node import Node
@@ -150,7 +161,7 @@ class TableReader:
         return self._table(records, options, hidden)
 
     def _table(self, records: Records, options: TableOptions, hidden: frozenset[str] = frozenset()) -> Table:
-        table = make_table(self.filter.kept(records, options), self._collector, hidden)
+        table = make_table(self.filter.kept(records, options, self._collector), self._collector, hidden)
         return with_translations(table, options.languages)
 
     def _name_columns(self, records: Records, options: TableOptions) -> Records:
@@ -186,7 +197,7 @@ class RowFilter:
         self._left_out: dict[tuple[Span, str], dict[int, Card]] = {}
         """For each table, by its header and sheet: the rows that nothing has taken yet, by their places in it."""
 
-    def kept(self, records: Records, options: TableOptions) -> Records:
+    def kept(self, records: Records, options: TableOptions, collector: DiagnosticCollector) -> Records:
         """The records that meet the table's condition, or all if it has none. Raises Fault if there are none."""
         source = records.span, options.sheet.text().strip().casefold() if options.sheet else ""
         if options.where is None:
@@ -201,6 +212,8 @@ class RowFilter:
             values = listed([quoted(value) for value in dict.fromkeys(map(column.cell, whole.rows))])
             message = f"no row of {records.span.file} meets {quoted(options.where.text())}"
             raise Fault(error("empty-table", message, f"its {column.column} has {values}", options.where.span))
+        for message, hint in condition.absent_values(whole.rows):
+            collector.add(warning("unknown-value", message, hint, options.where.span))
         before = self._left_out.get(source, dict(enumerate(whole.rows)))
         self._left_out[source] = {place: card for place, card in before.items() if card.count and not meets[place]}
         return records._replace(rows=[row for row, kept in zip(records.rows, meets, strict=True) if kept])

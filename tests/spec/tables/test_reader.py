@@ -35,3 +35,9 @@ def test_a_condition_that_keeps_nothing_lists_the_values(tmp_path):
 def test_an_unknown_column_gets_the_nearest_spelling(tmp_path):
     (found,) = read(game(tmp_path, "tpye = unit")).diagnostics
     assert (found.line, '"type"' in found.hint) == (2, True)
+
+
+def test_a_value_that_no_row_has_is_asked_about(tmp_path):
+    (found,) = read(game(tmp_path, '"type != unit, place"')).diagnostics
+    assert (found.code, found.line, found.hint) == ("unknown-value", 2, "for any of them, write unit or place")
+    assert not read(game(tmp_path, "type != unit or '' and count < 7")).diagnostics
