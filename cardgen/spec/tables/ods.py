@@ -26,6 +26,7 @@ _TABLE, _TEXT, _OFFICE, _STYLE = (
 )
 _VALUES = ("string-value", "value", "boolean-value", "date-value", "time-value")
 _LINES = (_TABLE + "table-column", _TABLE + "table-row")
+_IMAGE = "{urn:oasis:names:tc:opendocument:xmlns:drawing:1.0}image"
 _MOST_SPACES = 100
 _FORMATTING = "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}"
 _BOLD = ("bold", "600", "700", "800", "900")
@@ -61,12 +62,12 @@ def ods_sheets(archive: Archive) -> Iterator[SheetRef]:
 
 
 def _rows(archive: Archive, styles: _Styles) -> Iterator[tuple[Element, Element]]:
-    """Each column and row, with its table. The styles on the way are added to `styles`."""
-    wanted = ("table-properties", "text-properties", "table-column", "table-row")
+    """Each column, row and picture on the page, with its table. The styles on the way are added to `styles`."""
+    wanted = ("table-properties", "text-properties", "table-column", "table-row", "image")
     for element, ancestors in archive.elements("content.xml", wanted):
-        if element.tag not in _LINES and ancestors:
+        if element.tag not in (*_LINES, _IMAGE) and ancestors:
             styles.add(ancestors[-1].get(_STYLE + "name"), element)
-        elif element.tag in _LINES and len(ancestors) > 3 and local_name(ancestors[2]) == "spreadsheet":
+        elif len(ancestors) > 3 and local_name(ancestors[2]) == "spreadsheet":
             yield ancestors[3], element
 
 
@@ -76,6 +77,9 @@ def _read_sheet(rows: Iterable[Element], styles: _Styles, file: str) -> SheetRow
     number, columns = 1, 0
     column_styles: dict[int, str | None] = {}
     for row in rows:
+        if row.tag == _IMAGE:  # It is anchored to the page, and so has no cell of its own.
+            sheet.pictures.add((1, 0))
+            continue
         hidden = row.get(_TABLE + "visibility", "visible") != "visible"
         if row.tag == _TABLE + "table-column":
             repeats = _repeat_count(row, _TABLE + "number-columns-repeated")
@@ -90,6 +94,8 @@ def _read_sheet(rows: Iterable[Element], styles: _Styles, file: str) -> SheetRow
             repeats = _repeat_count(cell, _TABLE + "number-columns-repeated")
             style = cell.get(_TABLE + "style-name") or column_styles.get(column)
             text, problem = _cell_text(cell, style, styles) if cell.tag == _TABLE + "table-cell" else ("", None)
+            if next(cell.iter(_IMAGE), None) is not None:
+                sheet.pictures.add((number, min(column, limits.TABLE_COLUMNS)))
             if text or problem:
                 check_size(0, column + repeats, 0, Span(file, number))
             if problem:

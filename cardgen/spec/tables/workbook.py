@@ -178,6 +178,8 @@ class SheetRows:
     def __init__(self, file: str) -> None:
         self.lines: list[RawRow] = []
         self.layout = SheetLayout()
+        self.pictures: set[tuple[int, int]] = set()
+        """The row, and the column from 0, of each cell in which a picture starts."""
         self._file = file
         self._cells = 0
         self._problems: dict[tuple[int, bool], tuple[CellProblem, list[int]]] = {}
@@ -216,6 +218,11 @@ class SheetRows:
     def report(self, collector: DiagnosticCollector) -> None:
         """Report the cells' problems, once for each column."""
         collector.add(*(self._diagnostic(column, *found) for (column, _), found in self._problems.items()))
+        if cells := sorted(self.pictures):
+            names = listed([f"{column_letters(column)}{number}" for number, column in cells])
+            message = f"the sheet has a picture at {names}, and pictures in a workbook are not read"
+            hint = "to print one, save it as a file in the game's folder, and type the file's name in its cell"
+            collector.add(warning("sheet-picture", message, hint, Span(self._file, cells[0][0], cells[0][1] + 1)))
 
     def _count_cells(self, width: int, cells: int, number: int) -> None:
         self._cells += cells

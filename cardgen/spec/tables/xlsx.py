@@ -31,6 +31,7 @@ from cardgen.spec.tables.workbook import (
 _CELL = re.compile(r"([A-Z]{1,3})(\d{1,9})")
 # A character in UTF-16, which takes a pair for an emoji. Half a pair is no character, and stays as it is written.
 _ESCAPE = re.compile(r"_x(?i:(d[89ab][0-9a-f]{2})__x(d[c-f][0-9a-f]{2})|(?!d[89a-f])([0-9a-f]{4}))_")
+_PICTURE_FORMULA = re.compile(r'(?:_xlfn\.|IFERROR\(__xludf\.DUMMYFUNCTION\(")?(?:IMAGE|DISPIMG)\(', re.IGNORECASE)
 _YES = ("1", "true")
 
 _Emphasis = tuple[bool, bool]
@@ -72,9 +73,9 @@ class _Workbook:
 
     def _links(self, part: str) -> dict[str, tuple[str, str]]:
         """The kind and the name of each part that this one points to, by id."""
-        folder, name = posixpath.split(part)
+        folder = posixpath.dirname(part)
         links = {}
-        for link, _ in self._archive.elements(posixpath.join(folder, "_rels", f"{name}.rels"), ("Relationship",)):
+        for link, _ in self._archive.elements(_links_part(part), ("Relationship",)):
             target = posixpath.normpath(posixpath.join("/", folder, link.get("Target", ""))).lstrip("/")
             links[link.get("Id", "")] = link.get("Type", "").rpartition("/")[2], target
         return links
@@ -118,6 +119,7 @@ class _Workbook:
                         sheet.layout.hide_columns(first - 1, int(element.get("max", first)) - first + 1)
                 elif len(corners := _CELL.findall(element.get("ref", ""))) == 2:
                     sheet.merge_down(_column_index(corners[0][0]), int(corners[0][1]), int(corners[1][1]))
+            sheet.pictures.update(self._pasted_pictures(part))
         except (ValueError, IndexError):
             raise self._archive.damaged() from None
         # Some libraries that write workbooks put 0 for every result, and ask for them all to be computed on opening.
@@ -125,6 +127,14 @@ class _Workbook:
             for number, column, _ in formulas:
                 sheet.add_problem(NO_RESULT, number, column)
         return sheet
+
+    def _pasted_pictures(self, part: str) -> Iterator[tuple[int, int]]:
+        """The row and column under the top left corner of each picture that lies over a sheet."""
+        links = self._links(part).values() if _links_part(part) in self._archive else ()
+        for drawing in {name for kind, name in links if kind == "drawing" and name in self._archive}:
+            for anchor, _ in self._archive.elements(drawing, ("oneCellAnchor", "twoCellAnchor", "absoluteAnchor")):
+                if anchor.find(".//{*}blip") is not None:
+                    yield int(anchor.findtext("{*}from/{*}row", "0")) + 1, int(anchor.findtext("{*}from/{*}col", "0"))
 
     def _row_texts(
         self, row: Element, number: int, sheet: SheetRows, formulas: list[tuple[int, int, str]]
@@ -136,7 +146,12 @@ class _Workbook:
             place = cell.get("r")
             column = _column_index(place.rstrip("0123456789")) if place else column + 1
             kind, value = cell.get("t", "n"), cell.findtext(space + "v", "")
-            if cell.find(space + "f") is not None:
+            formula = cell.findtext(space + "f")
+            # Excel saves a picture that is placed in a cell as an error, with a link to its metadata.
+            if (value == "#VALUE!" and cell.get("vm")) or (formula and _PICTURE_FORMULA.match(formula)):
+                sheet.pictures.add((number, column))
+                continue
+            if formula is not None:
                 if value:
                     formulas.append((number, column, value))
                 # A result that is blank text is saved too, as an empty element.
@@ -170,6 +185,11 @@ class _Workbook:
             plain = show_iso_date(value, "General") if kind == "d" else show_general(float(value))
             text = f"cannot be shown in its format {quoted(code)}, so it is read as {plain}"
             return plain, CellProblem(False, text, "choose a simpler format, or type the cell as text")
+
+
+def _links_part(part: str) -> str:
+    folder, name = posixpath.split(part)
+    return posixpath.join(folder, "_rels", f"{name}.rels")
 
 
 @cache

@@ -1,10 +1,13 @@
 """XLSX and ODS cells read as their designer sees them."""
 
 import datetime
+import io
 
 import pytest
+from openpyxl.drawing.image import Image as Picture
 
 from cardgen.render.default_face.template import default_face
+from tests.support.faces import flat_picture
 from tests.support.games import codes
 from tests.support.tables import column, counts, ods, ods_cell, ods_row, raw_xlsx, read_table, xlsx, xlsx_row
 
@@ -227,3 +230,25 @@ def test_a_damaged_workbook(tmp_path, content):
 
 def test_an_empty_workbook(tmp_path):
     assert codes(read_table(tmp_path, "a.xlsx", xlsx())) == ["empty-table"]
+
+
+def test_pictures_over_a_sheet_are_reported_by_their_cells(tmp_path):
+    def change(book):
+        for cell in ("B3", "B2"):
+            book.active.add_image(Picture(io.BytesIO(flat_picture("red", (4, 4)))), cell)
+
+    (found,) = read_table(tmp_path, "a.xlsx", xlsx([["name", "art"], ["A"], ["B"]], change)).diagnostics
+    assert (found.code, found.line, "at B2 and B3," in found.message) == ("sheet-picture", 2, True)
+
+
+@pytest.mark.parametrize("cell", ['<c t="e" vm="1"><v>#VALUE!</v></c>', '<c><f>_xlfn.IMAGE("a")</f></c>'])
+def test_a_picture_in_a_cell_is_reported_and_the_cell_is_blank(tmp_path, cell):
+    result = read_table(tmp_path, "a.xlsx", raw_xlsx(xlsx_row("name", "art") + xlsx_row("A")[:-6] + cell + "</row>"))
+    assert (codes(result), column(result, "art")) == (["sheet-picture"], [""])
+
+
+def test_pictures_in_an_ods_sheet_are_reported(tmp_path):
+    frame = '<frame xmlns="urn:oasis:names:tc:opendocument:xmlns:drawing:1.0"><image/></frame>'
+    rows = ods_row("name", "art") + ods_row("A", f"<table:table-cell>{frame}</table:table-cell>")
+    (found,) = read_table(tmp_path, "a.ods", ods(S=f"<table:shapes>{frame}</table:shapes>{rows}")).diagnostics
+    assert (found.code, "at A1 and B2," in found.message) == ("sheet-picture", True)
