@@ -15,7 +15,6 @@ from cardgen.pdf.rasterize import RasterRequest, rasterize, refuse_too_large
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.render.face import Face
 from cardgen.render.rendered import Bleeds
-from cardgen.render.thin_lines import with_thin_lines
 from cardgen.units import MM_PER_INCH
 
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -50,9 +49,7 @@ def write_pngs(job: Job, files: Iterable[tuple[str, RasterRequest]], dpi: float,
     for name, request in files:
         names.setdefault(request, []).append(name)
     refuse_too_large({request: own[0] for request, own in names.items()}, dpi)
-    faces = with_thin_lines([request.face for request in names], dpi)
-    drawn = [request._replace(face=face) for request, face in zip(names, faces, strict=True)]
-    for done, (request, strips) in enumerate(zip(names, rasterize(drawn, converter), strict=True), 1):
+    for done, (request, strips) in enumerate(zip(names, rasterize(list(names), converter), strict=True), 1):
         first, *others = map(job.create, names[request])
         with first.open("wb") as file:
             write_png(file, (request.width, request.height), dpi, strips, alpha=bool(request.cut))

@@ -18,7 +18,6 @@ from cardgen.model.game import Deck
 from cardgen.pdf.rasterize import RasterRequest, images
 from cardgen.render.face import Art, ArtLayer, Face
 from cardgen.render.rendered import Bleeds, Design, RenderedGame
-from cardgen.render.thin_lines import with_thin_lines
 from cardgen.svg.matrix import IDENTITY
 from cardgen.svg.tree import SvgNode, box_attributes
 from cardgen.units import MM_PER_INCH, Rect, Size
@@ -94,7 +93,7 @@ def _plain_back(deck: Deck) -> Face:
 def _add_pictures(job: Job, faces: list[Face], archive: ZipFile) -> dict[Face, str]:
     """The address of each face's picture. The server names it by its CRC-32, as a signed number, and its length."""
     requests, addresses, stored = [], {}, set()
-    for face in with_thin_lines(faces, job.options.dpi):
+    for face in faces:
         dpi = min(job.options.dpi, _MOST_PIXELS / max(face.size) * MM_PER_INCH)
         requests.append(RasterRequest.of(face, dpi)._replace(cut=face.shape))
     for face, image in zip(faces, images(requests, job.converter), strict=True):

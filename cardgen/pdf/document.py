@@ -229,15 +229,15 @@ class Forms:
         """A reference to a picture, which is read only when it is written."""
         if picture not in self._references:
             store, table = self._converter.pictures, self._table
-            mask = b""
+            mask, smooth = b"", b"/Interpolate true" if picture.smoothed else b""
+
+            def image(file: bytes, more: bytes = b"") -> bytes:
+                entries, data = image_stream(file)
+                return stream(entries + smooth + more, data)
+
             if not store.is_opaque(picture):
-                mask = b"/SMask " + table.add(lambda: stream(*image_stream(store.files(picture).opacity)))
-
-            def colors() -> bytes:
-                entries, data = image_stream(store.files(picture).colors)
-                return stream(entries + mask, data)
-
-            self._references[picture] = table.add(colors)
+                mask = b"/SMask " + table.add(lambda: image(store.files(picture).opacity))
+            self._references[picture] = table.add(lambda: image(store.files(picture).colors, mask))
         return self._references[picture]
 
 

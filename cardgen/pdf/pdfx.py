@@ -27,7 +27,6 @@ from cardgen.progress import Progress
 from cardgen.render.face import Face, GroupLayer, Layer, TextLayer
 from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.outlines import ink_box
-from cardgen.render.thin_lines import with_thin_lines
 from cardgen.svg.matrix import IDENTITY, Matrix
 from cardgen.svg.values import RGB
 from cardgen.units import MM_PER_INCH, Rect
@@ -126,7 +125,7 @@ class _CmykForms(Forms):
     def _each_picture(self) -> Generator[bytes, None, None]:
         """In the order in which `finish` added them, which is the order of the file."""
         arts = list(dict.fromkeys(self._art_of.values()))
-        requests = [self._request(face) for face in with_thin_lines(arts, self._converter.dpi)]
+        requests = [self._request(face) for face in arts]
         drawn = zip(arts, requests, rasterize(requests, self._converter), strict=True)
         for done, (art, request, strips) in enumerate(drawn, 1):
             picture, samples = _cmyk_picture(request, strips, self._inks)

@@ -15,7 +15,7 @@ from cardgen.processes import usable_cores
 from cardgen.progress import Progress, no_progress
 from cardgen.render.images.raster import Raster, open_image
 
-_VERSION = 1
+_VERSION = 2
 """Raise it when a prepared picture's bytes change, so that those of earlier builds are not used."""
 _MOST_THREADS = 8
 _MOST_SIZES = 8
@@ -31,6 +31,8 @@ class SizedPicture(NamedTuple):
     raster: Raster
     pixels: int
     reduced: int = 0
+    smoothed: bool = False
+    """Whether viewers and printers are asked to blend its pixels, which are large enough to show."""
 
 
 class PictureFiles(NamedTuple):

@@ -16,6 +16,7 @@ from cardgen.pdf.drawing import BLACK, WHITE, PageDrawer
 from cardgen.pdf.svg_converter import SvgConverter, origin_of
 from cardgen.pdf.worker import start_worker, why_stopped
 from cardgen.render.face import Face, arts_of
+from cardgen.render.thin_lines import with_thin_lines
 from cardgen.sheets.geometry import centered
 from cardgen.units import MM_PER_INCH, Rect, Size
 
@@ -56,7 +57,9 @@ def rasterize(requests: Sequence[RasterRequest], converter: SvgConverter) -> Ite
 
     Take all the strips of one request before going on to the next.
     """
-    converter.prepare(request.face for request in requests)
+    faces = with_thin_lines((request.face, request.frame.width / request.width) for request in requests)
+    requests = [request._replace(face=face) for request, face in zip(requests, faces, strict=True)]
+    converter.prepare(faces)
     masks = lru_cache(maxsize=2)(partial(_mask, converter))  # One for a deck's fronts, and one for its backs.
     for start in range(0, len(requests), _REQUESTS_PER_PDF):
         batches = list(_batches(requests[start : start + _REQUESTS_PER_PDF]))

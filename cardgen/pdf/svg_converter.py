@@ -85,7 +85,8 @@ class SvgConverter:
         pictures = {}
         for raster, width in sorted(art.rasters, key=lambda picture: picture[1]):
             pixels, shown = raster.pixels_for(width, self.dpi), math.ceil(width * detail / MM_PER_INCH * self.dpi)
-            pictures[raster] = SizedPicture(raster, pixels, shown if detail < 1 and shown < pixels else 0)
+            smoothed = pixels < width / MM_PER_INCH * self.dpi / 2 and not raster.pixelated
+            pictures[raster] = SizedPicture(raster, pixels, shown if detail < 1 and shown < pixels else 0, smoothed)
         return list(pictures.values())
 
     def _convert_batch(self, batch: list[Art], workers: "_Workers") -> None:

@@ -1,6 +1,7 @@
 """Fills an SVG's slots with text, icons and pictures, and draws into the art those that get no layers of their own."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, NoReturn, Protocol
@@ -27,6 +28,7 @@ from cardgen.svg.values import css_color
 from cardgen.units import Rect
 
 _MOST_CACHED_SLOTS = 2_000
+_HARD_PIXELS = ("pixelated", "crisp-edges", "optimizespeed")
 _RESET_FOR_TEXT = {"fill-opacity": "1", "visibility": "visible", **dict.fromkeys(MARKERS, "none")}
 """What the outlines of a text must not take from the groups around them."""
 
@@ -138,6 +140,8 @@ class SlotFiller:
             _, _, width, height = view_of(picture)
             zoom = box.width / width or box.height / height or 1
             box = box._replace(width=width * zoom, height=height * zoom)
+        if isinstance(picture, Raster) and style.properties.get("image-rendering", "").lower() in _HARD_PIXELS:
+            picture = replace(picture, pixelated=True)
         fit = partial(fit_image, picture, name, box, aspect, color=color, letters=letters, art_of=self._pictures.art)
         if not style.page_length:
             return fit(style.matrix.scale)

@@ -1,28 +1,28 @@
 """Prepares art for PDFium's pixels. It draws any stroke at least a pixel wide, and any rectangle in whole pixels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 from cardgen.render.face import Art, Face, with_each_art
 from cardgen.svg.allowlist import MARKERS, SHAPES
 from cardgen.svg.matrix import Matrix, number
 from cardgen.svg.tree import PlacedNode, Placements, SvgNode
 from cardgen.svg.values import measure
-from cardgen.units import MM_PER_INCH, Size
+from cardgen.units import Size
 
 _THIN_STROKE, _THIN_RECTANGLE = 0.9, 2
 """In pixels."""
 
 
-def with_thin_lines(faces: Sequence[Face], dpi: float) -> list[Face]:
-    """The faces, with their thin lines giving no more ink at `dpi` than their width holds."""
+def with_thin_lines(faces: Iterable[tuple[Face, float]]) -> list[Face]:
+    """Each face, for pixels of so many mm, with its thin lines giving no more ink than their width holds."""
     thinned = cache(_for_pixels)
 
-    def corrected(art: Art, matrix: Matrix) -> Art:
-        return thinned(art, round(MM_PER_INCH / dpi / (matrix.scale or 1), 6))
+    def corrected(pixel: float, art: Art, matrix: Matrix) -> Art:
+        return thinned(art, round(pixel / (matrix.scale or 1), 6))
 
-    return [replace(face, layers=with_each_art(face.layers, corrected)) for face in faces]
+    return [replace(face, layers=with_each_art(face.layers, partial(corrected, pixel))) for face, pixel in faces]
 
 
 def _for_pixels(art: Art, pixel: float) -> Art:

@@ -10,7 +10,7 @@ from cardgen.model.game import Template
 from cardgen.model.node import Node
 
 _FONT_SUFFIXES = (".ttf", ".otf", ".ttc", ".otc")
-_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf")
+_PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".tif", ".tiff", ".bmp", ".pdf")
 
 
 def find_file(node: Node, files: GameFiles) -> Path:

@@ -17,7 +17,7 @@ _FUNCTION = re.compile(r"(?<![\w-])([\w-]*+)\(")
 _SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
 _PATH_DATA = re.compile(r"\s*(?:[Mm][-+.,\deE\sMmZzLlHhVvCcSsQqTtAa]*|none)?", re.ASCII)
 _PAINT_WORDS = {word.lower(): word for word in ("none", "currentColor", "context-fill", "context-stroke")}
-_INHERITED = allowlist.PAINTING | allowlist.TYPOGRAPHY
+_INHERITED = allowlist.PAINTING | allowlist.TYPOGRAPHY | {"image-rendering"}
 _LONGEST_CACHED = 3_000
 _WITH_LISTS = ("text", "tspan")
 

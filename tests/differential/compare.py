@@ -7,7 +7,6 @@ from typing import NamedTuple
 from PIL import Image, ImageChops
 
 from cardgen.pdf.rasterize import pictures
-from cardgen.render.thin_lines import with_thin_lines
 from tests.support.browser import resize
 from tests.support.faces import Drawn
 
@@ -45,7 +44,7 @@ def differing_cells(one, other):
 def compare(svgs, browser, folder):
     """A Comparison for each template."""
     drawn = [Drawn(folder, svg) for svg in svgs]
-    ours = pictures(with_thin_lines([deck.face for deck in drawn if deck.designs], _DPI), _DPI)
+    ours = pictures([deck.face for deck in drawn if deck.designs], _DPI)
     for deck, theirs in zip(drawn, browser_pictures(svgs, browser), strict=True):
         yield Comparison(deck.codes, next(ours) if deck.designs else None, theirs)
 

@@ -102,3 +102,13 @@ def test_a_pdf_that_copy_shops_refuse(tmp_path, monkeypatch):
     assert [(found.code, found.file[-5:]) for found in cardgen.build(folder, tmp_path).diagnostics] == [
         ("large-pdf", "d.pdf")
     ]
+
+
+def test_an_oversized_png_is_halved_and_stays_lossless_only_if_that_is_cheap():
+    flat = Image.new("RGB", (800, 800), "white")
+    flat.paste("red", (100, 100, 300, 700))
+    for image, kind in ((grain((800, 800), 2).effect_spread(2), "JPEG"), (flat, "PNG")):
+        data = picture_bytes(image)
+        raster = Raster.open(data, lambda data=data: data)
+        stored = Image.open(io.BytesIO(raster.for_pdf(raster.pixels_for(25.4, 300))[0]))
+        assert (stored.format, stored.width) == (kind, 400)

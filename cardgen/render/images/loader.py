@@ -16,7 +16,8 @@ from cardgen.svg.parse import EmbeddedPictures, decode_svg
 from cardgen.svg.tree import Nodes
 from cardgen.units import Rect
 
-_ICON_SUFFIXES = (".svg", ".png", ".jpg", ".jpeg", ".webp")
+_ICON_SUFFIXES = (".bmp", ".gif", ".tif", ".tiff", ".avif", ".jpeg", ".jpg", ".png", ".webp", ".svg")
+"""Of two formats of one icon, the later wins."""
 
 
 class SvgFile(NamedTuple):
@@ -100,7 +101,7 @@ class ImageLoader:
         except PictureTooLarge as problem:
             raise Fault(error("over-limit", f"{what} is refused: {problem}", "scale it down", None)) from None
         except ValueError:
-            message = f"{what} is damaged, or is not a picture"
+            message = f"{what} is damaged, or is no PNG, JPEG, WebP, AVIF, GIF, TIFF, BMP or SVG file"
             raise Fault(error("bad-picture", message, "save it again as PNG, JPEG or SVG", None)) from None
 
 
@@ -115,9 +116,9 @@ def _icon_key(name: str) -> str:
 
 
 def _icon_files(folder: Path | None) -> dict[str, Path]:
-    """By name. Of two formats of one icon, the SVG sorts last and wins."""
+    """By name."""
     try:
-        files = sorted(folder.iterdir(), key=lambda file: (file.suffix.lower() == ".svg", file)) if folder else []
+        files = sorted(folder.iterdir()) if folder else []
     except OSError:
         return {}
-    return {_icon_key(file.name): file for file in files if file.suffix.lower() in _ICON_SUFFIXES}
+    return {_icon_key(file.name): file for suffix in _ICON_SUFFIXES for file in files if file.suffix.lower() == suffix}

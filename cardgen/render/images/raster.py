@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
     from PIL.ImageFile import ImageFile
 
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "AVIF", "TIFF", "BMP")
 _PHOTOGRAPHS = ("JPEG", "MPO")
 _ORIENTATION = 0x0112
 _JPEG_END = b"\xff\xd9"
@@ -34,6 +34,8 @@ _ONE_HUGE_PICTURE = Lock()
 """Larger pictures are unpacked one at a time, to spare memory."""
 _QUIET = Lock()
 """Threads that silence Pillow at the same time would restore one another's filters."""
+_JPEG_SAVING = 2
+"""A picture that has lost detail anyway is stored as a JPEG if that is so many times smaller, as painted art is."""
 _LARGEST_CORNER = 0.25
 """A transparent corner that is longer than this share of the shorter side is a part of the design."""
 
@@ -52,6 +54,8 @@ class Raster:
     read: Callable[[], bytes] = field(compare=False, repr=False)
     margin: tuple[int, int] = (0, 0)
     """Pixels at the sides and at the top and bottom that repeat the picture's edge."""
+    pixelated: bool = False
+    """Whether its pixels stay hard squares when it is enlarged."""
     opaque: bool = field(default=False, compare=False)
     photograph: bool = field(default=False, compare=False)
     turned: bool = field(default=False, compare=False)
@@ -73,10 +77,10 @@ class Raster:
             if orientation in (5, 6, 7, 8):
                 width, height = height, width
             opaque = not image.has_transparency_data or (image.mode == "RGBA" and _is_solid(image))
+            # A card that was printed with its gamma ignored counts as changed.
+            digest = _digest(data) + ("+gamma" if _gamma(image) else "")
         turned = orientation != 1
-        return Raster(
-            _digest(data), width, height, read, opaque=opaque, photograph=photograph, turned=turned, name=name
-        )
+        return Raster(digest, width, height, read, opaque=opaque, photograph=photograph, turned=turned, name=name)
 
     def extended(self, across: int, down: int) -> "Raster":
         """The same picture with its edge repeated outward by this many pixels."""
@@ -86,11 +90,11 @@ class Raster:
     def pixels_for(self, printed_width: float, dpi: float) -> int:
         """Its width at no more than twice `dpi`, when it is `printed_width` mm wide.
 
-        A photograph is halved until it is, which a JPEG's decoder does at no cost.
+        It is halved until it is, which a JPEG's decoder does at no cost.
         """
         most = max(1, int(printed_width / MM_PER_INCH * 2 * dpi))
         halvings = max(0, math.ceil(math.log2(self.width / most)))
-        return -(-self.width >> halvings) if self.photograph else min(most, self.width)
+        return -(-self.width >> halvings)
 
     def data_uri(self, printed_width: float, dpi: float) -> str:
         """The picture as a link for an SVG, at no more than twice `dpi` when it is `printed_width` mm wide."""
@@ -109,7 +113,11 @@ class Raster:
                 return data, b""
             whole = self._convert(image, pixels)
             mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
-            colors = data if ready else self._encoded(whole if whole.mode == mode else whole.convert(mode))
+            solid = whole if whole.mode == mode or ready else whole.convert(mode)
+            colors = data if ready else self._encoded(solid)
+            if not self.photograph and (pixels < self.width or image.format == "AVIF"):
+                solid.save(file := io.BytesIO(), "jpeg", quality=92, subsampling=0, icc_profile=None)
+                colors = file.getvalue() if file.tell() * _JPEG_SAVING < len(colors) else colors
             return colors, b"" if whole.mode == "RGB" or _is_solid(whole) else self._encoded(whole.getchannel("A"))
 
     def has_data(self, data: bytes) -> bool:
@@ -136,7 +144,7 @@ class Raster:
     def _is_ready(self, image: "Image", pixels: int, modes: tuple[str, ...]) -> bool:
         """Whether its file will do as it is."""
         plain = image.format in ("PNG", "JPEG") and image.mode in modes and "icc_profile" not in image.info
-        return plain and pixels == self.width and not any(self.margin) and not self.turned
+        return plain and pixels == self.width and not any(self.margin) and not self.turned and not _gamma(image)
 
     def _encoded(self, image: "Image") -> bytes:
         image.save(file := io.BytesIO(), "jpeg" if self.photograph else "png", quality=90, icc_profile=None)
@@ -194,7 +202,7 @@ def open_image(data: bytes) -> Iterator["ImageFile"]:
             yield image
     except pillow.DecompressionBombError:
         raise PictureTooLarge(f"it has more than the limit of {limits.PICTURE_PIXELS:,} pixels") from None
-    except (OSError, SyntaxError, EOFError, struct.error) as problem:
+    except (OSError, SyntaxError, EOFError, RuntimeError, struct.error) as problem:
         raise ValueError(str(problem)) from None
 
 
@@ -214,9 +222,22 @@ def _is_solid(image: "Image") -> bool:
     return image.getchannel("A").getextrema() == (255, 255)
 
 
+def _gamma(image: "Image") -> float | None:
+    """A PNG's gamma, if a browser would correct for it: it is not close to sRGB's, and no profile overrides it."""
+    gamma: float = 0 if image.info.keys() & {"srgb", "icc_profile"} else image.info.get("gamma", 0)
+    return gamma if gamma and abs(gamma * 2.2 - 1) > 0.05 else None
+
+
+def _srgb_level(light: float) -> int:
+    return round(255 * (12.92 * light if light <= 0.0031308 else 1.055 * light ** (1 / 2.4) - 0.055))
+
+
 def _in_srgb(image: "Image") -> "Image":
     from PIL import ImageCms
 
+    gamma = _gamma(image)
+    if image.mode == "F":
+        image = image.point(lambda level: level * 255).convert("L")
     if image.mode.startswith("I"):
         image = image.convert("I").point(lambda level: level / 257).convert("L")
     mode = "RGBA" if image.has_transparency_data else "RGB"
@@ -227,7 +248,11 @@ def _in_srgb(image: "Image") -> "Image":
         with suppress(ImageCms.PyCMSError):
             srgb = ImageCms.createProfile("sRGB")
             image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode) or image
-    return image if image.mode == mode else image.convert(mode)
+    image = image if image.mode == mode else image.convert(mode)
+    if gamma:
+        levels = [_srgb_level((level / 255) ** (1 / gamma)) for level in range(256)]
+        image = image.point(levels * 3 + list(range(256) if mode == "RGBA" else ()))
+    return image
 
 
 def _with_square_corners(image: "Image") -> "Image":

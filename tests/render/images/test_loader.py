@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 
 from cardgen import limits
 from tests.support.faces import Drawn, flat_picture, near, picture_bytes, svg
@@ -42,7 +42,17 @@ def test_a_photograph_is_turned_upright(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("mode", "kind"), [("P", "PNG"), ("RGBA", "PNG"), ("CMYK", "JPEG"), ("RGB", "WEBP"), ("P", "GIF")]
+    ("mode", "kind"),
+    [
+        ("P", "PNG"),
+        ("RGBA", "PNG"),
+        ("CMYK", "JPEG"),
+        ("RGB", "WEBP"),
+        ("P", "GIF"),
+        ("RGBA", "AVIF"),
+        ("CMYK", "TIFF"),
+        ("P", "BMP"),
+    ],
 )
 def test_other_kinds_of_picture(tmp_path, mode, kind):
     assert near(with_picture(tmp_path, picture_bytes(HALVES.convert(mode), kind)).page.color(15, 30), RED)
@@ -64,7 +74,15 @@ def test_a_photograph_is_stored_once_at_no_more_than_twice_the_dpi(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [b"", b"words", picture_bytes(HALVES)[:300], picture_bytes(HALVES, "JPEG")[:900]], ids=len
+    "content",
+    [
+        b"",
+        b"words",
+        picture_bytes(HALVES)[:300],
+        *(picture_bytes(HALVES, kind)[:400] for kind in ("AVIF", "TIFF", "BMP")),
+        picture_bytes(HALVES, "JPEG")[:900],
+    ],
+    ids=len,
 )
 def test_a_damaged_picture(tmp_path, content):
     assert with_picture(tmp_path, content).codes == ["bad-picture"]
@@ -140,3 +158,35 @@ def test_a_color_profile_is_applied(tmp_path, mode):
 def test_a_color_profile_keeps_a_transparent_color_so(tmp_path):
     page = with_picture(tmp_path, picture_bytes(HALVES, icc_profile=swapped_profile(), transparency=BLUE)).page
     assert all(map(near, [page.color(15, 30), page.color(45, 30)], [BLUE, WHITE]))
+
+
+@pytest.mark.parametrize("kind", ["AVIF", "TIFF"])
+def test_other_kinds_are_turned_upright_once(tmp_path, kind):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    page = with_picture(tmp_path, picture_bytes(HALVES, kind, exif=exif)).page
+    assert all(map(near, [page.color(30, 12), page.color(30, 48), page.color(12, 30)], [RED, BLUE, WHITE]))
+
+
+@pytest.mark.parametrize(("mode", "level"), [("I;16", 128 * 257), ("F", 0.502), ("LAB", (137, 128, 128))])
+def test_a_tiffs_other_depths_and_spaces(tmp_path, mode, level):
+    page = with_picture(tmp_path, picture_bytes(Image.new(mode, (400, 400), level), "TIFF")).page
+    assert near(page.color(30, 30), (128, 128, 128), 3)
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "L", "P"])
+@pytest.mark.parametrize(("gamma", "srgb", "shown"), [(100_000, False, 129), (45_455, False, 56), (100_000, True, 56)])
+def test_a_pngs_gamma_is_applied_unless_it_is_srgb(tmp_path, mode, gamma, srgb, shown):
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"gAMA", gamma.to_bytes(4))
+    if srgb:
+        chunks.add(b"sRGB", b"\0")
+    page = with_picture(tmp_path, picture_bytes(Image.new("L", (400, 400), 56).convert(mode), pnginfo=chunks)).page
+    assert near(page.color(30, 30), (shown,) * 3, 1)
+
+
+@pytest.mark.parametrize(("rendering", "between"), [("auto", (128, 0, 128)), ("pixelated", RED)])
+def test_a_small_picture_is_enlarged_smoothly_unless_it_is_pixel_art(tmp_path, rendering, between):
+    template = f'<g image-rendering="{rendering}">{{{{ image("a.png", 0, 0, 60, 30) }}}}</g>'
+    files = {"a.png": picture_bytes(HALVES.resize((4, 2), Image.Resampling.NEAREST))}
+    assert near(Drawn(tmp_path, template, files=files).pdf.pages[0].color(29.5, 15), between, 20)
