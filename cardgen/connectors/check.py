@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from cardgen.connectors.matching import CardKey, Matching, Use, connected_groups, kind_key
-from cardgen.connectors.tiles import parse_paths
+from cardgen.connectors.tiles import parse_groups, parse_paths
 from cardgen.connectors.verdicts import CheckResult, Join
 from cardgen.diagnostics import Diagnostic, counted, error, listed, nearest, quoted, warning
 from cardgen.model.game import Connector, Deck, Game, Side
@@ -25,6 +25,7 @@ def check_connectors(game: Game) -> CheckResult:
         before = len(unknown) + len(dead)
         unknown += _unknown_kinds(matching, guesses)
         unknown += _bad_paths(game, matching.connector)
+        unknown += _bad_regions(game, matching.connector)
         if any(side.deck in game.damaged for side in matching.connector.columns):
             continue
         dead += _dead_connectors(matching, guesses)
@@ -84,6 +85,20 @@ def _bad_paths(game: Game, connector: Connector) -> Iterator[Diagnostic]:
         except ValueError as problem:
             message, hint = f"{quoted(card.name)} {problem}", f"use each port from 1 to {ports} once, like {example}"
             yield error("bad-path", message, hint, card.at(column), deck=deck.name, card=card.id)
+
+
+def _bad_regions(game: Game, connector: Connector) -> Iterator[Diagnostic]:
+    if connector.regions is None or (deck := game.deck(connector.regions.deck)) is None:
+        return
+    hint = "join sides with + and separate regions with commas, like {} + {}, {}".format(
+        *(side.column for side in connector.sides)
+    )
+    for card in deck.in_play:
+        try:
+            parse_groups(card.fields, connector)
+        except ValueError as problem:
+            at = card.at(connector.regions.column)
+            yield error("bad-value", f"{quoted(card.name)} {problem}", hint, at, deck=deck.name, card=card.id)
 
 
 def _split_on_separators(word: str) -> list[str]:

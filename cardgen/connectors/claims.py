@@ -114,7 +114,8 @@ def _choices(tiles: TileSet) -> list[Kinds]:
 
 def _present(tiles: TileSet) -> set[GameTile]:
     allowed = set(_choices(tiles))
-    return {tiles.canonical(tile) for tile in tiles.tiles.values() if allowed.issuperset(tile.sides)}
+    present = (tile for tile in tiles.tiles.values() if allowed.issuperset(tile.sides))
+    return {tiles.canonical(GameTile(tile.sides, tile.exits)) for tile in present}
 
 
 def _pairings(ports: tuple[int, ...]) -> Iterator[dict[int, int]]:

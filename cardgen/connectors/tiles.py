@@ -10,13 +10,16 @@ from typing import NamedTuple
 from cardgen.connectors.matching import kind_key
 from cardgen.diagnostics import listed, quoted
 from cardgen.model.game import Connector, Game
-from cardgen.model.table import parse_list
+from cardgen.model.table import column_key, parse_list
 
 Cell = tuple[int, int]
 """A column and a row."""
 
 Kinds = tuple[str, ...]
 """The declared names of the kinds on one side, sorted. A blank side has none."""
+
+Hole = tuple[Kinds | None, ...]
+"""What faces each side of an empty cell: the side of a tile, or nothing."""
 
 _PATH = re.compile(r"([0-9]{1,9})\s*[-–—]\s*([0-9]{1,9})")
 _SQUARE_STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))
@@ -40,6 +43,8 @@ class GameTile(NamedTuple):
     sides: tuple[Kinds, ...]
     exits: tuple[int, ...] = ()
     """Ports count from 1: the path from port p leads to `exits[p - 1]`."""
+    groups: tuple[tuple[int, ...], ...] = ()
+    """For each side, the sides that belong with it. Empty if those are simply the sides of its kind."""
 
     def turned(self, steps: int) -> "GameTile":
         """The tile turned clockwise, so that side i lies where side i + steps was."""
@@ -47,7 +52,14 @@ class GameTile(NamedTuple):
         ports = len(self.exits)
         shift = steps * ports // len(self.sides)
         exits = tuple((self.exits[port - shift] + shift - 1) % ports + 1 for port in range(ports))
-        return GameTile(self.sides[-steps:] + self.sides[:-steps], exits)
+        groups = self.groups[-steps:] + self.groups[:-steps]
+        moved = tuple(tuple(sorted((side + steps) % len(groups) for side in group)) for group in groups)
+        return GameTile(self.sides[-steps:] + self.sides[:-steps], exits, moved)
+
+    def group_of(self, side: int) -> Sequence[int]:
+        """The sides that are in one region with this one on this tile, and it too."""
+        sides = self.sides
+        return self.groups[side] if self.groups else [own for own, kinds in enumerate(sides) if kinds == sides[side]]
 
     @property
     def paths(self) -> tuple[tuple[int, int], ...]:
@@ -73,18 +85,21 @@ class TileSet:
             self._partners.setdefault(second, set()).add(first)
         # Bots ask for these at every move that they try.
         self._across: dict[tuple[Cell, int], tuple[Cell, int]] = {}
+        self._fitting: dict[tuple[str, Hole], list[int]] = {}
+        self._neighbors: dict[Cell, Sequence[Cell]] = {}
         self._turns: dict[GameTile, dict[int, GameTile]] = {}
         self.tiles = {card.id: self.read(card.fields) for card in deck.in_play}
         """Each card unturned."""
 
     def read(self, fields: Mapping[str, str]) -> GameTile:
-        """A row's tile. Unknown kinds and bad paths, which `check_connectors` reports, are left out."""
+        """A row's tile. Unknown kinds, and bad paths or regions, which `check_connectors` reports, are left out."""
         connector = self.connector
         cells = [fields[side.column] for side in (*connector.meets, *connector.sides)] or [""] * self.side_count
         keys = ({kind_key(word) for word in parse_list(cell)} for cell in cells)
         sides = tuple(tuple(sorted(self._names[key] for key in side if key in self._names)) for side in keys)
         try:
-            return GameTile(sides, parse_paths(fields[connector.paths.column], connector) if connector.paths else ())
+            exits = parse_paths(fields[connector.paths.column], connector) if connector.paths else ()
+            return GameTile(sides, exits, parse_groups(fields, connector))
         except ValueError:
             return GameTile(sides)
 
@@ -117,16 +132,28 @@ class TileSet:
         """Whether two sides may touch: they join, or both are blank."""
         return any(partner in other for kind in side for partner in self.partners(kind)) or not (side or other)
 
+    def fitting(self, card: str, hole: Hole) -> Sequence[int]:
+        """The distinct turns in which a tile fits a hole."""
+        if (turns := self._fitting.get((card, hole))) is None:
+            turns = self._fitting[card, hole] = [
+                turn
+                for turn, tile in self.turns(self.tiles[card]).items()
+                if all(other is None or self.fits(side, other) for side, other in zip(tile.sides, hole, strict=True))
+            ]
+        return turns
+
     def opposite(self, side: int) -> int:
         """The side of the next tile that this side touches."""
         return (side + self.side_count // 2) % self.side_count
 
-    def neighbors(self, cell: Cell) -> list[Cell]:
+    def neighbors(self, cell: Cell) -> Sequence[Cell]:
         """The cell across each side, in the order of the sides. For a connector with `tile`."""
-        column, row = cell
-        shape = self.connector.tile or "square"
-        steps = _STEPS[shape][(column if shape == "flat-hex" else row) % 2]
-        return [(column + right, row + down) for right, down in steps]
+        if cell not in self._neighbors:
+            column, row = cell
+            shape = self.connector.tile or "square"
+            steps = _STEPS[shape][(column if shape == "flat-hex" else row) % 2]
+            self._neighbors[cell] = [(column + right, row + down) for right, down in steps]
+        return self._neighbors[cell]
 
     def fits_at(self, laid: Mapping[Cell, GameTile], cell: Cell, tile: GameTile) -> bool:
         """Whether a tile in this cell would fit every tile that it touches."""
@@ -173,6 +200,29 @@ def parse_paths(text: str, connector: Connector) -> tuple[int, ...]:
     if unused := [str(port) for port, other in enumerate(exits, 1) if not other]:
         raise ValueError(f"has no path at port {listed(unused, 'or')}")
     return tuple(exits)
+
+
+def parse_groups(fields: Mapping[str, str], connector: Connector) -> tuple[tuple[int, ...], ...]:
+    """A row's cell like `top + right, bottom` as its tile's `groups`. Raises ValueError, as `parse_paths` does."""
+    if connector.regions is None:
+        return ()
+    columns = [side.column for side in connector.sides]
+    kinds = [frozenset(map(kind_key, parse_list(fields[column]))) for column in columns]
+    named: dict[int, int] = {}
+    for number, group in enumerate(parse_list(fields[connector.regions.column])):
+        words = [word.strip() for word in group.split("+")]
+        for word in words:
+            if column_key(word) not in columns:
+                raise ValueError(f"has {quoted(word)} among its regions, which is none of {listed(columns, 'or')}")
+            if (side := columns.index(column_key(word))) in named:
+                raise ValueError(f"has {quoted(word)} twice among its regions")
+            if kinds[side] != kinds[columns.index(column_key(words[0]))]:
+                raise ValueError(f"has {quoted(group)} as one region, but those sides are of different kinds")
+            named[side] = number
+    keys = [(kind, named.get(side)) for side, kind in enumerate(kinds)]
+    if len(set(keys)) == len(set(kinds)):
+        return ()
+    return tuple(tuple(side for side, other in enumerate(keys) if other == key) for key in keys)
 
 
 def paths_text(tile: GameTile) -> str:

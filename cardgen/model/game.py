@@ -186,11 +186,13 @@ class Connector:
     ports: int = 0
     """On each side."""
     paths: Side | None = None
+    regions: Side | None = None
+    """The column that says which of a tile's sides belong together."""
     claims: tuple[Claim, ...] = ()
 
     @property
     def columns(self) -> tuple[Side, ...]:
-        """Every column that it reads. A two-sided card's left comes first."""
+        """The columns that decide what fits. A two-sided card's left comes first."""
         return (*self.meets, *self.sides, *([self.paths] if self.paths else []))
 
     @property

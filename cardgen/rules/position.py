@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from cardgen.diagnostics import listed
 from cardgen.model.scene import PlacedCard, Scene
@@ -94,6 +94,19 @@ class Action:
     """The place that is clicked after those, if the move names one and lays no card there."""
 
 
+class CardEvent(NamedTuple):
+    """One step in the history of a card, which is named by ids."""
+
+    what: Literal["dealt", "taken", "used"]
+    """`dealt`: it came to the seat by chance, or by another's move. `taken`: the seat's own move named it and got it,
+    or used it where it lay in a shared zone. `used`: the seat's move named it while it was in that seat's hand."""
+    seat: int
+    deck: str
+    card: str
+    move: str = ""
+    """The first word of the move that named it, in lower case, or "play" if the move has no word."""
+
+
 @dataclass(slots=True)
 class Outcome:
     """One finished game. Seats count from 0."""
@@ -120,6 +133,8 @@ class Outcome:
     """Those of the turns that had only one legal move."""
     record: GameRecord | None = None
     scene: Scene | None = None
+    history: Sequence[CardEvent] = ()
+    """Under the families and rules in Python: in order, what happened to the cards of every deck."""
 
     @property
     def winning_score(self) -> int:

@@ -101,6 +101,10 @@ def _read_connector(
         raise section.entries["turns"].bad("needs a tile, or two sides of one deck", "add tile: square, or remove it")
     if turns and meets:
         raise section.entries["turns"].bad("cannot be true with meets", "list both columns under sides, or remove it")
+    if regions := section.get("regions", lambda column: _read_side(column, {deck.name: deck})):
+        if not (tile and sides):
+            raise section.entries["regions"].bad("needs a tile and its sides", "add tile: square, or remove it")
+        connector = replace(connector, regions=regions)
     claims = section.get("prove", lambda items: _read_claims(items, connector, deck, boards, collector))
     return replace(connector, claims=claims or ())
 

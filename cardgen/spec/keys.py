@@ -34,7 +34,7 @@ GRID = ("shape", "columns", "rows", "cell")
 PICTURES = ("picture", "bleed", "turn")
 TABLE = ("file", "sheet", "columns", "header", "encoding", "where", "url")
 STYLE = ("font", "weight", "italic", "fill", "size", "underline", "features", "words")
-CONNECTOR = ("kinds", "sides", "meets", "pairs", "tile", "turns", "ports", "paths", "prove")
+CONNECTOR = ("kinds", "sides", "meets", "pairs", "tile", "turns", "ports", "paths", "regions", "prove")
 FILL = ("fill", "border")
 
 T = TypeVar("T")

@@ -2,15 +2,18 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from itertools import chain, repeat
 from random import Random
 from typing import Self
 
 from cardgen.connectors.tiles import Cell, TileSet
-from cardgen.rules.bots import BOT_NAMES, DEFAULT_GAMES, SearchablePosition
-from cardgen.rules.position import GameRecord, MoveT, Outcome, SeatView, ShownCard, ShownZone
+from cardgen.rules.bots import BOT_NAMES, DEFAULT_GAMES
+from cardgen.rules.position import CardEvent, GameRecord, MoveT, Outcome, SeatView, ShownCard
 from cardgen.rules.simulator import Profile
+from cardgen.rules.zones import Zone, ZonedPosition
 
 _EVENTS = ("drawn", "played", "stuck")
+_EVENT_OF_MOVE = {"": "drawn", "play": "played", "discard": "discarded"}
 
 
 def family_profile(
@@ -21,7 +24,7 @@ def family_profile(
     return Profile(tiles.deck.name, BOT_NAMES, players, length_unit, endings, (), events, games=DEFAULT_GAMES)
 
 
-class DealtPosition(SearchablePosition[MoveT]):
+class DealtPosition(ZonedPosition[MoveT]):
     """A game of hidden hands and one stock, in which one seat moves at a time. Cards are ids.
 
     A family adds its table. It moves cards by `draw` and `lay`, sets `seat` for each turn, and ends with `finish`.
@@ -38,11 +41,12 @@ class DealtPosition(SearchablePosition[MoveT]):
         """Whose turn it is."""
         self.ending: str | None = None
         self.winners: tuple[int, ...] = ()
+        self.history = []
         self._shuffled = self.stock[::-1]
+        # Games that are played ahead add to none of these.
         self._dealt: GameRecord = {}
-        # Games that are played ahead keep none of this.
-        self._history: list[tuple[str, int | None, str]] | None = []
-        """Each event, with its seat and its card."""
+        self._takers: list[int | None] = []
+        self._returned: list[tuple[int, str]] = []
         self._choices: list[tuple[int, MoveT]] = []
 
     def deal(self, hand: int) -> None:
@@ -59,19 +63,28 @@ class DealtPosition(SearchablePosition[MoveT]):
         card = self.stock.pop()
         if seat is not None:
             self.hands[seat].append(card)
-        if self._history is not None:
-            self._history.append(("drawn", seat, card))
+        if self.history is not None:
+            self._takers.append(seat)
+            if seat is not None:
+                self.history.append(CardEvent("dealt", seat, self.tiles.deck.name, card))
         return card
 
-    def lay(self, seat: int, card: str, event: str = "played") -> None:
-        """Take the earliest copy of a card out of a hand. It is `played`, `discarded` or `stuck`."""
+    def lay(self, seat: int, card: str, move: str = "play") -> None:
+        """Take the earliest copy of a card out of a hand, to `play` or to `discard` it."""
         self.hands[seat].remove(card)
-        if self._history is not None:
-            self._history.append((event, seat, card))
+        if self.history is not None:
+            self.history.append(CardEvent("used", seat, self.tiles.deck.name, card, move))
+
+    def return_hand(self, seat: int) -> None:
+        """Put a hand under the stock. Its cards count as stuck."""
+        self.stock[:0] = self.hands[seat][::-1]
+        if self.history is not None:
+            self._returned += [(seat, card) for card in self.hands[seat]]
+        self.hands[seat].clear()
 
     def note_choice(self, seat: int, move: MoveT) -> None:
         """Put a move in the record. Those that follow from the rules are left out."""
-        if self._history is not None:
+        if self.history is not None:
             self._choices.append((seat, move))
 
     def next_seat(self, can_move: Callable[[int], bool]) -> bool:
@@ -111,41 +124,36 @@ class DealtPosition(SearchablePosition[MoveT]):
         """A family copies what its own moves change in place."""
         other = object.__new__(type(self))
         other.__dict__.update(self.__dict__)
-        other.hands, other.stock, other._history = [cards.copy() for cards in self.hands], self.stock.copy(), None
+        other.hands, other.stock, other.history = [cards.copy() for cards in self.hands], self.stock.copy(), None
         return other
 
-    def redeal(self, seat: int, rng: Random) -> Self:
-        other = self.copy()
-        hidden = [other.stock, *(cards for owner, cards in enumerate(other.hands) if owner != seat)]
-        # Sorting forgets where each card was.
-        pool = sorted(card for cards in hidden for card in cards)
-        rng.shuffle(pool)
-        for cards in hidden:
-            cards[:] = [pool.pop() for _ in cards]
-        return other
+    def zones(self) -> list[Zone]:
+        """Hands are laid open at the end."""
+        seen = "all" if self.ending else "owner"
+        hands = (Zone("hands", seat, seen, cards) for seat, cards in enumerate(self.hands))
+        return [*hands, Zone("stock", None, "none", self.stock)]
+
+    def shown(self, card: str) -> ShownCard:
+        return ShownCard(self.tiles.deck.name, card)
 
     def view(self, seat: int | None) -> SeatView:
-        deck, over = self.tiles.deck.name, self.ending is not None
-        hands = (
-            ShownZone("hand", owner, tuple(ShownCard(deck, card if over or owner == seat else None) for card in cards))
-            for owner, cards in enumerate(self.hands)
-        )
-        stock = ShownZone("stock", None, (ShownCard(deck, None),) * len(self.stock))
+        zones = tuple(self.shown_zone(zone, seat) for zone in self.zones())
         # Points that are held in hand would give the hands away.
-        return SeatView((*hands, stock), self.scores() if over or not self.profile.penalty_scores else ())
+        return SeatView(zones, self.scores() if self.ending or not self.profile.penalty_scores else ())
 
     def outcome(self) -> Outcome:
-        assert self.ending and self._history is not None
+        assert self.ending and self.history is not None
         events: dict[str, list[list[str]]] = {event: [[] for _ in self.hands] for event in self.profile.events}
         events["stuck"] = [cards.copy() for cards in self.hands]
-        for event, seat, card in self._history:
-            if seat is not None:
-                events[event][seat].append(card)
-        takers = [seat for event, seat, _ in self._history if event == "drawn"]
-        takers += [None] * (len(self._shuffled) - len(takers))
-        deal = list(zip(takers, self._shuffled, strict=False))
-        laid = sum(map(len, events["played"]))
-        return Outcome(self.winners, laid, self.ending, self.scores(), (), tuple(events.values()), self.cells(), deal)
+        for event in self.history:
+            events[_EVENT_OF_MOVE[event.move]][event.seat].append(event.card)
+        for seat, card in self._returned:
+            events["stuck"][seat].append(card)
+        deal = list(zip(chain(self._takers, repeat(None)), self._shuffled, strict=False))
+        laid, by_event = sum(map(len, events["played"])), tuple(events.values())
+        return Outcome(
+            self.winners, laid, self.ending, self.scores(), (), by_event, self.cells(), deal, history=self.history
+        )
 
     def dealt_record(self, rules: str) -> GameRecord:
         """The part of the record that all families have."""

@@ -144,9 +144,7 @@ class PathsPosition(DealtPosition[PathMove]):
             if not self._simulator.grid.holds(self._pawns[owner][0]):
                 del self._pawns[owner]
                 went_out.append(owner)
-                for card in self.hands[owner].copy():
-                    self.lay(owner, card, "stuck")
-                    self.stock.insert(0, card)
+                self.return_hand(owner)
         return went_out
 
     def _draw_up(self, seat: int) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple, Self
 
 from cardgen.connectors.placing import TilePlacer
-from cardgen.connectors.tiles import Cell, GameTile, Kinds, TileSet
-from cardgen.connectors.verdicts import LaidCard
+from cardgen.connectors.tile_map import TileMap
+from cardgen.connectors.tiles import Cell, Kinds, TileSet
 from cardgen.diagnostics import error, listed, quoted, suggest
 from cardgen.games.families.game_state import DealtPosition, family_profile
 from cardgen.games.families.settings import FamilySettings, read_points
@@ -20,9 +20,6 @@ from cardgen.rules.read import collect_fault
 
 _ENDINGS = {"all_laid": "Every tile was laid", "some_discarded": "Some tiles fitted nowhere"}
 
-_Hole = tuple[Kinds | None, ...]
-"""What faces each side of an empty cell: the side of a tile, or nothing."""
-
 
 class TileMove(NamedTuple):
     """A tile, its cell and its turn. With no cell, the tile is discarded."""
@@ -33,13 +30,13 @@ class TileMove(NamedTuple):
 
 
 def load_tiles(game: Game) -> LoadedRules:
-    settings = FamilySettings(game, ("start", "board", "score"), hand=1)
+    settings = FamilySettings(game, ("start", "board", "score", "points"), hand=1)
     tiles = settings.tiles(lambda connector: bool(connector.tile and connector.sides), "a `tile` and its `sides`")
     return settings.loaded(TilesSimulator(settings, tiles) if tiles else None)
 
 
 class TilesSimulator(SearchableSimulator["TilesPosition"]):
-    """The settings of a tile game, and how each tile fits each hole."""
+    """The settings of a tile game, and what its kinds and its tiles are worth."""
 
     def __init__(self, settings: FamilySettings, tiles: TileSet) -> None:
         self.tiles, self.hand = tiles, settings.hand
@@ -55,12 +52,17 @@ class TilesSimulator(SearchableSimulator["TilesPosition"]):
         for kind in tiles.connector.kinds:
             with collect_fault(settings.found):
                 self.points[kind.name] = read_points(kind, "points", 1)
+        self.tile_points = dict.fromkeys(tiles.cards, 0)
+        if column := settings.column("points", tiles):
+            for tile in tiles.cards.values():
+                with collect_fault(settings.found):
+                    self.tile_points[tile.id] = read_points(tile, column, 0, tiles.deck.name)
         worth = listed([f"{kind} {points}" for kind, points in self.points.items()], most=8)
         scored = "tile of a region that you close" if self.by_regions else "side that you join"
         goal = f"Lay tiles so that the sides that touch fit, and score the most. Each {scored} scores: {worth}."
+        goal += " A tile that you lay also scores its own points." if column else ""
         profile = family_profile(tiles, settings.players, "tiles", _ENDINGS, discards=True)
         self.profile = replace(profile, board=board.name if board else None, goal=goal)
-        self._fitting: dict[tuple[str, _Hole], dict[int, int]] = {}
 
     def _read_start(self, node: Node) -> str | None:
         cards = self.tiles.cards
@@ -74,17 +76,7 @@ class TilesSimulator(SearchableSimulator["TilesPosition"]):
     def start(self, seed: int, players: int) -> "TilesPosition":
         return TilesPosition(self, seed, players)
 
-    def fitting(self, card: str, hole: _Hole) -> dict[int, int]:
-        """The turns in which a tile fits a hole, each with what the sides that it joins are worth."""
-        if (card, hole) not in self._fitting:
-            found = self._fitting[card, hole] = {}
-            for turn, tile in self.tiles.turns(self.tiles.tiles[card]).items():
-                touching = [(side, other) for side, other in zip(tile.sides, hole, strict=True) if other is not None]
-                if all(self.tiles.fits(*sides) for sides in touching):
-                    found[turn] = sum(self._worth(*sides) for sides in touching)
-        return self._fitting[card, hole]
-
-    def _worth(self, side: Kinds, other: Kinds) -> int:
+    def side_points(self, side: Kinds, other: Kinds) -> int:
         """A side that joins by several kinds scores the best of them."""
         return max((self.points[kind] for kind in side if self.tiles.fits((kind,), other)), default=0)
 
@@ -98,84 +90,57 @@ class TilesPosition(DealtPosition[TileMove]):
         super().__init__(simulator.tiles, simulator.profile, seed, players, set_aside=simulator.first)
         self._simulator = simulator
         self._first = simulator.first or self.draw(None) or ""
-        self._map: dict[Cell, GameTile] = {}
-        self._laid: tuple[LaidCard, ...] = ()
-        self._holes: dict[Cell, _Hole] = {}
+        self._map = TileMap(simulator.tiles, simulator.grid)
         self._scores = [0] * players
         self._has_discards = False
-        self._put(self._first, (simulator.grid.columns // 2, simulator.grid.rows // 2) if simulator.grid else (0, 0), 0)
+        self._map.lay(self._first, self._map.middle, 0)
         self.deal(simulator.hand)
 
     def copy(self) -> Self:
         other = super().copy()
-        other._map, other._holes, other._scores = self._map.copy(), self._holes.copy(), self._scores.copy()
+        other._map, other._scores = self._map.copy(), self._scores.copy()
         return other
 
     def moves(self, seat: int) -> Sequence[TileMove]:
-        hand, fitting = self.hands[seat], self._simulator.fitting
-        return [
-            TileMove(card, cell, turn)
-            for card in dict.fromkeys(hand)
-            for cell, hole in self._holes.items()
-            for turn in fitting(card, hole)
-        ] or [TileMove(hand[0])]
+        hand, places = self.hands[seat], self._map.places
+        return [TileMove(card, *place) for card in dict.fromkeys(hand) for place in places(card)] or [TileMove(hand[0])]
 
     def play(self, seat: int, move: TileMove) -> None:
         card, cell, turn = move
         if cell is None:
-            self.lay(seat, card, "discarded")
+            self.lay(seat, card, "discard")
             self._has_discards = True
         else:
             self.lay(seat, card)
             self.note_choice(seat, move)
-            sides = self._simulator.fitting(card, self._holes.pop(cell))[turn]
-            self._put(card, cell, turn)
-            self._scores[seat] += self._closed_regions(cell) if self._simulator.by_regions else sides
+            self._map.lay(card, cell, turn)
+            joined = self._closed_regions(cell) if self._simulator.by_regions else self._joined_sides(cell)
+            self._scores[seat] += joined + self._simulator.tile_points[card]
         self.draw(seat)
         if not self.next_seat(lambda seat: bool(self.hands[seat])):
             best = max(self._scores)
             winners = [seat for seat, score in enumerate(self._scores) if score == best]
             self.finish("some_discarded" if self._has_discards else "all_laid", winners)
 
-    def _put(self, card: str, cell: Cell, turn: int) -> None:
-        tiles, grid = self.tiles, self._simulator.grid
-        tile = self._map[cell] = tiles.turns(tiles.tiles[card])[turn]
-        self._laid += (LaidCard(card, turn, cell),)
-        for side, beside in enumerate(tiles.neighbors(cell)):
-            if beside not in self._map and (grid is None or grid.holds(beside)):
-                hole = list(self._holes.get(beside) or [None] * tiles.side_count)
-                hole[tiles.opposite(side)] = tile.sides[side]
-                self._holes[beside] = tuple(hole)
+    def _joined_sides(self, cell: Cell) -> int:
+        """What the sides that the tile in this cell has just joined are worth."""
+        tiles, filled = self.tiles, self._map.filled
+        return sum(
+            self._simulator.side_points(filled[cell].sides[side], filled[beside].sides[tiles.opposite(side)])
+            for side, beside in enumerate(tiles.neighbors(cell))
+            if beside in filled
+        )
 
     def _closed_regions(self, cell: Cell) -> int:
         """What the regions that the tile in this cell has just closed are worth."""
-        points, counted = 0, set[tuple[Cell, Kinds]]()
-        for kinds in self._map[cell].sides:
-            if kinds and (cell, kinds) not in counted and (region := self._region_if_closed(cell, kinds)):
-                counted |= region
-                points += self._simulator.points[kinds[0]] * len({cell for cell, _ in region})
-        return points
-
-    def _region_if_closed(self, cell: Cell, kinds: Kinds) -> set[tuple[Cell, Kinds]] | None:
-        waiting = [(cell, kinds)]
-        region = set(waiting)
-        for cell, kinds in waiting:
-            for side, beside in enumerate(self.tiles.neighbors(cell)):
-                if self._map[cell].sides[side] != kinds:
-                    continue
-                if beside in self._holes:
-                    return None
-                tile = self._map.get(beside)
-                if tile and (part := (beside, tile.sides[self.tiles.opposite(side)])) not in region:
-                    region.add(part)
-                    waiting.append(part)
-        return region
+        closed = (region for region in self._map.regions([cell]) if region.closed)
+        return sum(self._simulator.points[region.kind] * len(region.cells) for region in closed)
 
     def scores(self) -> tuple[int, ...]:
         return tuple(self._scores)
 
     def cells(self) -> Sequence[Cell]:
-        return list(self._map) if self._simulator.grid else ()
+        return list(self._map.filled) if self._simulator.grid else ()
 
     def worth(self, seat: int) -> float:
         return self._scores[seat]
@@ -191,7 +156,7 @@ class TilesPosition(DealtPosition[TileMove]):
         )
 
     def scene(self) -> Scene:
-        return self._simulator.placer.scene(self._laid, () if self.ending else self._holes)
+        return self._simulator.placer.scene(self._map.laid, () if self.ending else self._map.holes)
 
     def record_move(self, move: TileMove) -> GameRecord:
         column, row = move.cell or (None, None)

@@ -62,3 +62,41 @@ def test_pieces_that_do_not_suit_are_one_error(tmp_path, file, old, new, line, w
     edit(write_tiles(tmp_path, "board: mat, score: regions", some_tiles("square")) / file, old, new)
     (found,) = validate_game(tmp_path, draw=False).diagnostics
     assert found.line == line and words in str(found)
+
+
+HAMLETS = """
+decks:
+  tiles:
+    size: 45mm
+    cards:
+      - {name: Hamlets, top: town, right: field, bottom: town, left: field, apart: "APART", bonus: 9}
+      - {name: Cap, top: town, right: field, bottom: field, left: field, apart: "", bonus: BONUS}
+connectors:
+  land:
+    {kinds: [{name: town, points: 2}, {name: field}], sides: [top, right, bottom, left], tile: square, regions: apart}
+rules: tiles
+settings: {players: 1, start: Hamlets, score: regions, points: bonus}
+"""
+
+
+def write_hamlets(folder, apart, bonus=0):
+    (folder / "game.yaml").write_text(HAMLETS.replace("APART", apart).replace("BONUS", str(bonus)))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("apart", "bonus", "points"),
+    [("", 0, 0), ("top + bottom", 0, 0), ("top, bottom", 0, 4), ("Top", 0, 4), ("top, bottom", 3, 7), ("", 3, 3)],
+)
+def test_two_towns_on_a_tile_are_two_and_a_tile_has_points(tmp_path, apart, bonus, points):
+    position = rules_of(write_hamlets(tmp_path, apart, bonus)).start(1, 1)
+    position.play(0, next(move for move in position.moves(0) if move.cell == (0, -1)))
+    assert position.outcome().scores == (points,)
+
+
+@pytest.mark.parametrize(
+    ("apart", "words"), [("tpo", "none of top"), ("top, top + bottom", "twice"), ("top + left", "different kinds")]
+)
+def test_a_bad_cell_of_regions_is_one_error_at_its_row(tmp_path, apart, words):
+    (found,) = validate_game(write_hamlets(tmp_path, apart), draw=False).diagnostics
+    assert (found.code, found.line) == ("bad-value", 6) and words in found.message
