@@ -1,10 +1,12 @@
 """A game in one of its languages."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
-from cardgen.model.game import Deck, Game
+from cardgen.model.game import Deck, Game, Template
 from cardgen.model.table import Card
 
 LANGUAGE = re.compile(r"[A-Za-z]{2,3}(?:[-_][A-Za-z0-9]{2,8}){0,2}")
@@ -18,11 +20,14 @@ def edition(game: Game, language: str) -> Game:
     """
     if language == game.language:
         return game
-    game = replace(game, language=language, slug=f"{game.slug}-{language}")
+    kinds = (kind for connector in game.connectors for kind in connector.kinds)
+    phrases = {kind.name: name for kind in kinds if (name := _card(kind, language, str).name) != kind.name}
+    translations = {**game.translations, language: {**game.translations.get(language, {}), **phrases}}
+    game = replace(game, language=language, slug=f"{game.slug}-{language}", translations=translations)
     return replace(
         game,
         name=game.translate(game.name),
-        decks=tuple(_deck(deck, language) for deck in game.decks),
+        decks=tuple(_deck(deck, game) for deck in game.decks),
         styles=tuple(replace(style, words=tuple(map(game.translate, style.words))) for style in game.styles),
         rulebook=game.rulebooks.get(language, game.rulebook),
     )
@@ -37,17 +42,23 @@ def rulebook_name(rulebook: Path, language: str) -> str:
     return f"{rulebook.stem}.{language}{rulebook.suffix}"
 
 
-def _deck(deck: Deck, language: str) -> Deck:
-    rows, variants = (tuple(_card(row, language) for row in rows) for rows in (deck.cards, deck.variants))
+def _deck(deck: Deck, game: Game) -> Deck:
+    # A template may compare a cell with a word, and so it says itself which cells to `translate`.
+    translate = str if deck.front or isinstance(deck.back, Template) else cache(game.translate)
+    rows, variants = (
+        tuple(_card(row, game.language, translate) for row in rows) for rows in (deck.cards, deck.variants)
+    )
     return replace(deck, table=replace(deck.table, rows=rows), variants=variants)
 
 
-def _card(card: Card, language: str) -> Card:
-    """The row with each translation that is not blank in its column's place."""
+def _card(card: Card, language: str, translate: Callable[[str], str]) -> Card:
+    """The row with each translation that is not blank in its column's place. `translate` is for the other cells."""
     columns = card.translations.get(language, {})
     sources = {key: key for key in card.fields}
     sources |= {key: translated for key, translated in columns.items() if card.fields[translated]}
-    fields = {key: card.fields[source] for key, source in sources.items()}
+    fields = {
+        key: translate(card.fields[key]) if source == key else card.fields[source] for key, source in sources.items()
+    }
     return replace(
         card,
         name=fields.get("name") or card.name,

@@ -148,6 +148,11 @@ def _check_edition(
         validation = _with_result(validation, CheckResult(tuple(find_untranslated(validation.game, language))))
     result = render(game, validation.engine, cache=cache)
     validation = replace(validation, rendered=result.rendered, files=validation.files.union(result.files))
+    codes = {found.code for found in (*validation.diagnostics, *result.diagnostics)}
+    if game.is_translated and "untranslated" not in codes:  # Or it would be reported twice.
+        from cardgen.render.untranslated_words import untranslated_words
+
+        validation = _with_result(validation, CheckResult(tuple(untranslated_words(result.rendered))))
     complete = not has_errors((*validation.diagnostics, *result.diagnostics))
     summary = (_render_summary(result.rendered),) if complete else ()
     return _check_rulebook(_with_result(validation, CheckResult(result.diagnostics, summary)), engine)
@@ -158,6 +163,7 @@ def _with_translation(validation: Validation, translated: Validation) -> Validat
     assert translated.rendered is not None
     language = translated.rendered.game.language
     known = {(found.code, found.file, found.line, found.column) for found in validation.diagnostics}
+    known = {place for place in known if place[0] not in ("untranslated", "same-words")}  # Each language has its own.
     added = (
         found for found in translated.diagnostics if (found.code, found.file, found.line, found.column) not in known
     )

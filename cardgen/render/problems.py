@@ -14,6 +14,7 @@ from cardgen.files import shown
 from cardgen.model.game import Deck
 from cardgen.model.table import Card
 from cardgen.render.template.variables import Variables
+from cardgen.render.text.fonts import is_emoji
 
 if TYPE_CHECKING:
     from cardgen.render.template.runner import TemplateOutput
@@ -28,12 +29,17 @@ _FREE_FONTS = {
     "\u3040-\u30ff\uff66-\uff9f": "Noto Sans JP",
     "\u1100-\u11ff\u3130-\u318f\uac00-\ud7af": "Noto Sans KR",
     "\u3000-\u303f\u3400-\u9fff\uff00-\uff65": "Noto Sans SC (TC for traditional Chinese, JP for Japanese)",
-    "\U0001f1e6-\U0001f1ff\U0001f300-\U0001faff\u2600-\u27bf\u231a\u231b\u23e9-\u23f3\u2b50": "Noto Color Emoji",
-    "\u0590-\u05ff": "Noto Sans Hebrew",
-    "\u0600-\u06ff": "Noto Sans Arabic",
-    "\u0900-\u097f": "Noto Sans Devanagari",
+    "\u2316\u2318\u23f1-\u244a\u25a0-\u2609\u260e-\u2612\u2616-\u2623\u2630-\u2637\u263c\u2654-\u2668\u2680-\u268f"
+    "\u269e-\u26a0\u26c0-\u26cd\u26cf-\u26e1\u2700-\u2704\u2706-\u2709\u270c-\u271c\u2722-\u2727\u2729-\u274b"
+    "\u274f-\u2752\u2756-\u2775\u2794\u2798-\u27af\u27b1-\u27be\u2b00-\u2b0d\u2b12-\u2b2f\u2b56-\u2b73"
+    "\U0001f000-\U0001f02b\U0001f030-\U0001f093\U0001f0a0-\U0001f0f5\U0001f321-\U0001f32c\U0001f3d4-\U0001f3df"
+    "\U0001f441\U0001f568-\U0001f579\U0001f5a5-\U0001f5fa\U0001f6e0-\U0001f6ea": "Noto Sans Symbols 2",
+    "\u2160-\u2183\u2460-\u24ff\u2624-\u262f\u2638-\u263b\u263d-\u2653\u2669-\u267e\u2690-\u269d\u26a2-\u26a9"
+    "\u26ad-\u26bc\u26e2-\u26ff\u271d-\u2721\u2776-\u2793": "Noto Sans Symbols",
+    "\u2190-\u21ae\u21b0-\u21e5\u21f4-\u22ff\u27c0-\u27ff\u2900-\u2aff": "Noto Sans Math",
 }
-"""By ranges of characters. Kana come first, since they show that the ideographs beside them are Japanese."""
+"""By ranges of characters, which were checked against the fonts."""
+_SCRIPTS = "Arabic Armenian Bengali Devanagari Georgian Gujarati Hebrew Khmer Lao Myanmar Runic Tamil Telugu Thai"
 
 
 def nothing_drawn(template: Path) -> Problem:
@@ -42,7 +48,10 @@ def nothing_drawn(template: Path) -> Problem:
 
 def overflow(text: str, room: str, points: float | None = None) -> Problem:
     message = f"{quoted(text, 40)} does not fit {room}" + (f", even at {points:.3g} pt" if points else "")
-    return Problem(error("text-overflow", message, "shorten the text, or give it more room", None), text)
+    hint = "shorten the text, or give it more room"
+    if re.search("[\u0e80-\u0eff\u1000-\u109f\u1780-\u17ff]{12}", text):
+        hint = "Lao, Burmese and Khmer wrap only at spaces: put a zero-width space (U+200B) between the words"
+    return Problem(error("text-overflow", message, hint, None), text)
 
 
 def off_the_card(text: str) -> Problem:
@@ -73,17 +82,25 @@ def too_long(text: str) -> Problem:
 def missing_glyphs(text: str, characters: str) -> Problem:
     """The error for `characters` of a text that no font has."""
     names = [f"{char} (U+{ord(char):04X} {unicodedata.name(char, 'unnamed')})" for char in dict.fromkeys(characters)]
-    font = _free_font(characters)
-    hint = f"put a font that has it{f', such as the free {font},' if font else ''} in the game's folder, "
-    hint += f"and list it in game.yaml: fonts: [{(font or 'Noto Sans').split(' (')[0].replace(' ', '')}.ttf]"
+    fonts = list(dict.fromkeys(filter(None, (_free_font(char, text) for char in dict.fromkeys(characters)))))
+    files = ", ".join(f"{font.split(' (')[0].replace(' ', '')}.ttf" for font in fonts) or "FILE.ttf"
+    hint = f"put a font that has it{f', such as the free {listed(fonts)},' if fonts else ''} in the game's folder, "
+    hint += f"and list it in game.yaml: fonts: [{files}]"
     return Problem(
         error("missing-glyph", f"no font has {listed(names, 'or', 5)}", hint, None), text, None, characters[0]
     )
 
 
-def _free_font(characters: str) -> str | None:
-    """A font under the Open Font License that has these characters, if we know one."""
-    return next((font for letters, font in _FREE_FONTS.items() if re.search(f"[{letters}]", characters)), None)
+def _free_font(character: str, text: str) -> str | None:
+    """A font under the Open Font License that has this character of a text, if we know one."""
+    after = text.partition(character)[2][:1]
+    if is_emoji(character + after * (after in "\ufe0e\ufe0f")):
+        return "Noto Color Emoji"
+    if (script := unicodedata.name(character, "").partition(" ")[0].title()) in _SCRIPTS.split():
+        return f"Noto Sans {script}"
+    font = next((font for letters, font in _FREE_FONTS.items() if re.match(f"[{letters}]", character)), None)
+    # Kana show that the ideographs beside them are Japanese.
+    return "Noto Sans JP" if font and " SC " in font and re.search("[\u3040-\u30ff]", text) else font
 
 
 @dataclass(slots=True)

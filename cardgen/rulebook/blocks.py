@@ -24,6 +24,8 @@ class Phrase(NamedTuple):
     code: bool = False
     link: bool = False
     icon: Picture | None = None
+    tags: tuple[str, ...] = ()
+    """The names of the styles that it stands in."""
 
 
 Words = tuple[Phrase, ...]

@@ -52,10 +52,11 @@ class RulebookContext:
 
         return _EMBEDDED.sub(set_aside, text)
 
-    def picture(self, link: str, line: int) -> Picture | None:
-        """The picture that a link names, or None once its error is reported."""
+    def picture(self, link: str, line: int, icon: bool = False) -> Picture | None:
+        """The picture that a link names, or the `icon` of that name. None once its error is reported."""
+        images = self._resources.images
         try:
-            picture = self._resources.images.linked(self._embedded.get(link, link), self.path.parent)
+            picture = images.icon(link) if icon else images.linked(self._embedded.get(link, link), self.path.parent)
         except Fault as fault:
             self._add(fault.diagnostic, line)
             return None

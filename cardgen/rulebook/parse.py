@@ -2,18 +2,21 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import cast
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from cardgen import limits
 from cardgen.diagnostics import Diagnostic, DiagnosticCollector, Fault, counted, error, listed, quoted, suggest, warning
 from cardgen.render.rendered import RenderedGame
 from cardgen.render.text.line_breaking import Align
+from cardgen.render.text.markup import NamedStyles
 from cardgen.rulebook.blocks import (
     Block,
     Break,
@@ -37,6 +40,7 @@ from cardgen.units import parse_length
 _COMMENT = re.compile(r"<!--.*?(-->|\Z)", re.DOTALL)
 _LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 _WIDTH = re.compile(r"\{ ?width ?=([^{}]{0,40})\}")
+_MARK = re.compile(r"(?<!\{)\{ ?(?P<icon>\w[\w /-]{0,100}(?:\.(?:svg|png))?)\}|</?(?P<tag>[\w-]{1,60})>")
 _BREAKS = ("softbreak", "hardbreak")
 _PLACEHOLDER = re.compile(r"\{\{ ?(?:decks\.(?P<deck>[^{}]{1,100}?)\.count|settings\.(?P<key>[\w-]{1,100})) ?\}\}")
 
@@ -56,7 +60,9 @@ def read_rulebook(context: RulebookContext) -> tuple[Block, ...]:
         text = _read_source(context)
         # The parser skips what lies deeper than `maxNesting`, and so it must see past our own limit.
         options = {"typographer": True, "maxNesting": 2 * limits.RULEBOOK_DEPTH + 10}
-        tokens = _MarkdownParser("commonmark", options).enable(["table", "smartquotes"]).parse(text)
+        parser = _MarkdownParser("commonmark", options).enable(["table", "smartquotes"])
+        parser.inline.ruler.before("autolink", "card_markup", partial(_card_markup, context.rendered.typesetter.styles))
+        tokens = parser.parse(text)
         return _BlockReader(context, _PlaceholderFiller(context).fill(tokens), text.split("\n")).blocks(0)
     except Fault as fault:
         context.diagnostics.append(fault.diagnostic)
@@ -83,6 +89,19 @@ class _MarkdownParser(MarkdownIt):
 
     def normalizeLink(self, url: str) -> str:
         return url
+
+
+def _card_markup(styles: NamedStyles, state: StateInline, silent: bool) -> bool:
+    """A rule of the parser, which makes a token of an `{icon}` or of a style's tag."""
+    found = _MARK.match(state.src, state.pos, state.posMax)
+    style = styles.by_tag(found["tag"]) if found else None
+    if not found or not (found["icon"] or style):
+        return False
+    if not silent:
+        token = state.push("tag" if style else "icon", "", 0)
+        token.content, token.info = found[0], style.name if style else found["icon"].strip()
+    state.pos = found.end()
+    return True
 
 
 class _PlaceholderFiller:
@@ -307,9 +326,12 @@ def _read_words(context: RulebookContext, tokens: list[Token], line: int) -> Wor
     phrases: list[Phrase] = []
     depths = {"strong": 0, "em": 0, "link": 0}
     address, start = "", 0
+    tags: dict[str, int] = {}  # The line on which each open one stands.
     for token in tokens:
         kind = token.type.removesuffix("_open").removesuffix("_close")
-        style = Phrase("", depths["strong"] > 0, depths["em"] > 0, kind == "code_inline", depths["link"] > 0)
+        style = Phrase(
+            "", depths["strong"] > 0, depths["em"] > 0, kind == "code_inline", depths["link"] > 0, tags=tuple(tags)
+        )
         if kind in depths:
             depths[kind] = max(0, depths[kind] + token.nesting)
             if token.type == "link_open":
@@ -322,11 +344,20 @@ def _read_words(context: RulebookContext, tokens: list[Token], line: int) -> Wor
         elif kind == "image":
             picture = context.picture(link := str(token.attrs["src"]), line)
             phrases.append(style._replace(text=token.content if picture else f"[{link[:60]}]", icon=picture))
+        elif kind == "icon":
+            phrases.append(style._replace(text=token.content, icon=context.picture(token.info, line, icon=True)))
+        elif kind == "tag":
+            if token.content[1] != "/":
+                tags[token.info] = line
+            elif not tags.pop(token.info, 0):
+                context.add_error("bad-markup", f"{quoted(token.content)} closes nothing", "remove it", line)
         else:
             html = kind == "html_inline"
             text = _read_html(context, token.content, line) if html else context.check_glyphs(token.content, line)
             phrases.append(style._replace(text=text))
             line += token.content.count("\n")
+    for name, opened in tags.items():
+        context.add_error("bad-markup", f'"<{name}>" is never closed', "close it in the same paragraph", opened)
     return tuple(phrase for phrase in phrases if phrase.text or phrase.icon)
 
 

@@ -106,7 +106,7 @@ def shifted(strip: Strip, right: float, down: float = 0) -> Strip:
     return Strip(strip.height + down, lambda x, y: strip.draw(x + right, y + down), strip.gap, strip.keep, header)
 
 
-def paginate(bands: Sequence[Band], height: float) -> list[list[PlacedStrip]]:
+def paginate(bands: Sequence[Band], height: float, from_right: bool = False) -> list[list[PlacedStrip]]:
     """Place the bands on at least one page of this height. Columns are of even length where a band ends."""
     pages: list[list[PlacedStrip]] = [[]]
     y = 0.0
@@ -125,7 +125,8 @@ def paginate(bands: Sequence[Band], height: float) -> list[list[PlacedStrip]]:
                 filled = _FilledColumns(filled.placed[: len(filled.placed) - len(reserved)], len(groups))
             elif height - y < _SHORTEST_BAND and pages[-1]:
                 continue
-            pages[-1] += [each._replace(y=y + each.y) for each in filled.placed]
+            for strip, column, top in filled.placed:
+                pages[-1].append(PlacedStrip(strip, band.columns - 1 - column if from_right else column, y + top))
             y, start = y + filled.bottom, filled.end
     return [page for page in pages if page] or [[]]
 

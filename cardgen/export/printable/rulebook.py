@@ -12,6 +12,7 @@ from cardgen.export.printable.page_parts import BANNER_HEIGHT, draw_banner, draw
 from cardgen.export.printable.paginate import Band, PlacedStrip, Strip, height_of, paginate
 from cardgen.export.printable.rulebook_typesetter import BlockTypesetter
 from cardgen.pdf.drawing import PageDrawer
+from cardgen.render.text import bidi
 from cardgen.rulebook.blocks import Block, Break, Heading, Paragraph, plain_text
 from cardgen.rulebook.context import RulebookContext
 from cardgen.rulebook.parse import read_rulebook
@@ -79,9 +80,8 @@ def _lay_out(drawer: PageDrawer, job: Job, blocks: Sequence[Block], area: Rect) 
     above = job.rendered.game.translate("rules").upper()
     banner = Strip(tall, lambda x, y: draw_banner(drawer, Rect(x, y, area.width, tall), job, above, name, tagline))
     typesetter = BlockTypesetter(drawer, height * _TALLEST_PICTURE, job.options.low_ink)
-    return _LaidOutPages(
-        area, paginate([Band([banner], 1), *_make_bands(blocks, typesetter, _ColumnGrid(area.width))], height)
-    )
+    bands = [Band([banner], 1), *_make_bands(blocks, typesetter, _ColumnGrid(area.width))]
+    return _LaidOutPages(area, paginate(bands, height, bidi.is_right_to_left(job.rendered.game.language)))
 
 
 def _make_bands(blocks: Sequence[Block], typesetter: BlockTypesetter, grid: _ColumnGrid) -> Iterator[Band]:

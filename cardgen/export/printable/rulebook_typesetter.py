@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from itertools import groupby
 
 from cardgen.export.printable.page_parts import draw_card
 from cardgen.export.printable.paginate import (
@@ -20,7 +21,9 @@ from cardgen.render.face import Face
 from cardgen.render.images.fit import ASPECTS, LEAST_DPI, fit_image, view_of
 from cardgen.render.images.loader import Picture
 from cardgen.render.images.raster import Raster
+from cardgen.render.text import bidi
 from cardgen.render.text.line_breaking import Align, TextBlock
+from cardgen.render.text.markup import Marks, MarkupReader
 from cardgen.render.text.style import Paint, Style, StyledText
 from cardgen.rulebook.blocks import (
     Block,
@@ -41,7 +44,7 @@ from cardgen.rulebook.blocks import (
     plain_text,
 )
 from cardgen.sheets.geometry import segment
-from cardgen.svg.values import RGB
+from cardgen.svg.values import RGB, css_color, parse_color
 from cardgen.units import MM_PER_INCH, MM_PER_POINT, Rect, Size
 
 _BODY = TextStyle(10, leading=1.36)
@@ -65,6 +68,7 @@ _PANEL_SIDE, _PANEL_TOP = 3.5, 2.2
 _INTRO_LINES = 5
 _KEPT_PANEL = 50.0
 _NARROWEST = 30.0
+_PALEST_INK = 190
 _TEXTUAL = (Paragraph, ListBlock)
 
 # Tables.
@@ -171,29 +175,39 @@ class BlockTypesetter:
 
     def _draw_underline(self, width: float, x: float, y: float) -> None:
         self._drawer.lines([segment(x, y + 0.4, x + width, y + 0.4)], RULE, 0.25)
-        self._drawer.box(Rect(x, y, min(12, width), 0.8), ACCENT)
+        self._drawer.box(Rect(x + self._prose.left(0, min(12, width), width), y, min(12, width), 0.8), ACCENT)
 
     def _list(self, block: ListBlock, width: float, depth: int) -> list[Strip]:
         digits = 0 if block.start is None else len(str(block.start + len(block.items) - 1))
         indent = 4.8 + 1.8 * digits
         # Past a point, deeper lists stop moving in, so that their text keeps room.
         inner = max(width - indent, min(width, _NARROWEST))
+        left = self._prose.left(width - inner - indent, indent, width)
         strips: list[Strip] = []
         for index, item in enumerate(block.items):
-            own = [shifted(strip, width - inner) for strip in self.strips(item, inner, depth + 1)] or [blank(_LINE)]
+            own = [
+                shifted(strip, self._prose.left(width - inner, inner, width))
+                for strip in self.strips(item, inner, depth + 1)
+            ] or [blank(_LINE)]
             number = None if block.start is None else block.start + index
-            own[0] = with_background(own[0], partial(self._draw_marker, number, width - inner - indent, indent, depth))
+            own[0] = with_background(own[0], partial(self._draw_marker, number, left, indent, depth))
             strips += with_gap(keep_together(own, len(own), 0) if height_of(own) <= _SHORT else own, _ITEM_GAP)
         return strips
 
     def _draw_marker(self, number: int | None, left: float, indent: float, depth: int, x: float, y: float) -> None:
         drawer = self._drawer
         if number is None:
-            dot = Rect(x + left + 1, y + _LINE / 2 - 0.6, 1.4, 1.4)
+            dot = Rect(x + left + self._prose.left(1, 1.4, indent), y + _LINE / 2 - 0.6, 1.4, 1.4)
             drawer.box(dot, None if depth % 2 else ACCENT, ACCENT, radius=0.7)
         else:
             style = _BODY._replace(weight=700, color=ACCENT)
-            self._prose.put(self._prose.block(f"{number}.", 100, style), indent - 1.8, "right", x + left, y)
+            self._prose.put(
+                self._prose.block(f"{number}.", 100, style),
+                indent - 1.8,
+                "end",
+                x + left + self._prose.left(0, indent - 1.8, indent),
+                y,
+            )
 
     def _panel(self, inside: list[Strip], side: float, width: float, background: RGB, bar: RGB) -> list[Strip]:
         """Put strips on a colored panel. Each paints its own share, so that it can go on in the next column."""
@@ -203,7 +217,7 @@ class BlockTypesetter:
             box = Rect(x, y - 0.15, width, height + 0.15)
             if not self._low_ink:
                 self._drawer.box(box, background)
-            self._drawer.box(box._replace(width=0.8), bar)
+            self._drawer.box(box._replace(x=x + self._prose.left(0, 0.8, width), width=0.8), bar)
 
         closed = [shifted(strip, side, strip.gap)._replace(gap=0) for strip in with_gap(inside, 0)]
         strips = [blank(_PANEL_TOP, keep=True), *keep_with_next(closed), blank(_PANEL_TOP)]
@@ -227,12 +241,24 @@ class _ProseTypesetter:
 
     def __init__(self, drawer: PageDrawer) -> None:
         self.drawer = drawer
+        self.from_right = bidi.is_right_to_left(drawer.doc.typesetter.language)
         self._icons: dict[str, Picture] = {}
+
+    def left(self, start: float, width: float, within: float) -> float:
+        """The left edge of something `width` wide, which lies `start` from the side where lines of `within` begin."""
+        return within - start - width if self.from_right else start
 
     def block(self, words: Words | str, width: float, style: TextStyle) -> TextBlock:
         """Wrap words to `width`, without drawing them."""
         phrases = (Phrase(words),) if isinstance(words, str) else words
-        styled = [self._styled(phrase, style) for phrase in phrases]
+        # A keyword may run over the end of a line in the file.
+        alike = groupby(phrases, lambda phrase: phrase._replace(text=""))
+        joined = (
+            phrase
+            for look, group in alike
+            for phrase in (group if look.icon else [look._replace(text="".join(part.text for part in group))])
+        )
+        styled = [piece for phrase in joined for piece in self._styled(phrase, style)]
         return self.drawer.doc.typesetter.block(styled, style.size * MM_PER_POINT, width, style.paragraphs)
 
     def put(self, block: TextBlock, width: float, align: Align, x: float, y: float) -> None:
@@ -240,7 +266,7 @@ class _ProseTypesetter:
         runs, icons = block.place(x, y, width, align)
         self.drawer.doc.write(runs)
         for icon in icons:
-            self.picture(self._icons[icon.name], icon.box)
+            self.picture(self._icons[icon.name], icon.box, icon.paint.color)
 
     def lines(self, words: Words | str, width: float, style: TextStyle, align: Align = "start") -> list[Strip]:
         """A strip for each line. No line is left alone at the foot or the top of a column."""
@@ -250,18 +276,32 @@ class _ProseTypesetter:
             [Strip(single.height, partial(self.put, single, width, align)) for single in singles], 2, 2
         )
 
-    def picture(self, picture: Picture, box: Rect) -> None:
+    def picture(self, picture: Picture, box: Rect, color: RGB | None = None) -> None:
         size = Size(box.width, box.height)
-        self.drawer.doc.place(Face(size, 0, fit_image(picture, "", Rect(0, 0, *size), ASPECTS["contain"], 1).arts), box)
+        fitted = fit_image(picture, "", Rect(0, 0, *size), ASPECTS["contain"], 1, css_color(color or (0, 0, 0)))
+        self.drawer.doc.place(Face(size, 0, fitted.arts), box)
 
-    def _styled(self, phrase: Phrase, style: TextStyle) -> StyledText:
+    def _styled(self, phrase: Phrase, style: TextStyle) -> list[StyledText]:
+        typesetter = self.drawer.doc.typesetter
         weight = max(style.weight, _BOLD if phrase.bold else 500 if phrase.code else 0)
         paint = Paint.solid(ACCENT if phrase.link else style.color)
         own = Style(_CODE_FAMILY if phrase.code else style.family, weight, phrase.italic, paint, spacing=style.spacing)
-        if phrase.icon is None:
-            return StyledText(phrase.text, own)
-        self._icons[phrase.icon.digest] = phrase.icon
-        return StyledText(phrase.icon.digest, own, icon=True)
+        own = own if style is _CODE else own._replace(language=typesetter.language)
+        reader = MarkupReader(typesetter.styles, partial(_ink, paint), 1 / style.size)
+        marks = Marks(tuple(filter(None, map(typesetter.styles.by_tag, phrase.tags))))
+        if phrase.icon:
+            self._icons[phrase.icon.digest] = phrase.icon
+            return [StyledText(phrase.icon.digest, reader.styled(own, marks), icon=True)]
+        if own.family != _BODY.family or style.weight >= _BOLD:  # Code and headings have no keywords.
+            return [StyledText(phrase.text, reader.styled(own, marks))]
+        return [piece for piece in reader.with_keywords(phrase.text, own, marks) if piece.text] or [StyledText("", own)]
+
+
+def _ink(around: Paint, fill: str) -> Paint:
+    """A style's color. One that is meant for dark cards would vanish, so that text keeps the color `around` it."""
+    (red, green, blue), _ = parse_color(fill) or (WHITE, 1)
+    readable = around.color != WHITE and 0.3 * red + 0.6 * green + 0.1 * blue < _PALEST_INK
+    return Paint.solid((red, green, blue)) if readable else around
 
 
 class _TableTypesetter:
@@ -350,7 +390,8 @@ class _TableTypesetter:
         drawer, row = self._prose.drawer, Rect(x, y, sum(widths), height)
         if not self._low_ink and (index == 0 or (index % 2 == 0 and not self._is_score_sheet)):
             drawer.box(row._replace(y=y + 0.1, height=height - 0.1), PALE if index else INK)
-        for block, width, align in zip(blocks, widths, self._table.aligns, strict=True):
+        cells = list(zip(blocks, widths, self._table.aligns, strict=True))
+        for block, width, align in reversed(cells) if self._prose.from_right else cells:
             if self._is_score_sheet and (index or self._low_ink):
                 drawer.box(Rect(x, y, width, height), edge=GRAY, width=0.18)
             top = (height - block.height) / 2 if self._is_score_sheet else _TOP

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from cardgen.diagnostics import counted, quoted
+from cardgen.diagnostics import counted, listed, quoted
 from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job, Written
 from cardgen.export.printable.draw_cut_marks import draw_label, draw_scale
@@ -84,6 +84,11 @@ def export(job: Job) -> Exported:
         for drawn, plan in boxes
         if plan.per_stack > 1
     ]
+    game = job.rendered.game
+    words = {word for drawn, plan in boxes for word in (f"{drawn.deck.piece}s", *("box", "of") * (plan.per_stack > 1))}
+    words |= {drawn.deck.name for drawn, _ in boxes}
+    if game.is_translated and (lacking := [quoted(word) for word in sorted(words) if not game.translation(word)]):
+        notes.append(f"the boxes say {listed(lacking)}: list their {game.language} words under `translations`")
     if not boxes:
         notes.append("--to box writes nothing here: there is no deck to put in one")
     return Exported(tuple(box_file(*each) for each in boxes), notes=(*notes, *notes_on_names(job.rendered)))

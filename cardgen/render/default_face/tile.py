@@ -31,6 +31,7 @@ class KindLook(NamedTuple):
     ink: str
     icon: str
     named: bool
+    label: str
 
 
 class TileLayout(NamedTuple):
@@ -59,11 +60,11 @@ def lay_out_tile(game: Game, deck: Deck, connector: Connector) -> TileLayout:
     radius, symbol = depth * 0.38, depth * 0.28
     has_room = deck.safe + _LABEL_HEIGHT + symbol < depth - radius and not connector.ports
     colors, icons, looks = kind_colors(connector.kinds), _kind_icons(game, connector), {}
-    named = has_room and all(ems(kind.name) * _SMALLEST_EM < label.width for kind in connector.kinds)
+    named = has_room and all(ems(game.translate(kind.name)) * _SMALLEST_EM < label.width for kind in connector.kinds)
     for name, color in colors.items():
         red, green, blue = (parse_color(color) or ((0, 0, 0), 1))[0]
         ink = "#23283a" if 0.3 * red + 0.6 * green + 0.1 * blue > _PALE else "#ffffff"
-        looks[name] = KindLook(color, ink, icons[name], named and bool(icons[name]))
+        looks[name] = KindLook(color, ink, icons[name], named and bool(icons[name]), game.translate(name))
     drawn = {"id", "name", "count", *(side.column for side in connector.columns)}
     middle = [
         key for key in deck.table.headers if key not in drawn and not any(key in card.hidden for card in deck.cards)

@@ -12,6 +12,9 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]")
+_RIGHT_TO_LEFT_LANGUAGE = re.compile(
+    r"(?!.*[-_](latn|cyrl|deva))(ar|arc|ckb|dv|fa|he|iw|ks|prs|ps|sd|syr|ug|ur|yi|.*[-_](arab|hebr))([-_].*)?", re.I
+)
 _CLOSERS = dict(zip("([{（［｛「『", ")]}）］｝」』", strict=True))
 _STRONG = {"L": "L", "R": "R", "EN": "R", "AN": "R"}
 
@@ -20,10 +23,14 @@ def has_right_to_left(text: str) -> bool:
     return not text.isascii() and _RIGHT_TO_LEFT.search(text) is not None
 
 
-def levels(text: str) -> tuple[int, list[int]]:
+def is_right_to_left(language: str) -> bool:
+    return _RIGHT_TO_LEFT_LANGUAGE.fullmatch(language) is not None
+
+
+def levels(text: str, language: str = "") -> tuple[int, list[int]]:
     """A paragraph's own level and each character's. Odd levels run from right to left."""
     kinds = [unicodedata.bidirectional(letter) or "L" for letter in text]
-    base = int(next((kind for kind in kinds if kind in ("L", "R", "AL")), "L") != "L")
+    base = int(_runs_right_to_left(text, [kind != "L" for kind in kinds if kind in ("L", "R", "AL")], language))
     outer = "LR"[base]
     _resolve_weak(kinds, outer)
     _resolve_brackets(text, kinds, outer)
@@ -41,6 +48,19 @@ def reorder(items: Sequence[T], item_levels: Sequence[int]) -> list[T]:
         for start, end in _true_ranges([own >= level for _, own in order]):
             order[start:end] = reversed(order[start:end])
     return [item for item, _ in order]
+
+
+def _runs_right_to_left(text: str, letters: list[bool], language: str) -> bool:
+    """A paragraph's direction, given that of each of its letters.
+
+    It is the language's, unless the paragraph is plainly in another script. With no language, or after a direction
+    mark, the first letter decides (rule P2).
+    """
+    if not language or text.startswith(("\u200e", "\u200f")):
+        return any(letters[:1])
+    if is_right_to_left(language):
+        return any(letters) or not letters
+    return any(letters[:1]) and 2 * sum(letters) > len(letters)
 
 
 def _resolve_weak(kinds: list[str], outer: str) -> None:

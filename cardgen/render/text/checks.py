@@ -21,7 +21,7 @@ def read_markup(
     try:
         return reader.read(text, style, emphasis) or [StyledText("", style)]
     except ValueError as fault:
-        hint = "close it, or put a backslash before a mark that should print as it is"
+        hint = "correct it, or put a backslash before a mark that should print as it is"
         problems.append(Problem(error("bad-markup", f"{quoted(text, 40)} {fault}", hint, None), text))
         return [StyledText(text, style)]
 

@@ -372,6 +372,16 @@ def _relative_path(outline: _GlyphOutline, scale: float, slant: float) -> str:
     return "".join(commands)
 
 
+def is_emoji(letter: str) -> bool:
+    """Whether Unicode gives a character, with any selector after it, the form of a color emoji rather than text."""
+    if "\ufe0e" in letter or "\ufe0f" in letter:
+        return "\ufe0f" in letter
+    # The symbols that are emoji by default are the wide ones in these blocks, and the letters of flags.
+    wide = (sign for sign in letter if unicodedata.east_asian_width(sign) == "W")
+    in_blocks = any("\u231a" <= sign <= "\u2b55" or "\U0001f000" <= sign <= "\U0001faff" for sign in wide)
+    return in_blocks or "\U0001f1e6" <= letter[0] <= "\U0001f1ff"
+
+
 def _needs_no_glyph(letter: str) -> bool:
     """Whether it is a joiner, a selector or an odd space, which HarfBuzz handles without a glyph."""
     return unicodedata.category(letter) in ("Cf", "Zs") or "\ufe00" <= letter <= "\ufe0f"

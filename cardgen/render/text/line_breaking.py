@@ -11,6 +11,7 @@ from cardgen.render.text import bidi
 from cardgen.render.text.fonts import Font, FontSet, Word
 from cardgen.render.text.markup import NamedStyles
 from cardgen.render.text.shaping import (
+    HANGUL,
     ICON_ADVANCE_EM,
     ICON_EM,
     ICON_PLACE,
@@ -166,7 +167,12 @@ class Typesetter:
         self, pieces: Sequence[StyledText], sizes: Sequence[float], width: float, height: float, style: ParagraphStyle
     ) -> TextBlock:
         """Text at the first of the descending `sizes` at which it fits with its words whole, or else at the last."""
-        block = self._fit(self.shaper.paragraphs(pieces), sizes, width, height, style)
+        paragraphs, room = self.shaper.paragraphs(pieces), (width + _SLACK) / sizes[0]
+        for units, _, _ in paragraphs:
+            for at in reversed(range(len(units))):
+                if units[at].last_width > room and HANGUL.search(units[at].text):
+                    units[at : at + 1] = self.shaper.syllables(units[at])
+        block = self._fit(paragraphs, sizes, width, height, style)
         if block.fits(width, height):
             return block
         # A poor break is better than a text that does not print.

@@ -1,15 +1,29 @@
-"""Parses `**bold**`, `*italic*`, `{icon-name}` and `<style>` in a cell, and finds symbols to draw as icons."""
+"""Parses `**bold**`, `*italic*`, `{icon-name}`, `<style>` and simple HTML, and finds symbols to draw as icons."""
 
+import html
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from html.entities import html5
 from typing import NamedTuple
 
+from cardgen.diagnostics import Span
 from cardgen.model.text_style import CellPart, NamedStyle
-from cardgen.render.text.fonts import FontSet
+from cardgen.render.text.fonts import FontSet, is_emoji
 from cardgen.render.text.style import BLACK, Paint, Style, StyledText
 
-_TOKEN = re.compile(r"\\([\\*{}])|(\*{1,3})|\{([^{}\n]*)\}|(\{)|(\\)?<(/)?([\w-]{1,60})>")
+_TOKEN = re.compile(r"\\([\\*{}<&])|(\*{1,3})|\{([^{}\n]*)\}|(\{)|<(/)?([\w-]{1,60})>")
+_HTML_TEXT = re.compile(r" ?</?br ?/?> ?\n?|&((?:#[0-9]{1,7}|#x[0-9a-f]{1,6}|[a-z0-9]{2,32});)", re.IGNORECASE)
+_HTML_STYLES = (
+    *(NamedStyle(name=name, span=Span(""), weight=700) for name in ("b", "strong")),
+    *(NamedStyle(name=name, span=Span(""), italic=True) for name in ("i", "em")),
+    NamedStyle(name="u", span=Span(""), underline=True),
+)
+_ALIKE = {"'": "'’‘ʼ", "-": "-\u2010\u2011", '"': '"“”„'}
+"""What word processors and spreadsheets put in the place of a typed character."""
+_AS_TYPED = str.maketrans({other: typed for typed, others in _ALIKE.items() for other in others} | {"\xad": ""})
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7af\uff00-\uff9f\U00020000-\U0003ffff"
+"""Scripts that put no space after a word: Thai and its neighbors, Chinese, Japanese, and Korean with its particles."""
 _TIMES = re.compile(r"[\d)][\d(A-Z]|[A-Z][\d(]")
 """What stands on either side of the star in "2*3" and "X*2"."""
 
@@ -39,13 +53,13 @@ class NamedStyles:
     """A game's styles, whose fonts and colors are known to be good, by their tags and by their words."""
 
     def __init__(self, styles: Sequence[NamedStyle] = ()) -> None:
-        self._by_tag = {style.name.casefold(): style for style in styles}
+        self._by_tag = {style.name.casefold(): style for style in (*_HTML_STYLES, *styles)}
         self._by_word: dict[str, list[NamedStyle]] = {}
         for style in styles:
-            for word in style.words:
-                self._by_word.setdefault(" ".join(unicodedata.normalize("NFC", word).split()), []).append(style)
+            for word in filter(None, map(_as_typed, style.words)):
+                self._by_word.setdefault(word, []).append(style)
         words = sorted(self._by_word, key=len, reverse=True)
-        self._words = re.compile(f"({'|'.join(map(_whole_word, words))})") if words else None
+        self._words = re.compile("|".join(map(_whole_word, words))) if words else None
 
     def by_tag(self, name: str | None) -> NamedStyle | None:
         return self._by_tag.get(name.casefold()) if name else None
@@ -54,8 +68,24 @@ class NamedStyles:
         """The text, cut around each word that has styles of its own."""
         if self._words is None:
             return [(text, ())]
-        cut = self._words.split(unicodedata.normalize("NFC", text))
-        return [(part, self._by_word[" ".join(part.split())] if at % 2 else ()) for at, part in enumerate(cut)]
+        text = unicodedata.normalize("NFC", text)
+        # Words are found in a copy with each letter as it is typed. `places` leads from there back to the text.
+        places = [at for at, letter in enumerate(text) if letter != "\xad"] + [len(text)]
+        parts: list[tuple[str, Sequence[NamedStyle]]] = []
+        done = 0
+        for found in self._words.finditer(text.translate(_AS_TYPED)):
+            start, end = places[found.start()], places[found.end()]
+            parts += [(text[done:start], ()), (text[start:end], self._by_word[" ".join(found[0].split())])]
+            done = end
+        return [*parts, (text[done:], ())]
+
+
+class Marks(NamedTuple):
+    """The tags and stars that are open."""
+
+    tags: tuple[NamedStyle, ...] = ()
+    bold: bool = False
+    italic: bool = False
 
 
 class MarkupReader(NamedTuple):
@@ -70,16 +100,20 @@ class MarkupReader(NamedTuple):
         pieces = []
         for start, end, icon, marks in _segments(text, self.styles):
             if icon:
-                pieces.append(StyledText(text[start:end].strip(), self._styled(style, marks), icon=True))
+                pieces.append(StyledText(text[start:end].strip(), self.styled(style, marks), icon=True))
                 continue
             for part, bold, italic in _cut_by_emphasis(text, start, end, emphasis):
-                for words, own in self.styles.split(part):
-                    tags = (*marks.tags, *(tag for tag in own if tag not in marks.tags))
-                    shown = self._styled(style, _Marks(tags, marks.bold or bold, marks.italic or italic))
-                    pieces.append(StyledText(words, shown))
+                own = Marks(marks.tags, marks.bold or bold, marks.italic or italic)
+                pieces += self.with_keywords(_HTML_TEXT.sub(_html_text, part), style, own)
         return [piece for piece in pieces if piece.text]
 
-    def _styled(self, style: Style, marks: "_Marks") -> Style:
+    def with_keywords(self, text: str, style: Style, marks: Marks) -> Iterator[StyledText]:
+        """Text that has no marks of its own, under `marks`, with each style's words in that style."""
+        for words, own in self.styles.split(text):
+            tags = (*marks.tags, *(tag for tag in own if tag not in marks.tags))
+            yield StyledText(words, self.styled(style, marks._replace(tags=tags) if own else marks))
+
+    def styled(self, style: Style, marks: Marks) -> Style:
         for tag in marks.tags:
             style = style._replace(
                 family=tag.font or style.family,
@@ -98,7 +132,7 @@ class MarkupReader(NamedTuple):
 
 def find_emphasis(text: str, cell: Sequence[CellPart]) -> list[Emphasis]:
     """The emphasis of a cell, wherever it stands in a text, in any case and with its marks escaped or not."""
-    parts = (re.sub(r"(\\[\\*{])", r"\\\\?\1", re.escape(part.text)) for part in cell)
+    parts = (re.sub(r"(\\[\\*{&]|<)", r"\\\\?\1", re.escape(part.text)) for part in cell)
     return [
         Emphasis(*found.span(group), part.bold, part.italic)
         for found in re.finditer("".join(f"({part})" for part in parts), text, re.IGNORECASE)
@@ -107,34 +141,32 @@ def find_emphasis(text: str, cell: Sequence[CellPart]) -> list[Emphasis]:
     ]
 
 
-class _Marks(NamedTuple):
-    """The tags and stars that are open."""
-
-    tags: tuple[NamedStyle, ...] = ()
-    bold: bool = False
-    italic: bool = False
-
-
-def _segments(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool, _Marks]]:
+def _segments(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool, Marks]]:
     """Where each segment between marks starts and ends, whether it is an icon's name, and what is open there."""
-    marks, done = _Marks(), 0
+    marks, done = Marks(), 0
     for token in _TOKEN.finditer(text):
-        escaped, stars, icon, brace, backslash, closing, name = token.groups()
+        escaped, stars, icon, brace, closing, name = token.groups()
         tag = styles.by_tag(name)
         before, after = text[token.start() - 1 : token.start()], text[token.end() : token.end() + 1]
         if stars and not after.strip() and (not before.strip() or (stars == "*" and not marks.italic)):
             continue  # The stars of "2 * 3" and "a 5* hero" open nothing.
+        if closing and not tag and name.lower() != "br":
+            raise ValueError(f'has a "{token[0]}", and the game has no style "{name}"')
         if (stars == "*" and _TIMES.fullmatch(before + after)) or (name and not tag):
             continue
         yield done, token.start(), False, marks
-        done = token.start() + 1 if escaped or backslash else token.end()
+        done = token.end()
+        if escaped and _HTML_TEXT.match(text, token.start(1)):
+            yield *token.span(1), False, marks  # Alone, it starts no <br> and no entity.
+        elif escaped:
+            done -= 1
         if brace or (icon is not None and not icon.strip()):
             raise ValueError('has a "{" with no icon name and "}" after it')
         if icon:
             yield *token.span(3), True, marks
         elif stars:
             marks = marks._replace(bold=marks.bold ^ (len(stars) >= 2), italic=marks.italic ^ (len(stars) != 2))
-        elif tag and not backslash:
+        elif tag:
             if bool(closing) != (tag in marks.tags):
                 raise ValueError(f'has a "{token[0]}" that {"closes nothing" if closing else "is never closed"}')
             marks = marks._replace(
@@ -156,22 +188,38 @@ def _cut_by_emphasis(text: str, start: int, end: int, emphasis: Sequence[Emphasi
     yield CellPart(text[start:end])
 
 
+def _html_text(found: re.Match[str]) -> str:
+    """The character for an entity or a `<br>`. SVG's own text would take a newline for a space."""
+    if found[1] is None:
+        return "\u2028"
+    return html.unescape(found[0]) if found[1][0] == "#" or found[1] in html5 else found[0]
+
+
+def _as_typed(word: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", word).translate(_AS_TYPED).split())
+
+
 def _whole_word(word: str) -> str:
-    """A pattern for a word where it stands whole. Chinese and Japanese put no space around theirs."""
-    first, last = (unicodedata.east_asian_width(letter) not in "WF" for letter in (word[0], word[-1]))
-    letters = r"[ \xa0]+".join(map(re.escape, word.split()))
-    return r"(?<!\w)" * first + letters + r"(?![\w\xad])" * last
+    """A pattern for a word where it stands whole."""
+    first, last = (not re.match(f"[{_UNSPACED}]", letter) for letter in (word[0], word[-1]))
+    letters = r"[ \xa0\u202f]+".join(map(re.escape, word.split()))
+    return r"(?<!\w)" * first + letters + r"(?!\w)" * last
 
 
 def with_symbol_icons(pieces: Sequence[StyledText], fonts: FontSet) -> Iterator[StyledText]:
-    """The pieces, with an icon for each symbol such as ♠ that no font has."""
+    """The pieces, with an icon for each symbol such as ♠ that no font has, or has only as an emoji."""
     for piece in pieces:
         if piece.icon or piece.text.isascii():
             yield piece
             continue
         for text in filter(None, _SYMBOL.split(piece.text)):
-            fallbacks = fonts.fallbacks(piece.style.family, piece.style.weight, piece.style.italic)
-            if text[0] in SYMBOL_ICONS and not any(font.covers(text) for font in fallbacks):
+            look = piece.style.family, piece.style.weight, piece.style.italic
+            suited = (
+                font
+                for font in fonts.fallbacks(*look)
+                if not font.in_color or font is fonts.font(*look) or is_emoji(text)
+            )
+            if text[0] in SYMBOL_ICONS and not any(font.covers(text) for font in suited):
                 yield StyledText(SYMBOL_ICONS[text[0]], piece.style, icon=True)
             else:
                 yield StyledText(text, piece.style)

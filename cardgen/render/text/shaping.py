@@ -15,7 +15,7 @@ from unicode_segmentation_rs import graphemes, line_break_units
 
 from cardgen.diagnostics import NUMBER
 from cardgen.render.text import bidi
-from cardgen.render.text.fonts import Font, FontSet, Word
+from cardgen.render.text.fonts import Font, FontSet, Word, is_emoji
 from cardgen.render.text.style import Style, StyledText
 
 ICON_EM = 1.0
@@ -24,10 +24,12 @@ ICON_PLACE = "\ufffc"
 """Stands for an icon in a line's text."""
 NEVER_HYPHENATED = ("ar", "fa", "he", "ja", "ko", "ur", "vi", "zh")
 
+HANGUL = re.compile("[가-힣]")
+
 _SOFT_HYPHEN = "\xad"
 _BREAKS = str.maketrans(dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n") | {"\t": " "})
 _LETTER = r"[^\W\d_]"
-_MAY_NEED_JOINING = re.compile(f"[-/–—…%‰€£$¥°×+=§№#«»‹›„{ICON_PLACE}]")
+_MAY_NEED_JOINING = re.compile(f"[-/–—…%‰€£$¥°×+=§№#«»‹›„{ICON_PLACE}가-힣]")
 _NO_BREAK = re.compile(
     "|".join(
         (
@@ -37,9 +39,12 @@ _NO_BREAK = re.compile(
             r"(?<=\S )(?=[-–—…»›×=+](?:[\s.,;:!?)]|$))",  # A sign that stands alone does not start a line.
             r"(?:(?<=^[«‹„§№#] )|(?<=[\s(][«‹„§№#] ))",  # Nor does one that opens something end it.
             rf"(?<=\d )(?=[%‰€£$¥°](?!\d)|{ICON_PLACE})",  # 50 % and 2 {coin}
+            rf"(?<=[가-힣])(?=[\w({ICON_PLACE}])|(?<=[\w)\]%'\"’”」』{ICON_PLACE}])(?=[가-힣])",  # A Korean word
         )
     )
 )
+_THAI = re.compile("[\u0e01-\u0e4e]{2,}")
+_WITHIN_THAI_SYLLABLE = re.compile("(?<=[\u0e40-\u0e44])|[\u0e2f-\u0e3a\u0e45-\u0e4e]")
 _WORD = re.compile(f"{_LETTER}{{6,60}}")
 _LEAST_LETTERS = 3
 """On either side of a hyphen."""
@@ -113,6 +118,14 @@ class Shaper:
                 units.append(_break_unit(parts, parts))
         return units
 
+    def syllables(self, unit: BreakUnit) -> list[BreakUnit]:
+        """A unit broken wherever Unicode allows it, for a Korean word that is longer than its line."""
+        return [
+            self._join([(StyledText(text, style, isinstance(content, str)), level)])
+            for content, style, level, _ in unit.inside
+            for text in ([content] if isinstance(content, str) else line_break_units(content.text))
+        ]
+
     def hyphenated(self, unit: BreakUnit, room: float) -> tuple[BreakUnit, BreakUnit] | None:
         """A unit broken at its last place for a hyphen that leaves at most `room` em before the break, if any does."""
         for place in reversed(_hyphen_positions(unit.text, unit.inside[0].style.language)):
@@ -123,7 +136,7 @@ class Shaper:
 
     def _paragraph(self, pieces: list[StyledText], careful: bool) -> ShapedParagraph:
         text, style, icon = pieces[0]
-        if len(pieces) > 1 or icon or bidi.has_right_to_left(text):
+        if len(pieces) > 1 or icon or bidi.has_right_to_left(text) or bidi.is_right_to_left(style.language):
             return self._mixed_paragraph(pieces, careful)
         known = self._units.setdefault(style, {})
         units = [
@@ -136,7 +149,9 @@ class Shaper:
         """A paragraph with several styles, icons or right-to-left text."""
         text = "".join(ICON_PLACE if piece.icon else piece.text for piece in pieces)
         owners = [index for index, piece in enumerate(pieces) for _ in range(1 if piece.icon else len(piece.text))]
-        base, levels = bidi.levels(text) if bidi.has_right_to_left(text) else (0, [0] * len(text))
+        from_right = bidi.is_right_to_left(language := pieces[0].style.language)
+        mixed = from_right or bidi.has_right_to_left(text)
+        base, levels = bidi.levels(text, language) if mixed else (0, [0] * len(text))
         units, start = [], 0
         for word in split_words(text, careful):
             segments = []
@@ -148,7 +163,7 @@ class Shaper:
             key = tuple(segments)
             units.append(self._mixed_units.get(key) or self._mixed_units.setdefault(key, self._join(segments)))
             start += len(word)
-        return ShapedParagraph(units, base == 1, pieces[0].style)
+        return ShapedParagraph(units, from_right or base == 1, pieces[0].style)
 
     def _join(self, segments: list[tuple[StyledText, int]]) -> BreakUnit:
         """One unit from its pieces of text, each with its bidirectional level."""
@@ -170,7 +185,7 @@ class Shaper:
             return
         font = self.font(style)
         segments = [(font, text)]
-        if not font.covers(text):
+        if not font.covers(text) or (max(text, default="") >= "\u231a" and any(map(is_emoji, graphemes(text, True)))):
             by_font = groupby(graphemes(text, True), lambda letter: self._fallback(font, letter, style))
             segments = [(chosen, "".join(letters)) for chosen, letters in by_font]
         for chosen, letters in segments:
@@ -178,16 +193,22 @@ class Shaper:
             yield ShapedPart(word, style, level, word.width * style.scale)
 
     def _fallback(self, font: Font, letter: str, style: Style) -> Font:
-        if font.covers(letter):
+        """The font for a letter: one that has it in the form that Unicode gives it, in color or as text."""
+        in_color = is_emoji(letter)
+        if font.covers(letter) and (font.in_color or not in_color):
             return font
-        others = self.fonts.fallbacks(style.family, style.weight, style.italic)
-        return next((other for other in others if other.covers(letter)), font)
+        fallbacks = self.fonts.fallbacks(style.family, style.weight, style.italic)
+        others = [other for other in fallbacks if other.covers(letter)]
+        any_form = font if font.covers(letter) or not others or "\ufe0e" in letter else others[0]
+        return next((other for other in others if other.in_color == in_color), any_form)
 
 
 def split_words(text: str, careful: bool = True) -> list[str]:
     """The text, cut wherever a line may break. Unless `careful`, that is wherever Unicode allows it."""
     # To Unicode an icon is then a letter, so that "2{coin}" stays together.
     words: list[str] = line_break_units(text.replace(ICON_PLACE, "x"))
+    if not text.isascii() and _THAI.search(text):
+        words = [part for word in words for part in _thai_words(word)]
     if len(words) < 2 or not careful or not _MAY_NEED_JOINING.search(text):
         return words
     joined: list[str] = []
@@ -203,6 +224,22 @@ def _letters_and_numbers(text: str) -> Iterator[str]:
     inside = {at for number in NUMBER.finditer(text) for at in range(number.start() + 1, number.end())}
     starts = [at for at in accumulate(map(len, graphemes(text, True)), initial=0) if at not in inside]
     return (text[start:end] for start, end in pairwise(starts))
+
+
+def _thai_words(text: str) -> list[str]:
+    """The text, cut between its Thai words. They have no spaces between them, and Unicode's rules do not find them."""
+    places = (
+        run.start() + end for run in _THAI.finditer(text) for end in accumulate(map(len, _thai_splitter()(run[0])[:-1]))
+    )
+    cuts = [0, *(place for place in places if not _WITHIN_THAI_SYLLABLE.match(text, place)), len(text)]
+    return [text[start:end] for start, end in pairwise(cuts)]
+
+
+@lru_cache(maxsize=1)
+def _thai_splitter() -> Callable[[str], list[str]]:
+    import budoux
+
+    return budoux.load_default_thai_parser().parse
 
 
 def _hyphen_positions(text: str, language: str) -> list[int]:

@@ -1,9 +1,8 @@
-"""Gives a table's columns their meanings (name, count, id, a translation), and so turns records into cards."""
+"""Gives a table's columns their meanings (name, count, id), and so turns records into cards."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 from cardgen import limits
@@ -19,7 +18,6 @@ from cardgen.diagnostics import (
     suggest,
     warning,
 )
-from cardgen.model.edition import language_suffix
 from cardgen.model.node import Node
 from cardgen.model.table import Card, Table, column_key, parse_whole
 from cardgen.spec.file_names import distinct_ids, id_from_name, safe_id
@@ -36,7 +34,6 @@ _MAYBE_COUNT = (
 _NUMBERINGS = "number num no nr n nombre"
 _SMALL_WORDS = "of in per to the each set"
 _MOST_COPIES = 200
-_NEVER_TRANSLATED = ("id", "count")
 
 
 def name_columns(records: Records, columns: Mapping[str, Node], collector: DiagnosticCollector) -> Records:
@@ -80,46 +77,6 @@ def make_table(
     if collector:
         _check_ids(cards, typed, collector)
     return Table(tuple(cards), records.headers, records.span)
-
-
-def with_first_language(records: Records, languages: Sequence[str]) -> Records:
-    """The records with a `text` column that is the same as `text_en`, if they have only that."""
-    bare = {_without_language(key, languages[0]): key for key in records.headers} if languages else {}
-    added = {key: source for key, source in bare.items() if key and key not in records.headers}
-    if not added:
-        return records
-    keys = {source: key for key, source in added.items()}
-    rows = [
-        Record(
-            fields | {key: fields[source] for key, source in added.items()},
-            span,
-            cells | {key: cells[source] for key, source in added.items() if source in cells},
-        )
-        for fields, span, cells in records.rows
-    ]
-    headers = {
-        keys.get(key, key): header[: -len(language_suffix(languages[0]))].strip() if key in keys else header
-        for key, header in records.headers.items()
-    }
-    return Records(headers, rows, records.span)
-
-
-def with_translations(table: Table, languages: Sequence[str]) -> Table:
-    """The table with its translated columns out of its `headers`, and named in each row's `translations`."""
-    # A renamed column has two keys, and its translation may be named after either.
-    spellings = [dict.fromkeys((key, column_key(header))) for key, header in table.headers.items()]
-    columns = {word: keys for keys in spellings for word in keys if word in table.rows[0].fields}
-    translations: dict[str, dict[str, str]] = {language: {} for language in languages[1:]}
-    headers = dict(table.headers)
-    for language, own in translations.items():
-        for translated in table.headers:
-            if keys := columns.get(_without_language(translated, language)):
-                headers.pop(translated, None)
-                if keys.keys().isdisjoint(_NEVER_TRANSLATED):
-                    own |= {key: translated for key in keys if key in columns}
-    if len(headers) == len(table.headers):
-        return table
-    return Table(tuple(replace(row, translations=translations) for row in table.rows), headers, table.span)
 
 
 def find_column(header: str, table: Table, at: Span) -> str:
@@ -241,9 +198,3 @@ def _check_ids(cards: Sequence[Card], typed: Sequence[str], collector: Diagnosti
         message = f"the id {quoted(card.fields['id'])} would name the same files as one above, so they use {card.id}"
         more = f"; {len(repeats) - 1:,} more below it repeat too" if repeats[1:] else ""
         collector.add(warning("repeated-id", message + more, "give each row its own id", card.at("id"), card=card.id))
-
-
-def _without_language(key: str, language: str) -> str:
-    """A column's key without the language at its end, or blank if that is not there."""
-    suffix = language_suffix(language)
-    return key[: -len(suffix)] if key.replace("-", "_").endswith(suffix) else ""

@@ -27,12 +27,13 @@ from cardgen.spec import keys
 from cardgen.spec.find_files import locate_file
 from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
 from cardgen.spec.keys import Section
-from cardgen.spec.tables.columns import make_table, name_columns, with_first_language, with_translations
+from cardgen.spec.tables.columns import make_table, name_columns
 from cardgen.spec.tables.csv_file import read_delimited
 from cardgen.spec.tables.header import HeaderHints
 from cardgen.spec.tables.non_card_rows import check_error_values, check_rows, without_totals
 from cardgen.spec.tables.records import as_sheet, find_rows, list_records, sheet_records
 from cardgen.spec.tables.row_types import RawRow, Records, SheetLayout, TableBudget, TableFile, TableOptions
+from cardgen.spec.tables.translated_columns import with_first_language, with_translations
 from cardgen.spec.text_file import read_text, without_fence
 
 _TREE_SUFFIXES = (*YAML_SUFFIXES, ".json")
@@ -162,7 +163,7 @@ class TableReader:
 
     def _table(self, records: Records, options: TableOptions, hidden: frozenset[str] = frozenset()) -> Table:
         table = make_table(self.filter.kept(records, options, self._collector), self._collector, hidden)
-        return with_translations(table, options.languages)
+        return with_translations(table, options.languages, self._collector)
 
     def _name_columns(self, records: Records, options: TableOptions) -> Records:
         if not records.rows:

@@ -7,6 +7,8 @@ from cardgen.pdf.drawing import INK, WHITE
 from cardgen.units import Size
 from tests.support.cli import run
 from tests.support.exports import BACK, GROUND, face
+from tests.support.faces import near
+from tests.support.games import write_game
 from tests.support.rulebooks import png, printed, ruled_game
 from tests.support.sheets import Built
 
@@ -167,3 +169,34 @@ def test_a_play_block_shows_the_cards_and_what_the_engine_says(tmp_path):
     names = [word for word in page.words if word.text.upper() in ("NOLLIE", "MELON") and word.box.y > 80]
     assert names[0].box.right < names[1].box.x
     assert names[0].center[1] == pytest.approx(names[1].center[1], abs=1)
+
+
+def own_rules(folder, rules, top):
+    files = {"game.yaml": f"rulebook: rules.md\ndecks: {{d: {{cards: [A]}}}}\n{top}", "rules.md": rules}
+    return Built(write_game(folder / "g", files))["rules"].pages[0]
+
+
+def has_ink(page, left, right, word, color):
+    box = page.word(word).box
+    points = ((left + (right - left) * x / 30, box.y + box.height * y / 9) for x in range(30) for y in range(9))
+    return any(near(page.color(x, y, 200), color, 40) for x, y in points)
+
+
+def test_icons_and_styles_print_as_on_cards(tmp_path):
+    top = "styles: {k: {fill: '#00f', weight: bold, words: [First strike]}, pale: {fill: '#fff'}}"
+    rules = "First\nstrike: <k>gain {heart} now</k>, <pale>**seen**</pale> \\{gem} `{gem}` {1, 2}"
+    page = own_rules(tmp_path, rules, top)
+    assert "First strike: gain now, seen {gem} {gem} {1, 2}" in page.text
+    gain, now, first, seen = (page.word(word).box for word in ("gain", "now,", "First", "seen"))
+    assert has_ink(page, gain.right + 0.5, now.x - 0.5, "gain", (0, 0, 255))
+    assert has_ink(page, first.x, first.right, "First", (0, 0, 255))
+    assert has_ink(page, seen.x, seen.right, "seen", (24, 27, 38))
+
+
+def test_a_hebrew_rulebook_runs_from_the_right(tmp_path):
+    rules = "| one | two |\n|---|---|\n| a | b |\n\n7. item\n\n" + "word\n\n" * 20 + "last"
+    page = own_rules(tmp_path, rules, "languages: [he]")
+    one, two, item, last = (page.word(word).box.x for word in ("one", "two", "item", "last"))
+    (number,) = (word.box.x for word in page.words if "7" in word.text)
+    assert last < page.size.width / 2 < two < one
+    assert page.size.width / 2 < item < number

@@ -63,7 +63,7 @@ def test_tags_nest_with_stars_and_icons(tmp_path, template):
 
 @every_way
 def test_only_declared_names_are_tags(tmp_path, template):
-    assert styled(tmp_path, r"<3 <b>x</b> \<line>", template).page.text == "<3 <b>x</b> <line>"
+    assert styled(tmp_path, r"<3 <q>x \<line>", template).page.text == "<3 <q>x <line>"
 
 
 @every_way
@@ -200,3 +200,27 @@ def test_a_family_on_this_machine_is_named_and_not_used(tmp_path, monkeypatch):
 @pytest.mark.parametrize(("text", "font"), [("火", "Noto Sans SC"), ("の", "Noto Sans JP"), ("🐉", "Emoji")])
 def test_a_missing_character_names_a_free_font(tmp_path, text, font):
     assert font in styled(tmp_path, text).only.hint
+
+
+@every_way
+def test_html_for_bold_italic_and_breaks(tmp_path, template):
+    rules = "<b>Search.</b> See <I>two</I> <em>more</em> <BR />\n<strong>Keep</strong> 1 &amp; 2&#33;<br>Done"
+    drawn = styled(tmp_path, rules, template, top="")
+    assert (drawn.codes, drawn.lines) == ([], ["Search. See two more", "Keep 1 & 2!", "Done"])
+    assert (words_in(drawn.runs, "Bold"), words_in(drawn.runs, "Italic")) == ("Search.|Keep", "two|more")
+
+
+def test_what_is_no_html_prints_as_typed(tmp_path):
+    drawn = styled(tmp_path, r"\<b> \<br> \&lt; R&D; &notes;")
+    assert (drawn.codes, drawn.lines) == ([], ["<b> <br> &lt; R&D; &notes;"])
+
+
+@pytest.mark.parametrize("rules", ["<b>Open", '<span style="color:red">Red</span>', "<flavour>Misspelled</flavour>"])
+def test_a_tag_that_cannot_be_obeyed_is_an_error(tmp_path, rules):
+    assert styled(tmp_path, rules).codes == ["bad-markup"]
+
+
+def test_a_keyword_is_found_however_it_is_typed(tmp_path):
+    top = 'styles: {k: {weight: bold, words: [Gefahr, "Don\'t", "Re\\u00adroll"]}}'
+    drawn = styled(tmp_path, "Ge\xadfahr, Don’t, Don&#39;t, Reroll, Gefahr\xadgut, Un\xadGefahr", top=top)
+    assert words_in(drawn.runs, "Bold") == "Ge\xadfahr|Don’t|Don't|Reroll"
