@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from cardgen.diagnostics import Span
 from cardgen.render.face import Art, ArtLayer, GroupLayer, Layer, TextLayer, content_image
+from cardgen.render.images.fit import has_outer_paint
 from cardgen.render.slots import FaceSlots, FilledSlot, SlotFiller, rasters_in
 from cardgen.render.template.functions import DrawCall
 from cardgen.render.text.line_breaking import Run
@@ -24,7 +25,7 @@ from cardgen.svg import allowlist
 from cardgen.svg.matrix import IDENTITY, Matrix
 from cardgen.svg.resolve import GroupNode, ResolvedSvg, Slot, draws_anything
 from cardgen.svg.tree import Nodes, SvgNode, references, transformed, without
-from cardgen.svg.viewport import with_defaults_in_view, with_percentages_in_view
+from cardgen.svg.viewport import with_defaults_in_view, with_paints_in_view, with_percentages_in_view
 from cardgen.units import Rect
 
 _SEPARABLE_EFFECTS = ("clip-path", "mask", "opacity")
@@ -135,14 +136,21 @@ class LayerBuilder:
 
     def _slot_layers(self, slot: Slot, slots: FaceSlots) -> list[Layer]:
         content, matrix = slots.fill(slot).content, slot.style.matrix
-        layers: list[Layer] = [ArtLayer(art, matrix @ place) for art, place in content.arts]
+        layers: list[Layer] = [
+            self._painted_layer(art.nodes, slot, slots) if has_outer_paint(art) else ArtLayer(art, matrix @ place)
+            for art, place in content.arts
+        ]
         for plain, group in groupby(content.runs, lambda run: _is_plain(run) and not content.shapes):
             runs = tuple(group)
             if not plain:
-                nodes, inside = slots.completed((transformed(content.shapes or outlined(runs), matrix),))
-                layers.append(self._face_layer(nodes, IDENTITY, inside))
+                layers.append(self._painted_layer(content.shapes or outlined(runs), slot, slots))
             layers.append(TextLayer(runs, matrix, plain))
         return layers
+
+    def _painted_layer(self, shapes: Nodes, slot: Slot, slots: FaceSlots) -> ArtLayer:
+        """A layer of shapes in a slot's units, with the template's gradients and patterns that paint them."""
+        nodes, inside = slots.completed((transformed(shapes, slot.style.matrix),))
+        return self._face_layer(with_paints_in_view(nodes, slot.style.viewport), IDENTITY, inside)
 
     def _art_layers(self, art: SvgNode, slots: FaceSlots) -> tuple[ArtLayer, Sequence[TextLayer]]:
         """A part of art, and the text that was drawn into it, unseen, to be searched."""

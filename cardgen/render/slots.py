@@ -9,8 +9,8 @@ from typing import NamedTuple, NoReturn, Protocol
 from cardgen import limits
 from cardgen.diagnostics import Fault, Problem, RenderError, error
 from cardgen.render.face import ArtCount, ArtLayer, Rasters, SlotContent
-from cardgen.render.images.fit import ASPECTS, PictureArt, fit_image, placeholder, view_of
-from cardgen.render.images.loader import Picture
+from cardgen.render.images.fit import ASPECTS, PictureArt, fit_image, painted_over, placeholder, view_of
+from cardgen.render.images.loader import Picture, SvgImage
 from cardgen.render.images.raster import Raster
 from cardgen.render.template.functions import DrawCall, ImageCall, TextCall
 from cardgen.render.text.box import TextBox
@@ -28,6 +28,7 @@ from cardgen.svg.values import css_color
 from cardgen.units import Rect
 
 _MOST_CACHED_SLOTS = 2_000
+_CLEAR = css_color((0, 0, 0), 0)
 _HARD_PIXELS = ("pixelated", "crisp-edges", "optimizespeed")
 _RESET_FOR_TEXT = {"fill-opacity": "1", "visibility": "visible", **dict.fromkeys(MARKERS, "none")}
 """What the outlines of a text must not take from the groups around them."""
@@ -86,7 +87,13 @@ class SlotFiller:
         """A text with the icons in its lines, each painted as the letters around it."""
         icons = []
         for name, box, paint in inline:
-            fill = css_color(paint.color) if paint.color else paint.fill if paint.fill[:1] in ("#", "r") else "#000000"
+            fill = (
+                css_color(paint.color)
+                if paint.color
+                else paint.fill
+                if paint.fill[:1] in ("#", "r", "u")
+                else "#000000"
+            )
             letters = None if paint.color else paint._replace(stroke_width=paint.stroke_width * style.matrix.scale)
             icons.append(self._image_call(ImageCall(name, box, "contain", True, fill), style, letters))
         if not icons:
@@ -99,16 +106,26 @@ class SlotFiller:
         if not call.name or style.hidden:
             return SlotContent()
         try:
-            color = checked_paint("color", call.fill.strip()) if call.fill.strip() else ""
+            paint = checked_paint("fill", call.fill.strip()) if call.fill.strip() else ""
         except ValueError:
             return SlotContent(problems=(bad_color(call.fill),))
-        color = color or (style.properties.get("fill", "") if call.icon else "")
-        color = color if color.startswith(("#", "rgba")) else style.properties.get("color", "#000000")
+        if not self.svg.by_id.keys() >= set(references([("fill", paint)])):
+            return SlotContent(problems=(bad_color(call.fill),))
+        paint = paint or (style.properties.get("fill", "") if call.icon else "")
+        color = paint if paint.startswith(("#", "rgba")) else style.properties.get("color", "#000000")
         try:
             picture = self._pictures.icon(call.name) if call.icon else self._pictures.picture(call.name)
         except Fault as fault:
             return self._placeholder(fault, call.name, call.box, style)
-        return self._fit(picture, call.name, call.box, ASPECTS[call.fit], style, color, letters)
+        aspect, is_painted = ASPECTS[call.fit], paint.startswith("url")
+        content = self._fit(picture, call.name, call.box, aspect, style, _CLEAR if is_painted else color, letters)
+        if not (is_painted and content.arts and isinstance(picture, SvgImage)):
+            return content
+        art, place = content.arts[0]
+        box = call.box if letters else place.bounds(art.box)
+        opacity = dict(letters.attributes if letters else ()).get("fill-opacity", "1")
+        over = painted_over(picture, box, aspect, {"fill": paint, "fill-opacity": opacity})
+        return content._replace(arts=(*content.arts, over))
 
     def _image_element(self, slot: Slot) -> SlotContent:
         given, style = self.svg.attributes(slot.element).values, slot.style

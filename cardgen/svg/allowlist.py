@@ -47,7 +47,7 @@ IGNORED = _words(
 )
 """They would change the drawing, so any value but a neutral one is warned of."""
 IGNORED_IN_STYLE = _words("d rotate scale translate")
-NEUTRAL = _words("auto contextual none normal transparent view-box")
+NEUTRAL = _words("auto contextual inherit initial none normal transparent unset view-box")
 INHERITED_ON_REQUEST = _words("flood-color flood-opacity lighting-color stop-color stop-opacity")
 """Not inherited, but a gradient's or filter's part may ask for its parent's by `inherit`."""
 
@@ -55,6 +55,8 @@ MARKERS = ("marker-start", "marker-mid", "marker-end")
 EFFECTS = ("clip-path", "filter", "mask")
 """What is under one of these cannot be drawn apart from it."""
 ONLY_IN_STYLE = ("isolation", "mask-type", "mix-blend-mode")
+TAKEN_FROM_PARENT = frozenset((*EFFECTS, *ONLY_IN_STYLE, "opacity", "overflow"))
+"""Not inherited, but any element may ask for its parent's by `inherit`."""
 PROPERTIES = (
     PAINTING
     | TYPOGRAPHY
@@ -75,6 +77,8 @@ KEYWORDS = _words(
 """Their values are words, in any case."""
 COLORS = _words("color fill flood-color lighting-color stop-color stroke")
 LENGTHS = _words("cx cy fx fy height r rx ry stroke-dashoffset stroke-width width x x1 x2 y y1 y2")
+LATE_LENGTHS = _words("fr markerHeight markerWidth refX refY stroke-dasharray")
+"""Lengths too, which may also be a word or a list."""
 FRACTIONS = _words("fill-opacity flood-opacity offset opacity stop-opacity stroke-opacity")
 TRANSFORMS = _words("gradientTransform patternTransform transform")
 ATTRIBUTES = (

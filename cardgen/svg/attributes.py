@@ -12,6 +12,9 @@ from cardgen.svg.css import declarations
 from cardgen.svg.matrix import IDENTITY, Matrix, number, translation
 from cardgen.svg.tree import references
 
+STROKE_FALLBACK = "stroke-fallback"
+"""Not of SVG: it hands down the last stroke that had a fallback color, and that color."""
+
 _URL = re.compile(r"""url\(\s*+["']?([^"'()]*+)["']?\s*+\)""", re.IGNORECASE)
 _FUNCTION = re.compile(r"(?<![\w-])([\w-]*+)\(")
 _SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
@@ -20,6 +23,13 @@ _PAINT_WORDS = {word.lower(): word for word in ("none", "currentColor", "context
 _INHERITED = allowlist.PAINTING | allowlist.TYPOGRAPHY | {"image-rendering"}
 _LONGEST_CACHED = 3_000
 _WITH_LISTS = ("text", "tspan")
+_MEASURED = allowlist.LENGTHS | allowlist.LATE_LENGTHS
+_IN_EM = re.compile(r"(?<![\w.])[-+]?[\d.]++(?:e[-+]?\d++)?r?em")
+_ON_PAPER = re.compile(r"(?<![\w.])[-+]?[\d.]++(?:mm|cm|in|pt|pc)")
+_ZEROS = re.compile(r"(?:[-+]?[0.]++[a-z%]*+[\s,]*+)+")
+_NO_EFFECT = {"rotate": "0", "word-spacing": "0", "writing-mode": "lr", "shape-subtract": "none"}
+"""Properties of text that are not supported, and the one spelling that is kept of a value that does nothing."""
+_REGION = frozenset(("x", "y", "width", "height"))
 
 
 class Attributes(NamedTuple):
@@ -35,6 +45,20 @@ class Attributes(NamedTuple):
     in_em: tuple[str, ...]
     """The names of its lengths that depend on the font size."""
     problems: tuple[Problem, ...]
+    deferred: Mapping[str, str]
+    """What other elements decide: `inherit` for a value that is the parent's, and the fallback color of a paint."""
+
+    def with_values(self, changes: Mapping[str, str]) -> "Attributes":
+        """As if it had been given these checked values."""
+        return _gathered({**self.values, **changes}, self.matrix, self.problems, self.deferred)
+
+    def at_font_size(self, size: float) -> "Attributes":
+        """The same, with its lengths in `em` as plain numbers."""
+
+        def plain(length: re.Match[str]) -> str:
+            return number(values.measure(length[0], em=size), 5)
+
+        return self.with_values({name: _IN_EM.sub(plain, self.values[name]) for name in self.in_em})
 
     def updated(self, changes: Mapping[str, str], matrix: Matrix) -> "Attributes":
         changed = {**self.values, **changes}
@@ -69,9 +93,10 @@ def read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float)
 def _read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float) -> Attributes:
     merged = {"href" if name.endswith(":href") else name: value for name, value in given}
     style = declarations(merged.pop("style")) if "style" in merged else {}
-    problems = _ignored_properties(merged, style)
+    problems = _ignored_properties(tag, merged, style) + _undrawable_features(tag, merged, style)
     merged.update((name, value) for name, value in style.items() if name in allowlist.PROPERTIES)
     kept: dict[str, str] = {}
+    deferred: dict[str, str] = {}
     for name, raw in merged.items():
         value = raw.strip() if raw.isascii() else " ".join(raw.split())
         value = value.lower() if name in allowlist.KEYWORDS else value
@@ -80,19 +105,31 @@ def _read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float
                 kept[name] = value
             elif value == "inherit" and name in allowlist.INHERITED_ON_REQUEST and tag in allowlist.DEFINITIONS:
                 problems.append(unsupported(f'{name}="inherit" on a <{tag}>', "write the value itself"))
+            elif value == "inherit" and name in allowlist.TAKEN_FROM_PARENT:
+                deferred[name] = value
             elif value not in ("inherit", "unset") and (checked := _checked_value(tag, name, value, per_mm, problems)):
                 kept[name] = checked
+                if name in ("fill", "stroke") and checked.startswith("url") and (rest := value.partition(")")[2]):
+                    deferred[name] = checked_paint("color", rest.strip())
         except ValueError:
             problems.append(_bad_value(name, value))
     matrix = _own_matrix(kept, problems) if "transform" in kept else IDENTITY
-    if kept.get("pathLength") and kept.get("stroke-dasharray"):
+    if kept.get("pathLength") and kept.get("stroke-dasharray", "none") != "none":
         problems.append(unsupported("pathLength", "give the dashes their real lengths"))
+    return _gathered(kept, matrix, tuple(problems), deferred)
+
+
+def _gathered(
+    kept: Mapping[str, str], matrix: Matrix, problems: tuple[Problem, ...], deferred: Mapping[str, str]
+) -> Attributes:
     effect = any(kept.get(name, "none") != "none" for name in allowlist.EFFECTS) or kept.get("opacity", "1") != "1"
     inherited = {name: value for name, value in kept.items() if name in _INHERITED}
-    in_em = tuple(name for name in allowlist.LENGTHS & kept.keys() if kept[name].endswith("em"))
+    if "stroke" in deferred:
+        inherited[STROKE_FALLBACK] = f"{kept['stroke']} {deferred['stroke']}"
+    in_em = tuple(name for name in _MEASURED & kept.keys() if "em" in kept[name])
     written = writable(kept)
     links = tuple(references(written.items()))
-    return Attributes(kept, written, inherited, matrix, effect, links, in_em, tuple(problems))
+    return Attributes(kept, written, inherited, matrix, effect, links, in_em, problems, deferred)
 
 
 def unsupported(feature: str, hint: str, line: int | None = None) -> Problem:
@@ -100,13 +137,45 @@ def unsupported(feature: str, hint: str, line: int | None = None) -> Problem:
     return Problem(warning("unsupported-svg", f"{feature} is not supported, and is ignored", hint, None), line=line)
 
 
-def _ignored_properties(given: Mapping[str, str], style: Mapping[str, str]) -> list[Problem]:
+def _ignored_properties(tag: str, given: Mapping[str, str], style: Mapping[str, str]) -> list[Problem]:
+    written = {**given, **style}
     return [
         unsupported(name, "remove it, or draw the same with plain shapes and attributes")
-        for name, value in {**given, **style}.items()
+        for name, value in written.items()
         if name in allowlist.IGNORED or (name in allowlist.IGNORED_IN_STYLE and name in style)
-        if value.strip() not in allowlist.NEUTRAL
+        if not _does_nothing(tag, name, value.strip().lower(), written)
     ]
+
+
+def _does_nothing(tag: str, name: str, value: str, written: Mapping[str, str]) -> bool:
+    if not value or value in allowlist.NEUTRAL:
+        return True
+    if name.startswith("background"):
+        color = values.parse_color(value)
+        return color is not None and not color[1]
+    if name == "scale":
+        return set(value.split()) <= {"1", "1.0", "100%"}
+    if name == "transform-box":
+        return written.get("transform", "none") == "none"
+    if name == "vector-effect":
+        return written.get("stroke") == "none" and tag in allowlist.SHAPES
+    return _ZEROS.fullmatch(value) is not None
+
+
+def _undrawable_features(tag: str, given: Mapping[str, str], style: Mapping[str, str]) -> list[Problem]:
+    """Errors for what would print otherwise than a browser shows it, and that no correction puts right."""
+    found = []
+    if tag == "feTile":
+        found.append(("<feTile> would repeat at the wrong spacing", "fill a shape with a <pattern>"))
+    if tag == "feOffset" and _REGION & given.keys():
+        found.append(("<feOffset> would not be cut to its own region", "put the region on an <feMerge> after it"))
+    if (blend := given.get("mix-blend-mode", "normal")) != "normal" and "mix-blend-mode" not in style:
+        hint = f'write style="mix-blend-mode:{blend[:20]}", or remove it'
+        found.append(("browsers ignore mix-blend-mode as an attribute", hint))
+    for name, value in {**given, **style}.items() if tag not in ("svg", *_WITH_LISTS) else ():
+        if name in _MEASURED and "ex" in value:
+            found.append((f"{name} is in ex, which each browser measures in a font of its own", "use em or a number"))
+    return [Problem(error("undrawable-svg", message, hint, None)) for message, hint in found]
 
 
 def checked_paint(name: str, value: str) -> str:
@@ -155,6 +224,10 @@ def _checked_value(tag: str, name: str, value: str, per_mm: float, problems: lis
             return ""
         length = values.parse_measure(value, per_mm)
         return number(length, 5) if values.has_real_unit(value) else value.lower()
+    if name in allowlist.LATE_LENGTHS and per_mm != values.PX_PER_MM:
+        value = _ON_PAPER.sub(lambda length: number(values.parse_measure(length[0], per_mm), 5), value)
+    if name in _NO_EFFECT and (value in ("initial", "rl", "rl-tb") or _ZEROS.fullmatch(value)):
+        return _NO_EFFECT[name]
     if name in allowlist.TRANSFORMS:
         return f"matrix({values.parse_transform(value)})"
     if name == "numOctaves":
@@ -189,9 +262,10 @@ def _bad_value(name: str, value: str) -> Problem:
 
 def _own_matrix(attributes: dict[str, str], problems: list[Problem]) -> Matrix:
     matrix = Matrix(*map(float, attributes["transform"][7:-1].split()))
-    if "transform-origin" in attributes:
+    origin = attributes.get("transform-origin", "0")
+    if matrix[:4] != IDENTITY[:4] and not _ZEROS.fullmatch(origin.replace("left", "0").replace("top", "0")):
         try:
-            x, y = values.parse_numbers(attributes["transform-origin"].replace("px", ""))
+            x, y = values.parse_numbers(origin.replace("px", ""))
         except ValueError:
             problems.append(unsupported("a transform-origin that is not two numbers", "write rotate(angle x y)"))
         else:

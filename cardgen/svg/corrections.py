@@ -8,14 +8,14 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 from typing import Any, NamedTuple
 
 from cardgen.diagnostics import Problem, warning
 from cardgen.svg.allowlist import MARKERS, SHAPES
 from cardgen.svg.matrix import IDENTITY, Matrix
-from cardgen.svg.shapes import path_data, path_segments
-from cardgen.svg.tree import Nodes, PlacedNode, Placements, SvgNode, attributes_in, without
+from cardgen.svg.shapes import path_data, path_segments, with_short_curves
+from cardgen.svg.tree import Nodes, PlacedNode, Placements, SvgNode, attributes_in, walk, without
 from cardgen.svg.values import measure, parse_transform
 from cardgen.units import MM_PER_INCH, MM_PER_POINT, Point, Rect, Size
 
@@ -29,7 +29,7 @@ MOST_FILTER_PIXELS = 5_000
 """Both are the converter's own. The second is for the longer side."""
 
 _MOST_STOPS = 100
-_COARSE_UNIT_MM = 10
+_STRAY_MM = 0.02
 _LONGEST_FILTER_MM = MOST_FILTER_PIXELS / FILTER_DPI * MM_PER_INCH
 _CLIPPER_GRID = 1_000_000
 """pyclipper counts in integers."""
@@ -40,6 +40,7 @@ _PAINT_TRANSFORMS = {
 }
 _LIGHTING = ("feDiffuseLighting", "feSpecularLighting")
 _DIRECTED = frozenset(("feDropShadow", "feFlood", "feOffset", "feTile", "feTurbulence", *_LIGHTING))
+_ISOLATED = "isolation:isolate"
 _NO_MARKERS = dict.fromkeys(MARKERS, "none")
 _USE_BOX = {"x": "0", "y": "0", "width": "100%", "height": "100%"}
 _SYMBOL_VIEW = ("viewBox", "preserveAspectRatio", "overflow")
@@ -99,6 +100,8 @@ def _gradients(art: Placements) -> _Correction:
             replacements[paint], look_changes = paint.updated({name: whole[paint].get(name)}), True
         if paint.tag != "pattern" and art.linked(paint.get("href")) in repeating:
             replacements[paint] = whole[paint]
+        if paint.tag != "pattern" and _inherits_past_other_kind(art, paint):
+            replacements[paint], look_changes = whole[paint], True
         try:
             if paint in repeating and (stretched := _stretched(whole[paint], users[paint])):
                 replacements[paint], look_changes = stretched[0], look_changes or stretched[1]
@@ -108,6 +111,14 @@ def _gradients(art: Placements) -> _Correction:
             )
             problems.append(_inexact(message, "use a pattern, or a longer gradient"))
     return _Correction(replacements, look_changes, tuple(problems))
+
+
+def _inherits_past_other_kind(art: Placements, gradient: SvgNode) -> bool:
+    """Whether it links to one of its own kind through one of the other, at which the converter stops."""
+    linked = [gradient]
+    while (parent := art.linked(linked[-1].get("href"))) and parent not in linked:
+        linked.append(parent)
+    return any(one.tag != gradient.tag == other.tag for one, other in pairwise(linked))
 
 
 def _repeats(gradient: SvgNode) -> bool:
@@ -180,7 +191,32 @@ def _repeated_stops(stops: Nodes, low: float, high: int, spread: str) -> Nodes:
     )
 
 
+def _patterns(art: Placements) -> _Correction:
+    """PDFium misplaces a gradient, a mask or another pattern in a pattern's tile, unless that is drawn apart."""
+    replacements = {}
+    for pattern in (node for node in art.nodes if node.tag == "pattern"):
+        if any(node.tag == "use" or "url(" in "".join(node.attributes.values()) for node in walk((pattern,))):
+            apart = SvgNode("g", {"style": _ISOLATED}, pattern.children)
+            replacements[pattern] = SvgNode(pattern.tag, pattern.attributes, (apart,))
+    return _Correction(replacements)
+
+
 # Clip paths
+
+
+def _clipped_blends(art: Placements) -> _Correction:
+    """In a browser, what blends within a clipped group blends only with the rest of that group."""
+    replacements = {}
+    for node in art.nodes if any(map(_blends, art.nodes)) else ():
+        is_apart = _blends(node) or _ISOLATED in node.get("style") or node.get("opacity", "1") != "1"
+        places = art.places.get(node) if node.get("clip-path", "none") != "none" and not is_apart else None
+        if places and any(_blends(inner.node) for inner in art.within(places[0])):
+            replacements[node] = node.updated({"style": _ISOLATED})
+    return _Correction(replacements, bool(replacements))
+
+
+def _blends(node: SvgNode) -> bool:
+    return "mix-blend-mode" in node.get("style").replace("mix-blend-mode:normal", "")
 
 
 def _clips(art: Placements) -> _Correction:
@@ -229,20 +265,25 @@ def _cancel(shapes: list[PlacedNode]) -> bool:
 
 
 def _coarse_strokes(art: Placements) -> _Correction:
-    """PDFium follows a curve whose stroke is a gradient or a pattern only to within a part of one of its units."""
+    """PDFium follows a curve whose stroke is a gradient or a pattern only to within a part of one of its units.
+
+    The same curve in short pieces has no corners. `_markers` has moved the markers that the pieces would multiply.
+    """
     if not any(node.attributes["stroke"].startswith("url") for node in art.nodes if "stroke" in node.attributes):
         return _Correction({})
-    problems = []
-    for shape in (placed for placed in art.placed if placed.node.tag in SHAPES):
-        unit = shape.matrix.scale
-        if (
-            unit > _COARSE_UNIT_MM
-            and art.linked(shape.properties.get("stroke"))
-            and sum(map(len, shape.outlines())) > 20
-        ):
-            message = f"with a unit of {unit:.0f} mm, a curve stroked with a gradient may show corners"
-            problems.append(_inexact(message, "use a viewBox of smaller units, like mm"))
-    return _Correction({}, problems=tuple(problems))
+    replacements = {}
+    for shape, places in art.places.items():
+        stroked = [placed for placed in places if art.linked(placed.properties.get("stroke")) and placed.matrix.scale]
+        if shape.tag not in SHAPES or not stroked or len({placed.viewport for placed in places}) > 1:
+            continue
+        if shape.tag == "path" and any(placed.properties.get("marker-mid", "none") != "none" for placed in places):
+            continue
+        stray = _STRAY_MM / max(placed.matrix.scale for placed in stroked)
+        with suppress(ValueError):
+            if data := with_short_curves(shape.tag, shape.attributes, stroked[0].length, stray):
+                unmarked = {} if shape.tag == "path" else _NO_MARKERS
+                replacements[shape] = SvgNode("path", {**shape.attributes, **unmarked, "d": data})
+    return _Correction(replacements)
 
 
 def _dashes(art: Placements) -> _Correction:
@@ -268,7 +309,8 @@ def _markers(art: Placements) -> _Correction:
         links, data = used.pop(), path_data(shape.tag, shape.attributes)
         turning = [marker is not None and "auto" in marker.get("orient") for marker in map(art.linked, links)]
         closed, curved = re.search("[Zz]", data), re.search("[CcSsQqTt]", data)
-        if (closed and any(turning)) or (curved and turning[1]) or (links[1] != "none" and re.search("[Aa]", data)):
+        is_split = re.search("[Aa]", data) or (curved and art.linked(places[0].properties.get("stroke")))
+        if (closed and any(turning)) or (curved and turning[1]) or (links[1] != "none" and is_split):
             with suppress(ValueError), path_segments(data) as segments:
                 replacements[shape] = _with_markers_apart(shape, list(_corners(segments)), *links)
     return _Correction(replacements, bool(replacements))
@@ -336,9 +378,8 @@ def _filters(art: Placements) -> _Correction:
         own = parse_transform(node.get("transform"))
         is_turned = own.b or own.c or own.a < 0 or own.d < 0
         turned = is_turned and any(step.tag in _DIRECTED for step in definition.children)
-        blended = "mix-blend-mode" in node.get("style").replace("mix-blend-mode:normal", "")
         coarse = placed.group is not None and placed.group.scale > 1.1 * MM_PER_POINT
-        look_changes |= bool(turned or blended or coarse or steps)
+        look_changes |= bool(turned or _blends(node) or coarse or steps)
         replacements |= steps | {node: _set_apart(node, placed.matrix.scale / MM_PER_POINT)}
     return _Correction(replacements, look_changes, tuple(problems))
 
@@ -370,7 +411,7 @@ def _set_apart(node: SvgNode, points: float) -> SvgNode:
     outer = {name: value for name, value in node.attributes.items() if name in ("id", "transform", "style")}
     copy = SvgNode(node.tag, without(node.attributes, tuple(outer)), node.children)
     inner = SvgNode("g", {"transform": f"scale({points:.9g})"}, (copy,))
-    apart = SvgNode("g", {"transform": f"scale({1 / points:.9g})", "style": "isolation:isolate"}, (inner,))
+    apart = SvgNode("g", {"transform": f"scale({1 / points:.9g})", "style": _ISOLATED}, (inner,))
     return SvgNode("g", outer, (apart,))
 
 
@@ -409,8 +450,10 @@ def _is_misdrawn(use: SvgNode, symbol: SvgNode) -> bool:
 _CORRECTIONS = {
     _gradients: tuple(_PAINT_TRANSFORMS),
     _clips: ("clipPath",),
-    _coarse_strokes: tuple(_PAINT_TRANSFORMS),
+    _patterns: ("pattern",),
+    _clipped_blends: ("style",),
     _markers: ("marker",),
+    _coarse_strokes: tuple(_PAINT_TRANSFORMS),
     _filters: ("filter",),
     _dashes: ("stroke-dasharray",),
     _symbols: ("symbol",),

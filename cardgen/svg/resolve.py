@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 from cardgen import limits
 from cardgen.diagnostics import Problem, quoted, suggest, warning
 from cardgen.svg import allowlist, values
-from cardgen.svg.attributes import Attributes, id_token, read_attributes, unsupported, writable
+from cardgen.svg.attributes import STROKE_FALLBACK, Attributes, id_token, read_attributes, unsupported, writable
 from cardgen.svg.css import apply_style_sheets
 from cardgen.svg.matrix import IDENTITY, Matrix, number, translation
 from cardgen.svg.parse import ParsedSvg, refuse_depth, refuse_size
@@ -25,6 +25,9 @@ from cardgen.units import Point, Rect, Size
 _MOST_PROBLEMS = 200
 _CHARACTERS_AN_ELEMENT = 1_000
 _PLACING = ("x", "y", "width", "height", "viewBox", "preserveAspectRatio", "href", "overflow")
+_PAINTS = ("linearGradient", "radialGradient", "pattern")
+_CUT_AT_EDGE = ("marker", "pattern", "svg", "symbol")
+_BLEND = re.compile(r"mix-blend-mode\s*:\s*(?!normal)\w")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,14 +51,17 @@ class InheritedStyle:
         """What is in force inside an element that has these attributes."""
         if not attributes.inherited and attributes.matrix is IDENTITY:
             return self
-        size = self.font_size
-        if written := attributes.inherited.get("font-size"):
-            size = max(self.length(written, size), 0)
+        size = self.font_size_of(attributes)
         properties = {**self.properties, **attributes.inherited}
         clip = self.clip and self.clip @ attributes.matrix
         return InheritedStyle(
             self.viewport, self.per_mm, self.matrix @ attributes.matrix, properties, size, clip, self.page_length
         )
+
+    def font_size_of(self, attributes: Attributes) -> float:
+        """The font size of an element that stands here."""
+        written = attributes.inherited.get("font-size")
+        return max(self.length(written, self.font_size), 0) if written else self.font_size
 
     def faded(self, opacity: float) -> "InheritedStyle":
         """The same, with its fill and stroke made fainter by `opacity`."""
@@ -148,6 +154,9 @@ class ResolvedSvg:
     def __init__(self, parsed: ParsedSvg, style: InheritedStyle) -> None:
         self.source, self.lines, self.style = parsed.root, parsed.lines, style
         self.problems = apply_style_sheets(parsed)
+        if any(_BLEND.search(element.get("style", "")) for element in self.lines):
+            for element in self.lines:  # Browsers know it only in a style. Where nothing blends, it does nothing.
+                element.attrib.pop("isolation", None)
         self.by_id = {id_token(name): element for element in reversed(self.lines) if (name := element.get("id"))}
         self._visits = 0
         self._definitions: dict[str, tuple[Nodes, int]] = {}
@@ -171,7 +180,7 @@ class ResolvedSvg:
             refuse_size(None)
 
     def _page(self) -> Nodes:
-        if (given := self._if_drawn(self.source, 0)) is None:
+        if (given := self._if_drawn(self.source, self.style, 0)) is None:
             return ()
         if given.matrix != IDENTITY:
             line = self.lines[self.source]
@@ -185,7 +194,7 @@ class ResolvedSvg:
         return tuple([node for element in drawn for node in self._resolve(element, outer, depth)])
 
     def _resolve(self, element: Element, outer: InheritedStyle, depth: int) -> Nodes:
-        if (given := self._if_drawn(element, depth)) is None:
+        if (given := self._if_drawn(element, outer, depth)) is None:
             return ()
         tag = element.tag
         if tag in allowlist.SHAPES or (tag == "use" and not self._must_copy(element, outer, depth)):
@@ -199,7 +208,7 @@ class ResolvedSvg:
         style = replace(outer.within(given), clip=clip, page_length=self._page_length)
         return (SvgNode(tag, given.written, self._each(element, style, depth + 1)),)
 
-    def _if_drawn(self, element: Element, depth: int) -> Attributes | None:
+    def _if_drawn(self, element: Element, outer: InheritedStyle, depth: int) -> Attributes | None:
         """An element's attributes, or None if it draws nothing."""
         self._visits += 1
         if depth > limits.SVG_DEPTH:
@@ -215,7 +224,41 @@ class ResolvedSvg:
             return None
         if given.references or element.tag == "use":
             self._check_references(element, given)
+        if STROKE_FALLBACK in given.inherited or STROKE_FALLBACK in outer.properties:
+            given = self._with_stroke_fallback(element.tag, given, outer)
+        return _without_em(given, outer)
+
+    def _with_stroke_fallback(self, tag: str, given: Attributes, outer: InheritedStyle) -> Attributes:
+        """A paint that is sized by its shape cannot stroke a level or upright line, which has its fallback color."""
+        properties = outer.within(given).properties
+        link, _, color = properties[STROKE_FALLBACK].partition(" ")
+        if tag in allowlist.SHAPES and properties.get("stroke") == link and (paint := self._paint(link)) is not None:
+            points = outer.outline(tag, given._replace(matrix=IDENTITY))
+            by_box = "userSpaceOnUse" not in (paint.get("gradientUnits"), paint.get("patternUnits"))
+            if by_box and points and not min(Rect.around(points)[2:]):
+                return given.with_values({"stroke": color})
         return given
+
+    def _paint(self, link: str) -> dict[str, str] | None:
+        """The attributes of a gradient or pattern, with those of its links. None if it is none, or an empty pattern."""
+        linked = [self.by_id.get(link.removeprefix("url(#").removesuffix(")"))]
+        while (last := linked[-1]) is not None and last.tag in _PAINTS and len(linked) <= limits.SVG_DEPTH:
+            linked.append(self.by_id.get(id_token(last.get("href", last.get("xlink:href", ""))[1:])))
+        if not (paints := [paint for paint in linked[:-1] if paint is not None]):
+            return None
+        given = {name: value for paint in reversed(paints) for name, value in paint.items()}
+        sized = all(values.measure(given.get(side, "0")) > 0 for side in ("width", "height"))
+        return given if paints[0].tag != "pattern" or (sized and any(map(len, paints))) else None
+
+    def _parents_value(self, element: Element, name: str) -> str:
+        """What `inherit` stands for in a property that is not inherited. It is blank for the default."""
+        for _ in range(limits.SVG_DEPTH):
+            element = self._parents.get(element, self.source)
+            given = read_attributes(element.tag, tuple(element.items()), self.style.per_mm)
+            if name not in given.deferred:
+                break
+        cut = element.tag in _CUT_AT_EDGE and element is not self.source
+        return given.values.get(name, "visible" if name == "overflow" and not cut else "")
 
     def _group(self, element: Element, given: Attributes, outer: InheritedStyle, depth: int) -> Nodes:
         style = outer.within(given)
@@ -277,7 +320,8 @@ class ResolvedSvg:
             element = self._parents[element]
             around.append(self._read(element))
         style, taken = replace(self.style, page_length=self._page_length), dict[str, str]()
-        for given in reversed(around):
+        for read in reversed(around):
+            given = _without_em(read, style)
             style = style.within(given._replace(matrix=IDENTITY))
             taken |= {name: given.values[name] for name in given.values if name in allowlist.INHERITED_BY_DEFINITIONS}
         # A group may be painted with the very pattern that it holds.
@@ -286,7 +330,7 @@ class ResolvedSvg:
     def _must_copy(self, use: Element, outer: InheritedStyle, depth: int) -> bool:
         """Whether a `<use>` must be replaced by a copy of its target.
 
-        That gives text the style of the place where it is used, a nested SVG its size, and a clip only shapes.
+        That gives text and `em` the style of the place of use, a nested SVG its size, and a clip only shapes.
         """
         if (target := self._target(use)) is None:
             return False
@@ -298,6 +342,7 @@ class ResolvedSvg:
             sized = target.tag == "svg" or (target.tag == "symbol" and "width" in target.attrib)
             self._copied[target] = sized or any(
                 inner.tag in allowlist.SLOT_ELEMENTS
+                or self._read(inner).in_em
                 or (inner.tag == "use" and self._must_copy(inner, outer, depth + 1))
                 for inner in target.iter()
             )
@@ -321,7 +366,13 @@ class ResolvedSvg:
                 self.problems.append(Problem(found, line=line))
 
     def _read(self, element: Element) -> Attributes:
-        return read_attributes(element.tag, tuple(element.items()), self.style.per_mm)
+        given = read_attributes(element.tag, tuple(element.items()), self.style.per_mm)
+        for name, value in given.deferred.items():
+            if value != "inherit":
+                given = given if self._paint(given.values[name]) is not None else given.with_values({name: value})
+            elif taken := self._parents_value(element, name):
+                given = given.with_values({name: taken})
+        return given
 
     @cached_property
     def _page_length(self) -> float:
@@ -348,13 +399,16 @@ def _is_supported(choice: Element) -> bool:
     return plain and choice.get("systemLanguage", "en")[:2] == "en"
 
 
+def _without_em(given: Attributes, outer: InheritedStyle) -> Attributes:
+    """The tree holds no font sizes, so they are worked into the lengths."""
+    return given.at_font_size(outer.font_size_of(given)) if given.in_em else given
+
+
 def _shape_attributes(given: Attributes, outer: InheritedStyle) -> Mapping[str, str]:
-    """Its attributes, with what the tree will not hold worked in: the font size, and the groups of a clip path."""
-    if not outer.clip and not given.in_em:
+    """Its attributes, with the transforms of a clip path's groups worked in, which the tree will not hold."""
+    if not outer.clip:
         return given.written
-    style = outer.within(given)
-    lengths = {name: number(style.length(given.values[name]), 5) for name in given.in_em}
-    return writable({**given.values, **lengths} | ({"transform": f"matrix({style.clip})"} if style.clip else {}))
+    return writable({**given.values, "transform": f"matrix({outer.within(given).clip})"})
 
 
 def _unknown_element(tag: str, line: int) -> Problem:

@@ -8,6 +8,8 @@ from typing import Any
 from cardgen.units import Point
 
 _POINTS_A_CURVE = 32
+_MOST_BEND = 1_000
+"""Keeps a curve of any size to about 32 pieces."""
 
 
 def shape_outlines(tag: str, given: Mapping[str, str], length: Callable[[str], float]) -> list[list[Point]]:
@@ -40,6 +42,57 @@ def path_segments(data: str) -> Iterator[list[Any]]:
         yield list(svgelements.Path(data))
     except (TypeError, AttributeError, ArithmeticError, IndexError):
         raise ValueError(data) from None
+
+
+def with_short_curves(tag: str, given: Mapping[str, str], length: Callable[[str], float], stray: float) -> str:
+    """A shape as path data whose curves are split until each strays from its chord by no more than `stray`.
+
+    It is blank for a shape with no curves. Raises ValueError.
+    """
+    from svgelements import Arc, Close, Linear, Move
+
+    data, steps = given.get("d", "") if tag == "path" else _rounded_box(tag, length), []
+    with path_segments(data) as segments:
+        for segment in segments:
+            if isinstance(segment, Move | Linear):
+                letter = "M" if isinstance(segment, Move) else "L"
+                steps.append("Z" if isinstance(segment, Close) else letter + _pairs(complex(segment.end)))
+                continue
+            for curve in segment.as_cubic_curves() if isinstance(segment, Arc) else [segment]:
+                steps += _split_curve([complex(point) for point in list(curve)], stray)
+    return "".join(steps) if any(step[0] == "C" for step in steps) else ""
+
+
+def _rounded_box(tag: str, length: Callable[[str], float]) -> str:
+    """The path of a circle, an ellipse or a rounded rectangle, from where SVG starts its dashes."""
+    rx, ry = (length("r") or length(own) or length(other) for own, other in (("rx", "ry"), ("ry", "rx")))
+    if tag == "rect":
+        rx, ry = min(rx, length("width") / 2), min(ry, length("height") / 2)
+    if min(rx, ry) <= 0:
+        return ""
+    turns = [f"a{rx} {ry} 0 0 1 {x * rx} {y * ry}" for x, y in ((1, 1), (-1, 1), (-1, -1), (1, -1))]
+    if tag != "rect":
+        return f"M{length('cx') + rx} {length('cy')}{''.join(turns[1:] + turns[:1])}Z"
+    across, down = length("width") - 2 * rx, length("height") - 2 * ry
+    sides = f"h{across}", f"v{down}", f"h{-across}", f"v{-down}"
+    return f"M{length('x') + rx} {length('y')}{''.join(map(str.__add__, sides, turns))}Z"
+
+
+def _split_curve(points: list[complex], stray: float) -> list[str]:
+    """The `C` commands for a quadratic or cubic curve, halved as often as it takes."""
+    if len(points) == 3:
+        points = [points[0], (points[0] + 2 * points[1]) / 3, (2 * points[1] + points[2]) / 3, points[2]]
+    a, b, c, d = points
+    bend = max(abs(a - 2 * b + c), abs(b - 2 * c + d))
+    if not bend * 0.75 > stray:
+        return ["C" + _pairs(b, c, d)]
+    middle, stray = (a + 3 * b + 3 * c + d) / 8, max(stray, bend / _MOST_BEND)
+    first, second = [a, (a + b) / 2, (a + 2 * b + c) / 4, middle], [middle, (b + 2 * c + d) / 4, (c + d) / 2, d]
+    return _split_curve(first, stray) + _split_curve(second, stray)
+
+
+def _pairs(*points: complex) -> str:
+    return " ".join(f"{point.real:.7g} {point.imag:.7g}" for point in points)
 
 
 def _path_outlines(data: str) -> list[list[Point]]:

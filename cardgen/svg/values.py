@@ -52,10 +52,10 @@ def parse_measure(text: str, per_mm: float = PX_PER_MM, whole: float = 0, em: fl
     return value * {"px": 1, "em": em, "rem": 16, "ex": em / 2, "%": whole / 100}[unit]
 
 
-def measure(text: str, whole: float = 1) -> float:
+def measure(text: str, whole: float = 1, em: float = 16) -> float:
     """A length or a share, which is 0 if it is neither."""
     with suppress(ValueError):
-        return parse_measure(text, whole=whole)
+        return parse_measure(text, whole=whole, em=em)
     return 0
 
 

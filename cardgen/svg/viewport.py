@@ -82,6 +82,14 @@ def with_percentages_in_view(nodes: Nodes, view: Rect) -> Nodes:
     return (_in_view(nodes, view),) if _has_percentages(nodes) else nodes
 
 
+def with_paints_in_view(nodes: Nodes, viewport: Size) -> Nodes:
+    """The same for a text or an icon, whose only percentages are those of its paints in user space."""
+    art = Placements(nodes, viewport)
+    paints = (art.with_inherited(node) for node in art.nodes if node.tag == "pattern" or node.tag in _COORDINATES)
+    in_user_space = tuple(paint for paint in paints if "userSpaceOnUse" in paint.attributes.values())
+    return (_in_view(nodes, Rect(0, 0, *viewport)),) if _has_percentages(in_user_space) else nodes
+
+
 def with_defaults_in_view(nodes: Nodes, view: Rect, matrix: Matrix) -> Nodes:
     """The same for art that has none written, but has them as defaults, as a gradient, mask or filter in user space
     and a used symbol do. `matrix` turns its units to mm. Art that would look the same keeps its fingerprint."""

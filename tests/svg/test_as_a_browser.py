@@ -112,3 +112,65 @@ def test_pages_blend_in_rgb(tmp_path):
         "/Group"
     ]
     assert (group["/S"], group["/CS"]) == ("/Transparency", "/DeviceRGB")
+
+
+HALVES = (
+    '<linearGradient id="g" gradientUnits="userSpaceOnUse" x1="{}" x2="{}">'
+    '<stop offset=".5" stop-color="red"/><stop offset=".5" stop-color="blue"/></linearGradient>'
+)
+
+
+@pytest.mark.parametrize("unit", [1, 10])
+def test_a_texts_gradient_takes_its_percentages_from_the_viewbox(tmp_path, unit):
+    def picture(start, end):
+        text = f'<text x="{5 * unit}" y="{40 * unit}" font-size="{12 * unit}" fill="url(#g)">MMMM</text>'
+        return Drawn(tmp_path, svg(HALVES.format(start, end) + text, f'viewBox="0 0 {60 * unit} {90 * unit}"')).page
+
+    shares, numbers = (np.asarray(page.image(100)) for page in (picture("10%", "40%"), picture(6 * unit, 24 * unit)))
+    assert np.array_equal(shares, numbers)
+    assert {RED, BLUE} <= set(map(tuple, shares.reshape(-1, 3)))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "{{ icon('a', x=10, y=10, size=40, fill='url(#g)') }}",
+        """<g fill="url(#g)">{{ icon('a', x=10, y=10, size=40) }}</g>""",
+        """<filter id="f"><feOffset/></filter><g filter="url(#f)">{{ icon('a', 10, 10, 40, fill='url(#g)') }}</g>""",
+    ],
+)
+def test_an_icon_takes_a_gradient_where_it_has_no_color_of_its_own(tmp_path, call):
+    icon = '<rect width="4" height="1"/><rect y="1" width="4" height="2" fill="currentColor"/>'
+    icon += '<path d="M0 2h4v1H0z" fill="lime"/>'
+    page = Drawn(
+        tmp_path, HALVES.format("0%", "100%") + call, files={"icons/a.svg": svg(icon, 'viewBox="0 0 4 4"')}
+    ).page
+    seen = [page.color(*point) for point in ((29, 15), (31, 15), (29, 25), (29, 35), (29, 45))]
+    assert all(map(near, seen, [RED, BLUE, RED, (0, 255, 0), WHITE]))
+
+
+def test_an_icons_gradient_must_exist(tmp_path):
+    assert Drawn(tmp_path, "{{ icon('star', x=10, y=10, size=40, fill='url(#g)') }}").codes == ["bad-color"]
+
+
+def test_dashes_in_mm_are_mm_with_no_viewbox(tmp_path):
+    line = '<path d="M0 9H60" stroke="red" stroke-width="4" stroke-dasharray="10mm 1cm"/>'
+    page = Drawn(tmp_path, svg(line, "")).page
+    assert [page.color(x, 9) for x in (9, 11, 21)] == [RED, WHITE, RED]
+
+
+@pytest.mark.parametrize(
+    ("nothing", "something"),
+    [
+        ('rotate="0 0"', 'rotate="0 5"'),
+        ('word-spacing="0.0em"', 'word-spacing="0.1em"'),
+        ('writing-mode="initial"', 'writing-mode="tb"'),
+        ('style="rotate:0deg;scale:1;translate:0 0;background:#0000"', 'style="scale:0"'),
+        ('style="transform-box:fill-box"', 'style="transform-box:fill-box;transform:scale(1.1)"'),
+        ('transform="translate(1)" transform-origin="center"', 'transform="scale(1.1)" transform-origin="center"'),
+        ('pathLength="1" stroke-dasharray="none"', 'pathLength="1" stroke-dasharray="2"'),
+    ],
+)
+def test_an_unsupported_attribute_is_reported_only_if_it_does_something(tmp_path, nothing, something):
+    text = '<text x="9" y="20" font-size="5" {}>A b</text>'
+    assert [Drawn(tmp_path, text.format(given)).codes for given in (nothing, something)] == [[], ["unsupported-svg"]]

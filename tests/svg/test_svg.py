@@ -163,7 +163,7 @@ def test_direction_puts_the_end_of_a_line_on_the_left(tmp_path):
      ("text-decoration", "line-through", "none")],
 )  # fmt: skip
 def test_a_style_that_is_ignored_is_a_warning_unless_it_changes_nothing(tmp_path, name, value, neutral):
-    template = '<g style="{}:{}"><text x="9" y="20" font-size="5">a</text></g>'
+    template = '<g transform="scale(1.1)" style="{}:{}"><text x="9" y="20" font-size="5">a</text></g>'
     assert Drawn(tmp_path, template.format(name, value)).codes == ["unsupported-svg"]
     assert Drawn(tmp_path, template.format(name, neutral)).codes == []
 

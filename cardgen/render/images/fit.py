@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from cardgen.diagnostics import Problem, quoted, warning
 from cardgen.render.face import Art, ArtLayer, SlotContent
@@ -10,7 +10,7 @@ from cardgen.render.images.loader import Picture, SvgImage
 from cardgen.render.images.raster import Raster
 from cardgen.render.text.line_breaking import Typesetter
 from cardgen.render.text.style import Paint, Style, StyledText
-from cardgen.svg.matrix import number, scaling, translation
+from cardgen.svg.matrix import IDENTITY, number, scaling, translation
 from cardgen.svg.tree import Nodes, SvgNode, box_attributes, rewritten, transformed, walk, without, write
 from cardgen.svg.values import fitted
 from cardgen.svg.viewport import with_defaults_in_view
@@ -124,6 +124,31 @@ def fit_image(
         problems += (Problem(warning("low-resolution", message, hint, None), name),)
     place = translation(box.x, box.y) @ scaling(box.width / width, box.height / height)
     return SlotContent(arts=(ArtLayer(art, place),), problems=problems)
+
+
+def painted_over(picture: SvgImage, box: Rect, aspect: str, paint: Mapping[str, str]) -> ArtLayer:
+    """A gradient or pattern of the template over `box`, which shows where an icon has no color of its own.
+
+    The icon is a mask, since its units are not the template's, in which the paint is laid out.
+    """
+    in_masks = {inner for node in walk(picture.nodes) if node.tag == "mask" for inner in walk((node,))}
+
+    def blackened(node: SvgNode) -> SvgNode:
+        own = (name for name in ("fill", "stroke", "color") if node.get(name, "none") not in ("none", "currentColor"))
+        black = SvgNode("g", {}) if node.tag == "image" else node.updated(dict.fromkeys(own, "#000000"))
+        return node if node in in_masks else black
+
+    stencil = picture._replace(digest=f"{picture.digest}m", nodes=rewritten(picture.nodes, blackened), rasters=())
+    shapes = (transformed(picture_art(stencil, *box[2:], aspect, "#ffffff", None)[0].nodes, translation(*box[:2])),)
+    name, area = f"paint.{hashlib.sha256(write(shapes).encode()).hexdigest()[:8]}", box_attributes(box)
+    mask = SvgNode("mask", {"id": name, "maskUnits": "userSpaceOnUse", **area}, shapes)
+    painted = SvgNode("rect", {**area, **paint, "stroke": "none", "mask": f"url(#{name})"})
+    return ArtLayer(Art((mask, painted), box), IDENTITY)
+
+
+def has_outer_paint(art: Art) -> bool:
+    """Whether it is from `painted_over`, and so needs the template's definitions."""
+    return art.nodes[0].tag == "mask"
 
 
 def placeholder(label: str, box: Rect, scale: float, typesetter: Typesetter, problem: Problem | None) -> SlotContent:
