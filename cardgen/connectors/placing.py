@@ -11,13 +11,18 @@ from cardgen.units import Rect
 CHAIN_ACROSS = 8
 CHAIN_ROW_STEP = 1.15
 """In cards' heights."""
+_DIRECTIONS = {
+    "square": ("north", "east", "south", "west"),
+    "hex": ("northeast", "east", "southeast", "southwest", "west", "northwest"),
+    "flat-hex": ("north", "northeast", "southeast", "south", "southwest", "northwest"),
+}
 
 
 class TilePlacer:
     """Places tiles in the cells of a board's grid, or with no board side by side."""
 
     def __init__(self, tiles: TileSet, board: Board | None = None) -> None:
-        self._tiles, self._board, size = tiles, board, tiles.deck.size
+        self.tiles, self._board, size = tiles, board, tiles.deck.size
         across = min(size) if tiles.deck.outline.is_hexagon else max(size)
         self.grid = board.grid if board and board.grid else Grid(1, 1, across, tiles.connector.tile or "square")
 
@@ -26,13 +31,23 @@ class TilePlacer:
 
     def port(self, cell: Cell, port: int) -> tuple[float, float]:
         """Where a port lies on the edge of its cell."""
-        ports, outline, (x, y) = self._tiles.connector.ports, self.grid.cell_outline, self.center(cell)
+        ports, outline, (x, y) = self.tiles.connector.ports, self.grid.cell_outline, self.center(cell)
         side, place = divmod(port - 1, ports)
         (ax, ay, bx, by), at = outline.sides[side], (place + 1) / (ports + 1)
         return x - outline.center[0] + ax + at * (bx - ax), y - outline.center[1] + ay + at * (by - ay)
 
+    def spot(self, cell: Cell, side: int | None) -> tuple[float, float]:
+        """Where a piece stands: in the middle of a cell, or toward one of its sides."""
+        x, y = self.center(cell)
+        far_x, far_y = (x, y) if side is None else self.center(self.tiles.neighbors(cell)[side])
+        return x + 0.3 * (far_x - x), y + 0.3 * (far_y - y)
+
+    def direction(self, side: int) -> str:
+        """Where a side of a cell faces, with north at the top."""
+        return _DIRECTIONS[self.tiles.connector.tile or "square"][side]
+
     def place(self, card: str, cell: Cell, turn: int) -> PlacedCard:
-        return PlacedCard(self._tiles.deck.name, card, *self.center(cell), turn=turn * 360 / self._tiles.side_count)
+        return PlacedCard(self.tiles.deck.name, card, *self.center(cell), turn=turn * 360 / self.tiles.side_count)
 
     def scene(self, laid: Sequence[LaidCard], room: Iterable[Cell] = ()) -> Scene:
         """The tiles on their board. With none, the view holds them and the cells of `room`."""

@@ -28,7 +28,7 @@ class ZonedPosition(SearchablePosition[MoveT]):
 
     history: list[CardEvent] | None
     """What has happened to the cards so far. A copy has None: it keeps no history, and is not checked."""
-    card_order: ClassVar[Callable[[Any], Any] | None] = None
+    card_order: ClassVar[Any] = None
     """A key to sort cards by, if they cannot be compared."""
 
     @abstractmethod
@@ -74,6 +74,8 @@ class ZonedPosition(SearchablePosition[MoveT]):
 
     def shown_zone(self, zone: Zone, seat: int | None) -> ShownZone:
         """A zone as a seat sees it: its cards, or only their backs."""
-        cards = map(self.shown, zone.cards)
-        seen = cards if zone.is_seen_by(seat) else (ShownCard(card.deck, None) for card in cards)
-        return ShownZone("hand" if zone.name == "hands" else zone.name, zone.seat, tuple(seen))
+        cards = (self.seen_as(card, zone, seat) for card in zone.cards)
+        return ShownZone("hand" if zone.name == "hands" else zone.name, zone.seat, tuple(cards))
+
+    def seen_as(self, card: Any, zone: Zone, seat: int | None) -> ShownCard:
+        return self.shown(card) if zone.is_seen_by(seat) else ShownCard(self.shown(card).deck, None)

@@ -1,31 +1,32 @@
 """Runs a designer's Python file, and turns whatever goes wrong in it into an error at its line."""
 
 import ast
+import io
 import sys
 import traceback
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
-from cardgen import limits
 from cardgen.diagnostics import Fault, Span, error, quoted
+from cardgen.games.python.cards import RulesCard, describe_missing
+from cardgen.games.python.runtime import Rewriter, Runtime
 
 FUNCTIONS = {"setup": "table", "moves": "table, seat", "play": "table, seat, move", "result": "table"}
-_COUNTER = "__cardgen_count_loop__"
 
 
 class RulesScript:
     """A file of rules, loaded. Making one runs the file, and raises Fault. It is pickled as its source."""
 
     def __init__(self, source: bytes, file: str) -> None:
-        self._source, self._file, self._loops = source, file, 0
-        # stdout may be kept for JSON.
-        self._globals: dict[str, Any] = {"print": partial(print, file=sys.stderr), _COUNTER: self._count_loop}
-        self._globals["__name__"] = "builtins"  # dataclasses look a class's module up
+        self._source, self._file, self._runtime = source, file, Runtime()
+        self._output: io.StringIO | None = None
+        # dataclasses look a class's module up.
+        self._globals: dict[str, Any] = {"__name__": "builtins", "__builtins__": self._runtime.builtins}
         try:
             tree = ast.parse(source, file)
             self._refuse_own_randomness(tree)
-            code = compile(_with_counted_loops(tree), file, "exec", dont_inherit=True)
+            code = compile(ast.fix_missing_locations(Rewriter().visit(tree)), file, "exec", dont_inherit=True)
         except (SyntaxError, ValueError, RecursionError) as problem:
             at = Span(file, getattr(problem, "lineno", None))
             message = f"this is not valid Python: {getattr(problem, 'msg', problem)}"
@@ -49,15 +50,57 @@ class RulesScript:
 
     def guarded(self, name: str, work: Callable[..., Any], *arguments: object) -> Any:
         """Do some work that runs, or uses what came from, the function `name`."""
-        self._loops = 0
+        self._runtime.blocks = 0
+        # stdout may be kept for JSON.
+        stdout, sys.stdout = sys.stdout, self._output or sys.stderr
         try:
             return work(*arguments)
+        except Fault:
+            raise
         except (Exception, SystemExit) as problem:
-            lines = [
-                frame.lineno for frame in traceback.extract_tb(problem.__traceback__) if frame.filename == self._file
-            ]
-            hint = "correct the line" if lines else f"see what docs/python-rules.md asks of {name}({FUNCTIONS[name]})"
-            raise self.fault(name, f"{type(problem).__name__}: {problem}", hint, *lines[-1:]) from None
+            raise self._blame(name, problem) from None
+        finally:
+            # If it was stderr already, another thread is running rules, and will put it back.
+            if stdout is not sys.stderr or self._output:
+                sys.stdout = stdout
+
+    def _blame(self, name: str, problem: BaseException) -> BaseException:
+        frames = traceback.extract_tb(problem.__traceback__)
+        if isinstance(problem, SystemExit) and frames[-1].filename.endswith("__main__.py"):
+            return problem  # The handler of a signal raised it, while the rules happened to run.
+        words = str(problem)
+        if isinstance(problem, AttributeError) and isinstance(problem.obj, RulesCard) and problem.name:
+            words = describe_missing(problem.obj, problem.name)
+        lines = [frame.lineno for frame in frames if frame.filename == self._file]
+        asked = f"{name}({FUNCTIONS[name]})" if name in FUNCTIONS else "the rules"
+        hint = "correct the line" if lines else f"see what docs/python-rules.md asks of {asked}"
+        return self.fault(name, f"{type(problem).__name__}: {words}", hint, *lines[-1:])
+
+    @contextmanager
+    def silenced(self) -> Iterator[None]:
+        """Drops what the rules print, while a game is played a second time."""
+        before, self._output = self._output, io.StringIO()
+        try:
+            yield
+        finally:
+            self._output = before
+
+    def line_of_call(self, method: str) -> int | None:
+        """Where the rules first call a method of the table."""
+        nodes = ast.walk(ast.parse(self._source))
+        return min(
+            (node.lineno for node in nodes if isinstance(node, ast.Attribute) and node.attr == method), default=None
+        )
+
+    def line_of_outside_state(self) -> int | None:
+        """The likeliest place where a function changes something that is not on the table."""
+        functions = [node for node in ast.walk(ast.parse(self._source)) if isinstance(node, ast.FunctionDef)]
+        for node in (node for function in functions for node in ast.walk(function)):
+            stored = isinstance(node, ast.Attribute | ast.Subscript) and isinstance(node.ctx, ast.Store)
+            names = (part.id for part in ast.walk(node) if isinstance(part, ast.Name))
+            if isinstance(node, ast.Global | ast.Nonlocal) or (stored and next(names, "") in self._globals):
+                return getattr(node, "lineno", None)
+        return None
 
     def fault(self, name: str, message: str, hint: str, line: int | None = None) -> Fault:
         """An error at a line, or else at the function `name`."""
@@ -75,11 +118,6 @@ class RulesScript:
             name: repr(value) for name, value in self._globals.items() if isinstance(value, data) and name[:2] != "__"
         }
 
-    def _count_loop(self) -> None:
-        self._loops += 1
-        if self._loops > limits.RULES_LOOPS:
-            raise TimeoutError(f"this loop never ends: it is past the limit of {limits.RULES_LOOPS:,} rounds")
-
     def _refuse_own_randomness(self, tree: ast.Module) -> None:
         for node in ast.walk(tree):
             plain = isinstance(node, ast.Import) and any(alias.name == "random" for alias in node.names)
@@ -87,10 +125,3 @@ class RulesScript:
                 message = "with the module `random`, a seed would not play the same games again"
                 at = Span(self._file, getattr(node, "lineno", None))
                 raise Fault(error("broken-rules", message, "use table.random, which has the same functions", at))
-
-
-def _with_counted_loops(tree: ast.Module) -> ast.Module:
-    """Counting needs no timer or thread, so an endless loop is stopped alike on every machine."""
-    for loop in [node for node in ast.walk(tree) if isinstance(node, ast.While | ast.For)]:
-        loop.body.insert(0, ast.copy_location(ast.Expr(ast.Call(ast.Name(_COUNTER, ast.Load()), [], [])), loop))
-    return ast.fix_missing_locations(tree)

@@ -2,30 +2,28 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from copy import copy
 from itertools import chain
+from operator import attrgetter
 from random import Random
 from typing import Any, Self
 
 from cardgen import limits
+from cardgen.connectors.tiles import TileSet
 from cardgen.diagnostics import Fault, quoted
+from cardgen.games.python import display
+from cardgen.games.python.cards import CardCopy, RulesCard, disguise, state_of
+from cardgen.games.python.changes import ZoneWatcher
+from cardgen.games.python.map import RulesMap
 from cardgen.games.python.script import RulesScript
-from cardgen.games.python.table import (
-    RulesCard,
-    RulesTable,
-    cards_in_use,
-    copy_table,
-    deck_cards,
-    shown_card,
-    with_numbers,
-    zones_of,
-)
+from cardgen.games.python.table import GamePieces, RulesTable, copy_table, deck_cards, with_numbers, zones_of
 from cardgen.model.game import Game
-from cardgen.model.scene import Label, PlacedCard, Scene
-from cardgen.rules.bots import BOT_NAMES, SearchablePosition, SearchableSimulator
-from cardgen.rules.position import Action, GameRecord, Outcome, SeatView, ShownCard, ShownZone
+from cardgen.model.scene import Scene
+from cardgen.rules.bots import BOT_NAMES, SearchableSimulator
+from cardgen.rules.position import Action, GameRecord, Outcome, SeatView, ShownCard
 from cardgen.rules.simulator import Profile
-from cardgen.units import Rect, Size
+from cardgen.rules.zones import Zone, ZonedPosition
 
 _DEFAULT_GAMES = 300
 _PASS = object()
@@ -33,16 +31,19 @@ _LEAD_WEIGHT = 0.5
 """What `smart` gives for holding all of the points, beside 1 for a win."""
 _TEAM_POINTS = 20
 """The score at which a team has half of that. With no rival to lead, each further point must still count."""
-_CARDS_ACROSS = 10
+_REPLAY_ONE_IN = 16
+"""Of the games that no bot has thought ahead in. Each of the others is played a second time, as a check."""
 
 
 class PythonSimulator(SearchableSimulator["PythonPosition"]):
     """A loaded file of rules, with the cards and settings that it plays with."""
 
     def __init__(self, game: Game, script: RulesScript, players: range, deck: str, team: bool) -> None:
-        self._script, self._settings = script, game.settings.plain() or {}
-        self._decks = {each.name: deck_cards(each) for each in game.decks}
-        self._sizes = {each.name: each.size for each in game.decks}
+        self.script, self._settings, self.replays = script, game.settings.plain() or {}, 0
+        self.sizes = {each.name: each.size for each in game.decks}
+        tiles = {each.name: TileSet(game, each) for each in game.connectors if each.tile}
+        decks, boards = {each.name: deck_cards(each) for each in game.decks}, {each.name: each for each in game.boards}
+        self._pieces = GamePieces(decks, tiles, boards)
         events = ("drawn", "played", "stuck")
         self.profile = Profile(
             deck, BOT_NAMES, players, "moves", {}, (), events, games=_DEFAULT_GAMES, team=team, chosen=True
@@ -52,32 +53,42 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
         return ("The team",) if self.profile.team and players == 1 else super().seats(players)
 
     def start(self, seed: int, players: int) -> "PythonPosition":
-        table = RulesTable(self._decks, self.profile.deck, with_numbers(self._settings), players, seed)
-        return PythonPosition(self._script, table, self.profile, self._sizes)
+        return PythonPosition(self, seed, players)
+
+    def table(self, seed: int, players: int) -> RulesTable:
+        return RulesTable(self._pieces, self.profile.deck, with_numbers(self._settings), players, seed)
 
 
-class PythonPosition(SearchablePosition[object]):
+class PythonPosition(ZonedPosition[object]):
     """A game that the designer's functions play on a RulesTable. What goes wrong in them is raised as a Fault."""
 
     budget = 300
+    card_order = attrgetter("_order")
 
-    def __init__(self, script: RulesScript, table: RulesTable, profile: Profile, sizes: Mapping[str, Size]) -> None:
-        self._script, self._table, self._sizes, self._team = script, table, sizes, profile.team
-        self._history: _CardHistory | None = _CardHistory(profile.deck, table.players)
-        """A game that is played ahead has none, and is not checked."""
-        self._made: list[tuple[int, object]] = []
-        self._turns = 0
-        script.call("setup", table)
-        self._check("setup")
-        self._dealt = self._zones_record()
+    def __init__(self, simulator: PythonSimulator, seed: int, players: int, checked: bool = True) -> None:
+        self._simulator, self._seed, self._script = simulator, seed, simulator.script
+        self._table, self._team = simulator.table(seed, players), simulator.profile.team
+        self._watcher = ZoneWatcher(self._table) if checked else None
+        self.history = self._watcher.history if self._watcher else None
+        self._choices: list[tuple[int, int, int]] = []
+        """For each turn of a checked game: the seat, which of its moves it made, and of how many."""
+        self._moves: Sequence[object] = ()
+        self._turns = self._length = 0
+        self._was_copied = False
+        self._scores_before: Sequence[int] = ()
+        self._script.call("setup", self._table)
+        if checked:
+            self._check("setup")
         self._winners = self._result()
 
     def to_move(self) -> Sequence[int]:
         return (self._table.seat,) if self._winners is None else ()
 
     def moves(self, seat: int) -> Sequence[object]:
-        moves: list[object] = self._script.guarded("moves", self._distinct_moves, seat)
-        return moves or (_PASS,)
+        """The rules are asked once in a turn, however often a bot or a page asks."""
+        if not self._moves:
+            self._moves = self._script.guarded("moves", self._distinct_moves, seat) or (_PASS,)
+        return self._moves
 
     def _distinct_moves(self, seat: int) -> list[object]:
         moves = self._script.function("moves")(self._table, seat)
@@ -85,23 +96,52 @@ class PythonPosition(SearchablePosition[object]):
             raise TypeError("moves returned nothing, and must return a list, which is empty to pass")
         if isinstance(moves, list) and moves and isinstance(moves[0], list | dict):
             raise TypeError("a move cannot be a list or a dict: make it a tuple, in round brackets")
-        # The order of a set differs from run to run.
-        return sorted(moves, key=_key) if isinstance(moves, set) else list(dict.fromkeys(moves))
+        if len(self._table._copies) < 2 or not (twins := self._twins(seat)):
+            return list(dict.fromkeys(moves))
+        distinct: dict[object, object] = {}
+        for move in moves:
+            parts = display.parts_of(move)
+            # A move that names one copy twice is not a move that names it and its twin.
+            distinct.setdefault((len(set(parts)), *map(twins.get, parts, parts)), move)
+        return list(distinct.values())
+
+    def _twins(self, seat: int) -> dict[RulesCard, RulesCard]:
+        """Each copy that the seat cannot tell from an earlier one in its zone, with that one."""
+        copies = self._table._copies.values()
+        if len({card._card for card in copies}) == len(copies):
+            return {}
+        firsts: dict[object, RulesCard] = {}
+        twins = {}
+        for number, zone in enumerate(self.zones()):
+            for card in zone.cards if zone.is_seen_by(seat) and CardCopy in map(type, zone.cards) else ():
+                if (first := firsts.setdefault((number, card._card, *state_of(card).items()), card)) is not card:
+                    twins[card] = first
+        return twins
 
     def play(self, seat: int, move: object) -> None:
         table = self._table
-        table.seat = (seat + 1) % table.players
+        if self._watcher:
+            moves = self.moves(seat)
+            self._choices.append((seat, moves.index(move), len(moves)))
+            self._scores_before, self._watcher.changes = table.scores.copy(), []
+        table.seat, table._said, self._moves = (seat + 1) % table.players, [], ()
         if move is not _PASS:
-            self._script.call("play", table, seat, move)
-        if self._history and move is not _PASS:
-            self._made.append((seat, move))
-            self._check("play", seat, move)
+            self._length += 1
+            self._script.call("play", table, seat, self._own(move) if table._copies else move)
+            if self._watcher:
+                self._check("play", seat, move)
         self._winners = self._result()
         self._turns += 1
-        if self._history and self._winners is None and self._turns >= limits.RULES_TURNS:
+        if self._winners is None and self._turns >= limits.RULES_TURNS:
             message = f"the game never ends: it is past the limit of {limits.RULES_TURNS:,} turns"
             cause = "nobody can move" if move is _PASS else "it goes round in circles"
             raise self._script.fault("result", message, f"have `result` name the winners when {cause}")
+
+    def _own(self, move: Any) -> Any:
+        """A move that may come from another copy of the game, with this table's cards in it."""
+        if type(move) is tuple:
+            return tuple([self._own(part) for part in move])
+        return self._table._copies.get(move._serial, move) if type(move) is CardCopy else move
 
     def _result(self) -> tuple[int, ...] | None:
         if (result := self._script.call("result", self._table)) is None:
@@ -113,41 +153,68 @@ class PythonPosition(SearchablePosition[object]):
             raise self._script.fault("result", f"`result` returned {result!r}", hint)
         return tuple(sorted(set(winners)))
 
-    def _check(self, function: str, seat: int | None = None, move: object = None) -> None:
-        table = self._table
-        assert self._history
+    def _check(self, function: str, seat: int = 0, move: object = None) -> None:
+        table, named, word = self._table, [], ""
+        assert self._watcher
+        for part in display.parts_of(move):
+            if isinstance(part, RulesCard):
+                named.append(part)
+            elif not word and isinstance(part, str):
+                word = part.strip().partition(" ")[0].lower()
         try:
-            self._history.update(table, seat, _cards_in(move))
-        except (ValueError, TypeError, KeyError, AttributeError) as problem:
+            self._watcher.update(seat, named, word or "play")
+        except (ValueError, TypeError, KeyError) as problem:
             hint = "when a card leaves one zone, add it to another, such as table.zone('discards')"
             raise self._fault(function, str(problem), hint, move) from None
+        if isinstance(tiles := vars(table).get("map"), RulesMap) and len(tiles) != len(tiles._index):
+            raise self._fault(function, "table.map was changed as a list", "add tiles with table.map.lay", move)
         if type(table.seat) is not int or not 0 <= table.seat < table.players:
-            raise self._fault(
-                function, f"table.seat is {table.seat!r}", "seats count from 0: use % table.players", move
-            )
-        if not isinstance(table.scores, list) or [type(score) for score in table.scores] != [int] * table.players:
+            hint = "seats count from 0: use % table.players"
+            raise self._fault(function, f"table.seat is {table.seat!r}", hint, move)
+        if not isinstance(table.scores, list) or [*map(type, table.scores)] != [int] * table.players:
             raise self._fault(function, f"table.scores is {table.scores!r}", "keep a whole number for each seat", move)
 
     def _fault(self, function: str, problem: str, hint: str, move: object) -> Fault:
-        after = "the setup" if function == "setup" else f"move {len(self._made):,} ({_words(move)})"
+        words = " ".join(map(str, display.parts_of(move)))
+        after = "the setup" if function == "setup" else f"move {self._length:,} ({words})"
         return self._script.fault(function, f"after {after}, {problem}", hint)
 
+    def zones(self) -> list[Zone]:
+        return zones_of(self._table)
+
+    def shown(self, card: RulesCard) -> ShownCard:
+        return card._shown
+
+    def seen_as(self, card: RulesCard, zone: Zone, seat: int | None) -> ShownCard:
+        return display.shown_card(card, zone, seat)
+
+    def has_several_decks(self) -> bool:
+        return len(self._table._in_use) > 1
+
     def copy(self) -> Self:
+        """Copies of a copy share its dice, but those of the real game are not used up."""
+        return self._copy(copy(self._table.random) if self._watcher else self._table.random)
+
+    def _copy(self, rng: Random) -> Self:
         other = object.__new__(type(self))
-        vars(other).update(vars(self))
-        other._table, other._history = self._script.guarded("play", copy_table, self._table), None
+        self._was_copied = True
+        vars(other).update(vars(self), _watcher=None, history=None, _moves=())
+        other._table = self._script.guarded("play", copy_table, self._table, rng)
         return other
 
     def redeal(self, seat: int, rng: Random) -> Self:
-        other = self.copy()
-        # The table's own would show the dice that are to come, and use them up.
-        other._table.random = rng
-        hidden = [zone for zone in zones_of(other._table) if not zone.is_seen_by(seat)]
-        if any(zone.seen == "contents" for zone in hidden):
-            for owner in (None, *range(self._table.players)):
-                _deal_again([zone.cards for zone in hidden if zone.seat == owner], rng)
-        else:
-            _deal_again([zone.cards for zone in hidden], rng)
+        # The table's own `random` would show the dice that are to come.
+        other = self._copy(rng)
+        hidden = [zone for zone in other.zones() if not zone.is_seen_by(seat)]
+        holding = [zone.cards for zone in hidden if other._table._copies and CardCopy in map(type, zone.cards)]
+        copies = [(cards, at, card) for cards in holding for at, card in enumerate(cards) if type(card) is CardCopy]
+        for cards, at, card in copies:
+            cards[at] = card._card
+        other.deal_again(hidden, rng)
+        # The rules expect state in these places, but what it is may be the secret.
+        for cards, at, card in copies:
+            disguise(card, cards[at])
+            cards[at] = card
         return other
 
     def worth(self, seat: int) -> float:
@@ -161,159 +228,147 @@ class PythonPosition(SearchablePosition[object]):
     def describe(self, seat: int, move: object) -> Action:
         if move is _PASS:
             return Action("pass", "Pass")
-        cards, ahead = list(_cards_in(move)), self.redeal(seat, Random(0))
-        ahead.play(seat, move)
-        zones = (zone for position in (self, ahead) for zone in zones_of(position._table))
-        secret = set(cards).difference(*(zone.cards for zone in zones if zone.seen == "all"))
-        first = shown_card(cards[0]) if cards else None
-        return Action(_key(move), _words(move), first, public_label=_words(move, secret) if secret else None)
+        table, parts = self._table, display.parts_of(move)
+        cards = [part for part in parts if isinstance(part, RulesCard)]
+        after = self._zones_after(seat, move, 0) if cards else []
+        public = {card._card for zone in after if zone.seen == "all" for card in zone.cards}
+        public_now = {card for zone in self.zones() if zone.seen == "all" for card in zone.cards}
+        secret = {card for card in cards if card not in public_now and card._card not in public}
+        shown = [self._locate(card, seat, move) for card in cards]
+        key = json.dumps(display.in_record(table, move, seat), separators=(",", ":"), ensure_ascii=False)
+        if len({part for part in cards if type(part) is CardCopy}) < sum(type(part) is CardCopy for part in cards):
+            key += " itself"
+        place, spot = display.places_named(table, move)
+        label, told = display.in_words(table, move, seat), display.in_words(table, move, seat, secret)
+        picks = tuple(card.handle for card in shown if card.handle)
+        return Action(key, label, shown[0] if shown else None, place, told if secret else None, picks, spot)
+
+    def _zones_after(self, seat: int, move: object, deal: int) -> list[Zone]:
+        ahead = self.redeal(seat, Random(deal))
+        with self._script.silenced():
+            ahead.play(seat, move)
+        return ahead.zones()
+
+    def _locate(self, card: RulesCard, seat: int, move: object) -> ShownCard:
+        """A card that a move names, where it lies. Of several zones that have it, it is in the one that it leaves."""
+        zones, is_copy = self.zones(), type(card) is CardCopy
+        found = [at for at, zone in enumerate(zones) if card in zone.cards and (is_copy or zone.is_seen_by(seat))]
+        if len(found) > 1:
+            # Several deals, since a row may be filled up with the same card.
+            deals = [self._zones_after(seat, move, deal) for deal in range(3)]
+            left = {
+                at: min(after[at].cards.count(card) for after in deals) - zones[at].cards.count(card) for at in found
+            }
+            found.sort(key=lambda at: (left[at] >= 0, zones[at].seat != seat))
+        return display.shown_card(card, zones[found[0]], seat) if found else card._shown
 
     def view(self, seat: int | None) -> SeatView:
-        zones = []
-        for zone in zones_of(self._table):
-            cards = map(shown_card, zone.cards)
-            if zone.seen != "all":
-                seen = cards if zone.is_seen_by(seat) else (ShownCard(card.deck, None) for card in cards)
-                zones.append(ShownZone("hand" if zone.name == "hands" else zone.name, zone.seat, tuple(seen)))
-        return SeatView(tuple(zones), tuple(self._table.scores) if any(self._table.scores) else ())
+        table, explained = self._table, self._table._explained
+        zones = tuple(self.shown_zone(zone, seat) for zone in self.zones() if zone.seen != "all")
+        return SeatView(
+            zones,
+            tuple(table.scores) if any(table.scores) or explained.score else (),
+            prompt=self.copy()._prompt() if seat in self.to_move() else "",
+            counters=tuple(display.counters(self._with_counters())),
+            score_name=explained.score,
+            goal=explained.goal,
+        )
+
+    def _prompt(self) -> str:
+        table, prompt = self._table, self._table._explained.prompt
+        name = getattr(prompt, "__name__", "setup")
+        text = self._script.guarded(name, prompt, table, table.seat) if callable(prompt) else prompt
+        if not isinstance(text, str | None):
+            raise self._script.fault(name, f"the prompt is {text!r}", "return a text")
+        return text or ""
+
+    def _with_counters(self) -> RulesTable:
+        """The table, which must have each counter that the rules name."""
+        for name in self._table._explained.counters or ():
+            if name not in vars(self._table) or name in self._table._zones:
+                message, hint = f"there is no counter {quoted(name)}", f"set table.{name} to a number in `setup`"
+                raise self._script.fault("setup", message, hint, self._script.line_of_call("explain"))
+        return self._table
+
+    def news(self, seat: int | None) -> Sequence[str]:
+        table = self._table
+        if table._said or not (self._watcher and self._turns):
+            return [line for line, to in table._said if to in (None, seat)]
+        return display.changes_in_words(table, self._watcher.changes, self._scores_before, seat)
 
     def scene(self) -> Scene:
-        """The zones that all can see, each in rows under its name."""
-        cards, labels = [], []
-        widest = max(size.width for size in self._sizes.values())
-        letters, top = widest / 5, 0.0
-        for zone in [zone for zone in zones_of(self._table) if zone.seen == "all" and zone.cards]:
-            name = zone.name.replace("_", " ") + ("" if zone.seat is None else f": Player {zone.seat + 1}")
-            labels.append(Label(name, 0, top + letters, letters, centered=False))
-            top += 2 * letters
-            for start in range(0, len(zone.cards), _CARDS_ACROSS):
-                row, left = list(map(shown_card, zone.cards[start : start + _CARDS_ACROSS])), 0.0
-                height = max(self._sizes[card.deck].height for card in row)
-                for deck, card, variant, *_ in row:
-                    width = self._sizes[deck].width
-                    cards.append(PlacedCard(deck, card or "", left + width / 2, top + height / 2, variant))
-                    left += width
-                top += 1.05 * height
-        right = max([_CARDS_ACROSS * widest / 2, *(card.x + widest / 2 for card in cards)])
-        return Scene(Rect(0, 0, right, top or letters), tuple(cards), labels=tuple(labels))
+        return display.table_scene(self._table, self._simulator.sizes)
 
     def outcome(self) -> Outcome:
-        assert self._history and self._winners is not None
+        assert self.history is not None and self._winners is not None
         self._script.check_nothing_is_kept()
-        table, history = self._table, self._history
-        events = history.events(table)
+        if self._was_copied or not self._simulator.replays or self._seed % _REPLAY_ONE_IN == 0:
+            for again, _, _ in self._replay():
+                again._with_counters()
+                again._prompt()
+        table, deck, winners = self._table, self._simulator.profile.deck, self._winners
+        gains = [(event.seat, event.card) for event in self.history if event.what != "used" and event.deck == deck]
+        got = [[card for owner, card in gains if owner == seat] for seat in range(table.players)]
+        stuck = [[card.id for card in hand if card._shown.deck == deck] for hand in table.hands]
+        played = [list((Counter(ids) - Counter(held)).elements()) for ids, held in zip(got, stuck, strict=True)]
+        events, deal, history = (got, played, stuck), self._deal(gains), self.history
         scores = tuple(table.scores) if any(table.scores) else ()
-        winners, deal = self._winners, history.deal(table)
         if self._team:
             winners, scores = (0,) if winners else (), (sum(scores),) if scores else ()
-            events = tuple([list(chain(*seats))] for seats in events)
+            events = ([[*chain(*got)]], [[*chain(*played)]], [[*chain(*stuck)]])
             deal = [(None if seat is None else 0, card) for seat, card in deal]
-        return Outcome(winners, len(self._made), self._ending(), scores, (), events, shared_deal=deal)
+            history = [event._replace(seat=0) for event in history]
+        return Outcome(winners, self._length, self._ending(), scores, (), events, shared_deal=deal, history=history)
+
+    def _deal(self, gains: Sequence[tuple[int, str]]) -> list[tuple[int | None, str]]:
+        """Each copy with the seat that got it first, in that order, and then those that nobody got."""
+        left = Counter(map(attrgetter("id"), self._table._pieces.decks[self._simulator.profile.deck]))
+        deal: list[tuple[int | None, str]] = []
+        for seat, card in gains:
+            if left[card]:
+                left[card] -= 1
+                deal.append((seat, card))
+        return deal + [(None, card) for card in left.elements()]
+
+    def _replay(self) -> Iterator[tuple["PythonPosition", int, object]]:
+        """Play the finished game again with no bots, and give each turn before its move is made.
+
+        Raises Fault if the game differs: whatever holds state outside the table, bots that think ahead change it.
+        """
+        self._simulator.replays += 1
+        with self._script.silenced():
+            again = PythonPosition(self._simulator, self._seed, self._table.players, checked=False)
+            for seat, choice, choices in self._choices:
+                if seat not in again.to_move() or len(moves := again.moves(seat)) != choices:
+                    break
+                yield again, seat, moves[choice]
+                again.play(seat, moves[choice])
+        ours, theirs = ((game._turns, game._result_record(), game._zones_record()) for game in (self, again))
+        if ours != theirs:
+            message = "the same moves give another game when they are played again, so some state is not on the table"
+            hint = "keep all that changes in attributes of the table, and take all chance from table.random"
+            raise self._script.fault("play", message, hint, self._script.line_of_outside_state())
 
     def record(self) -> GameRecord:
-        moves = [{"seat": seat, "move": _plain(move)} for seat, move in self._made]
-        result = {
-            "winners": list(self._winners or ()),
-            "scores": [*self._table.scores],
-            "ending": self._ending(),
-        }
-        return {"format": 1, "rules": "python", "zones": self._dealt, "moves": moves, **result}
+        """It comes from a replay, since a card that a move named has changed since."""
+        with self._script.silenced():
+            dealt = PythonPosition(self._simulator, self._seed, self._table.players, checked=False)._zones_record()
+        moves = [
+            {"seat": seat, "move": display.in_record(again._table, move)}
+            for again, seat, move in self._replay()
+            if move is not _PASS
+        ]
+        return {"format": 1, "rules": "python", "zones": dealt, "moves": moves, **self._result_record()}
+
+    def _result_record(self) -> GameRecord:
+        return {"winners": list(self._winners or ()), "scores": [*self._table.scores], "ending": self._ending()}
 
     def _ending(self) -> str:
         return str(self._table.ending or "finished")
 
     def _zones_record(self) -> GameRecord:
         record: GameRecord = {}
-        for name, seat, _, cards in zones_of(self._table):
-            record[name] = _plain(cards) if seat is None else [*record.get(name, ()), _plain(cards)]
+        for name, seat, _, cards in self.zones():
+            ids = [display.card_id(card) for card in cards]
+            record[name] = ids if seat is None else [*record.get(name, ()), ids]
         return record
-
-
-class _CardHistory:
-    """Which seat got which card in one game. The rules do not say, so it is read from how the zones change."""
-
-    def __init__(self, deck: str, players: int) -> None:
-        self._deck = deck
-        self._owned: dict[int | None, Counter[RulesCard]] = {seat: Counter() for seat in (None, *range(players))}
-        self._gains: list[tuple[int, RulesCard]] = []
-
-    def update(self, table: RulesTable, seat: int | None = None, named: Iterable[RulesCard] = ()) -> None:
-        """Note what has changed, after the setup or a seat's move that names some cards. Raises ValueError."""
-        owned: dict[int | None, Counter[RulesCard]] = {owner: Counter() for owner in self._owned}
-        for zone in zones_of(table):
-            if not isinstance(zone.cards, list) or not all(isinstance(card, RulesCard) for card in zone.cards):
-                raise ValueError(f"table.{zone.name} must be a list of cards, and of nothing else")
-            owned[zone.seat].update(zone.cards)
-        there, due = sum(owned.values(), Counter[RulesCard]()), Counter(cards_in_use(table))
-        for card in due - there:
-            raise ValueError(f"the card {quoted(card.name)} is lost: it is in no zone")
-        for card in there - due:
-            raise ValueError(f"the card {quoted(card.name)} is in one place more than it has copies")
-        for owner in range(table.players):
-            self._gains += [(owner, card) for card in (owned[owner] - self._owned[owner]).elements()]
-        if seat is not None:
-            # A card that was used where it lay, or went from one shared zone to another, counts for its user too.
-            self._gains += [(seat, card) for card in named if not (owned[seat][card] or self._owned[seat][card])]
-        self._owned = owned
-
-    def events(self, table: RulesTable) -> tuple[list[list[str]], ...]:
-        """For each seat, the ids that it got, those of them that did not end in its hand, and those that did."""
-        got = [self._ids(card for owner, card in self._gains if owner == seat) for seat in range(table.players)]
-        stuck = [self._ids(hand) for hand in table.hands]
-        return (
-            got,
-            [list((Counter(ids) - Counter(held)).elements()) for ids, held in zip(got, stuck, strict=True)],
-            stuck,
-        )
-
-    def deal(self, table: RulesTable) -> list[tuple[int | None, str]]:
-        """Each copy with the seat that got it first, in that order, and then those that nobody got."""
-        left = Counter(self._ids(cards_in_use(table)))
-        deal: list[tuple[int | None, str]] = []
-        for seat, gained in self._gains:
-            deck, card, *_ = shown_card(gained)
-            if deck == self._deck and card and left[card]:
-                left[card] -= 1
-                deal.append((seat, card))
-        return deal + [(None, card) for card in left.elements()]
-
-    def _ids(self, cards: Iterable[RulesCard]) -> list[str]:
-        return [card.card for card in map(shown_card, cards) if card.deck == self._deck and card.card]
-
-
-def _deal_again(zones: Sequence[list[RulesCard]], rng: Random) -> None:
-    """Shuffle the cards of some zones among them. A card's back shows its deck, so each place keeps that."""
-    pools: dict[str, list[RulesCard]] = {}
-    # Sorting forgets where each card was.
-    for card in sorted(chain(*zones), key=shown_card):
-        pools.setdefault(shown_card(card).deck, []).append(card)
-    for pool in pools.values():
-        rng.shuffle(pool)
-    for cards in zones:
-        cards[:] = [pools[shown_card(card).deck].pop() for card in cards]
-
-
-def _cards_in(move: object) -> Iterator[RulesCard]:
-    if isinstance(move, RulesCard):
-        yield move
-    for part in move if isinstance(move, tuple) else ():
-        yield from _cards_in(part)
-
-
-def _plain(move: object) -> Any:
-    """As JSON has it. A card is its id, followed by a slash and its variant's if it has one."""
-    if isinstance(move, RulesCard):
-        return "/".join(filter(None, shown_card(move)[1:3]))
-    if isinstance(move, tuple | list):
-        return list(map(_plain, move))
-    return move if move is None or isinstance(move, int | str) else str(move)
-
-
-def _key(move: object) -> str:
-    return json.dumps(_plain(move), separators=(",", ":"), ensure_ascii=False)
-
-
-def _words(move: object, secret: set[RulesCard] | None = None) -> str:
-    if isinstance(move, tuple):
-        return " ".join(_words(part, secret) for part in move)
-    return "a card" if secret and move in secret else str(move)

@@ -1,80 +1,89 @@
-"""The table and the cards that rules in Python are given. Both are public: docs/python-rules.md describes them."""
+"""The table that rules in Python are given, and its cards and settings. docs/python-rules.md describes it."""
 
 import copy
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from cardgen.diagnostics import listed, quoted, suggest
-from cardgen.model.game import Deck
+from cardgen.connectors.placing import TilePlacer
+from cardgen.connectors.tile_map import TileMap
+from cardgen.connectors.tiles import TileSet
+from cardgen.diagnostics import listed, quoted
+from cardgen.games.families.settings import read_points
+from cardgen.games.python.cards import CardCopy, RulesCard, State
+from cardgen.games.python.map import MapCell, MapPiece, MapPlace, MapRegion, RulesMap, take_card
+from cardgen.model.game import Board, Deck
 from cardgen.model.node import Plain
 from cardgen.rules.position import ShownCard
+from cardgen.rules.zones import Zone
 
+OWN_ATTRIBUTES = frozenset(("players", "seat", "settings", "random", "scores", "ending"))
+_SHARED = frozenset(("_pieces", "_in_use", "_zones", "_layout", "_explained", "_said", "_copies", "random"))
+"""What a copy of the table need not copy, or is given anew."""
+_UNCHANGING = frozenset((int, bool, float, str, type(None), RulesCard, MapCell, MapPlace, MapPiece, MapRegion))
 _SEEN = ("all", "none", "owner", "contents")
 _WHOLE = re.compile(r"\s*([-+]?[0-9]{1,18})(\.0)?\s*")
 
 
-class RulesCard:
-    """A card, with an attribute for each column. All copies of it are one object, which cannot be changed."""
+class GamePieces(NamedTuple):
+    """What every table of a game is set up from, by name."""
 
-    name: str
-    __iter__ = None
-
-    def __init__(self, shown: ShownCard, name: str, cells: Mapping[str, object]) -> None:
-        vars(self).update({"variant": shown.variant, **cells, "id": shown.card, "name": name, "_shown": shown})
-
-    def __getitem__(self, column: str) -> object:
-        return getattr(self, column)
-
-    def __getattr__(self, column: str) -> Any:
-        known = [key for key in vars(self) if not key.startswith("_")]
-        raise AttributeError(f"a card has no column {quoted(column)} ({suggest(column, known)})")
-
-    def __setattr__(self, column: str, value: object) -> None:
-        raise AttributeError("a card cannot be changed: keep what changes on the table, or move the card to a zone")
-
-    def __deepcopy__(self, memo: object) -> "RulesCard":
-        return self
-
-    def __repr__(self) -> str:
-        return self.name
+    decks: Mapping[str, Sequence[RulesCard]]
+    tiles: Mapping[str, TileSet]
+    boards: Mapping[str, Board]
 
 
-class Zone(NamedTuple):
-    """One list of cards on the table. `seat` is whose it is, and `seen` is who sees its cards."""
+class ZoneName(NamedTuple):
+    """A Zone, without its cards."""
 
     name: str
     seat: int | None
     seen: str
-    cards: list[RulesCard]
 
-    def is_seen_by(self, seat: int | None) -> bool:
-        return self.seen == "all" or (self.seen == "owner" and seat == self.seat)
+
+class _Explained(NamedTuple):
+    goal: str = ""
+    score: str = ""
+    counters: Sequence[str] | None = None
+    prompt: "str | Callable[[RulesTable, int], str | None]" = ""
 
 
 class RulesTable:
     """All that a game in progress is. The rules add zones and attributes of their own."""
 
-    def __init__(
-        self, decks: Mapping[str, Sequence[RulesCard]], deck: str, settings: object, players: int, seed: int
-    ) -> None:
+    map: RulesMap
+    """There once `add_map` has been called."""
+
+    def __init__(self, pieces: GamePieces, deck: str, settings: Any, players: int, seed: int) -> None:
         self.players, self.seat, self.settings, self.random = players, 0, settings, Random(seed)
         self.scores = [0] * players
         self.ending = ""
-        self._decks = decks
+        self._pieces, self._explained = pieces, _Explained()
         self._in_use: tuple[str, ...] = ()
-        self._zones: dict[str, tuple[bool, str]] = {}
-        """By name, whether each seat has one, and who sees it. The cards are in the attribute of that name."""
+        self._zones: dict[str, bool] = {}
+        """By name, whether each seat has one. The cards are in the attribute of that name."""
+        self._layout: tuple[ZoneName, ...] = ()
+        """The stock, the hands, and then the other zones, as in `zone_lists`."""
+        self._copies: dict[int, CardCopy] = {}
+        """Those that hold state, by their serial numbers."""
+        self._serial = 0
+        self._said: list[tuple[str, int | None]] = []
         self.stock: list[RulesCard] = self.zone("stock", seen="none", deck=deck)
         self.hands = self.zones("hands", seen="owner")
 
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any: ...
+
+        def __setattr__(self, name: str, value: Any) -> None: ...
+
     def zone(self, name: str, seen: str = "all", deck: str | None = None) -> list[RulesCard]:
         """Add a list of cards as the attribute `name`. With `deck`, it holds that deck, shuffled."""
-        spare = [deck for deck in self._decks if deck not in self._in_use]
+        spare = [deck for deck in self._pieces.decks if deck not in self._in_use]
         if deck is not None and deck not in spare:
             raise ValueError(f"there is no deck {quoted(deck)} to add. Not yet in a zone: {listed(spare) or 'none'}")
-        cards = list(self._decks[deck]) if deck else []
+        cards = list(self._pieces.decks[deck]) if deck else []
         self.random.shuffle(cards)
         self._in_use += (deck,) if deck else ()
         self._add(name, False, seen, cards)
@@ -86,58 +95,118 @@ class RulesTable:
         self._add(name, True, seen, lists)
         return lists
 
+    def add_map(self, connector: str | None = None, board: str | None = None) -> RulesMap:
+        """Add the zone `map`, for the tiles of a connector. The grid of a `board` bounds it."""
+        sets, boards = self._pieces.tiles, self._pieces.boards
+        tiles = sets.get(connector or (next(iter(sets)) if len(sets) == 1 else ""))
+        if tiles is None:
+            hint = f"name {listed([*sets], 'or')}" if sets else "add one to game.yaml"
+            raise ValueError(f"a map needs one connector that has a `tile`: {hint}")
+        if card := tiles.card_with_several_kinds():
+            raise ValueError(f"a map needs one kind on a side, and {quoted(tiles.cards[card].name)} has more")
+        mat = boards.get(board or "")
+        if board and not (mat and mat.grid and mat.grid.shape == tiles.connector.tile):
+            raise ValueError(f"the game has no board {quoted(board)} with a grid of {tiles.connector.tile} cells")
+        points = {kind.name: read_points(kind, "points", 1) for kind in tiles.connector.kinds}
+        layout = TileMap(tiles, mat.grid if mat else None)
+        self._add("map", False, "all", RulesMap(layout, TilePlacer(tiles, mat), points, self.players))
+        return self.map
+
     def draw(self, to: list[RulesCard], count: int = 1, source: list[RulesCard] | None = None) -> None:
         """Move cards from the top of the stock or of `source`, for as long as it has any. The top is the last."""
         source = self.stock if source is None else source
         for _ in range(min(count, len(source))):
             to.append(source.pop())
 
+    def put(self, card: RulesCard, source: list[RulesCard], to: list[RulesCard], /, **state: State) -> RulesCard:
+        """Move a card to the top of another zone, where it holds just this state. Returns it as it is there."""
+        take_card(card, source)
+        if type(card) is CardCopy:
+            self._copies.pop(card._serial, None)
+        card = card._card
+        if state:
+            self._serial += 1
+            card = self._copies[self._serial] = CardCopy(card, state, self._serial)
+        to.append(card)
+        return card
+
+    def say(self, line: str, to: int | None = None) -> None:
+        """Tell the players what has happened, or with `to` that seat alone."""
+        if not isinstance(line, str) or not (to is None or to in range(self.players)):
+            raise TypeError("table.say takes one text, and perhaps a seat as `to`")
+        self._said.append((line, to))
+
+    def explain(
+        self,
+        *,
+        goal: str = "",
+        score: str = "",
+        counters: Sequence[str] | None = None,
+        prompt: "str | Callable[[RulesTable, int], str | None]" = "",
+    ) -> None:
+        """Say how to win, what the scores count, which attributes to show, and what to ask the seat that is to move."""
+        if not (isinstance(goal, str) and isinstance(score, str) and (isinstance(prompt, str) or callable(prompt))):
+            raise TypeError("goal and score must be texts, and prompt a text or a function of (table, seat)")
+        if not (counters is None or (isinstance(counters, list | tuple) and {*map(type, counters)} <= {str})):
+            raise TypeError('counters must be a list of the names of attributes, like ["mana"]')
+        self._explained = _Explained(goal, score, counters, prompt)
+
     def _add(self, name: str, for_each_seat: bool, seen: str, cards: object) -> None:
         allowed = _SEEN if for_each_seat else _SEEN[:2]
         if seen not in allowed:
-            raise ValueError(
-                f"seen cannot be {seen!r} here: write {listed([repr(choice) for choice in allowed], 'or')}"
-            )
-        if hasattr(self, name):
+            choices = listed([repr(choice) for choice in allowed], "or")
+            raise ValueError(f"seen cannot be {seen!r} here: write {choices}")
+        if name in vars(self) or name in ("zone", "zones", "draw"):
             raise ValueError(f"the table already has {quoted(name)}: choose another name")
-        self._zones = {**self._zones, name: (for_each_seat, seen)}
+        self._zones = {**self._zones, name: for_each_seat}
+        self._layout += tuple(ZoneName(name, seat, seen) for seat in (range(self.players) if for_each_seat else [None]))
         setattr(self, name, cards)
 
 
-def shown_card(card: RulesCard) -> ShownCard:
-    shown: ShownCard = card._shown
-    return shown
+def zone_lists(table: RulesTable) -> list[list[RulesCard]]:
+    """The cards of each zone as they are now, since the rules may put another list in its attribute."""
+    lists, held = [], vars(table)
+    for name, for_each_seat in table._zones.items():
+        if for_each_seat:
+            lists += held[name]
+        else:
+            lists.append(held[name])
+    return lists
 
 
-def zones_of(table: RulesTable) -> Iterator[Zone]:
-    """Each zone as it is now, since the rules may put another list in its attribute."""
-    for name, (for_each_seat, seen) in table._zones.items():
-        held = getattr(table, name)
-        for seat, cards in enumerate(held) if for_each_seat else [(None, held)]:
-            yield Zone(name, seat, seen, cards)
+def zones_of(table: RulesTable) -> list[Zone]:
+    return [Zone(*name, cards) for name, cards in zip(table._layout, zone_lists(table), strict=True)]
 
 
-def cards_in_use(table: RulesTable) -> Iterator[RulesCard]:
-    """Every copy that should be in some zone."""
-    return (card for deck in table._in_use for card in table._decks[deck])
-
-
-def copy_table(table: RulesTable) -> RulesTable:
-    """A table to play ahead on. It shares the first one's `random`."""
-    other, memo = object.__new__(RulesTable), dict[int, object]()
-    state = vars(other)
-    state.update(vars(table))
-    for name, (for_each_seat, _) in table._zones.items():
-        held = state[name]
-        state[name] = [cards.copy() for cards in held] if for_each_seat else held.copy()
-        # An attribute of the rules' own may be a second name for a zone.
-        memo[id(held)] = state[name]
-        memo.update(zip(map(id, held), state[name], strict=True) if for_each_seat else ())
+def copy_table(table: RulesTable, rng: Random) -> RulesTable:
+    """A table to play ahead on, with `rng` as its `random`. An attribute that is a second name for a zone stays one."""
+    other = object.__new__(RulesTable)
+    state, memo = vars(other), {id(table): other, id(table.random): rng}
+    state.update(vars(table), random=rng, _said=[], _copies={})
+    for serial, card in table._copies.items():
+        other._copies[serial] = memo[id(card)] = card.__deepcopy__(memo)
     for name, value in vars(table).items():
-        shared = name in table._zones or name in ("settings", "random", "_decks", "_zones", "_in_use")
-        if not (shared or value is None or isinstance(value, int | str)):
-            state[name] = copy.deepcopy(value, memo)
+        if type(value) not in _UNCHANGING and name not in _SHARED:
+            state[name] = _copied(value, memo, name in table._zones and not table._copies)
     return other
+
+
+def _copied(value: Any, memo: dict[int, Any], plain_cards: bool = False) -> Any:
+    """As `deepcopy` does, but many times as fast for lists and dicts. A zone's `plain_cards` need not be looked at."""
+    kind = type(value)
+    if kind in _UNCHANGING or id(value) in memo:
+        return memo.get(id(value), value)
+    if kind is list or kind is RulesMap:
+        new = memo[id(value)] = value.copy()
+        if value and not (type(value[0]) is RulesCard if plain_cards else _UNCHANGING.issuperset(map(type, value))):
+            new[:] = [_copied(item, memo, plain_cards) for item in value]
+    elif kind is dict and _UNCHANGING.issuperset(map(type, value)):
+        new = memo[id(value)] = value.copy()
+        if not _UNCHANGING.issuperset(map(type, value.values())):
+            new.update({key: _copied(item, memo) for key, item in value.items()})
+    else:
+        new = value if kind is tuple and _UNCHANGING.issuperset(map(type, value)) else copy.deepcopy(value, memo)
+    return new
 
 
 def deck_cards(deck: Deck) -> list[RulesCard]:
