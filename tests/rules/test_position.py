@@ -25,7 +25,7 @@ def test_a_game_taken_step_by_step_is_described_and_replays(rules, seed):
         seat = rng.choice(seats)
         moves = position.moves(seat)
         actions = [position.describe(seat, move) for move in moves]
-        seen = {card for zone in position.view(seat).zones for card in zone.cards}
+        seen = {card[:3] for zone in position.view(seat).zones for card in zone.cards}
         seen |= {
             (card.deck, card.card, card.variant)
             for card in (
@@ -34,7 +34,7 @@ def test_a_game_taken_step_by_step_is_described_and_replays(rules, seed):
             )
         }
         assert len({action.key for action in actions}) == len(moves) > 0
-        assert all(action.label and (action.card is None or action.card in seen) for action in actions)
+        assert all(action.label and (action.card is None or action.card[:3] in seen) for action in actions)
         # A bot can take over at any point.
         move = rules.bots(position, ["smart" if len(made) % 7 == 3 else "random"] * 3, seed)[seat](moves)
         action = position.describe(seat, move)
