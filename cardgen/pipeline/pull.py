@@ -7,6 +7,7 @@ import hashlib
 import json
 import os
 import re
+import ssl
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
@@ -17,7 +18,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.error import HTTPError, URLError
 from urllib.parse import parse_qsl, quote, urlencode, urlsplit
-from urllib.request import HTTPRedirectHandler, Request, build_opener
+from urllib.request import HTTPRedirectHandler, HTTPSHandler, Request, build_opener
+
+import truststore
 
 from cardgen import limits
 from cardgen.diagnostics import (
@@ -45,8 +48,13 @@ _RECORD = ".cardgen-pulled.json"
 _KEY_CODES = ("bad-yaml", "repeated-key", "unknown-key", "outside-folder")
 _GOOGLE_SHEET = re.compile(r"(?:/a/[^/]+)?/spreadsheets(?:/u/\d+)?/d/(?P<published>e/)?(?P<id>[\w-]+)(?:/.*)?")
 _GOOGLE_FORMATS = (".csv", ".tsv", ".xlsx", ".ods")
+_CELLS = re.compile(r"[A-Za-z]*\d*:[A-Za-z]*\d*")
 _THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
-_WEB_PAGE = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body|script|meta|!--)", re.IGNORECASE)
+_PAGE_TYPE = re.compile(r"text/html|.+[/+]xml")
+_PAGE_START = re.compile(r"<(?:[!?]|(?:html|head|body|script|meta|title|style|link|div|h1|table)[\s>])", re.IGNORECASE)
+_HEADER = re.compile(r"[^<\n,;\t]*[,;\t][^<\n]*\n[^\n,;\t]*[,;\t]")
+"""Two lines of several cells, the first with no tag."""
+_TAB_HINT = "open the tab in Google Sheets, and copy the address from the browser: it ends in gid= and a number"
 _SHARE_HINT = (
     'in Google Sheets, choose Share, then General access, then "Anyone with the link"; '
     "elsewhere, use the address of the file itself, which needs no sign-in"
@@ -163,13 +171,29 @@ def table_address(link: str, suffix: str) -> str:
         raise DownloadFailed(f"Google Sheets gives no {suffix} file", hint)
     # The fragment follows the tab that was open when the link was copied.
     given = dict(parse_qsl(parts.query) + parse_qsl(parts.fragment))
-    query = {"gid": given["gid"]} if "gid" in given and suffix in (".csv", ".tsv") else {}
+    query = _tab_and_range(given, suffix)
     if sheet["published"]:
-        path, query = f"e/{sheet['id']}/pub", query | ({"single": "true"} if query else {}) | {"output": suffix[1:]}
+        query |= {"single": "true"} if "gid" in query else {}
+        path, query = f"e/{sheet['id']}/pub", query | {"output": suffix[1:]}
     else:
         path, query = f"{sheet['id']}/export", {"format": suffix[1:]} | query
     query |= {key: value for key, value in given.items() if key == "resourcekey"}
     return f"https://docs.google.com/spreadsheets/d/{path}?{urlencode(query)}"
+
+
+def _tab_and_range(given: dict[str, str], suffix: str) -> dict[str, str]:
+    """The part of a Google Sheet that a link's parameters name. Raises DownloadFailed if it cannot be asked for."""
+    is_one_tab = suffix in (".csv", ".tsv")
+    # Only the service for charts takes these. It blanks each cell whose type is not that of most of its column.
+    if "tq" in given:
+        raise DownloadFailed("a link's query, tq=, cannot be run", "remove it, and choose the rows with `where`")
+    if "sheet" in given or "!" in given.get("range", ""):
+        hint = _TAB_HINT if is_one_tab else "take the tab's name out of the link, and write it as `sheet` beside `url`"
+        raise DownloadFailed("a tab cannot be fetched by its name", hint)
+    if "rangeid" in given or ("range" in given and not (is_one_tab and _CELLS.fullmatch(given["range"]))):
+        hint = "take the range out of the link, or write one like range=A3:F40 and pull into a .csv file"
+        raise DownloadFailed(f"the link's range cannot be fetched as a {suffix} table", hint)
+    return {key: given[key] for key in ("gid", "range") if key in given and is_one_tab}
 
 
 def _fetch_in_time(address: str, most: int, show: Callable[[str], None]) -> bytes:
@@ -196,23 +220,37 @@ def _fetch_in_time(address: str, most: int, show: Callable[[str], None]) -> byte
         raise DownloadFailed(f"the server answers {refusal.code} {quoted(str(refusal.reason))}", hint) from None
     except (OSError, HTTPException, ValueError) as problem:
         reason = problem.reason if isinstance(problem, URLError) else problem
+        if isinstance(reason, ssl.SSLCertVerificationError):
+            hint = "check the link and this computer's clock; on a company's network, install its certificate"
+            raise DownloadFailed(f"the server's certificate is not trusted: {reason.verify_message}", hint) from None
         raise DownloadFailed(f"the download failed: {reason}", "check the link, and that you are online") from None
 
 
 def _fetch(address: str, most: int, show: Callable[[str], None]) -> bytes:
     request = Request(address, headers={"User-Agent": "cardgen"})
-    with build_opener(_Redirects(show)).open(request, timeout=limits.PULL_SECONDS) as response:
+    https = HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+    with build_opener(https, _Redirects(show)).open(request, timeout=limits.PULL_SECONDS) as response:
         data: bytes = response.read(most + 1) if (response.length or 0) <= most else b""
         if len(data) + (response.length or 0) > most:
             message = f"the table is larger than the limit of {most // limits.MEGABYTE} MB for such a file"
             raise DownloadFailed(message, "make it smaller, or split it")
         if response.length:
             raise DownloadFailed("the download broke off", "try again")
-    if _WEB_PAGE.match(data):
+    if _is_web_page(data, response.headers.get_content_type()):
         raise DownloadFailed(
             "the answer is a web page and no table, as when a private sheet asks to sign in", _SHARE_HINT
         )
     return data
+
+
+def _is_web_page(data: bytes, content_type: str) -> bool:
+    """Whether a reply starts like a page, or is said to be one and is not plainly a table, as scripts often send."""
+    # Without its zeros, the markup in UTF-16 reads as it does in other encodings.
+    start = data[:4096].decode("ascii", "ignore").replace("\0", "").strip()
+    if _PAGE_START.match(start):
+        return True
+    has_header = bool(_HEADER.match(start)) or data.startswith(b"PK\x03\x04")
+    return bool(_PAGE_TYPE.fullmatch(content_type)) and not has_header
 
 
 class _Redirects(HTTPRedirectHandler):
