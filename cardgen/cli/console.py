@@ -41,7 +41,9 @@ class Console:
         self._wrote_json = False
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
-                stream.reconfigure(errors="backslashreplace")
+                # Windows would write a file or a pipe in its old code page, and lose most of the world's letters.
+                is_unset = sys.platform == "win32" and not os.environ.get("PYTHONIOENCODING")
+                stream.reconfigure(encoding="utf-8" if is_unset else None, errors="backslashreplace")
 
     def say(self, text: str = "", *, bold: bool = False) -> None:
         """Print a result. Beside data, words for people go to stderr."""

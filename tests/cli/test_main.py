@@ -1,3 +1,4 @@
+import io
 import os
 import re
 import subprocess
@@ -5,9 +6,11 @@ import sys
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from cardgen.cli import console
 from cardgen.cli.main import COMMANDS
 from tests.support.cli import COMMAND, run, spawn
 from tests.support.tiny_game import edit, tiny_game
@@ -186,3 +189,13 @@ def test_shell_completion(monkeypatch, capsys, words, offered):
     with pytest.raises(SystemExit):
         main([])
     assert offered in capsys.readouterr().out.split()
+
+
+def test_redirected_output_is_utf_8_on_windows(monkeypatch):
+    streams = {name: io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\n") for name in ("stdout", "stderr")}
+    with monkeypatch.context() as windows:
+        windows.delenv("PYTHONIOENCODING", raising=False)
+        windows.setattr(console, "sys", SimpleNamespace(platform="win32", **streams))
+        console.Console().say("Café 火")
+        console.Console().fail("火")
+    assert [stream.buffer.getvalue().decode() for stream in streams.values()] == ["Café 火\n", "error: 火\n"]
