@@ -19,18 +19,21 @@ _FORMAT = 1
 
 def read_saved() -> dict[str, str]:
     """Each setting as it was typed. Raises CardgenError if they are damaged: to go on could waste paper."""
-    path = _saved_file()
+    path, hint = _saved_file(), "remove them with cardgen defaults --clear, and save them again"
+    damaged = CardgenError(f"cannot read your saved defaults in {path}", hint)
     try:
         stored = json.loads(path.read_bytes())
         if stored.pop("format") != _FORMAT or not stored.keys() <= set(SETTINGS):
             raise ValueError
         saved = {name: stored[name].strip() for name in SETTINGS if name in stored}
-        make_options(**saved)
     except (FileNotFoundError, NotADirectoryError):
         return {}
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, CardgenError):
-        hint = "remove them with cardgen defaults --clear, and save them again"
-        raise CardgenError(f"cannot read your saved defaults in {path}", hint) from None
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        raise damaged from None
+    try:
+        make_options(**saved)
+    except CardgenError:
+        raise damaged from None
     return saved
 
 
