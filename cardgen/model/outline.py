@@ -1,10 +1,12 @@
 """The line along which a piece is cut. Its bleed, its safe zone and every clip are this line, grown or shrunk."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from cardgen.model import polygons
 from cardgen.units import Point, Rect, Size
 
 Polygon = tuple[Point, ...]
@@ -16,8 +18,8 @@ HEX_LENGTH = 2 / math.sqrt(3)
 """A hexagon's length from corner to corner, for a width of 1 across its flats."""
 CURVE_ERROR_MM = 0.01
 """How far a polygon may lie from the curve that it stands for."""
-CLIPPER_UNITS = 10_000
-"""pyclipper works in whole numbers: this many to a millimeter."""
+_GRID = 10_000
+"""Outlines are grown in whole numbers: this many to a millimeter."""
 _EPSILON = 1e-9
 
 
@@ -202,7 +204,7 @@ class Outline:
         return tuple(dict.fromkeys((round(x, 6), round(y, 6)) for x, y in points))
 
 
-def signed_area(ring: Polygon) -> float:
+def signed_area(ring: Sequence[Point]) -> float:
     """A polygon's area, which is negative if it runs counterclockwise on the page."""
     return sum(ring[index - 1][0] * y - x * ring[index - 1][1] for index, (x, y) in enumerate(ring)) / 2
 
@@ -233,13 +235,11 @@ def _numbers(*values: float) -> str:
 
 
 def _offset(rings: tuple[Polygon, ...], distance: float) -> list[Polygon]:
-    import pyclipper
-
-    offset = pyclipper.PyclipperOffset(arc_tolerance=CURVE_ERROR_MM * CLIPPER_UNITS)
-    for ring in rings:
-        offset.AddPath(pyclipper.scale_to_clipper(ring, CLIPPER_UNITS), pyclipper.JT_ROUND, pyclipper.ET_CLOSEDPOLYGON)
-    found = offset.Execute(distance * CLIPPER_UNITS)
-    return [tuple((x / CLIPPER_UNITS, y / CLIPPER_UNITS) for x, y in ring) for ring in found]
+    on_grid = [[(int(x * _GRID), int(y * _GRID)) for x, y in ring] for ring in rings]
+    if rings and signed_area(max(rings, key=lambda ring: abs(signed_area(ring)))) < 0:
+        on_grid = [ring[::-1] for ring in on_grid]
+    found = polygons.grown(on_grid, distance * _GRID, CURVE_ERROR_MM * _GRID)
+    return [tuple((x / _GRID, y / _GRID) for x, y in ring) for ring in found]
 
 
 def _crosses(box: Rect, ax: float, ay: float, bx: float, by: float) -> bool:

@@ -12,6 +12,8 @@ from itertools import accumulate, pairwise, product
 from typing import Any, NamedTuple
 
 from cardgen.diagnostics import Problem, warning
+from cardgen.model.outline import signed_area
+from cardgen.model.polygons import Ring, filled
 from cardgen.svg.allowlist import MARKERS, SHAPES
 from cardgen.svg.matrix import IDENTITY, Matrix
 from cardgen.svg.shapes import path_data, path_segments, with_short_curves
@@ -31,8 +33,8 @@ MOST_FILTER_PIXELS = 5_000
 _MOST_STOPS = 100
 _STRAY_MM = 0.02
 _LONGEST_FILTER_MM = MOST_FILTER_PIXELS / FILTER_DPI * MM_PER_INCH
-_CLIPPER_GRID = 1_000_000
-"""pyclipper counts in integers."""
+_GRID = 1_000_000
+"""Areas are measured in whole numbers: this many across."""
 _PAINT_TRANSFORMS = {
     "linearGradient": "gradientTransform",
     "radialGradient": "gradientTransform",
@@ -243,22 +245,21 @@ def _clips(art: Placements) -> _Correction:
 
 def _cancel(shapes: list[PlacedNode]) -> bool:
     """Whether the converter would join the shapes, and they then cover less than they do one by one."""
-    import pyclipper
-
     if any(shape.properties.get("clip-rule") == "evenodd" for shape in shapes):
         return False
     drawn = [[[shape.matrix.apply(*point) for point in outline] for outline in shape.outlines()] for shape in shapes]
     if not (points := [point for shape in drawn for outline in shape for point in outline]):
         return False
     box = Rect.around(points)
-    zoom = _CLIPPER_GRID / (max(box.width, box.height) or 1)
-    drawn = [[[((x - box.x) * zoom, (y - box.y) * zoom) for x, y in outline] for outline in shape] for shape in drawn]
+    zoom = _GRID / (max(box.width, box.height) or 1)
+    rings = [[[(int((x - box.x) * zoom), int((y - box.y) * zoom)) for x, y in ring] for ring in own] for own in drawn]
 
-    def area(outlines: list[object]) -> float:
-        return float(sum(map(pyclipper.Area, pyclipper.SimplifyPolygons(outlines, pyclipper.PFT_NONZERO))))
+    def nonzero(joined: list[Ring]) -> list[Ring]:
+        return filled(joined) + filled([ring[::-1] for ring in joined])
 
-    apart = [outline for shape in drawn for outline in pyclipper.SimplifyPolygons(shape, pyclipper.PFT_NONZERO)]
-    return area([outline for shape in drawn for outline in shape]) < area(apart) * 0.9999
+    together = nonzero([ring for own in rings for ring in own])
+    apart = filled([ring for own in rings for ring in nonzero(own)])
+    return sum(map(signed_area, together)) < sum(map(signed_area, apart)) * 0.9999
 
 
 # Strokes and markers
