@@ -59,9 +59,9 @@ def within(a, b, pixels=1):
 
 
 def cut_outlines(file):
-    paths = [
-        element for element in svgelements.SVG.parse(file, ppi=25.4).elements() if isinstance(element, svgelements.Path)
-    ]
+    with file.open("rb") as stream:
+        drawing = svgelements.SVG.parse(stream, ppi=25.4)
+    paths = [element for element in drawing.elements() if isinstance(element, svgelements.Path)]
     assert all(isinstance(path[-1], svgelements.Close) and path.fill == "none" for path in paths)
     return [[tuple(segment.point(n / 24)) for segment in list(path)[1:] for n in range(24)] for path in paths]
 
