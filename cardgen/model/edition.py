@@ -1,9 +1,8 @@
 """A game in one of its languages."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from cardgen.model.game import Deck, Game, Template
@@ -21,7 +20,7 @@ def edition(game: Game, language: str) -> Game:
     if language == game.language:
         return game
     kinds = (kind for connector in game.connectors for kind in connector.kinds)
-    phrases = {kind.name: name for kind in kinds if (name := _card(kind, language, str).name) != kind.name}
+    phrases = {kind.name: name for kind in kinds if (name := _card(kind, language, {}).name) != kind.name}
     translations = {**game.translations, language: {**game.translations.get(language, {}), **phrases}}
     game = replace(game, language=language, slug=f"{game.slug}-{language}", translations=translations)
     return replace(
@@ -44,21 +43,18 @@ def rulebook_name(rulebook: Path, language: str) -> str:
 
 def _deck(deck: Deck, game: Game) -> Deck:
     # A template may compare a cell with a word, and so it says itself which cells to `translate`.
-    translate = str if deck.front or isinstance(deck.back, Template) else cache(game.translate)
-    rows, variants = (
-        tuple(_card(row, game.language, translate) for row in rows) for rows in (deck.cards, deck.variants)
-    )
+    phrases = {} if deck.front or isinstance(deck.back, Template) else game.translations[game.language]
+    rows, variants = (tuple(_card(row, game.language, phrases) for row in rows) for rows in (deck.cards, deck.variants))
     return replace(deck, table=replace(deck.table, rows=rows), variants=variants)
 
 
-def _card(card: Card, language: str, translate: Callable[[str], str]) -> Card:
-    """The row with each translation that is not blank in its column's place. `translate` is for the other cells."""
+def _card(card: Card, language: str, phrases: Mapping[str, str]) -> Card:
+    """The row with each translation that is not blank in its column's place. `phrases` are for the other cells."""
     columns = card.translations.get(language, {})
     sources = {key: key for key in card.fields}
     sources |= {key: translated for key, translated in columns.items() if card.fields[translated]}
-    fields = {
-        key: translate(card.fields[key]) if source == key else card.fields[source] for key, source in sources.items()
-    }
+    fields = {key: card.fields[source] for key, source in sources.items()}
+    fields |= {key: phrases[cell] for key, cell in fields.items() if sources[key] == key and phrases.get(cell)}
     return replace(
         card,
         name=fields.get("name") or card.name,
