@@ -59,7 +59,9 @@ class CardCopy(RulesCard):
         if name not in self._names:
             raise AttributeError(f"this card holds {listed(self._names)}, and no {quoted(name)}: add it in table.put")
         if not isinstance(value, int | float | str | None):
-            raise TypeError(f"a card's state is a number, a text, True, False or None, and {name} cannot be {value!r}")
+            raise TypeError(
+                f"a card's state is a number, a string, True, False or None, and {name} cannot be {value!r}"
+            )
         vars(self)[name] = value
 
     def __eq__(self, other: object) -> bool:

@@ -279,7 +279,7 @@ class PythonPosition(ZonedPosition[object]):
         name = getattr(prompt, "__name__", "setup")
         text = self._script.guarded(name, prompt, table, table.seat) if callable(prompt) else prompt
         if not isinstance(text, str | None):
-            raise self._script.fault(name, f"the prompt is {text!r}", "return a text")
+            raise self._script.fault(name, f"the prompt is {text!r}", "return a string")
         return text or ""
 
     def _with_counters(self) -> RulesTable:
@@ -292,8 +292,9 @@ class PythonPosition(ZonedPosition[object]):
 
     def news(self, seat: int | None) -> Sequence[str]:
         table = self._table
-        if table._said or not (self._watcher and self._turns):
-            return [line for line, to in table._said if to in (None, seat)]
+        said = [line for line, to in table._said if to in (None, seat)]
+        if said or not (self._watcher and self._turns):
+            return said
         return display.changes_in_words(table, self._watcher.changes, self._scores_before, seat)
 
     def scene(self) -> Scene:

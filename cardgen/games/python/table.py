@@ -133,7 +133,7 @@ class RulesTable:
     def say(self, line: str, to: int | None = None) -> None:
         """Tell the players what has happened, or with `to` that seat alone."""
         if not isinstance(line, str) or not (to is None or to in range(self.players)):
-            raise TypeError("table.say takes one text, and perhaps a seat as `to`")
+            raise TypeError("table.say takes one string, and perhaps a seat as `to`")
         self._said.append((line, to))
 
     def explain(
@@ -146,7 +146,7 @@ class RulesTable:
     ) -> None:
         """Say how to win, what the scores count, which attributes to show, and what to ask the seat that is to move."""
         if not (isinstance(goal, str) and isinstance(score, str) and (isinstance(prompt, str) or callable(prompt))):
-            raise TypeError("goal and score must be texts, and prompt a text or a function of (table, seat)")
+            raise TypeError("goal and score must be strings, and prompt a string or a function of (table, seat)")
         if not (counters is None or (isinstance(counters, list | tuple) and {*map(type, counters)} <= {str})):
             raise TypeError('counters must be a list of the names of attributes, like ["mana"]')
         self._explained = _Explained(goal, score, counters, prompt)
