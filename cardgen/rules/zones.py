@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain, islice
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Self
@@ -57,9 +58,9 @@ class ZonedPosition(SearchablePosition[MoveT]):
             self._shuffle_among(lists, rng.random)
 
     def _shuffle_among(self, lists: list[list[Any]], chance: Callable[[], float]) -> None:
-        # The first sort forgets where each card was. The second is a shuffle, and takes half the time of Random's.
+        # The first sort forgets where each card was. The second is by chance, and faster than `shuffle`.
         pool = sorted(chain(*lists), key=type(self).card_order)
-        pool.sort(key=lambda _: chance())
+        pool.sort(key=partial(next, iter(chance, None)))
         if not self.has_several_decks():
             dealt = iter(pool)
             for cards in lists:

@@ -180,26 +180,34 @@ def zones_of(table: RulesTable) -> list[Zone]:
 
 def copy_table(table: RulesTable, rng: Random) -> RulesTable:
     """A table to play ahead on, with `rng` as its `random`. An attribute that is a second name for a zone stays one."""
-    other = object.__new__(RulesTable)
-    state, memo = vars(other), {id(table): other, id(table.random): rng}
-    state.update(vars(table), random=rng, _said=[], _copies={})
+    other, held = object.__new__(RulesTable), vars(table)
+    state = other.__dict__ = held | {"random": rng, "_said": [], "_copies": {}}
+    memo: dict[int, Any] = {id(table): other, id(table.random): rng}
     for serial, card in table._copies.items():
         other._copies[serial] = memo[id(card)] = card.__deepcopy__(memo)
-    for name, value in vars(table).items():
-        if type(value) not in _UNCHANGING and name not in _SHARED:
-            state[name] = _copied(value, memo, name in table._zones and not table._copies)
+    for name, for_each_seat in table._zones.items():
+        copies = []
+        for cards in held[name] if for_each_seat else (held[name],):
+            copies.append(new := cards.copy())
+            memo[id(cards)] = new
+            if table._copies and CardCopy in map(type, cards):
+                new[:] = map(memo.get, map(id, cards), cards)
+        state[name] = memo[id(held[name])] = copies if for_each_seat else copies[0]
+    for name in held.keys() - _SHARED - table._zones.keys():
+        if type(held[name]) not in _UNCHANGING:
+            state[name] = _copied(held[name], memo)
     return other
 
 
-def _copied(value: Any, memo: dict[int, Any], plain_cards: bool = False) -> Any:
-    """As `deepcopy` does, but many times as fast for lists and dicts. A zone's `plain_cards` need not be looked at."""
+def _copied(value: Any, memo: dict[int, Any]) -> Any:
+    """As `deepcopy` does, but many times as fast for lists and dicts."""
     kind = type(value)
     if kind in _UNCHANGING or id(value) in memo:
         return memo.get(id(value), value)
-    if kind is list or kind is RulesMap:
+    if kind is list:
         new = memo[id(value)] = value.copy()
-        if value and not (type(value[0]) is RulesCard if plain_cards else _UNCHANGING.issuperset(map(type, value))):
-            new[:] = [_copied(item, memo, plain_cards) for item in value]
+        if not _UNCHANGING.issuperset(map(type, value)):
+            new[:] = [_copied(item, memo) for item in value]
     elif kind is dict and _UNCHANGING.issuperset(map(type, value)):
         new = memo[id(value)] = value.copy()
         if not _UNCHANGING.issuperset(map(type, value.values())):
