@@ -23,7 +23,7 @@ def parts_of(move: object) -> list[Any]:
     """The words, cards and places of a move, in a row."""
     if not isinstance(move, tuple) or isinstance(move, _ON_MAP):
         return [move]
-    return [part for inner in move for part in parts_of(inner)] if tuple in map(type, move) else [*move]
+    return [part for inner in move for part in (parts_of(inner) if isinstance(inner, tuple) else (inner,))]
 
 
 def shown_card(card: RulesCard, zone: Zone, seat: int | None) -> ShownCard:
@@ -109,12 +109,12 @@ def places_named(table: RulesTable, move: object) -> tuple[PlacedCard | None, Sp
 
 
 def counters(table: RulesTable) -> Iterator[ShownCounter]:
-    """The attributes that the rules name. If they do not say, those that are whole numbers, or one for each seat."""
+    """The attributes that the rules name. If they do not say, those that are whole numbers."""
     named = table._explained.counters
     own = (name for name in vars(table) if name not in OWN_ATTRIBUTES and not name.startswith("_"))
     for name in own if named is None else named:
         value = getattr(table, name)
-        by_seat = isinstance(value, list | tuple) and len(value) == table.players
+        by_seat = named and isinstance(value, list) and len(value) == table.players
         for seat, each in enumerate(value) if by_seat else [(None, value)]:
             if type(each) is int or (named is not None and each is not None):
                 text = ("no", "yes")[each] if isinstance(each, bool) else str(each)

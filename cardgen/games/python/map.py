@@ -139,9 +139,11 @@ class RulesMap(list[RulesCard]):
 
 
 def take_card(card: RulesCard, source: list[RulesCard]) -> None:
-    """Take a card out of a zone: the top one, if that is a copy of it, so that the rest stay as they were shuffled."""
+    """Take a card out of a zone. If the top card is such a copy, it is that one."""
     if not isinstance(card, RulesCard) or not isinstance(source, list):
         raise TypeError("give the card first, and then the zone that it is in")
+    if type(source) is RulesMap:
+        raise ValueError("a tile stays on the map: give it any state before it is laid")
     if source and source[-1] is card:
         source.pop()
     elif card in source:

@@ -86,7 +86,7 @@ def _order(item: Any) -> tuple[int, Any]:
     return (2, (item._order, getattr(item, "_serial", 0))) if hasattr(item, "_order") else (3, repr(item))
 
 
-def _ordered(base: Any) -> Any:
+def _ordered(base: Any, own_name: str) -> Any:
     """A kind of set that is gone through in sorted order, as are the sets that are made from it."""
 
     def wrapped(name: str) -> Callable[..., Any]:
@@ -99,9 +99,8 @@ def _ordered(base: Any) -> Any:
         return first
 
     methods = {name: wrapped(name) for name in (*_SET_METHODS, *_SET_OPERATORS)} | ({"pop": pop} if base is set else {})
-    return type(
-        base.__name__, (base,), methods | {"__iter__": lambda self: iter(sorted(base.__iter__(self), key=_order))}
-    )
+    methods["__iter__"] = lambda self: iter(sorted(base.__iter__(self), key=_order))
+    return type(base.__name__, (base,), methods | {"__qualname__": own_name})
 
 
-_Set, _FrozenSet = _ordered(set), _ordered(frozenset)
+_Set, _FrozenSet = _ordered(set, "_Set"), _ordered(frozenset, "_FrozenSet")

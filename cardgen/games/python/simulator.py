@@ -139,8 +139,8 @@ class PythonPosition(ZonedPosition[object]):
 
     def _own(self, move: Any) -> Any:
         """A move that may come from another copy of the game, with this table's cards in it."""
-        if type(move) is tuple:
-            return tuple([self._own(part) for part in move])
+        if isinstance(move, tuple):
+            return tuple.__new__(type(move), [self._own(part) for part in move])
         return self._table._copies.get(move._serial, move) if type(move) is CardCopy else move
 
     def _result(self) -> tuple[int, ...] | None:

@@ -101,6 +101,7 @@ def test_rules_speak_and_otherwise_the_zones_and_scores_do(tmp_path):
         ("table.mana -= card.cost", "table.put(card, table.discards, table.stock)", "is not in the zone"),
         ("table.mana -= card.cost", "table.put(table.stock, card, table.stock)", "give the card first"),
         ("table.mana -= card.cost", "table.put(card, table.hands[seat], table.stock, name='x')", "cannot be called"),
+        ("table.mana -= card.cost", "table.put(card, table.hands[seat], table.field)", "goes to one zone"),
         ("table.mana -= card.cost", "table.say('Paid', card)", "takes one string"),
         ('counters=["mana"]', 'counters="mana"', "must be a list"),
         ('counters=["mana"]', 'counters=["mnaa"]', 'no counter "mnaa"'),

@@ -88,6 +88,7 @@ def test_play_is_given_the_places_the_spots_and_the_pieces(tmp_path):
         ("table.hands[seat], move[2])", "table.hands[seat])", "cannot be laid"),
         ("table.map.places(tile)", "table.map.places(tile.name)", "is no tile"),
         ("table.map.regions(table.laid)", "table.map.regions(table.map[-1])", "is no cell"),
+        ('table.zone("discards")', "table.put(table.map[0], table.map, table.stock)", "stays on the map"),
         ("add_piece(seat, move[1])", "add_piece(move[1], seat)", "belongs to a seat"),
     ],
 )
