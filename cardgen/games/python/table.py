@@ -120,7 +120,7 @@ class RulesTable:
 
     def put(self, card: RulesCard, source: list[RulesCard], to: list[RulesCard], /, **state: State) -> RulesCard:
         """Move a card to the top of another zone, where it holds just this state. Returns it as it is there."""
-        if type(to) is not list or (to and type(to[0]) is list):
+        if type(to) is not list or (to and isinstance(to[0], list)):
             raise TypeError("a card goes to one zone, such as table.hands[seat]. For the map, use table.map.lay")
         take_card(card, source)
         if type(card) is CardCopy:
