@@ -4,6 +4,13 @@ from dataclasses import dataclass
 
 from cardgen.units import Rect
 
+_SEAT_COLORS = ("#c62828", "#1565c0", "#7b1fa2", "#b85c00", "#00796b", "#c2187b", "#4e342e", "#37474f")
+
+
+def seat_color(seat: int) -> str:
+    """The color of a seat's pieces. White can be read on it, since a piece also shows its seat's number."""
+    return _SEAT_COLORS[seat % len(_SEAT_COLORS)]
+
 
 @dataclass(frozen=True, slots=True)
 class PlacedCard:

@@ -8,7 +8,7 @@ from typing import Any
 from cardgen.connectors.check import joins
 from cardgen.connectors.placing import witness_scene
 from cardgen.model.outline import Outline
-from cardgen.model.scene import PlacedCard, Scene
+from cardgen.model.scene import PlacedCard, Scene, seat_color
 from cardgen.model.table import Card
 from cardgen.odds import column_counts, kind_counts
 from cardgen.pipeline.prove import ConnectorProofs, connector_proofs
@@ -36,19 +36,22 @@ class CardFaces:
 
     def card(self, card: ShownCard, face_up: bool = True) -> Json:
         """`design` is the page's own key for the card, and `back` a face's key or None for plain paper."""
-        design = self._designs.get(card)
+        design = self._designs.get(ShownCard(card.deck, card.card, card.variant))
+        copy = {"deck": card.deck, "state": card.state, "handle": card.handle}
         if design and card.card and face_up:
             variant = design.variant.id if design.variant else None
-            return {"deck": card.deck, "design": "/".join(filter(None, (card.deck, variant, card.card)))}
-        return {"deck": card.deck, "back": design and design.back and self._snapshot.keys[design.back]}
+            return copy | {"design": "/".join(filter(None, (card.deck, variant, card.card)))}
+        return copy | {"back": design and design.back and self._snapshot.keys[design.back]}
 
     def placed(self, laid: PlacedCard) -> Json:
-        card = self.card(ShownCard(laid.deck, laid.card, laid.variant), laid.face_up)
+        card = self.card(ShownCard(laid.deck, laid.card, laid.variant, laid.state, laid.handle), laid.face_up)
         return card | {"x": round(laid.x, 2), "y": round(laid.y, 2), "turn": laid.turn}
 
     def scene(self, scene: Scene) -> Json:
         labels = [[label.text, label.x, label.y, label.size, label.centered] for label in scene.labels]
-        return {"view": scene.view, "board": scene.board, "cards": [*map(self.placed, scene.cards)], "labels": labels}
+        pieces = [asdict(piece) | {"color": seat_color(piece.seat)} for piece in scene.pieces]
+        cards = [*map(self.placed, scene.cards)]
+        return {"view": scene.view, "board": scene.board, "cards": cards, "labels": labels, "pieces": pieces}
 
 
 def game_json(snapshot: Snapshot) -> Json:

@@ -9,9 +9,9 @@ from random import Random
 from typing import Any, NamedTuple
 
 from cardgen import limits
-from cardgen.diagnostics import CardgenError, Fault, listed, quoted
+from cardgen.diagnostics import CardgenError, Fault, counted, listed, quoted
 from cardgen.games.registry import FAMILIES
-from cardgen.model.scene import Scene
+from cardgen.model.scene import Scene, seat_color
 from cardgen.model.table import parse_whole
 from cardgen.preview.json_views import CardFaces, Json
 from cardgen.preview.snapshot import Snapshot
@@ -22,7 +22,6 @@ from cardgen.units import Rect
 
 _SAMPLE_HAND = 5
 _BOT_MOVES_AT_ONCE = 8
-_MOVES_TOLD = 40
 
 
 class _Seating(NamedTuple):
@@ -51,27 +50,32 @@ class PlayView:
             self._why_not = f"To play, {problem.hint}: {problem.message}."
 
     def answer(self, query: Mapping[str, str]) -> Json:
-        """The position after the query's `moves` and, with `bots`, after the bots' answer."""
+        """The position after the query's `moves` and, with `bots`, after the bots' answer.
+
+        If one of the moves is not legal, it is the position before that one, and `stopped` says why.
+        """
         seed = parse_whole(query.get("seed", ""))
         if self._rules is None:
             return {"why": self._why_not, "samples": self._samples(seed or 0)}
-        seating, notice = _read_seating(query, self._rules, seed or 0), ""
+        seating, notice, stopped = _read_seating(query, self._rules, seed or 0), "", ""
         try:
             try:
-                match = self._replay(self._rules, seating, query, seed)
+                match, stopped = self._replay(self._rules, seating, query, seed)
             except CardgenError as problem:
                 seating, notice = seating._replace(seed=seating.seed + 1), problem.message
                 match = Match(self._rules, seating.seed, seating.players)
-            if "bots" in query:
+            if "bots" in query and not stopped:
                 _let_bots_move(match, seating)
-            found = self._position(match, seating) | {"notice": notice}
+            found = self._position(match, seating) | {"notice": notice, "stopped": stopped}
         except Fault as fault:
             return {"problem": asdict(fault.diagnostic)}
         self._match = match
         return found
 
-    def _replay(self, rules: Simulator[Any], seating: _Seating, query: Mapping[str, str], seed: int | None) -> Match:
-        """Raises CardgenError if the address does not give a game."""
+    def _replay(
+        self, rules: Simulator[Any], seating: _Seating, query: Mapping[str, str], seed: int | None
+    ) -> tuple[Match, str]:
+        """The match, and why it stops short if it does. Raises CardgenError if the address is damaged."""
         codes, match, self._match = query.get("moves", ""), self._match, None
         if len(codes) > limits.RULES_TURNS * CODE_LENGTH:
             raise CardgenError(f"its list of moves is past the limit of {limits.RULES_TURNS:,}")
@@ -80,8 +84,13 @@ class PlayView:
             raise CardgenError(f"its {what} is damaged")
         if not (match and (match.seed, len(match.names)) == seating[:2] and codes.startswith(match.codes)):
             match = Match(rules, seed, seating.players)
-        match.follow(codes[len(match.codes) :])
-        return match
+        if codes and (asked := parse_whole(query.get("players", ""))) and asked != seating.players:
+            return Match(rules, seed, seating.players), f"the rules are not for {counted(asked, 'player')}"
+        try:
+            match.follow(codes[len(match.codes) :])
+        except CardgenError as problem:
+            return match, problem.message
+        return match, ""
 
     def _position(self, match: Match, seating: _Seating) -> Json:
         position, faces, seat = match.position, self._faces, seating.seat
@@ -95,11 +104,14 @@ class PlayView:
             "undo": match.codes[: own[-1] * CODE_LENGTH] if own else None,
             "counts": [*profile.players],
             "bot_names": profile.bots,
-            "goal": profile.goal,
+            "goal": view.goal or profile.goal,
             "names": match.names,
+            "colors": [*map(seat_color, range(seating.players))],
             "waiting": [*waiting],
             "step": view.step,
-            "scores": view.scores,
+            "prompt": view.prompt,
+            "counters": [counter._asdict() for counter in view.counters],
+            "scores": [*map(match.score_in_words, view.scores)],
             "standings": view.standings,
             "zones": zones,
             "scene": faces.scene(self._with_room(position.scene(), actions)),
@@ -108,21 +120,26 @@ class PlayView:
                     "code": move_code(seat or 0, action),
                     "label": action.label,
                     "card": action.card and faces.card(action.card),
+                    "picks": action.picks,
                     "place": action.place and faces.placed(action.place),
+                    "spot": action.spot and action.spot._asdict(),
                 }
                 for action in actions
             ],
-            "told": match.told(seat)[-_MOVES_TOLD:],
+            "told": [told._asdict() for told in match.told(seat)],
             "result": None if waiting else match.result(),
+            "verdict": "" if waiting or seat is None else match.verdict(seat),
         }
 
     def _with_room(self, scene: Scene, actions: list[Action]) -> Scene:
-        """The scene, widened to hold each place where a card can go."""
+        """The scene, widened to hold each place that can be chosen."""
         view = scene.view
         corners = [(view.x, view.y), (view.right, view.bottom)]
         for place in (action.place for action in actions if action.place):
             width, height = self.snapshot.decks[place.deck].drawn.deck.size
             corners += [(place.x + side * width / 2, place.y + side * height / 2) for side in (-1, 1)]
+        for x, y, size in (action.spot for action in actions if action.spot):
+            corners += [(x + side * size / 2, y + side * size / 2) for side in (-1, 1)]
         return replace(scene, view=Rect.around(corners))
 
     def _samples(self, seed: int) -> list[Json]:

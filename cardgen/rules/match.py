@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardgen.diagnostics import CardgenError, counted
@@ -17,6 +18,17 @@ class MadeMove(NamedTuple):
     seat: int
     action: Action
     secret: bool
+    news: Mapping[int | None, Sequence[str]]
+    """What it did, as each seat and an onlooker may know it."""
+
+
+class ToldMove(NamedTuple):
+    """A move as one seat knows it. Moves count from 1, and the setup is number 0, with no seat."""
+
+    number: int
+    seat: int | None
+    label: str
+    news: Sequence[str]
 
 
 def move_code(seat: int, action: Action) -> str:
@@ -33,6 +45,7 @@ class Match:
         self.position: Position[Any] = simulator.start(seed, players)
         self.made: list[MadeMove] = []
         self.codes = ""
+        self._setup_news = self._news()
 
     def actions(self, seat: int) -> list[Action]:
         position = self.position
@@ -56,25 +69,51 @@ class Match:
 
     def _make(self, seat: int, move: object) -> None:
         action = self.position.describe(seat, move)
-        self.made.append(MadeMove(seat, action, len(self.position.to_move()) > 1))
-        self.codes += move_code(seat, action)
+        secret = len(self.position.to_move()) > 1
         self.position.play(seat, move)
+        self.made.append(MadeMove(seat, action, secret, self._news()))
+        self.codes += move_code(seat, action)
 
-    def told(self, seat: int | None) -> list[tuple[int, str]]:
-        """Each move that a seat may know of, with who made it."""
+    def _news(self) -> dict[int | None, Sequence[str]]:
+        return {seat: tuple(self.position.news(seat)) for seat in (None, *range(len(self.names)))}
+
+    def told(self, seat: int | None) -> list[ToldMove]:
+        """Each move that a seat may know of, after the setup if there is anything to say of that."""
         shown = len(self.made)
         while shown and self.made[shown - 1].secret:
             shown -= 1
-        return [
-            (mover, action.label if mover == seat else action.public_label or action.label)
-            for index, (mover, action, _) in enumerate(self.made)
-            if index < shown or mover == seat
+        setup = [ToldMove(0, None, "", self._setup_news[seat])] if self._setup_news[seat] else []
+        return setup + [
+            ToldMove(number, mover, action.label if mover == seat else action.public_label or action.label, news[seat])
+            for number, (mover, action, _, news) in enumerate(self.made, 1)
+            if number <= shown or mover == seat
         ]
 
+    def score_in_words(self, score: int) -> str:
+        if name := self.position.view(None).score_name:
+            return f"{score:,} {name}"
+        return counted(score, "point") + " left in hand" * self.simulator.profile.penalty_scores
+
     def result(self) -> tuple[str, str]:
-        """Who won the finished game, and why."""
+        """Who won the finished game, and how it ended."""
         outcome, profile = self.position.outcome(), self.simulator.profile
         who = outcome.who_wins(self.simulator.seats(1) if profile.team else self.names)
-        if outcome.winners and outcome.scores and not profile.penalty_scores:
-            who += f", with {counted(outcome.winning_score, 'point')}"
+        if outcome.winners and outcome.scores:
+            who += f", with {self.score_in_words(outcome.winning_score)}"
         return who, profile.endings.get(outcome.ending, outcome.ending)
+
+    def verdict(self, seat: int) -> str:
+        """Tells a seat whether it won the finished game and, if the scores decided that, by how much."""
+        outcome, profile = self.position.outcome(), self.simulator.profile
+        winners, scores = outcome.winners, outcome.scores
+        if profile.team:
+            return "You all win." if winners else "You all lose."
+        if not winners:
+            return ""
+        verdict = "You lose" if seat not in winners else "You win" if len(winners) == 1 else "You share the win"
+        best = min if profile.penalty_scores else max
+        rivals = [score for other, score in enumerate(scores) if other != seat]
+        if not rivals or winners != tuple(other for other, score in enumerate(scores) if score == best(scores)):
+            return f"{verdict}."
+        rival = "your rival" if len(rivals) == 1 else "your best rival"
+        return f"{verdict}: you have {self.score_in_words(scores[seat])}, and {rival} has {best(rivals):,}."

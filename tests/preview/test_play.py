@@ -5,7 +5,7 @@ import shutil
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
-from selenium.webdriver import Keys
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 
@@ -59,12 +59,16 @@ def test_the_keyboard_turns_and_plays_and_undo_and_a_reload_bring_the_position_b
         page = Page(browser, preview, address=PLAY)
         take_a_turn(page)
         started = moves_of(page)
-        page.press(Keys.ENTER, "r")
+        page.press(Keys.ENTER)
+        page.click("#goal")
+        page.press("r")
         (label,) = page.texts("#confirm")
         assert "turned" in label
-        page.press(Keys.ENTER)
+        ActionChains(browser).double_click(browser.find_element("id", "confirm")).perform()
         page.wait(lambda: len(page.texts("#stage .laid[data-opens^=ice]")), 2)
-        assert page.texts("#told li")[0] == f"Player 1 (you): {label}" and page.texts(".fresh")
+        page.wait(lambda: not page.box("#match[aria-busy=true]"))
+        assert page.texts("#told .recent")[0].startswith(f"Player 1 (you): {label}Player 1 follows the line")
+        assert page.texts(".fresh")
         played, told = moves_of(page), page.texts("#told")
         browser.refresh()
         page.expect("#told", told)
@@ -73,18 +77,43 @@ def test_the_keyboard_turns_and_plays_and_undo_and_a_reload_bring_the_position_b
         page.click("#deal")
         page.wait(lambda: moves_of(page), "")
         assert len(played) == 4 * CODE_LENGTH and "seed=3&" not in browser.current_url + "&"
+        page.expect("#undo", ["Undo deal"])
+        page.click("#undo")
+        page.wait(lambda: moves_of(page), started)
 
 
-def test_a_finger_plays_on_a_phone(browser):
-    with Preview("rayracers") as preview:
-        page = Page(browser, preview, address=PLAY, size=(390, 800))
-        for selector in ("#own .playable", ".target"):
-            page.wait(lambda selector=selector: page.box(selector))
-            page.run("document.querySelector(arguments[0]).scrollIntoView({block: 'center'})", selector)
-            touch = ActionBuilder(browser, mouse=PointerInput("touch", "finger"))
-            touch.pointer_action.move_to(browser.find_element("css selector", selector)).pointer_down().pointer_up()
-            touch.perform()
+def test_forward_opens_a_card_again_and_leaves_the_game_alone(browser):
+    with Preview(EXAMPLES["grand-tour"]) as preview:
+        page = Page(browser, preview, address=PLAY + "&players=2")
+        take_a_turn(page)
+        page.click("#stage .laid[data-opens]")
+        page.wait(lambda: "card=" in browser.current_url)
+        browser.back()
+        page.expect("#detail-name", [])
+        take_a_turn(page)
+        moves = moves_of(page)
+        browser.forward()
+        page.wait(lambda: page.texts("#detail-name"))
+        assert moves_of(page) == moves
+
+
+def test_a_finger_plays_on_a_phone_with_all_in_view(browser):
+    def tap(selector):
+        page.wait(lambda: page.box(selector))
+        touch = ActionBuilder(browser, mouse=PointerInput("touch", "finger"))
+        touch.pointer_action.move_to(browser.find_element("css selector", selector)).pointer_down().pointer_up()
+        touch.perform()
+
+    with Preview(EXAMPLES["thin-ice"]) as preview:
+        page = Page(browser, preview, address=PLAY, size=(390, 720))
+        page.wait(lambda: page.box(".target") and page.box("#told")["bottom"] <= 720)
+        tap(".target")
+        page.wait(lambda: page.box("#confirm"))
+        assert page.box(".target:not(.staged)")["width"] >= 40 and not page.texts("#told li")
+        tap("#confirm")
         page.wait(lambda: len(page.texts("#told li")), 2)
+        boxes = [page.box(part) for part in ("#prompt", "#stage .scene", "#own .playable", "#told")]
+        assert all(box["top"] >= 0 and box["bottom"] <= 720 and box["right"] <= 390 for box in boxes)
         assert page.run("return document.documentElement.scrollWidth") <= 390
 
 
@@ -96,6 +125,9 @@ def test_bots_can_be_watched_and_paused(browser):
         page.click("#pause")
         page.expect("#pause", ["Go on"])
         assert not page.texts("#own .loose")
+        page.wait(lambda: "paused=on" in browser.current_url)
+        browser.refresh()
+        page.expect("#pause", ["Go on"])
 
 
 def test_a_game_goes_on_after_a_save_if_it_can(browser, tmp_path):
@@ -110,19 +142,21 @@ def test_a_game_goes_on_after_a_save_if_it_can(browser, tmp_path):
         page.wait(lambda: page.run(faces) != before)
         assert moves_of(page) == moves and not page.texts("#notice p")
         page.save("game.yaml", "hand: 6", "hand: 1")
-        page.wait(lambda: "After that save, the game cannot go on: move" in "".join(page.texts("#notice")))
-        assert moves_of(page) == ""
+        page.wait(lambda: "After that save, the game cannot go on: move 1" in "".join(page.texts("#notice")))
+        assert moves_of(page) == moves and "“Begin with " in page.texts("#notice")[0]
+        page.save("game.yaml", "hand: 1", "hand: 6")
+        page.expect("#notice p", [])
+        assert moves_of(page) == moves and len(page.texts("#told li")) == len(moves) // CODE_LENGTH
 
 
 @pytest.mark.parametrize(
     ("address", "words"),
     [
-        ("&moves=abcdef", "move 1 is not legal"),
         ("&moves=%3Cb%3E", "damaged"),
         ("x", "seed"),
         ("&moves=" + "a" * 90_000, "limit"),
     ],
-    ids=["illegal", "damaged", "seed", "overlong"],
+    ids=["damaged", "seed", "overlong"],
 )
 def test_a_bad_address_gets_a_message_and_a_new_deal(browser, tmp_path, address, words):
     with Preview(write_chain(tmp_path)) as preview:
@@ -155,9 +189,9 @@ def test_hidden_cards_never_reach_the_page(tmp_path):
 def test_a_choice_that_is_made_at_once_is_not_told_early():
     match = Match(rules_of("rayracers"), 3, 2)
     match.bot_move("random")
-    assert len(match.told(0)) == 1 and match.told(1) == match.told(None) == []
+    assert [[told.number for told in match.told(seat)] for seat in (0, 1, None)] == [[0, 1], [0], [0]]
     match.bot_move("random")
-    assert len(match.told(None)) == 2
+    assert len(match.told(None)) == 3
 
 
 def test_a_fault_in_python_rules_is_shown_at_its_line(tmp_path):

@@ -69,7 +69,7 @@ class Page:
 
     def click_on_in_play(self):
         """Makes the next click of a game, as soon as there is one to make. False once the game is over."""
-        wanted = ("#prompt.over", "#confirm", ".target", "#choices button", "#own .playable")
+        wanted = ("#prompt.over", "#confirm", ".target", "#choices .move", ".playable[aria-pressed=false]")
         script = "return arguments[0].find((it) => document.querySelector(it))"
         self.wait(
             lambda: self.run("return !document.querySelector('#match[aria-busy=true]')") and self.run(script, wanted)

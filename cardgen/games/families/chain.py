@@ -111,7 +111,9 @@ class ChainPosition(DealtPosition[ChainMove]):
         return [move for joins in self._open.values() for card in cards for move in joins[card]] or _STUCK
 
     def play(self, seat: int, move: ChainMove) -> None:
+        self.clear_news()
         if move.card is None:
+            self.tell(seat, "has no card that fits")
             self._draw_or_pass(seat)
         else:
             self._join(seat, move.card, move)
@@ -138,11 +140,15 @@ class ChainPosition(DealtPosition[ChainMove]):
         effect, cards = simulator.effects[card]
         if effect == "reverse":
             self._direction *= -1
-        if effect != "again":
+            self.tell(seat, "reverses the order of play")
+        if effect == "again":
+            self.tell(seat, "plays again")
+        else:
             self._next_seat()
         if effect in ("skip", "draw"):
             for _ in range(min(cards, len(self.stock))):
                 self.draw(self.seat)
+            self.tell(self.seat, "misses a turn")
             self._next_seat()
 
     def _next_seat(self) -> None:
@@ -173,12 +179,15 @@ class ChainPosition(DealtPosition[ChainMove]):
 
     def scene(self) -> Scene:
         """The chain, in rows that read like lines of text. Until it is over, each open end has room for a card."""
-        row = [move for move in self._laid[::-1] if move.end == _LEFT]
-        row += [move for move in self._laid if move.end == _RIGHT]
+        laid = list(enumerate(self._laid))
+        row = [(order, move) for order, move in laid[::-1] if move.end == _LEFT]
+        row += [(order, move) for order, move in laid if move.end == _RIGHT]
         view = chain_view(
             self.tiles, len(row) if self.ending else max(CHAIN_ACROSS, len(row) + len(self._simulator.ends))
         )
-        return Scene(view, tuple(self._place(move, index) for index, move in enumerate(row)))
+        # Cards shift as the row grows, so their handles say which copy is which.
+        cards = (replace(self._place(move, index), handle=f"laid {order}") for index, (order, move) in enumerate(row))
+        return Scene(view, tuple(cards))
 
     def _place(self, move: ChainMove, index: int) -> PlacedCard:
         room_on_left = _LEFT in self._simulator.ends and not self.ending

@@ -2,11 +2,12 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
-from itertools import chain, repeat
+from itertools import chain, groupby, repeat
 from random import Random
 from typing import Self
 
 from cardgen.connectors.tiles import Cell, TileSet
+from cardgen.diagnostics import counted, listed
 from cardgen.rules.bots import BOT_NAMES, DEFAULT_GAMES
 from cardgen.rules.position import CardEvent, GameRecord, MoveT, Outcome, SeatView, ShownCard
 from cardgen.rules.simulator import Profile
@@ -28,6 +29,7 @@ class DealtPosition(ZonedPosition[MoveT]):
     """A game of hidden hands and one stock, in which one seat moves at a time. Cards are ids.
 
     A family adds its table. It moves cards by `draw` and `lay`, sets `seat` for each turn, and ends with `finish`.
+    Its `play` begins with `clear_news`, and says with `tell` what the move does.
     """
 
     def __init__(self, tiles: TileSet, profile: Profile, seed: int, players: int, set_aside: str | None = None) -> None:
@@ -48,6 +50,8 @@ class DealtPosition(ZonedPosition[MoveT]):
         self._takers: list[int | None] = []
         self._returned: list[tuple[int, str]] = []
         self._choices: list[tuple[int, MoveT]] = []
+        self._news: list[tuple[int, str, str]] = []
+        """A seat, what it did in the last move, and the card if that was to draw."""
 
     def deal(self, hand: int) -> None:
         """Deal each seat its hand. The record has the hands and the stock as they are after this."""
@@ -55,6 +59,7 @@ class DealtPosition(ZonedPosition[MoveT]):
             for _ in range(hand):
                 self.draw(seat)
         self._dealt = {"hands": [cards.copy() for cards in self.hands], "stock": self.stock[::-1]}
+        self.clear_news()
 
     def draw(self, seat: int | None) -> str | None:
         """Take the top card of the stock, if there is one, into a seat's hand, or with None for the table."""
@@ -67,6 +72,7 @@ class DealtPosition(ZonedPosition[MoveT]):
             self._takers.append(seat)
             if seat is not None:
                 self.history.append(CardEvent("dealt", seat, self.tiles.deck.name, card))
+                self.tell(seat, "draws", card)
         return card
 
     def lay(self, seat: int, card: str, move: str = "play") -> None:
@@ -86,6 +92,22 @@ class DealtPosition(ZonedPosition[MoveT]):
         """Put a move in the record. Those that follow from the rules are left out."""
         if self.history is not None:
             self._choices.append((seat, move))
+
+    def clear_news(self) -> None:
+        self._news = []
+
+    def tell(self, seat: int, did: str, hidden_card: str = "") -> None:
+        """Add to the news of the move. `did` follows the seat's name."""
+        if self.history is not None:
+            self._news.append((seat, did, hidden_card))
+
+    def news(self, seat: int | None) -> Sequence[str]:
+        sentences = []
+        for (owner, did), group in groupby(self._news, lambda news: news[:2]):
+            names = [self.tiles.cards[card].name for _, _, card in group if card]
+            cards = f" {listed(names) if owner == seat else counted(len(names), 'card')}" if names else ""
+            sentences.append(f"Player {owner + 1} {did}{cards}.")
+        return sentences
 
     def next_seat(self, can_move: Callable[[int], bool]) -> bool:
         """Give the turn to the next seat that can move, which may be the same again. False if there is none."""

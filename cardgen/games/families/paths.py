@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple, Self
 
-from cardgen.connectors.placing import TilePlacer
+from cardgen.connectors.placing import TilePlacer, direction
 from cardgen.connectors.tiles import Cell, GameTile, TileSet
 from cardgen.connectors.verdicts import LaidCard
 from cardgen.diagnostics import counted, error, quoted, suggest
@@ -14,10 +14,10 @@ from cardgen.games.families.game_state import DealtPosition, family_profile
 from cardgen.games.families.settings import FamilySettings
 from cardgen.model.game import Board, Game, Grid
 from cardgen.model.node import Node
-from cardgen.model.scene import Label, PlacedCard, Scene
+from cardgen.model.scene import Piece, PlacedCard, Scene
 from cardgen.rules.bots import SearchableSimulator
 from cardgen.rules.engine import LoadedRules
-from cardgen.rules.position import Action, GameRecord, SeatView, ShownCard
+from cardgen.rules.position import Action, GameRecord, SeatView, ShownCard, Spot
 
 _ENDINGS = {"one_left": "One pawn was left", "none_left": "The last pawns went out", "no_tiles": "The tiles ran out"}
 _GOAL = "Keep your pawn on the board longest. Each tile lies in front of your pawn, and pawns follow the lines."
@@ -115,6 +115,7 @@ class PathsPosition(DealtPosition[PathMove]):
         return self._simulator.grid.holds(reached)
 
     def play(self, seat: int, move: PathMove) -> None:
+        self.clear_news()
         went_out = []
         if move.start:
             self._starts += (move.start,)
@@ -141,7 +142,10 @@ class PathsPosition(DealtPosition[PathMove]):
         went_out = []
         for owner in [owner for owner, pawn in self._pawns.items() if pawn[0] == cell]:
             self._pawns[owner] = self.tiles.follow(self._map, *self._pawns[owner])
-            if not self._simulator.grid.holds(self._pawns[owner][0]):
+            if self._simulator.grid.holds(self._pawns[owner][0]):
+                self.tell(owner, "follows the line to its end")
+            else:
+                self.tell(owner, "follows the line off the board, and is out")
                 del self._pawns[owner]
                 went_out.append(owner)
                 self.return_hand(owner)
@@ -159,7 +163,8 @@ class PathsPosition(DealtPosition[PathMove]):
     def view(self, seat: int | None) -> SeatView:
         pawns = [f"Pawn: {pawn.card}" for pawn in self._simulator.pawns] or [""] * len(self.hands)
         standings = (
-            pawns[owner] if owner in self._pawns else "Out: left the board" for owner in range(len(self._starts))
+            pawns[owner] if owner in self._pawns else "Out: the line led off the board"
+            for owner in range(len(self._starts))
         )
         step = "Put your pawn on the rim." if len(self._starts) < len(self.hands) else ""
         return replace(super().view(seat), step=step, standings=tuple(standings))
@@ -167,21 +172,24 @@ class PathsPosition(DealtPosition[PathMove]):
     def describe(self, seat: int, move: PathMove) -> Action:
         if move.start:
             (column, row), port = move.start
-            label = f"Start at column {column}, row {row}, port {port}"
+            placer = self._simulator.placer
+            width, height = placer.scene(()).view[2:]
+            label = f"Start on the rim, {direction((width / 2, height / 2), placer.port(*move.start))} the middle"
             pawn = self._simulator.pawns[seat] if self._simulator.pawns else None
-            return Action(f"{column}:{row}:{port}", label, pawn, pawn and self._pawn_at(seat, move.start))
+            spot = None if pawn else Spot(*placer.port(*move.start), placer.grid.cell / 3)
+            return Action(f"{column}:{row}:{port}", label, pawn, pawn and self._pawn_at(seat, move.start), spot=spot)
         label = f"Lay {self.tiles.cards[move.card].name}{self.turn_in_words(move.turn)}"
         place = self._simulator.placer.place(move.card, self._pawns[seat][0], move.turn)
         return Action(f"{move.card}:{move.turn}", label, ShownCard(self.tiles.deck.name, move.card), place)
 
     def scene(self) -> Scene:
-        """The board, with the pawns that are still in. With no deck of pawns, each is its seat's number."""
+        """The board, with the pawns that are still in. With no deck of pawns, each is a plain piece."""
         placer, pawns = self._simulator.placer, self._pawns.items()
         scene = placer.scene(self._laid)
         if self._simulator.pawns:
             return replace(scene, cards=(*scene.cards, *(self._pawn_at(*pawn) for pawn in pawns)))
         size = placer.grid.cell / 3
-        return replace(scene, labels=tuple(Label(str(seat + 1), *placer.port(*port), size) for seat, port in pawns))
+        return replace(scene, pieces=tuple(Piece(seat, *placer.port(*port), size) for seat, port in pawns))
 
     def _pawn_at(self, seat: int, port: Port) -> PlacedCard:
         deck, card, variant, *_ = self._simulator.pawns[seat]

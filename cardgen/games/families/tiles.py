@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from cardgen.connectors.placing import TilePlacer
+from cardgen.connectors.placing import TilePlacer, direction
 from cardgen.connectors.tile_map import TileMap
 from cardgen.connectors.tiles import Cell, Kinds, TileSet
-from cardgen.diagnostics import error, listed, quoted, suggest
+from cardgen.diagnostics import counted, error, listed, quoted, suggest
 from cardgen.games.families.game_state import DealtPosition, family_profile
 from cardgen.games.families.settings import FamilySettings, read_points
 from cardgen.model.game import Game
@@ -76,9 +76,10 @@ class TilesSimulator(SearchableSimulator["TilesPosition"]):
     def start(self, seed: int, players: int) -> "TilesPosition":
         return TilesPosition(self, seed, players)
 
-    def side_points(self, side: Kinds, other: Kinds) -> int:
-        """A side that joins by several kinds scores the best of them."""
-        return max((self.points[kind] for kind in side if self.tiles.fits((kind,), other)), default=0)
+    def side_points(self, side: Kinds, other: Kinds) -> tuple[int, str]:
+        """What a side scores, and for what. One that joins by several kinds scores the best of them."""
+        joins = ((self.points[kind], f"joining {kind}") for kind in side if self.tiles.fits((kind,), other))
+        return max(joins, default=(0, ""))
 
 
 class TilesPosition(DealtPosition[TileMove]):
@@ -107,6 +108,7 @@ class TilesPosition(DealtPosition[TileMove]):
 
     def play(self, seat: int, move: TileMove) -> None:
         card, cell, turn = move
+        self.clear_news()
         if cell is None:
             self.lay(seat, card, "discard")
             self._has_discards = True
@@ -114,27 +116,32 @@ class TilesPosition(DealtPosition[TileMove]):
             self.lay(seat, card)
             self.note_choice(seat, move)
             self._map.lay(card, cell, turn)
-            joined = self._closed_regions(cell) if self._simulator.by_regions else self._joined_sides(cell)
-            self._scores[seat] += joined + self._simulator.tile_points[card]
+            gains = self._closed_regions(cell) if self._simulator.by_regions else self._joined_sides(cell)
+            gains.append((self._simulator.tile_points[card], "the tile itself"))
+            self._scores[seat] += sum([points for points, _ in gains])
+            if self.history is not None:
+                parts = [f"{counted(points, 'point')} for {what}" for points, what in gains if points]
+                self.tell(seat, f"scores {listed(parts) or 'nothing'}")
         self.draw(seat)
         if not self.next_seat(lambda seat: bool(self.hands[seat])):
             best = max(self._scores)
             winners = [seat for seat, score in enumerate(self._scores) if score == best]
             self.finish("some_discarded" if self._has_discards else "all_laid", winners)
 
-    def _joined_sides(self, cell: Cell) -> int:
-        """What the sides that the tile in this cell has just joined are worth."""
+    def _joined_sides(self, cell: Cell) -> list[tuple[int, str]]:
+        """The points for each side that the tile in this cell has just joined, and what they are for."""
         tiles, filled = self.tiles, self._map.filled
-        return sum(
+        return [
             self._simulator.side_points(filled[cell].sides[side], filled[beside].sides[tiles.opposite(side)])
             for side, beside in enumerate(tiles.neighbors(cell))
             if beside in filled
-        )
+        ]
 
-    def _closed_regions(self, cell: Cell) -> int:
-        """What the regions that the tile in this cell has just closed are worth."""
-        closed = (region for region in self._map.regions([cell]) if region.closed)
-        return sum(self._simulator.points[region.kind] * len(region.cells) for region in closed)
+    def _closed_regions(self, cell: Cell) -> list[tuple[int, str]]:
+        """The points for each region that the tile in this cell has just closed, and what they are for."""
+        closed = ((region.kind, len(region.cells)) for region in self._map.regions([cell]) if region.closed)
+        points = self._simulator.points
+        return [(points[kind] * size, f"closing {counted(size, 'tile')} of {kind}") for kind, size in closed]
 
     def scores(self) -> tuple[int, ...]:
         return tuple(self._scores)
@@ -150,7 +157,11 @@ class TilesPosition(DealtPosition[TileMove]):
         name, shown = self.tiles.cards[card].name, ShownCard(self.tiles.deck.name, card)
         if cell is None:
             return Action("discard", f"Discard {name}, as nothing fits", shown)
-        label = f"Lay {name} at column {cell[0]}, row {cell[1]}{self.turn_in_words(turn)}"
+        center, around = self._simulator.placer.center, self.tiles.neighbors(cell)
+        beside = next(laid for laid in reversed(self._map.laid) if laid.cell in around)
+        assert beside.cell
+        where = f"{direction(center(beside.cell), center(cell))} {self.tiles.cards[beside.card].name}"
+        label = f"Lay {name} {where}{self.turn_in_words(turn)}"
         return Action(
             f"{card}:{cell[0]}:{cell[1]}:{turn}", label, shown, self._simulator.placer.place(card, cell, turn)
         )

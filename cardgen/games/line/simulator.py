@@ -5,8 +5,19 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from cardgen.diagnostics import counted
 from cardgen.games.line.bots import Bot, Evaluator, RandomBot, SmartBot
-from cardgen.games.line.cards import OPENING_DRAFTS, REPLACING_AT, ROUNDS, SLOTS, TRICKS, Obstacle, Trick, tricks_needed
+from cardgen.games.line.cards import (
+    OPENING_DRAFTS,
+    REPLACING_AT,
+    ROUNDS,
+    SLOTS,
+    TRICKS,
+    LineSlot,
+    Obstacle,
+    Trick,
+    tricks_needed,
+)
 from cardgen.games.line.read import GameData
 from cardgen.games.line.rules import Chain, GameState, chain_score, chains
 from cardgen.games.line.scene import SceneLayout
@@ -81,6 +92,8 @@ class LinePosition(Position[LineMove]):
         """What shuffled the piles. The random bot goes on with it, so one seed deals the same cards to any bots."""
         self._state = GameState(players)
         self._rounds: list[GameRecord] = []
+        self._last: tuple[int, str, list[LineSlot]] | None = None
+        """The seat that moved last, in which step, and its line before that."""
         self._turns = self._all_turns()
         self._step, self._seats, self._legal = next(self._turns)
 
@@ -116,6 +129,7 @@ class LinePosition(Position[LineMove]):
         return choose(self._state, seat, self._legal)
 
     def play(self, seat: int, move: LineMove) -> None:
+        self._last = seat, self._step, self._state.players[seat].line.copy()
         if isinstance(move, int):
             self._state.pick(seat, move)
             self._rounds[-1][_PICK].append([seat, move])
@@ -132,7 +146,9 @@ class LinePosition(Position[LineMove]):
             return Action("keep", "Replace nothing")
         if isinstance(move, int):
             trick = state.column[move]
-            return Action(f"pick:{move}", f"Pick {trick.name}, in place {move + 1}", ShownCard(TRICKS, trick.id))
+            # The column is sorted by points, so after a change to those its slot may hold another trick.
+            key, card = f"pick:{trick.id}:{state.column[:move].count(trick)}", self._in_column(move)
+            return Action(key, f"Pick {trick.name}, in place {move + 1}", card, picks=(card.handle,))
         if isinstance(move, Trick):
             slot, trick, face_up = len(state.course) - 1, move, bool(state.fitting(seat))
             key, label = f"play:{trick.id}", f"Play {trick.name}{'' if face_up else ' face down'}"
@@ -142,15 +158,39 @@ class LinePosition(Position[LineMove]):
             label = f"Replace {state.players[seat].laid[slot].name}, at obstacle {slot + 1}, with {trick.name}"
         return Action(key, label, ShownCard(TRICKS, trick.id), self._layout.in_line(seat, slot, trick.id, face_up))
 
+    def _in_column(self, slot: int) -> ShownCard:
+        return ShownCard(TRICKS, self._state.column[slot].id, handle=f"column {slot}")
+
+    def news(self, seat: int | None) -> Sequence[str]:
+        if not self._last:
+            return ()
+        (mover, step, before), state, news = self._last, self._state, []
+        player, names = state.players[mover], [skater.name for skater in self._layout.skaters]
+        if player.line != before:
+            score = chain_score(player.line)
+            if change := score - chain_score(before):
+                verb = "scores" if change > 0 else "loses"
+                news.append(f"{names[mover]} {verb} {counted(abs(change), 'point')}, and has {score:,}.")
+            elif step == _PLAY:
+                news.append(
+                    "It scores nothing yet." if player.line[-1] else "No trick in hand fits, so it scores nothing."
+                )
+            if step == _SWAP:
+                news.append(f"{player.hand[-1].name} goes back to the hand.")
+        if self._step == _PICK and not state.markers:
+            obstacle = f"The obstacle is {state.course[-1].name}. " if state.course else ""
+            news.append(f"Round {len(self._rounds)} begins. {obstacle}{names[state.order[0]]} picks first.")
+        return news
+
     def view(self, seat: int | None) -> SeatView:
         """Hands are open, so all see the same."""
         state = self._state
-        offer = [state.column[slot] for slot in state.picks()] if self._step == _PICK else []
-        zones = [("hand", owner, player.hand) for owner, player in enumerate(state.players)]
-        shown = (
-            ShownZone(name, owner, tuple(ShownCard(TRICKS, trick.id) for trick in tricks))
-            for name, owner, tricks in (*zones, ("column", None, offer))
-        )
+        shown = [
+            ShownZone("hand", owner, tuple(ShownCard(TRICKS, trick.id) for trick in player.hand))
+            for owner, player in enumerate(state.players)
+        ]
+        offer = state.picks() if self._step == _PICK else []
+        shown.append(ShownZone("column", None, tuple(map(self._in_column, offer))))
         step = _STEPS.get(self._step, "")
         if self._step == _SWAP and not self._legal:
             step = "This is a chance to replace a trick in your row, but none in your hand fits."

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from cardgen.diagnostics import counted
+from cardgen.diagnostics import counted, listed
 from cardgen.games.rayracers.bots import BOTS
-from cardgen.games.rayracers.cards import BOARD, DECK, HEADINGS, RacerCard, Setup
+from cardgen.games.rayracers.cards import BOARD, BREAKTHRU, DECK, HEADINGS, TURNS, RacerCard, Setup
 from cardgen.games.rayracers.rules import ACTS, BLOCKED, COLLIDED, COVER, DISCARD, NO_CARD, GameState, Move, View
 from cardgen.games.rayracers.scene import SceneLayout
 from cardgen.model.scene import PlacedCard, Scene
@@ -29,10 +29,11 @@ _GOAL = (
     "you draw lies face up, and carries your ray across a Forward card."
 )
 _OUT = {
-    BLOCKED: "Out: no card in hand could go where the ray pointed, at the start of a round",
-    COLLIDED: "Out: met another ray on the same cell",
-    NO_CARD: "Out: no cards left",
+    BLOCKED: "no card in hand could go where the ray pointed, at the start of a round",
+    COLLIDED: "the ray met another on the same cell",
+    NO_CARD: "no cards were left",
 }
+_WAYS = ("up", "right", "down", "left")
 _RATES = (
     Rate("out_of_cards", "Games with a player out for having no card"),
     Rate("draws", "Games that end in a draw"),
@@ -78,6 +79,8 @@ class RayRacersPosition(Position[Move]):
         # Each deck has its own stream, so one seat's choices never change another's draws.
         self._shuffles = [Random(f"{seed} deck {seat}").random for seat in range(players)]
         self._rounds: list[_Round] = []
+        self._before = self.state.racing, 0
+        """Who was racing before the last move, and how many rounds had begun."""
         self._begin_act()
 
     def to_move(self) -> Sequence[int]:
@@ -88,6 +91,7 @@ class RayRacersPosition(Position[Move]):
         return [move for move in self.waiting[seat] if copies[move.piece.id] is move.piece]
 
     def play(self, seat: int, move: Move) -> None:
+        self._before = self.state.racing, len(self._rounds)
         del self.waiting[seat]
         self._chosen[seat] = move
         if not self.waiting:
@@ -114,12 +118,26 @@ class RayRacersPosition(Position[Move]):
         if move.action == DISCARD:
             return Action(f"{DISCARD}:{card.card}", f"Discard {name}", card)
         column, row = self._simulator.setup.arena.coordinates(move.cell)
-        label = f"Cover the last card with {name}"
-        if move.action != COVER:
-            crossing = f", through {counted(len(move.crossed), 'Breakthru')}" if move.crossed else ""
-            label = f"Play {name} at column {column + 1}, row {row + 1}{crossing}"
+        label = f"Cover the last card with {name}" if move.action == COVER else f"Play {name}"
+        label += f" beyond {counted(len(move.crossed), 'Breakthru')}" if move.crossed else ""
+        label += f", so the ray points {_WAYS[(move.heading + TURNS[move.piece.move]) % 4]}"
         key = f"{move.action}:{card.card}:{column}:{row}"
         return Action(key, label, card, self._place(seat, move.piece, move.cell, move.heading))
+
+    def news(self, seat: int | None) -> Sequence[str]:
+        (racing, rounds), state, names = self._before, self.state, self._simulator.names
+        colors = [each.color.capitalize() for each in self._simulator.setup.seats]
+        news = []
+        for number, (draws, _) in enumerate(self._rounds[rounds:], rounds + 1):
+            news.append(f"Round {number} begins.")
+            for owner, pieces in draws.items():
+                seen = [names[piece.id] for piece in pieces if owner == seat or piece.move == BREAKTHRU]
+                unseen = [counted(len(pieces) - len(seen), "card")] if len(seen) < len(pieces) else []
+                news += [f"{colors[owner]} draws {listed(seen + unseen)}."] if pieces else []
+        out = {owner: reason for owner in racing if (reason := state.players[owner].out_reason)}
+        crashes = [f"{colors[owner]} is out: {_OUT[reason]}." for owner, reason in out.items() if reason == COLLIDED]
+        stuck = [f"{colors[owner]} is out: {_OUT[reason]}." for owner, reason in out.items() if reason != COLLIDED]
+        return crashes + news + stuck
 
     def view(self, seat: int | None) -> SeatView:
         zones = []
@@ -137,19 +155,24 @@ class RayRacersPosition(Position[Move]):
         if seat in self.waiting and all(move.action == DISCARD for move in self.waiting[seat]):
             step = "None of your cards can go where your ray points, so discard one"
         step = f"Round {len(self._rounds)}, act {ACTS - self.state.acts_left + 1} of {ACTS}. {step}."
-        standings = tuple(_OUT.get(player.out_reason or "", "") for player in self.state.players)
+        standings = tuple(
+            f"Out: {_OUT[player.out_reason]}" if player.out_reason else "" for player in self.state.players
+        )
         return SeatView(tuple(zones), (), step, standings)
 
     def scene(self) -> Scene:
-        laid = (
-            self._place(seat, piece, cell, move.heading)
-            for _, acts in self._rounds
-            for act in acts
-            for seat, move in act.items()
-            if move and move.action != DISCARD
-            for piece, cell in (*zip(move.breakthrus, move.crossed, strict=True), (move.piece, move.cell))
-        )
-        return self._simulator.layout.table(list(laid))
+        """Where rays collided, the later card is tilted, so that both show."""
+        layout, cards = self._simulator.layout, []
+        for act in (act for _, acts in self._rounds for act in acts):
+            taken = set()
+            for seat, move in act.items():
+                if move is None or move.action == DISCARD:
+                    continue
+                for piece, cell in (*zip(move.breakthrus, move.crossed, strict=True), (move.piece, move.cell)):
+                    laid = self._place(seat, piece, cell, move.heading)
+                    cards.append(layout.tilt(laid, move.heading, collided=True) if cell in taken else laid)
+                    taken.add(cell)
+        return layout.table(cards)
 
     def _shown(self, seat: int, piece: RacerCard | None) -> ShownCard:
         return ShownCard(DECK, piece.id if piece else None, self._simulator.setup.seats[seat].color)

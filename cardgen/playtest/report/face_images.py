@@ -5,7 +5,7 @@ from dataclasses import replace
 from markupsafe import Markup, escape
 
 from cardgen import limits
-from cardgen.model.scene import PlacedCard, Scene
+from cardgen.model.scene import Piece, PlacedCard, Scene, seat_color
 from cardgen.render.face import Face
 from cardgen.render.face_svg import face_markup
 from cardgen.render.rendered import RenderedGame
@@ -50,6 +50,7 @@ class FaceImages:
             f"{'' if label.centered else _FROM_START}>{escape(label.text)}</text>"
             for label in scene.labels
         ]
+        body += map(_piece, scene.pieces)
         return _svg("scene", scene.view, label, "".join(body) + overlay)
 
     def definitions(self) -> Markup:
@@ -66,7 +67,8 @@ class FaceImages:
         # A card with no back is plain paper there.
         shape = design.front.shape
         shown = self._use(rendered.face(laid) or replace(design.front, layers=(), shape=shape and shape.mirrored()))
-        return f'<g transform="{place}">{shown}</g>'
+        state = "".join(_badge(words, width, line) for line, words in enumerate(laid.state))
+        return f'<g transform="{place}">{shown}{state}</g>'
 
     def _use(self, face: Face, corner: float = _CORNER) -> str:
         if face not in self._faces:
@@ -94,6 +96,27 @@ class FaceImages:
             self._definitions.append(f'<g id="{name}">{own}</g>')
             self._room -= len(markup)
         return [self._layers[markup] for markup in layers]
+
+
+def _piece(piece: Piece) -> str:
+    x, y = number(piece.x), number(piece.y)
+    title = escape(f"Player {piece.seat + 1} {piece.name}".strip())
+    return (
+        f'<circle cx="{x}" cy="{y}" r="{number(piece.size / 2)}" fill="{seat_color(piece.seat)}" stroke="#fff"'
+        f' stroke-width="{number(piece.size / 10)}"><title>{title}</title></circle>'
+        f'<text class="light" x="{x}" y="{y}" font-size="{number(0.6 * piece.size)}">{piece.seat + 1}</text>'
+    )
+
+
+def _badge(words: str, width: float, line: int) -> str:
+    """One line of a card's state, on a dark band across the card."""
+    size = width / max(7, 0.6 * len(words))
+    top = width * (0.3 + line / 5)
+    return (
+        f'<rect y="{number(top)}" width="{number(width)}" height="{number(width / 5)}" fill-opacity=".75"/>'
+        f'<text x="{number(width / 2)}" y="{number(top + width / 7)}" font-size="{number(size)}" fill="#fff"'
+        f' text-anchor="middle">{escape(words)}</text>'
+    )
 
 
 def _svg(kind: str, view: Rect, label: str, body: str) -> Markup:

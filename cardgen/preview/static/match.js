@@ -1,218 +1,169 @@
-// One position of a match: the table, the hands, and the person's choice of a card, a place and a turn.
+// One position of a match: the prompt, the table, the hands, the seats and the moves so far.
 
-import { button, byId, capitalized, counted, make, refill, setText, sync } from "./dom.js";
+import { focusOnChoice, offer, picksOf } from "./choice.js";
+import { button, byId, capitalized, make, refill, setText, sync } from "./dom.js";
 import { createFace, showFace } from "./pictures.js";
-import { createScene, keyed, layFace, showScene } from "./scene.js";
+import { createScene, keyed, showCopy, showScene } from "./scene.js";
 
-const MOST_CHOICES_AT_ONCE = 12;
 const MOST_IN_A_PILE = 8;
-const MOST_TOLD = 8;
+const MOST_IN_A_ROW = 10;
 const scene = byId("stage").appendChild(createScene());
-let match, game, find, send;
-/** The design that is picked up, and the action that is laid out but not yet played. */
-let picked, staged;
+let match, find;
 let wantsFocus = false;
 
-const spot = ({ place }) => place && `${place.x}/${place.y}`;
-const actionsOf = (design) => match.actions.filter(({ card }) => card && card.design === design);
 const nameOf = (seat) => capitalized(match.names[seat]) + (seat === match.seat ? " (you)" : "");
-const turnsOfStaged = () => actionsOf(picked).filter((action) => spot(action) === spot(staged));
+const titleOf = (name) => capitalized(name.replaceAll("_", " "));
+const isHand = ({ seat, name }) => seat === match.seat && name === "hand";
+const countersOf = (owner) =>
+  match.counters.filter(({ seat }) => seat === owner).map(({ name, value }) => `${titleOf(name)} ${value}`);
+const sentence = (text) => text && capitalized(text) + (/[.!?:]$/.test(text) ? "" : ".");
 
-export function showMatch(reply, ...context) {
+export function showMatch(reply, game, finder, send) {
   const isSame = match && reply.moves === match.moves && reply.seat === match.seat && reply.seed === match.seed;
   const goesOn = match && reply.seed === match.seed && reply.moves.startsWith(match.moves) && !isSame;
   const before = new Set(scene.firstChild.children);
-  [match, game, find, send] = [reply, ...context];
-  const isWatching = !match.told.slice(-MOST_TOLD).some(([mover]) => mover === match.seat);
+  [match, find] = [reply, finder];
   showScene(scene, match.scene, game, find);
   for (const laid of scene.firstChild.children) {
-    if (!goesOn || isWatching) laid.classList.remove("fresh");
+    if (!goesOn || match.seat === null) laid.classList.remove("fresh");
     if (goesOn && !before.has(laid)) laid.classList.add("fresh");
   }
-  const designs = new Set(match.actions.map(({ card }) => card?.design));
-  pick(isSame && designs.has(picked) ? picked : designs.size === 1 ? [...designs][0] : undefined);
-  byId("match").ariaBusy = match.seat !== null && !(match.actions.length || match.result);
+  showOwn();
   showSeats();
+  offer(match.actions, { scene, find, showHint: showPrompt, send: (code) => play(code, send) }, isSame);
   showTold();
+  byId("match").ariaBusy = match.seat !== null && !(match.actions.length || match.result || match.stopped);
   setText(byId("goal"), match.goal);
   if (wantsFocus && (match.actions.length || match.result)) {
-    focusOn("#own .playable[aria-pressed=false]", "#confirm", ".target", "#choices button", "#deal");
+    focusOnChoice();
     wantsFocus = false;
   }
 }
 
-function focusOn(...selectors) {
-  const found = selectors.map((selector) => document.querySelector(selector)).find(Boolean);
-  found?.focus({ preventScroll: true });
-}
-
-function play(action) {
-  if (!match.actions.includes(action)) return;
+function play(code, send) {
   for (const laid of scene.querySelectorAll(".fresh")) laid.classList.remove("fresh");
   wantsFocus = true;
   byId("match").ariaBusy = true;
-  match = { ...match, actions: [] };
-  send(action.code);
+  send(code);
 }
 
-function pick(design) {
-  const places = Map.groupBy(actionsOf(design).filter(spot), spot);
-  picked = design;
-  stage(places.size === 1 ? [...places.values()][0][0] : undefined);
-}
-
-function stage(action) {
-  staged = action;
-  showPrompt();
-  showOwn();
-  showTargets();
-  showChoices();
-}
-
-function turn() {
-  const turns = turnsOfStaged();
-  stage(turns[(turns.indexOf(staged) + 1) % turns.length]);
-}
-
-function showPrompt() {
-  const { result, waiting, actions, step } = match;
-  const own = match.standings[match.seat] ?? "";
-  const hint = staged
-    ? `${turnsOfStaged().length > 1 ? "Turn it, and play it" : "Play it"} where it lights up.`
-    : actionsOf(picked).some(spot)
-      ? "Choose a place that lights up."
-      : actions.some(spot) && !picked
-        ? "Pick a card."
-        : "";
-  const [title, text] = result
-    ? [result[0], `${capitalized(result[1])}. ${own && `You: ${own}`}`.trim()]
+function showPrompt(hint) {
+  const { result, waiting, actions, step, prompt, verdict, seat } = match;
+  const own = sentence(match.standings[seat] ?? "");
+  const [title, ...sentences] = result
+    ? [result[0], sentence(result[1]), verdict, own]
     : actions.length
-      ? ["Your turn", `${step} ${hint}`]
+      ? ["Your turn", sentence(step), sentence(prompt), hint]
       : [`${waiting.map(nameOf).join(", ")} to move`, own];
+  const counters = result ? [] : [...countersOf(null), ...(seat === null ? [] : countersOf(seat))];
+  const scores = match.scores.map((score, owner) => `${owner === seat ? "You" : nameOf(owner)}: ${score}`);
   byId("prompt").className = result ? "over" : actions.length ? "yours" : "";
-  refill(byId("prompt"), [title, text], () => [make("h2", capitalized(title)), make("p", text)]);
+  refill(byId("prompt"), [title, sentences, counters, scores], () => [
+    make("h2", capitalized(title)),
+    make("p", sentences.filter(Boolean).join(" ")),
+    make("div.counters", ...counters.map((text) => make("span", text)), ...scores.map((text) => make("span.score", text))),
+  ]);
 }
 
-/** The person's hand, what lies open to all, and any other card that they can play. */
+/** The person's hand, what lies open to all, and any other card off the table that a move names. */
 function showOwn() {
-  const isOwn = ({ seat, name }) => (seat === null ? name !== "stock" : seat === match.seat && name === "hand");
-  const zones = match.zones.filter((zone) => isOwn(zone) && zone.cards.some(({ design }) => design));
-  const held = new Set(zones.flatMap(({ cards }) => cards.map(({ design }) => design)));
-  const others = Map.groupBy(
-    match.actions.filter(({ card }) => card && !held.has(card.design)),
-    ({ card }) => card.design,
+  const named = new Set(match.actions.flatMap(picksOf));
+  const isOpen = (zone) => (zone.seat === null ? zone.name !== "stock" : isHand(zone));
+  const isNamed = ({ cards }) => cards.some(({ handle }) => named.has(handle));
+  const zones = match.zones
+    .filter((zone) => isNamed(zone) || (isOpen(zone) && zone.cards.some(({ design }) => design)))
+    .sort((a, b) => isNamed(b) - isNamed(a))
+    .map((zone) => ({
+      title: isHand(zone) ? "Your hand" : (zone.seat === null ? "" : `${nameOf(zone.seat)}: `) + titleOf(zone.name),
+      cards: stacked(zone.cards).map((card) => ({ ...card, isHeld: isHand(zone) })),
+    }));
+  const inSight = [...zones, match.scene].flatMap(({ cards }) => cards);
+  const names = new Set(inSight.flatMap(({ handle, design, isHeld }) => [handle, isHeld && design]));
+  const unseen = match.actions.filter((action) => action.card && !names.has(picksOf(action)[0]));
+  const others = [...Map.groupBy(unseen, (action) => picksOf(action)[0])];
+  const cards = others.map(([handle, [{ card }]]) => ({ ...card, handle }));
+  showZones(byId("own"), cards.length ? [{ title: "To choose from", cards }, ...zones] : zones);
+}
+
+/** In a long row, copies that are alike are shown once, with their number. */
+function stacked(cards) {
+  if (cards.length <= MOST_IN_A_ROW) return cards;
+  return [...Map.groupBy(cards, (card) => JSON.stringify(card)).values()].map(([card, ...more]) =>
+    more.length ? { ...card, state: [...card.state, `× ${more.length + 1}`] } : card,
   );
-  if (others.size) zones.unshift({ name: "to choose from", cards: [...others.values()].map(([{ card }]) => card) });
-  const titled = zones.map((zone) => ({ ...zone, title: zone.name === "hand" ? "Your hand" : capitalized(zone.name) }));
-  showZones(byId("own"), titled, true);
 }
 
 function showSeats() {
   const seats = [...match.names.keys()].map((key) => ({ key }));
   const piles = match.zones.filter(({ seat, cards }) => seat === null && !cards.some(({ design }) => design));
-  const create = () => make("section.seat", make("h3", make("span"), make("b")), make("p"), make("div.zones"));
+  const create = () =>
+    make("section.seat", make("h3", make("span"), make("b")), make("p"), make("div.counters"), make("div.zones"));
   if (piles.some(({ cards }) => cards.length)) seats.push({ key: null });
+  byId("seats").classList.toggle("has-pieces", match.scene.pieces.length > 0);
   sync(byId("seats"), seats, create, (element, { key }) => {
-    const [heading, standing, zones] = element.children;
-    const own = match.zones.filter(({ seat, name }) => seat === key && !(seat === match.seat && name === "hand"));
+    const [heading, standing, counters, zones] = element.children;
+    const own = match.zones.filter((zone) => zone.seat === key && !isHand(zone));
+    const texts = key === null ? [] : countersOf(key);
     element.classList.toggle("waiting", match.waiting.includes(key));
+    element.style.setProperty("--color", match.colors[key] ?? "transparent");
     setText(heading.firstChild, key === null ? "On the table" : nameOf(key));
-    setText(heading.lastChild, key in match.scores ? counted(match.scores[key], "point") : "");
+    setText(heading.lastChild, match.scores[key] ?? "");
     setText(standing, match.standings[key] ?? "");
-    showZones(zones, (key === null ? piles : own).filter(({ cards }) => cards.length).map(asPile), false);
+    refill(counters, texts, () => texts.map((text) => make("span", text)));
+    showZones(zones, (key === null ? piles : own).filter(({ cards }) => cards.length).map(asPile));
   });
 }
 
-/** Backs that are all alike are shown once, and of many open cards the last few. */
+/** Backs that are all alike are shown once, and of many open cards the last few. They are picked among the own zones. */
 function asPile({ name, cards }) {
   const shown = cards.slice(cards.some(({ design }) => design) && name !== "discards" ? -MOST_IN_A_PILE : -1);
-  return { name, title: `${capitalized(name)} ${cards.length}`, cards: shown };
+  return { key: name, title: `${titleOf(name)} ${cards.length}`, cards: shown.map((card) => ({ ...card, handle: "" })) };
 }
 
-function showZones(parent, zones, canPlay) {
-  const items = zones.map((zone) => ({ ...zone, key: zone.name }));
+function showZones(parent, zones) {
   sync(
     parent,
-    items,
+    zones.map((zone) => ({ key: zone.title, ...zone })),
     () => make("div.zone", make("h4"), make("div.cards")),
     (element, { title, cards }) => {
       setText(element.firstChild, title);
-      const create = () => button(".loose", null, createFace());
-      const isInUse = canPlay && cards.some(({ design }) => design && actionsOf(design).length);
-      sync(element.lastChild, keyed(cards), create, (holder, card) => showCard(holder, card, isInUse));
+      sync(element.lastChild, keyed(cards), () => button(".loose", null, createFace()), showCard);
     },
   );
 }
 
-function showCard(holder, card, canPlay) {
-  const isPlayable = canPlay && card.design && actionsOf(card.design).length > 0;
+function showCard(holder, card) {
   showFace(holder.firstChild, find(card));
-  holder.classList.toggle("playable", Boolean(isPlayable));
-  holder.classList.toggle("idle", canPlay && !isPlayable);
-  holder.ariaPressed = isPlayable ? card.design === picked : null;
-  holder.disabled = !card.design;
-  if (isPlayable || !card.design) delete holder.dataset.opens;
-  else holder.dataset.opens = card.design;
-  holder.onclick = () => {
-    if (!isPlayable) return;
-    pick(card.design);
-    focusOn("#confirm", ".target", "#choices button");
-  };
+  showCopy(holder, card);
+  holder.disabled = !card.design && !card.handle;
 }
 
-function showTargets() {
-  const places = [...Map.groupBy(actionsOf(picked).filter(spot), spot)].map(([key, turns]) => ({ key, turns }));
-  sync(
-    scene.lastChild,
-    places,
-    () => button(".laid.target", null, createFace()),
-    (target, { turns }) => {
-      const action = turns.includes(staged) ? staged : turns[0];
-      layFace(target, action.place, find(action.place));
-      target.classList.toggle("staged", action === staged);
-      target.ariaLabel = action.label;
-      target.onclick = () => {
-        if (action === staged || turns.length === 1) return play(action);
-        stage(action);
-        focusOn("#rotate");
-      };
-    },
-  );
-}
-
-/** What is no placement is a button with its label. With many, a card is picked first. */
-function showChoices() {
-  const { actions } = match;
-  const showsAll = !picked && actions.length <= MOST_CHOICES_AT_ONCE && !actions.some(spot);
-  const plain = actions.filter((it) => !it.place && (showsAll || !it.card || it.card.design === picked));
-  const items = [
-    staged && turnsOfStaged().length > 1 && { key: "rotate", label: "Turn it (R)", act: turn },
-    staged && { key: "confirm", label: staged.label, act: () => play(staged) },
-    ...plain.map((action) => ({ key: `move-${action.code}`, label: action.label, act: () => play(action) })),
-  ];
-  sync(
-    byId("choices"),
-    items.filter(Boolean),
-    ({ key }) => Object.assign(button(".action", null), { id: key }),
-    (element, { label, act }) => {
-      setText(element, label);
-      element.onclick = act;
-    },
-  );
-}
-
-/** The moves since the person's last, or the last few. */
+/** Every move, with what it did. Those from the person's last one on stand out. */
 function showTold() {
-  const { told, seat, names } = match;
-  const last = told.findLastIndex(([mover]) => mover === seat);
-  const count = Math.min(MOST_TOLD, Math.max(names.length, last < 0 ? 0 : told.length - last));
-  const recent = told.slice(-count).map(([mover, label]) => [`${nameOf(mover)}: `, label]);
-  refill(byId("told"), recent, () => recent.map(([name, label]) => make("li", make("b", name), label)));
+  const { told, seat } = match;
+  const list = byId("told");
+  const recent = told.findLast((move) => seat !== null && move.seat === seat)?.number ?? 0;
+  const items = told.map((move) => ({ ...move, key: move.number, name: move.seat === null ? "" : nameOf(move.seat) }));
+  const last = list.lastChild;
+  sync(
+    list,
+    items,
+    () => make("li"),
+    (item, { number, name, label, news }) => {
+      item.classList.toggle("recent", number >= recent);
+      refill(item, [name, label, news], () => [
+        name && make("b", `${name}: `),
+        label,
+        news.length && make("p", news.map(sentence).join(" ")),
+      ]);
+    },
+  );
+  if (list.lastChild !== last) list.scrollTop = list.scrollHeight;
 }
 
-byId("match").onkeydown = ({ key, ctrlKey, metaKey }) => {
-  if (key.toLowerCase() === "r" && staged && !ctrlKey && !metaKey) turn();
-  if (key !== "Escape" || !picked) return;
-  focusOn("#own [aria-pressed=true]");
-  pick(undefined);
-};
+new ResizeObserver(([{ target }]) => (target.scrollTop = target.scrollHeight)).observe(byId("told"));
+const fitWindow = new ResizeObserver(() => {
+  const above = byId("match").getBoundingClientRect().top + scrollY;
+  requestAnimationFrame(() => byId("match").style.setProperty("--above", `${above}px`));
+});
+for (const element of [document.body, byId("notice")]) fitWindow.observe(element);

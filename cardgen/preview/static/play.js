@@ -2,7 +2,7 @@
 
 import { ask, byId, capitalized, counted, make, refill, setText } from "./dom.js";
 import { showMatch } from "./match.js";
-import { problemNote } from "./problems.js";
+import { showNotice } from "./notice.js";
 import { cardFinder, looseCard } from "./scene.js";
 import { choose, remember, settings } from "./settings.js";
 
@@ -11,10 +11,20 @@ const WATCHING_MS = 700;
 const LONGEST_MOVES = 40_000;
 let asked;
 let shown;
-let isPaused = false;
+/** The address of the game on show, with any moves past the one that stopped it. */
+let played;
 let redraw;
 
 const newSeed = () => String(Math.floor(Math.random() * 1e6));
+const deal = () => choose({ seed: newSeed(), moves: "", paused: "" });
+const goOn = (reply, code = "") => choose({ ...addressOf(reply), moves: reply.moves + code });
+const addressOf = ({ seed, players, seat, bot, moves }) => ({
+  seed: `${seed}`,
+  players: `${players}`,
+  seat: `${seat ?? "none"}`,
+  bot,
+  moves,
+});
 
 function question(game) {
   const { seed, players, seat, bot, moves } = settings;
@@ -31,31 +41,42 @@ export async function showPlay(game, designs, withBots = false) {
   const reply = await ask(withBots ? `${mine}&bots=1` : mine);
   if (asked !== mine) return;
   const find = cardFinder(game, designs);
-  showNotice(reply, shown && shown.version !== game.version);
+  showNotice(reply, game, { goOn: () => goOn(reply), deal });
+  if (reply.names) keepForUndo(reply);
   showSamples(reply.samples ?? [], find, game.version);
   if (!reply.problem) showTools(reply);
   byId("match").hidden = !reply.names && !(reply.problem && shown);
   if (!reply.names) return;
-  shown = { ...reply, version: game.version };
-  const { seed, players, seat, moves } = reply;
-  remember({ seed: `${seed}`, players: `${players}`, seat: `${seat ?? "none"}`, bot: reply.bot, moves });
+  shown = reply;
+  const { seat, stopped } = reply;
+  // A game that is stopped keeps its address, so that it comes back when the edit is undone.
+  if (!stopped) remember({ ...addressOf(reply), ...(seat !== null && { paused: "" }) });
+  played = addressOf(settings);
   const answered = (asked = question(game));
-  showMatch(reply, game, find, (code) => choose({ moves: moves + code }));
-  if (!reply.waiting.length || reply.actions.length) return;
-  const next = () => asked === answered && settings.view === "play" && !isPaused && showPlay(game, designs, true);
+  showMatch(reply, game, find, (code) => goOn(reply, code));
+  if (stopped || !reply.waiting.length || reply.actions.length) return;
+  const next = () => asked === answered && settings.view === "play" && !settings.paused && showPlay(game, designs, true);
   setTimeout(next, seat === null ? WATCHING_MS : withBots ? WATCHING_MS / 2 : 0);
 }
 
-/** A notice stays until the person has moved, or dealt again. */
-function showNotice({ notice, problem, why, undo, seed }, isAfterSave) {
-  const element = byId("notice");
-  if (notice) {
-    const cause = isAfterSave ? "After that save, the game cannot go on" : "This address gives no game";
-    element.replaceChildren(make("p.stale", `${cause}: ${notice}. Here is a new deal.`));
-  } else if (problem || why) element.replaceChildren(problem ? problemNote(problem) : make("p.stale", why));
-  else if (!element.isLasting || undo !== null || element.seed !== seed) element.replaceChildren();
-  else return;
-  Object.assign(element, { isLasting: Boolean(notice), seed });
+/** A new deal, or another number of players, leaves the last game for Undo. */
+function keepForUndo({ seed, players }) {
+  if (!played || (played.seed === `${seed}` && played.players === `${players}`)) return;
+  if (played.moves || !sessionStorage.lastGame) sessionStorage.lastGame = JSON.stringify(played);
+}
+
+function undo() {
+  if (!shown) return;
+  const paused = shown.seat === null ? "on" : "";
+  // The rules failed at the last move, so the position before it is still on show.
+  if (!shown.stopped && shown.moves !== settings.moves) choose({ moves: shown.moves, paused });
+  else if (shown.undo !== null) choose({ moves: shown.undo, paused });
+  else if (sessionStorage.lastGame) {
+    const last = JSON.parse(sessionStorage.lastGame);
+    sessionStorage.removeItem("lastGame");
+    played = undefined;
+    choose({ ...last, paused });
+  }
 }
 
 function showSamples(samples, find, version) {
@@ -80,10 +101,10 @@ function showTools({ names, counts = [], bot_names = [], seat, undo, waiting }) 
     refill(byId(id), options, () => options.map(([text, value]) => new Option(text, value)));
     byId(id).hidden = !names;
   }
-  if (seat !== null) isPaused = false;
-  Object.assign(byId("undo"), { hidden: !names, ariaDisabled: undo === null });
+  Object.assign(byId("undo"), { hidden: !names, ariaDisabled: undo === null && !sessionStorage.lastGame });
+  setText(byId("undo"), undo === null && sessionStorage.lastGame ? "Undo deal" : "Undo");
   byId("pause").hidden = !(seat === null && waiting.length);
-  setText(byId("pause"), isPaused ? "Go on" : "Pause");
+  setText(byId("pause"), settings.paused ? "Go on" : "Pause");
 }
 
 /** Coming back from another view asks again, which wakes the bots. */
@@ -91,13 +112,10 @@ export function leavePlay() {
   asked = undefined;
 }
 
-byId("deal").onclick = () => choose({ seed: newSeed(), moves: "" });
-byId("undo").onclick = () => {
-  isPaused = true;
-  if (shown && shown.undo !== null) choose({ moves: shown.undo });
-};
+byId("deal").onclick = deal;
+byId("undo").onclick = undo;
 byId("pause").onclick = () => {
-  isPaused = !isPaused;
-  setText(byId("pause"), isPaused ? "Go on" : "Pause");
-  if (!isPaused) redraw(true);
+  remember({ paused: settings.paused ? "" : "on" });
+  setText(byId("pause"), settings.paused ? "Go on" : "Pause");
+  if (!settings.paused) redraw(true);
 };

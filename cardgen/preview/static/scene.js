@@ -1,7 +1,7 @@
 // Cards as they lie on a table, and single cards, for the Play and Proofs views.
 
 import { faceOf } from "./designs.js";
-import { make, setText, sync } from "./dom.js";
+import { make, refill, setText, sync } from "./dom.js";
 import { createFace, showFace } from "./pictures.js";
 
 /** A piece that is so much narrower than the others stays on top of a card that is being placed. */
@@ -19,17 +19,17 @@ export function cardFinder(game, designs) {
   };
 }
 
-/** Gives each card a key that stays the same while others come and go. */
+/** Gives each card a key that stays the same while others come and go. Its handle or its place tells copies apart. */
 export function keyed(cards) {
   const seen = new Map();
   return cards.map((card) => {
-    const name = card.design ?? `back/${card.deck}/${card.back}`;
+    const name = `${card.design ?? `back/${card.deck}/${card.back}`}/${card.handle || [card.x, card.y]}`;
     seen.set(name, (seen.get(name) ?? 0) + 1);
     return { ...card, key: `${name}/${seen.get(name)}` };
   });
 }
 
-export const createScene = () => make("div.scene", make("div"), make("div"), make("div"));
+export const createScene = () => make("div.scene", make("div"), make("div"), make("div"), make("div"));
 
 /** Put an element that holds a face where a card lies. */
 export function layFace(element, { x, y, turn }, face) {
@@ -37,10 +37,10 @@ export function layFace(element, { x, y, turn }, face) {
   showFace(element.firstChild, face);
 }
 
-/** Draws the board, the cards and the labels. The element's last layer is left to the caller. */
+/** Draws the board, the cards, the labels and the pieces. The element's last layer is left to the caller. */
 export function showScene(element, scene, game, find) {
   const [left, top, width, height] = scene.view;
-  const [cards, labels] = element.children;
+  const [cards, labels, pieces] = element.children;
   element.style.cssText = `--left:${left};--top:${top};--wide:${width};--high:${height}`;
   const laid = keyed(scene.cards).map((card) => ({ ...card, face: find(card) }));
   const widest = Math.max(...laid.map(({ face }) => face.size[0]));
@@ -56,7 +56,7 @@ export function showScene(element, scene, game, find) {
     (holder, card) => {
       layFace(holder, card, card.face);
       holder.classList.toggle("pawn", card.face.size[0] < widest * PAWN_SHARE);
-      if (card.design) holder.dataset.opens = card.design;
+      showCopy(holder, card);
     },
   );
   sync(
@@ -68,6 +68,24 @@ export function showScene(element, scene, game, find) {
       setText(holder, text);
     },
   );
+  sync(
+    pieces,
+    scene.pieces.map((piece, key) => ({ ...piece, key })),
+    () => make("span.laid.piece"),
+    (holder, { seat, x, y, size, name, color }) => {
+      holder.style.cssText = `--x:${x};--y:${y};--across:${size};background:${color}`;
+      holder.title = `Player ${seat + 1} ${name}`.trim();
+      setText(holder, `${seat + 1}${name.charAt(0)}`);
+    },
+  );
+}
+
+/** Have an element that holds a face stand for one copy of a card, with that copy's state written on it. */
+export function showCopy(holder, card) {
+  const { state = [], design } = (holder.card = card);
+  if (design) holder.dataset.opens = design;
+  if (!state.length) return holder.children[1]?.remove();
+  refill(holder.children[1] ?? holder.appendChild(make("span.state")), state, () => state.map((word) => make("b", word)));
 }
 
 /** A card by itself, which opens large when it is clicked. */

@@ -15,6 +15,7 @@ const DEFAULTS = {
   bot: "",
   seed: "",
   moves: "",
+  paused: "",
 };
 const listeners = [];
 let saving;
@@ -61,6 +62,8 @@ function onHistoryStep({ state }) {
   isGoingBack = false;
   if (wasOurs) save();
   else if (settings.card && state && !given().has("card")) choose({ card: "" });
+  // The rest of a card's entry may be older than the game that is being played.
+  else if (state?.isCard) choose({ card: given().get("card") ?? "" });
   else restore();
 }
 

@@ -22,7 +22,7 @@ def test_a_referee_accepts_every_game(tmp_path, shape):
     for seed in range(80):
         outcome = rules.play(seed, ["smart" if seed < 8 else "random"] * (1 + seed % 4), record=True, scene=True)
         left = paths_referee(outcome.record, tiles, shape, (4, 4))
-        assert len(outcome.scene.labels) == left and (outcome.ending == "none_left") == (not left)
+        assert len(outcome.scene.pieces) == left and (outcome.ending == "none_left") == (not left)
         assert outcome.length == len(outcome.scene.cards) == len(outcome.cells)
         endings.add(outcome.ending)
     assert endings == set(rules.profile.endings)
