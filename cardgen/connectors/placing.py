@@ -1,7 +1,6 @@
 """Where a connector's cards lie in a scene: tiles in their cells, and the cards of a chain in rows."""
 
 from collections.abc import Iterable, Sequence
-from math import atan2, tau
 
 from cardgen.connectors.tiles import Cell, TileSet
 from cardgen.connectors.verdicts import LaidCard
@@ -17,16 +16,6 @@ _DIRECTIONS = {
     "hex": ("northeast", "east", "southeast", "southwest", "west", "northwest"),
     "flat-hex": ("north", "northeast", "southeast", "south", "southwest", "northwest"),
 }
-_BEARINGS = (
-    "right of",
-    "below right of",
-    "below",
-    "below left of",
-    "left of",
-    "above left of",
-    "above",
-    "above right of",
-)
 
 
 class TilePlacer:
@@ -67,12 +56,6 @@ class TilePlacer:
             return Scene(Rect(0, 0, *self._board.size), cards, self._board.name)
         centers = Rect.around([*((card.x, card.y) for card in cards), *map(self.center, room)])
         return Scene(centers.grown(max(self.grid.cell_outline.size) / 2), cards)
-
-
-def direction(origin: tuple[float, float], point: tuple[float, float]) -> str:
-    """Where a point of a scene lies from another, in words that the other's name can follow."""
-    angle = atan2(point[1] - origin[1], point[0] - origin[0])
-    return _BEARINGS[round(angle / tau * len(_BEARINGS)) % len(_BEARINGS)]
 
 
 def chain_place(tiles: TileSet, card: str, turn: int, index: int) -> PlacedCard:

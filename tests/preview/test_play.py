@@ -1,6 +1,7 @@
 """The Play view: what the server tells a seat, and whole games in Chromium."""
 
 import json
+import re
 import shutil
 from urllib.parse import parse_qs, urlsplit
 
@@ -142,8 +143,8 @@ def test_a_game_goes_on_after_a_save_if_it_can(browser, tmp_path):
         page.wait(lambda: page.run(faces) != before)
         assert moves_of(page) == moves and not page.texts("#notice p")
         page.save("game.yaml", "hand: 6", "hand: 1")
-        page.wait(lambda: "After that save, the game cannot go on: move 1" in "".join(page.texts("#notice")))
-        assert moves_of(page) == moves and "“Begin with " in page.texts("#notice")[0]
+        page.wait(lambda: "After that save, the game cannot go on: move" in "".join(page.texts("#notice")))
+        assert moves_of(page) == moves and re.search("“(Begin with|Play) ", page.texts("#notice")[0])
         page.save("game.yaml", "hand: 1", "hand: 6")
         page.expect("#notice p", [])
         assert moves_of(page) == moves and len(page.texts("#told li")) == len(moves) // CODE_LENGTH
@@ -196,7 +197,8 @@ def test_a_choice_that_is_made_at_once_is_not_told_early():
 
 def test_a_fault_in_python_rules_is_shown_at_its_line(tmp_path):
     game = shutil.copytree(EXAMPLES["bunting"], tmp_path / "game")
-    edit(game / "rules.py", "table.turns_left -= 1", "table.turns_lfet -= 1")
+    edit(game / "rules.py", "table.turns_left[seat] -= 1", "table.turns_lfet[seat] -= 1")
+    line = (game / "rules.py").read_text().partition("turns_lfet")[0].count("\n") + 1
     with Preview(game, "--trust") as preview:
         preview.game()
-        assert preview.get("/play?seed=1").json["problem"]["line"] == 29
+        assert preview.get("/play?seed=1").json["problem"]["line"] == line

@@ -6,7 +6,7 @@ from itertools import product
 from random import Random
 from typing import NamedTuple, Self
 
-from cardgen.connectors.placing import TilePlacer, direction
+from cardgen.connectors.placing import TilePlacer
 from cardgen.connectors.tiles import Cell, GameTile, TileSet
 from cardgen.connectors.verdicts import LaidCard
 from cardgen.diagnostics import counted, error, quoted, suggest
@@ -173,8 +173,7 @@ class PathsPosition(DealtPosition[PathMove]):
         if move.start:
             (column, row), port = move.start
             placer = self._simulator.placer
-            width, height = placer.scene(()).view[2:]
-            label = f"Start on the rim, {direction((width / 2, height / 2), placer.port(*move.start))} the middle"
+            label = f"Start on the {placer.direction((port - 1) // self.tiles.connector.ports)} edge"
             pawn = self._simulator.pawns[seat] if self._simulator.pawns else None
             spot = None if pawn else Spot(*placer.port(*move.start), placer.grid.cell / 3)
             return Action(f"{column}:{row}:{port}", label, pawn, pawn and self._pawn_at(seat, move.start), spot=spot)

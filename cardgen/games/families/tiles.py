@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
-from cardgen.connectors.placing import TilePlacer, direction
+from cardgen.connectors.placing import TilePlacer
 from cardgen.connectors.tile_map import TileMap
 from cardgen.connectors.tiles import Cell, Kinds, TileSet
 from cardgen.diagnostics import counted, error, listed, quoted, suggest
@@ -157,10 +157,10 @@ class TilesPosition(DealtPosition[TileMove]):
         name, shown = self.tiles.cards[card].name, ShownCard(self.tiles.deck.name, card)
         if cell is None:
             return Action("discard", f"Discard {name}, as nothing fits", shown)
-        center, around = self._simulator.placer.center, self.tiles.neighbors(cell)
+        around = self.tiles.neighbors(cell)
         beside = next(laid for laid in reversed(self._map.laid) if laid.cell in around)
-        assert beside.cell
-        where = f"{direction(center(beside.cell), center(cell))} {self.tiles.cards[beside.card].name}"
+        way = self._simulator.placer.direction(self.tiles.opposite(around.index(beside.cell)))
+        where = f"{way} of {self.tiles.cards[beside.card].name}"
         label = f"Lay {name} {where}{self.turn_in_words(turn)}"
         return Action(
             f"{card}:{cell[0]}:{cell[1]}:{turn}", label, shown, self._simulator.placer.place(card, cell, turn)

@@ -32,7 +32,7 @@ export function showNotice(reply, game, { goOn, deal }) {
       : `After that save, the same moves give other cards. ${whatChanged(game)}`;
     element.replaceChildren(make("p.stale", text));
     lasts = true;
-  } else if (element.lastsFor === `${seed}/${undo}` && !isAfterSave) lasts = true;
+  } else if (element.lastsFor === `${seed}/${undo}`) lasts = true;
   else element.replaceChildren();
   element.lastsFor = lasts && `${seed}/${undo}`;
   if (reply.names && !stopped) good = { reply, game };
