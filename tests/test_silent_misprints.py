@@ -3,7 +3,7 @@
 import pytest
 
 from cardgen.pipeline.validate import validate_game
-from tests.support.faces import flat_picture
+from tests.support.faces import flat_picture, svg
 from tests.support.games import codes, write_game
 
 
@@ -21,7 +21,9 @@ def said(folder, table, front="", files=None):
         ("Name,Effect,Count\nOrc,Hit,3\nElf,Shoot,2\nImp,Run,5", []),
         ("Name,Count\nOrc,3\nElf,2\nTotal Eclipse,5", []),
         ("Name,Effect,Print qty\nOrc,Hit,3x\nElf,Shoot,2x", ["unclear-column"]),
-        ("Name,Cost\nOrc,#REF!\nElf,2", ["error-value"]),
+        ("Name,Text\nOrc,Hit, then run\nElf,Shoot", ["bad-table"]),
+        ("Name,Text,\nOrc,Hit,ask Ann\nElf,Shoot,", ["stray-cell"]),
+        ("Name,Cost\nOrc,#REF!\nElf,2", ["bad-cell", "error-value"]),
     ],
 )
 def test_tables(tmp_path, table, expected):
@@ -48,7 +50,7 @@ def test_a_picture_with_another_bleed(tmp_path, pixels, bleed, expected):
         ("{% if card.rare %}<g/>{% endif %}", ["unclear-flag"]),
         ("{{ '' if card.name and not card['rare'] else '' }}", ["unclear-flag"]),
         ("{% if card.rare | flag or card.rare != '' %}<g/>{% endif %}", []),
-        ("{% if card.cost > '5' %}<g/>{% endif %}", ["template-error"]),
+        ("{% if card.cost > '5' %}<g/>{% else %}{{ nothing }}{% endif %}", []),
         ("{% if card.cost < '50' and card.name >= 'A' %}<g/>{% else %}{{ nothing }}{% endif %}", []),
         ('<text x="9" y="20" font-size="4">One<br/>Two</text>', ["unsupported-svg"]),
     ],
@@ -63,3 +65,11 @@ def test_templates(tmp_path, body, expected):
         )
         == expected
     )
+
+
+@pytest.mark.parametrize(
+    ("words", "found"), [("'Note ' ~ card.note | lower", ["bad-cell"]), ("card.note | int(0)", [])]
+)
+def test_a_spreadsheets_error_stops_only_a_face_that_prints_it(tmp_path, words, found):
+    files = {"f.svg": svg(f"{{{{ text({words}, 5, 5, 50, 9) }}}}", "")}
+    assert said(tmp_path, "name,note\nOrc,#REF!", "front: f.svg", files) == [*found, "error-value"]

@@ -17,6 +17,8 @@ class Code(NamedTuple):
     fix: str
     fails_strict: bool
     """False for a warning that passes_strict.txt lists."""
+    was_warning: bool = False
+    """True for an error that a release had as a warning, and that stored games may therefore list under `ignore`."""
 
 
 @cache

@@ -8,6 +8,11 @@ from dataclasses import dataclass, field
 from cardgen.diagnostics import Span
 from cardgen.model.text_style import CellPart
 
+ERROR_VALUES = frozenset(
+    ("#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!", "#SPILL!", "#CALC!")
+)
+"""What a spreadsheet shows for a formula that failed."""
+
 _NUMBER = re.compile(r"[-+−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]\d\d?)?")
 _COMMA_NUMBER = re.compile(r"[-+−]?\d+,\d+")
 _FORMATTED_NUMBER = re.compile(r"[-+−$€£]?\d[\d.,\s]{0,30}[%€]?")

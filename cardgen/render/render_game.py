@@ -108,7 +108,7 @@ class _GameRenderer:
         designs = []
         for done, (variant, (number, card)) in enumerate(wanted, 1):
             front, front_problems, back, back_problems = render(card, number, variant, facts.of(card, variant))
-            locator.add(front_problems, card, variant, lenient=deck.front is None)
+            locator.add(front_problems, card, variant)
             locator.add(back_problems, card, variant)
             if front is None and self._draft:
                 front = placeholder_face(self._resources, card.name, deck.size, self._settings.bleeds.front)

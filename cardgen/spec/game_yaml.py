@@ -205,6 +205,9 @@ def _read_ignore(node: Node, collector: DiagnosticCollector) -> frozenset[str]:
     for item in node.items():
         with collector.attempt():
             code = item.text()
+            if code in catalog() and catalog()[code].was_warning:
+                collector.note(f"ignoring {code} has no effect, since it is an error", item.span)
+                continue
             if code in catalog() and code not in warnings:
                 raise item.bad(f"takes only warnings, and {code} is an error", "fix it, or build with --draft")
             if code not in warnings:

@@ -40,7 +40,7 @@ def read_text(
         # Most likely the file was saved again as UTF-8, and the key stayed.
         word, at = _first_non_ascii_word(text, file)
         message = f"the file looks like Unicode, but game.yaml has it read as {encoding}, which gives {word}"
-        collector.add(warning("unclear-encoding", message, "remove `encoding` from game.yaml", at))
+        collector.add(error("bad-encoding", message, "remove `encoding` from game.yaml", at))
         return text
     if not encoding and found and not found.is_unicode:
         word, at = _first_non_ascii_word(text, file)

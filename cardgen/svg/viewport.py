@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from cardgen.diagnostics import Problem, RenderError, error, quoted, warning
+from cardgen.diagnostics import Problem, RenderError, error, quoted
 from cardgen.svg import allowlist, values
 from cardgen.svg.corrections import CORRECTED
 from cardgen.svg.matrix import Matrix
@@ -56,7 +56,7 @@ def template_viewport(parsed: ParsedSvg, size: Size) -> Viewport:
     if page and in_pixels and not problems and abs(page.width / size.width - 1) > _TOLERANCE:
         message = f"the page is {page.width:g} wide, but with no viewBox a unit is 1 mm, and the face is {size}"
         hint = f'add viewBox="0 0 {page.width:g} {page.height:g}" to the <svg>'
-        problems.append(Problem(warning("no-viewbox", message, hint, None), line=line))
+        problems.append(Problem(error("no-viewbox", message, hint, None), line=line))
     return Viewport(Rect(0, 0, *size), 1.0, tuple(problems))
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import cardgen
 from cardgen import bundled
+from cardgen.codes.catalog import catalog
 from tests.support.cli import run
 
 PACKAGE = Path(cardgen.__file__).parent
@@ -32,7 +33,9 @@ def commands():
 
 
 def codes():
-    return (f"code {' '.join(line.split()[:2])}" for line in run("explain").out.splitlines())
+    """Each code with its severity. The changelog gives the upgrade step for a warning that became an error."""
+    yield from (f"code {' '.join(line.split()[:2])}" for line in run("explain").out.splitlines())
+    yield from (f"code {name} warning" for name, code in catalog().items() if code.was_warning)
 
 
 def fields(value, path):

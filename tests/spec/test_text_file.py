@@ -117,8 +117,8 @@ def test_bytes_that_do_not_fit_the_named_encoding(tmp_path):
     assert (problem.code, problem.line, "utf-8" in problem.message) == ("bad-encoding", 2, True)
 
 
-def test_a_named_code_page_is_questioned_once_the_file_is_unicode(tmp_path):
-    assert codes(read_table(tmp_path, "a.csv", "name\nčaroděj\n", "encoding: cp1250")) == ["unclear-encoding"]
+def test_a_named_code_page_is_refused_once_the_file_is_unicode(tmp_path):
+    assert codes(read_table(tmp_path, "a.csv", "name\nčaroděj\n", "encoding: cp1250")) == ["bad-encoding"]
     assert codes(read_table(tmp_path, "a.csv", "name\nčaroděj\n".encode("utf-8-sig"), "encoding: utf-8")) == []
     assert codes(read_table(tmp_path, "a.csv", "name\nmag\n", "encoding: cp1250")) == []
 

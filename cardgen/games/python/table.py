@@ -15,6 +15,7 @@ from cardgen.games.python.cards import CardCopy, RulesCard, State
 from cardgen.games.python.map import MapCell, MapPiece, MapPlace, MapRegion, RulesMap, take_card
 from cardgen.model.game import Board, Deck
 from cardgen.model.node import Plain
+from cardgen.model.table import are_flags, exact_number, parse_flag
 from cardgen.rules.position import ShownCard
 from cardgen.rules.zones import Zone
 
@@ -220,20 +221,35 @@ def _copied(value: Any, memo: dict[int, Any]) -> Any:
 
 
 def deck_cards(deck: Deck) -> list[RulesCard]:
-    """Every copy in every variant. A column of whole numbers is read as numbers, with 0 for a blank."""
+    """Every copy in every variant."""
     rows = deck.in_play
-    columns = {key: [card.fields[key].strip() for card in rows] for key in (rows[0].fields if rows else ())}
-    numbers = {key for key, cells in columns.items() if any(cells) and all(map(_WHOLE.fullmatch, filter(None, cells)))}
+    columns = {
+        key: _read_column([card.fields[key].strip() for card in rows]) for key in (rows[0].fields if rows else ())
+    }
     cards = []
     for index, card in enumerate(rows):
-        cells = {
-            key: with_numbers(column[index] or "0") if key in numbers else column[index]
-            for key, column in columns.items()
-        }
+        cells = {key: column[index] for key, column in columns.items()}
         for variant in deck.variants or (None,):
             shown = ShownCard(deck.name, card.id, variant.id if variant else None)
             cards += [RulesCard(shown, card.name, cells)] * card.count
     return cards
+
+
+class _No(str):
+    """A flag that says no. It is still its text, and equal to it, but false to `if`."""
+
+    __slots__ = ()
+
+    def __bool__(self) -> bool:
+        return False
+
+
+def _read_column(cells: list[str]) -> Sequence[object]:
+    """A column of numbers as numbers, with 0 for a blank, and any other as text."""
+    numbers = [exact_number(cell or "0") for cell in cells]
+    if any(cells) and None not in numbers:
+        return numbers
+    return [cell if parse_flag(cell) else _No(cell) for cell in cells] if are_flags(cells) else cells
 
 
 def with_numbers(value: Plain) -> object:

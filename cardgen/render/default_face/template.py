@@ -68,7 +68,10 @@ class DefaultFaceRenderer:
         """Points a cut in the body at the cell that it runs through, and names the cells after it."""
         if not problem.lost:
             return problem
-        found, letters = replace(problem.diagnostic, hint=_CUT_HINT), _letters(problem.text)
+        found, letters = (
+            replace(problem.diagnostic, code="text-overflow", severity="error", hint=_CUT_HINT),
+            _letters(problem.text),
+        )
         present = [passage for passage in self._passages if card.fields.get(passage.column.key, "").strip()]
         if not present or not all(_letters(card.fields[passage.column.key]) in letters for passage in present):
             return problem._replace(diagnostic=found)

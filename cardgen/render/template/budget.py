@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import Any, TypeVar
 
 from cardgen import limits
+from cardgen.render.template.cell_operators import checked_items
 from cardgen.render.template.variables import without_address
 
 T = TypeVar("T")
@@ -115,7 +116,7 @@ class Budget:
             self.check_time()
             self._check_length(name, args[subject])
             if name == "sum":  # Of lists, it copies them all at each step.
-                args = (args[0], self.charge_each(args[1]), *args[2:])
+                args = (args[0], self.charge_each(checked_items(args[1])), *args[2:])
             if name in _GROWING:
                 if type(args[subject]) is not float:
                     args = tuple(list(self.charge_each(arg)) if isinstance(arg, Iterator) else arg for arg in args)

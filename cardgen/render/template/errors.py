@@ -8,14 +8,14 @@ from typing import Any
 from jinja2 import TemplateSyntaxError
 from jinja2.exceptions import SecurityError
 
-from cardgen.diagnostics import Diagnostic, Problem, Span, error, listed, nearest, quoted, suggest, warning
+from cardgen.diagnostics import Diagnostic, Problem, Span, error, listed, nearest, quoted, suggest
+from cardgen.model.table import comma_hint, parse_number
 from cardgen.render.template.budget import BudgetExceeded
+from cardgen.render.template.cell_operators import NUMBER_HINT, UnclearCell
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.functions import BadArgument, TemplateFunctions, text_call
-from cardgen.render.template.sandbox import NO_OWNER, TextAsNumber
+from cardgen.render.template.sandbox import NO_OWNER
 from cardgen.render.template.variables import Variables
-
-_TEXT_AS_NUMBER = "cells and values are text: write card.cost | int, or | float, to compute with one"
 
 
 def unknown_name(owner: Any, name: Any, hint: str | None, variables: Iterable[str], at: Span | None) -> Diagnostic:
@@ -45,9 +45,13 @@ def unknown_name(owner: Any, name: Any, hint: str | None, variables: Iterable[st
 
 
 def not_a_number(value: str, at: Span | None) -> Problem:
-    """The warning for text that `| int` or `| float` took for 0."""
-    hint = "write a plain number, with a point for decimals; or give the template a default, as in | int(0)"
-    return Problem(warning("not-a-number", f"{quoted(value)} is not a number, and counts as 0", hint, at), value)
+    """The error for text that `| int` or `| float` cannot read."""
+    if comma_hint(value) or parse_number(value) is None:
+        message, fix = "is not a number", comma_hint(value) or "write a plain number, with a point for decimals"
+    else:
+        message, fix = "may be a fraction or thousands", "write it with no point, or with fewer decimals"
+    hint = f"{fix}; or give the template a default, as in | int(0)"
+    return Problem(error("not-a-number", f"{quoted(value)} {message}", hint, at), value)
 
 
 def syntax_failure(failure: TemplateSyntaxError, file: str, filters: Iterable[str]) -> Diagnostic:
@@ -82,8 +86,12 @@ def run_failure(failure: BaseException, at: Span | None) -> Problem:
         return Problem(error("template-error", message, hint, at))
     if isinstance(failure, BadArgument):
         return Problem(error("template-error", message, failure.hint, at), failure.value)
-    mixed_up = isinstance(failure, TextAsNumber) or ("str" in message and isinstance(failure, TypeError))
-    hint = _TEXT_AS_NUMBER if mixed_up else "correct this expression"
+    if isinstance(failure, UnclearCell):
+        return Problem(error("template-error", failure.args[0], failure.args[1], at))
+    hint = NUMBER_HINT if "str" in message and isinstance(failure, TypeError) else "correct this expression"
+    hint += (
+        "; put a sum in parentheses before joining it with ~" if "for +" in message or "concatenate" in message else ""
+    )
     if keyword := re.match(r"(text|icon|image)\(\) got an unexpected keyword argument '(\w+)'", message):
         function = text_call if keyword[1] == "text" else getattr(TemplateFunctions, keyword[1])
         names = list(inspect.signature(function).parameters)

@@ -3,8 +3,8 @@
 A function draws nothing itself: it records the call, and leaves a numbered slot in the SVG for slots.py to fill.
 """
 
-import math
 import operator
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from types import NoneType
@@ -17,7 +17,7 @@ from markupsafe import Markup
 from cardgen import limits
 from cardgen.diagnostics import quoted, suggest
 from cardgen.model.edition import LANGUAGE, LANGUAGE_HINT
-from cardgen.model.table import parse_flag
+from cardgen.model.table import exact_number, parse_flag
 from cardgen.model.text_style import FEATURES_HINT, WEIGHTS, Features, parse_features
 from cardgen.render.template.budget import BudgetExceeded
 from cardgen.render.template.variables import LARGEST_NUMBER, as_number, as_plain_text, as_text, as_xml_text
@@ -33,6 +33,7 @@ _SLOT_START = f"<{SLOT}\t"
 """With a tab, so that it differs from what a cell might say about it."""
 _MARKUP_START = f'<tspan\t{MARKUP}="'
 _PLAIN_TYPES = frozenset((str, int, float, bool, NoneType))
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
 _ALIGNS: dict[str, Align] = {"left": "left", "center": "center", "right": "right", "justify": "start"}
 
 
@@ -139,13 +140,11 @@ def cell_filters(not_a_number: Callable[[str], None]) -> dict[str, Callable[...,
 
     def checked(convert: Callable[..., Any]) -> Callable[..., Any]:
         def number(value: Any, *args: Any, **kwargs: Any) -> Any:
-            if (
-                isinstance(value, str)
-                and value.strip()
-                and not (args or kwargs)
-                and math.isnan(do_float(value, math.nan))
-            ):
-                not_a_number(value)
+            if isinstance(value, str) and value.strip() and len(args) < 2 and "base" not in kwargs:
+                read = exact_number(value.strip())
+                if not (args or kwargs) and (read is None or (convert is do_int and _THOUSANDS.fullmatch(value))):
+                    not_a_number(value)
+                value = read
             return convert(value, *args, **kwargs)
 
         return number

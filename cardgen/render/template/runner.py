@@ -2,9 +2,9 @@
 
 import html
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
@@ -17,6 +17,7 @@ from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Fault, Problem, Span, error, has_errors, quoted, warning
 from cardgen.files import GameFiles, read_once, shown
 from cardgen.model.game import Game
+from cardgen.model.table import ERROR_VALUES, parse_flag_word
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.errors import not_a_number, run_failure, syntax_failure, unknown_name
 from cardgen.render.template.functions import DrawCall, TemplateFunctions, cell_filters
@@ -32,8 +33,7 @@ _SPLIT_BRACES = re.compile(rf"(\{{)((?:{_TAG}){{1,8}})([{{%])|([%}}])((?:{_TAG})
 _JINJA = re.compile(r"\{\{[^{]{0,20000}?\}\}|\{%[^{]{0,20000}?%\}")
 _LITERAL = re.compile(r""""[^"]*"|'[^']*'""")
 _ENCODED_LINK = re.compile(r"""(href=["'])([^"'<>]*%7B%7B[^"'<>]*)""", re.IGNORECASE)
-_LOST_MINUS = re.compile(r"(?<=[^\s>}])\{\{-([\w(.][^{}]{0,80}?)(?<!-)\}\}")
-"""Jinja reads `{{-` as "drop the space before". With no space there to drop, a minus was meant."""
+_TIGHT_MINUS = re.compile(r"\{\{-[\w(.]")
 _INKSCAPE_PATHS = re.compile(r"""\s(?:sodipodi:absref|inkscape:export-filename)="[^"\n]*\"""")
 _MOST_PROBLEMS = 50
 
@@ -61,11 +61,13 @@ class TemplateRunner:
         self._files, self._embedded, self._game = files, embedded, game
         self._tracer: TemplateRunner | None = None
         own = TemplateFunctions(self._record_call, self._find_emphasis)
-        filters = cell_filters(self._report_not_a_number) | {"<tested>": self._check_tested}
+        filters = cell_filters(self._report_not_a_number)
         filters |= {"markup": own.markup, "translate": self._translate}
-        self._sandbox = _RecordingSandbox(self._report_unknown, TemplateFunctions, filters)
+        self._sandbox = _RecordingSandbox(self._report_unknown, TemplateFunctions, filters, self)
         self._loader = _TemplateLoader(self._sandbox, files, embedded, tracing)
         self._current = TemplateOutput(None, [], [], [])
+        self._columns: dict[tuple[str, str], Collection[str]] = {}
+        self._is_supplied = False
         self._last: dict[Path, tuple[_Reads, TemplateOutput]] = {}
         self._constants = dict(self._sandbox.globals, text=own.text, icon=own.icon, image=own.image, draw=Draw())
 
@@ -94,14 +96,34 @@ class TemplateRunner:
         self._tracer._loader.supplied = self._loader.supplied
         return traced_lines(self._tracer.run(path, variables).svg or "", Span(shown(path), 1))
 
+    def column(self, key: str) -> Collection[str]:
+        """The different cells in a column of the deck that is being drawn."""
+        deck = self._sandbox.globals.get("deck")
+        name = deck["name"] if isinstance(deck, Variables) else ""
+        if (name, key) not in self._columns:
+            cards = (card for deck in self._game.decks if deck.name == name for card in deck.in_play)
+            self._columns[name, key] = {card.fields[key] for card in cards if key in card.fields}
+        return self._columns[name, key]
+
+    def tested(self, value: Any, key: str) -> Any:
+        """Report a cell that says no, since to `if` any text is true. Our own templates only ask if it is blank."""
+        is_cell = type(value) is str and not self._is_supplied
+        if is_cell and (parse_flag_word(value) is False or (value == "0" and self.column(key) == {"0", "1"})):
+            message = f"this tests the text {quoted(value)}, which counts as true"
+            hint = 'add `| flag` to read it as yes or no, or `!= ""` to ask whether it is filled in'
+            self._report(lambda at: Problem(error("unclear-flag", message, hint, at)))
+        return value
+
     def _run_now(self, path: Path) -> TemplateOutput:
         sandbox, current = self._sandbox, TemplateOutput(None, [], [], [])
         self._current, sandbox.reads = current, {}
+        self._is_supplied = path in self._loader.supplied
         sandbox.budget.start()
         try:
             svg = sandbox.run(self._loader.template(path))
-            current.problems.extend(map(Problem, chain.from_iterable(self._loader.warnings.values())))
-            self._loader.warnings.clear()
+            current.problems.extend(map(Problem, chain.from_iterable(self._loader.faults.values())))
+            self._loader.faults.clear()
+            current.problems.extend(self._printed_errors(svg))
             return TemplateOutput(svg, *current[1:])
         except Fault as fault:
             current.problems.append(Problem(fault.diagnostic))
@@ -148,11 +170,14 @@ class TemplateRunner:
     def _report_not_a_number(self, value: str) -> None:
         self._report(partial(not_a_number, value))
 
-    def _check_tested(self, value: Any) -> Any:
-        if isinstance(value, str) and value.lower() in ("no", "false"):
-            message = f"this tests the text {quoted(value)}, which counts as true"
-            self._report(lambda at: Problem(warning("unclear-flag", message, "add `| flag` after it", at)))
-        return value
+    def _printed_errors(self, svg: str) -> Iterator[Problem]:
+        """An error for each cell like #REF! that a run printed. One that no face shows does no harm."""
+        for name in ("card", "variant"):
+            row = getattr(self._sandbox.globals.get(name), "row", None)
+            for cell in sorted(ERROR_VALUES.intersection(row.fields.values())) if row else ():
+                if any(cell in text.upper() for text in (svg, *(call[0] for call in self._current.calls))):
+                    message = f"the spreadsheet error {cell} would be printed"
+                    yield Problem(error("bad-cell", message, "fix the formula", None), cell)
 
     def _report_unknown(self, owner: Any, name: Any, hint: str | None, place: TemplateLine | None) -> None:
         if len(self._current.problems) < _MOST_PROBLEMS:
@@ -195,8 +220,8 @@ class _TemplateLoader:
         self._sandbox, self._files, self._embedded, self._tracing = sandbox, files, embedded, tracing
         self.supplied: dict[Path, str] = {}
         self._templates: dict[Path, Template | Fault] = {}
-        self.warnings: dict[Path, list[Diagnostic]] = {}
-        """The warnings for each file that was compiled, until they are reported."""
+        self.faults: dict[Path, list[Diagnostic]] = {}
+        """The errors of each file that could be compiled all the same, until they are reported."""
         self._imports: dict[tuple[str, str], Path] = {}
         sandbox.find_template = self._import
 
@@ -229,7 +254,7 @@ class _TemplateLoader:
                 message = f"the template has more than the limit of {most:,} words and signs of Jinja"
                 raise Fault(error("over-limit", message, "write what repeats as a loop or a macro", Span(shown(path))))
             tree = sandbox.parse(source)
-            self.warnings[path] = [_lost_minus(sign, shown(path)) for sign in islice(_LOST_MINUS.finditer(source), 20)]
+            self.faults[path] = list(islice(_lost_minuses(sandbox, source, shown(path)), 20))
             for data in tree.find_all(nodes.TemplateData) if self._tracing else ():
                 lines = enumerate(data.data.split("\n"), data.lineno)
                 data.data = "\n".join(trace_marker(shown(path), number) + line for number, line in lines)
@@ -242,10 +267,17 @@ class _TemplateLoader:
             raise Fault(error("template-syntax", message, hint, Span(shown(path)))) from None
 
 
-def _lost_minus(found: re.Match[str], file: str) -> Diagnostic:
-    message = f"{found[0]} loses its minus, which Jinja takes for part of the braces"
-    at = Span(file, found.string.count("\n", 0, found.start()) + 1)
-    return warning("lost-minus", message, f"write {{{{ -{found[1].strip()} }}}}, with a space before the minus", at)
+def _lost_minuses(sandbox: Sandbox, source: str, file: str) -> Iterator[Diagnostic]:
+    """Jinja reads `{{-` as "drop the space before". Right before a value, it may as well be a minus."""
+    tokens = sandbox.lex(source) if _TIGHT_MINUS.search(source) else iter(())
+    for line, kind, start in tokens:
+        if kind == "variable_begin" and start.endswith("-"):
+            words = (text for _, _, text in takewhile(lambda token: token[1] != "variable_end", tokens))
+            if _TIGHT_MINUS.match("{{-" + (code := "".join(words))):
+                code = quoted(code)[1:-1]
+                message = f"{{{{-{code}}}}} loses its minus, which Jinja takes for part of the braces"
+                hint = f"write {{{{ -{code} }}}} for a minus, or {{{{- {code} }}}} to drop the space before it"
+                yield error("lost-minus", message, hint, Span(file, line))
 
 
 def restore_jinja(source: str) -> str:

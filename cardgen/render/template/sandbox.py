@@ -2,14 +2,13 @@
 
 Jinja's own sandbox has hooks for attributes, calls and operators, and `Sandbox` overrides those. It has none for loops,
 literals, comparisons and `~`, so `_AddChecks` wraps them in filters before a template is compiled. Both charge the work
-to a `Budget`, and catch a cell's text that is used as a number.
+to a `Budget`, and give cells the meanings of `cell_operators`.
 """
 
-import re
-from collections.abc import Callable, Iterable, Mapping, MutableMapping
-from operator import ge, gt, le, lt
+from collections.abc import Callable, Collection, Iterable, Mapping, MutableMapping
+from itertools import pairwise
 from types import MethodType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from jinja2 import Template, Undefined, UndefinedError, nodes, pass_context
 from jinja2.exceptions import SecurityError
@@ -19,7 +18,17 @@ from jinja2.utils import Namespace, missing
 from jinja2.visitor import NodeTransformer
 from markupsafe import Markup, escape
 
+from cardgen.model.table import column_key
 from cardgen.render.template.budget import Budget
+from cardgen.render.template.cell_operators import (
+    COMPARISONS,
+    cell_tests,
+    check_arithmetic,
+    checked_items,
+    equal,
+    is_word,
+    list_filters,
+)
 from cardgen.render.template.source_map import TemplateLine, current_line
 from cardgen.render.template.variables import Variables, as_text, as_xml_text, length, without_address
 
@@ -32,12 +41,16 @@ _BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "f
 """Their results can be of any size, and the budget cannot tell it beforehand."""
 _MAPPING_METHODS = ("get", "items", "keys", "values")
 _NUMBERS = (int, float)
-_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
-_ORDERS = {"lt": lt, "lteq": le, "gt": gt, "gteq": ge}
 
 
-class TextAsNumber(TypeError):
-    """A template computed with text that looks like a number, and forgot to convert it."""
+class CellChecks(Protocol):
+    """What the sandbox asks about the deck that is being drawn. A `key` is blank for a value of no known column."""
+
+    def column(self, key: str) -> Collection[str]:
+        """The column's different cells."""
+
+    def tested(self, value: Any, key: str) -> Any:
+        """Check a value that is taken as true or false, and return it."""
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -47,11 +60,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
     find_template: Callable[[str, str], Template]
     """From a name, and the file of the template that uses it."""
 
-    def __init__(self, report: ReportUnknown, trusted: type, filters: Mapping[str, Any]) -> None:
-        """`report` is called for each use of an unknown name. Methods of the `trusted` type enforce their own limits.
-
-        `filters` must include `<tested>`, which is given each bare cell or value in a condition.
-        """
+    def __init__(self, report: ReportUnknown, trusted: type, filters: Mapping[str, Any], cells: CellChecks) -> None:
+        """`report` is called for each use of an unknown name. Methods of the `trusted` type have their own limits."""
         super().__init__(autoescape=True, undefined=_undefined_type(report), optimized=False)
         self.finalize = self._printable
         self.trusted = trusted
@@ -64,8 +74,9 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.filters["e"] = self.filters["escape"] = lambda value: escape(self._printable(None, value))
         self.filters = {
             name: self.budget.limit_filter(name, function, subject=int(hasattr(function, "jinja_pass_arg")))
-            for name, function in {**self.filters, **filters}.items()
-        } | _check_filters(self.budget)
+            for name, function in {**self.filters, **list_filters(), **filters}.items()
+        } | _check_filters(self.budget, cells)
+        self.tests |= cell_tests() | {"<tested>": lambda value: bool(cells.tested(value, ""))}
         # Jinja's own would format a text with %, unchecked.
         self.tests["divisibleby"] = lambda value, num: self._operate("%", value, num) == 0
         self.tests["even"] = lambda value: self._operate("%", value, 2) == 0
@@ -133,6 +144,10 @@ class Sandbox(ImmutableSandboxedEnvironment):
         # A macro's body is template code, which is charged as it runs.
         if type(__obj) is Macro or (type(__obj) is MethodType and type(__obj.__self__) is __self.trusted):
             return __obj(*args, **kwargs)
+        mapping: Any = getattr(__obj, "__self__", None)
+        if args and type(mapping) is dict and __obj.__name__ == "get" and args[0] not in mapping:
+            # `{1: "one"}.get(card.cost)` would never find the cell's text.
+            args = (next((key for key in mapping if equal(key, args[0])), args[0]), *args[1:])
         if not isinstance(__obj, Undefined):
             args = budget.before_method(__obj, args, kwargs.values())
         return budget.charge(without_address(super().call(__context, __obj, *args, **kwargs), args))
@@ -146,7 +161,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         return self._operate(operator, left, right)
 
     def _operate(self, operator: str, left: Any, right: Any) -> Any:
-        _check_arithmetic(operator, left, right)
+        check_arithmetic(operator, left, right)
         self.budget.before_arithmetic(operator, left, right)
         result = self.binop_table[operator](left, right)
         if type(result) is set:
@@ -186,11 +201,12 @@ class _Namespace(Namespace):
 
 
 class _AddChecks(NodeTransformer):
-    """Rewrites a parsed template to pass its values through the `_check_filters` and `<tested>`."""
+    """Rewrites a parsed template to pass its values through the `_check_filters`."""
 
     def visit_For(self, node: nodes.For) -> nodes.Node:
         self.generic_visit(node)
         node.iter = _filtered("<charge each>", node.iter)
+        node.test = node.test and _with_tested(node.test)
         return node
 
     def visit_If(self, node: nodes.If | nodes.CondExpr) -> nodes.Node:
@@ -199,6 +215,16 @@ class _AddChecks(NodeTransformer):
         return node
 
     visit_CondExpr = visit_If
+
+    def visit_Not(self, node: nodes.Not) -> nodes.Node:
+        self.generic_visit(node)
+        node.node = _with_tested(node.node)
+        return node
+
+    def visit_And(self, node: nodes.And) -> nodes.Node:
+        self.generic_visit(node)
+        node.left = _with_tested(node.left)
+        return node
 
     def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
         self.generic_visit(node)
@@ -210,26 +236,21 @@ class _AddChecks(NodeTransformer):
         return _filtered("<charge>", node) if isinstance(node.arg, nodes.Slice) else node
 
     def visit_Compare(self, node: nodes.Compare) -> nodes.Node:
-        with_numbers = _compares_with_numbers(node)
         self.generic_visit(node)
-        node.expr = _filtered("<compared>", node.expr) if with_numbers else node.expr
-        if len(node.ops) == 1 and node.ops[0].op in _ORDERS and not with_numbers:
-            ordered = _filtered("<ordered>", node.expr)
-            ordered.args = [nodes.Const(node.ops[0].op), node.ops[0].expr]
-            return ordered
-        return node
+        operands = [node.expr, *(operand.expr for operand in node.ops)]
+        signs = " ".join(operand.op for operand in node.ops)
+        # To be ordered against a word, as in `card.name < "M"`, is to be ordered as text.
+        orders = {operand.op for operand in node.ops} <= {"lt", "lteq", "gt", "gteq"}
+        if orders and any(isinstance(operand, nodes.Const) and is_word(operand.value) for operand in operands):
+            return node
+        key = nodes.Const(_column_of(operands[-1]))
+        return _filtered("<compared>", node.expr, nodes.Const(signs), key, *operands[1:])
 
     def visit_Const(self, node: nodes.Node) -> nodes.Node:
         """Most nodes are leaves, and have no children to search."""
         return node
 
     visit_Name = visit_TemplateData = visit_Const
-
-    def visit_Operand(self, node: nodes.Operand) -> nodes.Node:
-        self.generic_visit(node)
-        if node.op in ("in", "notin"):
-            node.expr = _filtered("<timed>", node.expr)
-        return node
 
     def visit_List(self, node: nodes.Expr) -> nodes.Node:
         constant = next(node.find_all((nodes.Name, nodes.Filter, nodes.Call)), None) is None
@@ -239,12 +260,15 @@ class _AddChecks(NodeTransformer):
     visit_Tuple = visit_Dict = visit_List
 
 
-def _check_filters(budget: Budget) -> dict[str, Callable[..., Any]]:
+def _check_filters(budget: Budget, cells: CellChecks) -> dict[str, Callable[..., Any]]:
     """The filters that _AddChecks inserts, under names that no template can write."""
 
-    def timed(value: Any) -> Any:
+    def compared(first: Any, signs: str, key: str, *others: Any) -> bool:
         budget.check_time()
-        return value
+        operands = first, *others
+        if key and signs in ("in", "notin"):
+            return COMPARISONS[signs](*operands, cells.column(key))
+        return all(COMPARISONS[sign](*pair) for sign, pair in zip(signs.split(), pairwise(operands), strict=True))
 
     def joined(value: Any) -> Any:
         budget.charge(value)
@@ -255,58 +279,32 @@ def _check_filters(budget: Budget) -> dict[str, Callable[..., Any]]:
     # With a context to pass, Jinja does not call them while it compiles.
     return {
         "<charge>": pass_context(lambda _, value: budget.charge(value)),
-        "<charge each>": pass_context(lambda _, items: budget.charge_each(items)),
-        "<compared>": pass_context(lambda _, value: _check_comparison(value)),
+        "<charge each>": pass_context(lambda _, items: budget.charge_each(checked_items(items))),
+        "<compared>": pass_context(lambda _, *args: compared(*args)),
         "<joined>": pass_context(lambda _, value: joined(value)),
-        "<ordered>": pass_context(lambda _, left, order, right: _in_order(left, order, right)),
-        "<timed>": pass_context(lambda _, value: timed(value)),
+        "<tested>": pass_context(lambda _, value, key: cells.tested(value, key)),
     }
 
 
-def _check_arithmetic(operator: str, left: Any, right: Any) -> None:
-    """Raise TextAsNumber if Python would repeat or join a numeral that was meant as a number."""
-    if operator == "*" and (_is_numeral(left) or _is_numeral(right)):
-        raise TextAsNumber("this multiplies text, which would repeat it")
-    if operator == "+" and _is_numeral(left) and _is_numeral(right):
-        raise TextAsNumber("this adds text, so 1 + 2 would be 12 (to join text on purpose, use ~)")
-
-
-def _check_comparison(value: Any) -> Any:
-    if _is_numeral(value):
-        raise TextAsNumber("this compares text with a number")
-    return value
-
-
-def _in_order(left: Any, order: str, right: Any) -> Any:
-    """Compares, unless two numerals stand in another order as text than as numbers."""
-    result = _ORDERS[order](left, right)
-    if _is_numeral(left) and _is_numeral(right) and result != _ORDERS[order](float(left), float(right)):
-        raise TextAsNumber("this compares text, in which 10 comes before 9")
-    return result
-
-
 def _with_tested(test: Any) -> Any:
-    """A condition in which each bare cell or value goes through the filter `<tested>`."""
-    if isinstance(test, nodes.Not):
-        test.node = _with_tested(test.node)
-    elif isinstance(test, nodes.And | nodes.Or):
-        test.left, test.right = _with_tested(test.left), _with_tested(test.right)
-    return _filtered("<tested>", test) if isinstance(test, nodes.Getattr | nodes.Getitem) else test
+    """A condition in which whatever may be a cell goes through the filter `<tested>`."""
+    if isinstance(test, nodes.Or):
+        test.left = _with_tested(test.left)
+    if isinstance(test, nodes.And | nodes.Or):
+        test.right = _with_tested(test.right)
+    may_be_cell = isinstance(test, nodes.Getattr | nodes.Getitem | nodes.Name | nodes.Call | nodes.Filter)
+    return _filtered("<tested>", test, nodes.Const(_column_of(test))) if may_be_cell else test
 
 
-def _compares_with_numbers(comparison: nodes.Compare) -> bool:
-    """Whether a comparison's right side is written as a number, or as a list of numbers."""
-    operator, other = comparison.ops[0].op, comparison.ops[0].expr
-    listed = other.items if operator in ("in", "notin") and isinstance(other, nodes.List | nodes.Tuple) else [other]
-    return bool(listed) and all(isinstance(item, nodes.Const) and type(item.value) in _NUMBERS for item in listed)
+def _column_of(node: Any) -> str:
+    """The column's key if the expression is `card.KEY` or `card["KEY"]`, or else blank."""
+    if not isinstance(node, nodes.Getattr | nodes.Getitem) or getattr(node.node, "name", "") != "card":
+        return ""
+    return column_key(str(node.attr if isinstance(node, nodes.Getattr) else getattr(node.arg, "value", "")))
 
 
-def _is_numeral(value: Any) -> bool:
-    return isinstance(value, str) and _NUMERAL.fullmatch(value) is not None
-
-
-def _filtered(name: str, node: Any) -> nodes.Filter:
-    return nodes.Filter(node, name, [], [], None, None, lineno=node.lineno, environment=node.environment)
+def _filtered(name: str, node: Any, *args: Any) -> nodes.Filter:
+    return nodes.Filter(node, name, list(args), [], None, None, lineno=node.lineno, environment=node.environment)
 
 
 def _undefined_type(report: ReportUnknown) -> type[Undefined]:

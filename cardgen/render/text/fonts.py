@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 import uharfbuzz as hb
 
-from cardgen.diagnostics import Problem, listed, nearest, quoted, warning
+from cardgen.diagnostics import Problem, error, listed, nearest, quoted
 from cardgen.model.text_style import Features
 from cardgen.svg.matrix import number
 from cardgen.units import Point
@@ -388,14 +388,14 @@ def _needs_no_glyph(letter: str) -> bool:
 
 
 def unknown_font(family: str, families: list[str]) -> Problem:
-    """The warning for a family that is not among the game's `families`."""
+    """The error for a family that is not among the game's `families`."""
     hint = f"put its file in the game's folder and list it under `fonts`, or use {listed(families, 'or')}"
     if files := [file for file, names in _installed_fonts().items() if family.casefold() in names]:
         hint = f"this machine has it: copy {listed(files, most=4)} into the game's folder, and list it under `fonts`"
     elif match := nearest(family, families):
         hint = f'did you mean "{match}"?'
-    message = f"the game has no font {quoted(family)}, so {DEFAULT_FAMILY} is used"
-    return Problem(warning("unknown-font", message, hint, None))
+    message = f"the game has no font {quoted(family)}"
+    return Problem(error("unknown-font", message, hint, None))
 
 
 def _installed_fonts() -> dict[str, set[str]]:

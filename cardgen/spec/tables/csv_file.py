@@ -113,7 +113,7 @@ def _split_rows(lines: list[str], separator: str, file: str, collector: Diagnost
                 end = first + reader.line_num
                 if end > start + 1:
                     _check_stray_quotes(lines[start:end], len(cells), separator, Span(file, start + 1), collector)
-                yield RawRow(start + 1, cells)
+                yield RawRow(start + 1, cells, len(cells))
                 start = end
         except csv.Error:
             yield RawRow(start + 1, list(_split_loosely(lines[start], separator, Span(file, start + 1))))

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from cardgen.diagnostics import Diagnostic, DiagnosticCollector, Span, counted, quoted, warning
-from cardgen.model.table import guess_number, looks_like_number, parse_whole
+from cardgen.model.table import ERROR_VALUES, guess_number, looks_like_number, parse_whole
 from cardgen.spec.tables.row_types import Record, Records, SheetLayout, assumed_card
 
 _TOTAL_LABEL = re.compile(
@@ -20,7 +20,6 @@ _FILLER = ("", "0", "FALSE")
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]|<.*>")
 _UNIT_LABELS = ("unit", "units", "text", "string", "str", "-", "–", "—")
 _NAME_WITH_TOTAL = re.compile(r"\btotal$|\btotal ?\(", re.IGNORECASE)
-_ERROR_VALUES = frozenset(("#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"))
 _MOST_NAMELESS = 1 / 4
 _MOST_POSSIBLE_TOTALS = 20
 
@@ -66,8 +65,8 @@ def check_rows(records: Records, layout: SheetLayout, collector: DiagnosticColle
 
 def check_error_values(records: Records, collector: DiagnosticCollector) -> None:
     """Warn of a formula's error that a spreadsheet exported as text. A workbook's own are reported as it is read."""
-    rows = (row for row in records.rows if row.fields.get("count") not in _ERROR_VALUES)  # That is a bad count.
-    found = ((row, key) for row in rows for key, text in row.fields.items() if text in _ERROR_VALUES)
+    rows = (row for row in records.rows if row.fields.get("count") not in ERROR_VALUES)  # That is a bad count.
+    found = ((row, key) for row in rows for key, text in row.fields.items() if text in ERROR_VALUES)
     for row, key in islice(found, 1):
         message = f"this cell holds the spreadsheet error {row.fields[key]}, which is read as text"
         at = Span(row.span.file, row.span.line, row.cells[key][1])

@@ -27,7 +27,7 @@ def sheet_records(lines: Sequence[RawRow], file: str, hints: HeaderHints, collec
     cells = {key: (0, position + 1) for key, position in positions.items()}
     blanks = [""] * len(header.cells)
     rows = []
-    for number, texts in body:
+    for number, texts, _ in body:
         padded = texts + blanks[len(texts) :]
         fields = {key: padded[position] for key, position in positions.items()}
         if any(fields.values()):
@@ -200,7 +200,12 @@ def _check_stray_cells(header: RawRow, body: Sequence[RawRow], file: str, collec
         message = f"{quoted(line.cells[column])} is left out, as column {column + 1} has no header"
         hint = "give the column a header; or, if a comma split a cell of a CSV file, put that cell in quotes"
         also = f", and so {'is' if len(more) == 1 else 'are'} {len(more):,} more below it" if more else ""
-        collector.add(warning("stray-cell", message + also, hint, Span(file, line.number, column + 1)))
+        at = Span(file, line.number, column + 1)
+        # A spreadsheet exports rows of one length, so a longer row was split where it was typed.
+        if column >= header.width > 0:
+            collector.add(error("bad-table", message + also, hint, at))
+        else:
+            collector.add(warning("stray-cell", message + also, hint, at))
 
 
 def _are_row_numbers(cells: list[str]) -> bool:
@@ -214,7 +219,7 @@ def _check_headings(header: RawRow, body: Sequence[RawRow], file: str, collector
         return
     capitals = sum(line.cells[0].isupper() for line in body) * 2 > len(body)
     for place in lone:
-        number, (text,) = body[place]
+        number, (text,), _ = body[place]
         apart = number > (body[place - 1] if place else header).number + 1
         if apart or text[0] in "#-=/*" or (text.isupper() and not capitals):
             collector.add(assumed_card(f"{quoted(text)} looks like a heading or a remark", Span(file, number)))

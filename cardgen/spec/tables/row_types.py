@@ -38,6 +38,8 @@ class RawRow(NamedTuple):
 
     number: int
     cells: list[str]
+    width: int = 0
+    """In a CSV file, how many cells it has, blank ones at its end included."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,12 +102,12 @@ def trim_rows(lines: Iterable[RawRow], file: str) -> list[RawRow]:
     """The lines that are not blank, trimmed. They are taken one at a time, to refuse a sheet before it fills memory."""
     kept: list[RawRow] = []
     total = 0
-    for number, cells in lines:
+    for number, cells, width in lines:
         if any(cells) and (cells := _trim_cells(cells)):
             total += len(cells)
             if len(kept) > limits.CARDS or len(cells) > limits.TABLE_COLUMNS or total > limits.TABLE_CELLS:
                 check_size(len(kept), len(cells), total, Span(file, number))
-            kept.append(RawRow(number, cells))
+            kept.append(RawRow(number, cells, width))
     return kept
 
 

@@ -203,7 +203,7 @@ class SheetRows:
         if top is None or top.number != first or not any(top.cells[column : column + 1]):
             return
         for place in range(start + 1, len(self.lines)):
-            number, cells = self.lines[place]
+            number, cells, _ = self.lines[place]
             if number > last or any(cells[column : column + 1]):
                 return
             self._count_cells(column + 1, max(0, column + 1 - len(cells)), number)

@@ -33,7 +33,7 @@ def test_the_name_gives_way_to_the_numbers(tmp_path, shape):
     table = UNITS.replace("Lancers", "Royal Regiment of Lancers")
     faces, diagnostics = counters(tmp_path, f"piece: token, shape: {shape}, size: 1/2 in", table)
     assert faces[1].startswith("12 8 10")
-    assert {(found.code, 'column "name"' in found.message) for found in diagnostics} == {("text-cut", True)}
+    assert {(found.code, 'column "name"' in found.message) for found in diagnostics} == {("text-overflow", True)}
 
 
 @pytest.mark.parametrize("number", ["1200", "-1.5", "1,200", "+10/+10", "10 000", "25%"])

@@ -149,14 +149,20 @@ def test_a_table_of_counts_alone_numbers_its_cards(tmp_path):
     assert [printed(face) for face in fronts(validate_game(deck(tmp_path, [["count"], ["2"], ["3"]])))] == ["1", "2"]
 
 
-def test_long_text_shrinks_and_then_is_cut_with_a_warning_at_its_cell(tmp_path):
+def test_long_text_shrinks_and_then_is_cut_with_an_error_at_its_cell(tmp_path):
     rows = [["name", "play", "react", "end"], ["Short", LONG, "", ""], ["Long", LONG * 9, "", ""]]
     rows.append(["Tome", LONG * 12, "Shuffle the whole pile again. " * 30, "Put this on top of your deck at once."])
     validation = validate_game(deck(tmp_path, rows))
     short, long, _ = fronts(validation)
     assert runs(long)[-1].size < runs(short)[-1].size
     (found,) = validation.diagnostics
-    assert (found.code, found.severity, found.line, found.column, found.card) == ("text-cut", "warning", 4, 3, "tome")
+    assert (found.code, found.severity, found.line, found.column, found.card) == (
+        "text-overflow",
+        "error",
+        4,
+        3,
+        "tome",
+    )
     assert found.message.endswith('is left out, with all of "end"')
 
 
@@ -167,10 +173,10 @@ def test_a_cut_names_cells_of_signs_too(tmp_path, play, flavor):
     assert named_as_cut(validation, validation.game.decks[0].cards[0]) == {"play", "flavor"}
 
 
-def test_a_missing_glyph_is_a_warning_at_its_cell(tmp_path):
+def test_a_missing_glyph_is_an_error_at_its_cell(tmp_path):
     validation = validate_game(deck(tmp_path, [["name", "play", "react"], ["Cat", LONG, f"\U00010000 {LONG[:30]}"]]))
     (found,) = validation.diagnostics
-    assert (found.code, found.severity, found.line, found.column) == ("missing-glyph", "warning", 2, 3)
+    assert (found.code, found.severity, found.line, found.column) == ("missing-glyph", "error", 2, 3)
 
 
 def test_a_problem_in_a_header_lies_in_the_table(tmp_path):
@@ -181,7 +187,7 @@ def test_a_problem_in_a_header_lies_in_the_table(tmp_path):
 def test_pictures_are_drawn_and_a_missing_one_is_named(tmp_path):
     rows = [["name", "Bild"], ["Sea", "sea.png"], ["Sky", "sky.png"], ["Air", ""]]
     validation = validate_game(deck(tmp_path, rows, **{"sea.png": png()}))
-    assert [(it.code, it.severity, it.line) for it in validation.diagnostics] == [("missing-file", "warning", 3)]
+    assert [(it.code, it.severity, it.line) for it in validation.diagnostics] == [("missing-file", "error", 3)]
     image = picture(fronts(validation)[0], dpi=30)
     assert image.getpixel((image.width // 2, image.height * 6 // 10))[:3] == (0, 128, 128)
 
@@ -189,7 +195,7 @@ def test_pictures_are_drawn_and_a_missing_one_is_named(tmp_path):
 def test_pictures_that_are_all_missing_are_each_named(tmp_path):
     validation = validate_game(deck(tmp_path, [["name", "art"], ["Sea", "art/sea.png"], ["Sky", "sky.tif"]]))
     found = [(it.code, it.severity, it.line) for it in validation.diagnostics]
-    assert found == [("missing-file", "warning", 2), ("missing-file", "warning", 3)]
+    assert found == [("missing-file", "error", 2), ("missing-file", "error", 3)]
 
 
 @pytest.mark.parametrize(
@@ -319,7 +325,7 @@ def test_any_table_prints_whole_or_says_what_was_cut(tmp_path_factory, data, nam
     columns = [data.draw(st.lists(data.draw(_CELLS), min_size=3, max_size=3)) for _ in names]
     rows = [[*row, "1"] for row in zip(*columns, strict=True)]
     validation = validate_game(deck(tmp_path_factory.mktemp("any"), [[*names, "count"], *rows], f"size: {size}"))
-    assert set(codes(validation)) <= {"text-cut"}
+    assert set(codes(validation)) <= {"text-overflow"}
     assert len(fronts(validation)) == 3
     for design, row in zip(validation.rendered.decks[0].designs, rows, strict=True):
         lost = {name for name, cell in zip(names, row, strict=False) if squeezed(cell) not in printed(design.front)}

@@ -72,7 +72,7 @@ def test_fallback_is_by_character(tmp_path):
     assert drawn.page.color(*drawn.page.word("猫").center) == (0, 0, 0)
 
 
-def test_an_unknown_family_falls_back_with_a_warning(tmp_path):
+def test_an_unknown_family_is_an_error_and_a_draft_falls_back(tmp_path):
     drawn = with_text(tmp_path, "Go", more="font='Bunge'")
     assert (drawn.only.code, drawn.only.hint, drawn.lines) == ("unknown-font", 'did you mean "Bungee"?', ["Go"])
     assert not with_text(tmp_path, "Go", more="font='Arial, bungee'").diagnostics

@@ -16,7 +16,7 @@ def table(tmp_path, content, options=None):
 def test_short_rows_are_blank_and_long_rows_are_named(tmp_path):
     result = table(tmp_path, "name,text,cost\nA\nB,Deal 3, then draw,2\nC,x,1\n")
     assert column(result, "cost") == ["", "then draw", "1"]
-    assert [(problem.code, problem.line, problem.column) for problem in result.diagnostics] == [("stray-cell", 3, 4)]
+    assert [(problem.code, problem.line, problem.column) for problem in result.diagnostics] == [("bad-table", 3, 4)]
 
 
 @pytest.mark.parametrize(("firsts", "found"), [("01", []), ("12", []), ("31", ["stray-cell"])])
