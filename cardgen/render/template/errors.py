@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import traceback
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -67,8 +68,20 @@ def syntax_failure(failure: TemplateSyntaxError, file: str, filters: Iterable[st
     return error("template-syntax", f"Jinja cannot read this: {message}", hint, Span(file, failure.lineno))
 
 
+def _is_ours(failure: BaseException) -> bool:
+    """Whether it is no refusal of a value, and comes from below the code that checks what templates pass in."""
+    frames = traceback.walk_tb(failure.__traceback__)
+    modules = [str(frame.f_globals.get("__name__")) for frame, _ in frames]
+    innermost = next((name for name in reversed(modules) if name.startswith("cardgen.")), "")
+    is_below = innermost.startswith(("cardgen.model.", "cardgen.svg.", "cardgen.render.text."))
+    is_slip = isinstance(failure, TypeError | AttributeError | LookupError | ZeroDivisionError)
+    return isinstance(failure, NameError | ImportError) or (is_below and is_slip)
+
+
 def run_failure(failure: BaseException, at: Span | None) -> Problem:
-    """The problem for an exception that a running template raised."""
+    """The problem for an exception that a running template raised. One that is a bug of ours is raised again."""
+    if _is_ours(failure):
+        raise failure
     # Python's messages have our names for the functions that a template knows as text(), icon() or draw.grid().
     message = str(failure).replace(f"{TemplateFunctions.__name__}.", "").replace(f"{Draw.__name__}.", "draw.")
     message = message.replace(f"{text_call.__name__}()", "text()")[:300]
