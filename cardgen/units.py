@@ -61,6 +61,10 @@ class Rect(NamedTuple):
         x, y, width, height = self
         return (x, y), (x + width, y), (x + width, y + height), (x, y + height)
 
+    def meets(self, other: "Rect") -> bool:
+        (x, y, width, height), (left, top, across, down) = self, other
+        return x < left + across and left < x + width and y < top + down and top < y + height
+
     def grown(self, edge: float) -> "Rect":
         return Rect(self.x - edge, self.y - edge, self.width + 2 * edge, self.height + 2 * edge)
 

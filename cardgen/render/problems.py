@@ -23,8 +23,9 @@ _LEAST_SHARE, _LEAST_LETTERS = 5, 3
 _MOST_SUSPECTS = 4
 _MARK = "\ue0f1"
 _TAG = re.compile("<[^<>]*>")
+_LEGIBILITY_CODES = ("overlapping-text", "low-contrast")
 # These come from where the template puts a text, and not from the cell that it shows.
-LAYOUT_CODES = frozenset(("unsafe-text", "hidden-content", "obscured-art"))
+LAYOUT_CODES = frozenset(("unsafe-text", "hidden-content", "obscured-art", *_LEGIBILITY_CODES))
 _FREE_FONTS = {
     "\u3040-\u30ff\uff66-\uff9f": "Noto Sans JP",
     "\u1100-\u11ff\u3130-\u318f\uac00-\ud7af": "Noto Sans KR",
@@ -148,7 +149,11 @@ class ProblemLocator:
         if len(shared.cards) == len(self._deck.in_play) and not shared.first.text:
             return found
         more = f" and {counted(len(others), 'other card')}" if others else ""
-        return replace(found, message=f"{found.message} (on {quoted(first.name)}{more})", card=first.id)
+        where = quoted(first.name)
+        if found.code in _LEGIBILITY_CODES and (cell := _cell_at_fault(shared.first, first, None)):
+            header, at = self._deck.table.headers.get(cell[1], cell[1]), first.at(cell[1])
+            where += f", column {quoted(header)}, {at.file}:{at.line}{',' if others else ''}"
+        return replace(found, message=f"{found.message} (on {where}{more})", card=first.id)
 
 
 def _cell_at_fault(problem: Problem, card: Card, variant: Card | None) -> tuple[Card, str] | None:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from cardgen.diagnostics import Problem, RenderError, Span
 from cardgen.files import shown
 from cardgen.model.outline import Outline, Polygon
+from cardgen.render.contrast import ContrastCheck
 from cardgen.render.face import Face, GroupLayer, Layer
 from cardgen.render.layers import IsSeparable, LayerBuilder, is_separable, split
 from cardgen.render.problems import LAYOUT_CODES, beside_the_card, off_the_card, outside_safe_zone, source_cells
@@ -27,7 +29,10 @@ from cardgen.units import Rect, Size
 
 _BLENDED = re.compile(r"mix-blend-mode\s*[:=]\s*[\"']?(?!normal)\w")
 _MOST_CACHED_CHARACTERS = 5_000_000
+_MOST_QUESTIONS = 10
+"""About one face. Finding the line of each may run the template again."""
 _SLACK_MM = 0.05
+_HIDDEN = ("hidden-content", "obscured-art")
 
 
 class _Page:
@@ -71,6 +76,7 @@ class SideRenderer:
         self._is_safe = lru_cache(maxsize=256)(lambda box, matrix: self._zone.holds(_placed(box, matrix)))
         self._builders: dict[str, tuple[LayerBuilder, VisibilityCheck]] = {}
         self._cached_characters = 0
+        self._contrast = ContrastCheck()
         self._lines: dict[Problem, Span] = {}
         self._last: tuple[TemplateOutput, tuple[Face | None, list[Problem]]] | None = None
 
@@ -104,15 +110,15 @@ class SideRenderer:
         problems = list(dict.fromkeys(builder.svg.problems))
         for filled in (slot for slot in filled_slots if slot.content.problems or slot.content.text):
             for problem in (*filled.content.problems, *self._check_safe_zone(filled)):
-                if problem.diagnostic.file:
-                    problems.append(problem)
-                elif filled.call is not None and (place := output.places[filled.call]):
-                    problems.append(problem._replace(diagnostic=problem.diagnostic.at(place.span())))
-                else:
-                    problems.append(problem._replace(line=builder.svg.lines[filled.slot.element]))
+                problems.append(_at_slot(problem, filled, output, builder.svg))
         for call, problem in visibility.problems(filled_slots, output):
             place = None if call is None else output.places[call]
             problems.append(problem._replace(diagnostic=problem.diagnostic.at(place.span())) if place else problem)
+        questions = chain(visibility.overlaps(filled_slots), self._contrast.problems(layers, filled_slots))
+        for filled, problem in islice(questions, _MOST_QUESTIONS):
+            hidden = (known.text.strip() for known in problems if known.diagnostic.code in _HIDDEN)
+            if problem.text.strip() not in hidden:
+                problems.append(_at_slot(problem, filled, output, builder.svg))
         grouped = GroupLayer in map(type, layers)
         again = partial(self._page.with_whole_groups, svg, output.calls) if grouped else None
         return Face(self._size, self.bleed, layers, with_whole_groups=again), problems
@@ -165,6 +171,15 @@ class SideRenderer:
             known = problem.line and problem.line <= len(lines)
             self._lines[problem] = lines[problem.line - 1] if problem.line and known else Span(shown(self.template))
         return problem._replace(diagnostic=problem.diagnostic.at(self._lines[problem]))
+
+
+def _at_slot(problem: Problem, filled: FilledSlot, output: TemplateOutput, svg: ResolvedSvg) -> Problem:
+    """The problem at its slot's call or element, unless it names a file already."""
+    if problem.diagnostic.file:
+        return problem
+    if filled.call is not None and (place := output.places[filled.call]):
+        return problem._replace(diagnostic=problem.diagnostic.at(place.span()))
+    return problem._replace(line=svg.lines[filled.slot.element])
 
 
 def _placed(box: Rect, matrix: Matrix) -> Polygon:

@@ -1,4 +1,4 @@
-"""Finds the texts, icons and pictures that are cut off or hidden on the finished face.
+"""Finds the texts, icons and pictures that are cut off or hidden on the finished face, and text on other text.
 
 Whatever cannot be told cheaply is taken to hide nothing, so an answer of "hidden" is always true. Areas are in mm.
 """
@@ -8,7 +8,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -19,15 +19,21 @@ from cardgen.render.images.raster import Raster
 from cardgen.render.slots import FilledSlot, PictureSource
 from cardgen.render.template.functions import DrawCall, ImageCall, TextCall
 from cardgen.render.template.runner import TemplateOutput
+from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.outlines import glyph_boxes, ink_box
 from cardgen.svg import allowlist
 from cardgen.svg.attributes import Attributes
 from cardgen.svg.matrix import IDENTITY, Matrix
 from cardgen.svg.resolve import GroupNode, InheritedStyle, ResolvedSvg, ShapeNode, Slot, call_number
 from cardgen.svg.tree import Nodes, SvgNode, references, walk
-from cardgen.svg.values import fitted, parse_transform
+from cardgen.svg.values import fitted, measure, parse_transform
 from cardgen.units import Point, Rect
 
+WATERMARK_OPACITY = 0.5
+"""Text that is no more opaque than this is not there to be read."""
+_SHADOW_EM = 0.5
+_TOUCH_EM = 0.04
+_MOST_TEXTS = 500
 _SMALLEST_MM = 0.2
 _SLACK_MM = 0.05
 _ICON_INK = 0.9
@@ -69,7 +75,7 @@ class _Cover(NamedTuple):
     picture: str = ""
 
     def lies_over(self, other: _Stacking, box: Rect) -> bool:
-        if self.stacking.order <= other.order or not _meet(self.area.box, box):
+        if self.stacking.order <= other.order or not self.area.box.meets(box):
             return False
         # Outside a group with a clip or an effect, it is not known to cover anything.
         return all(
@@ -134,6 +140,26 @@ class VisibilityCheck:
                 yield number, _problem(call, loss)
             elif pictures and (problem := self._under_picture(filled, call, pictures)):
                 yield number, problem
+
+    def overlaps(self, slots: Sequence[FilledSlot]) -> Iterator[tuple[FilledSlot, Problem]]:
+        """Texts whose letters lie on another's. Of each two, the longer has most likely outgrown its place."""
+        texts = [filled for filled in slots if filled.content.runs and not filled.content.shapes][:_MOST_TEXTS]
+        for at, earlier in _meeting(tuple(map(text_box, texts))):
+            others = (texts[before] for before in earlier if not is_backing(texts[before], texts[at]))
+            touched = (other for other in others if _letters_touch(other, texts[at]) and self._is_writing(other))
+            if (other := next(touched, None)) and self._is_writing(texts[at]):
+                short, long = sorted((other, texts[at]), key=lambda filled: len(filled.content.text))
+                message = f"the text {quoted(long.content.text, 40)} runs into {quoted(short.content.text, 40)}"
+                hint = "move one of them, or give text() a box that ends before the other, so that it shrinks"
+                yield long, Problem(warning("overlapping-text", message, hint, None), long.content.text)
+
+    def _is_writing(self, text: FilledSlot) -> bool:
+        """Whether it is there to be read, and is no ornament or watermark."""
+        if not text.slot.shown or not any(map(str.isalnum, text.content.text)):
+            return False
+        opacities = [group.get("opacity", "1") for group in self._stacking[text.slot].groups]
+        opacities.append(dict(text.content.runs[0].paint.attributes).get("fill-opacity", "1"))
+        return math.prod(map(measure, opacities)) > WATERMARK_OPACITY
 
     def _element_problem(self, filled: FilledSlot, pictures: list[_Cover]) -> Problem | None:
         """What hides a `<text>` or `<image>`. It is a question, since drawings hold shadows and leftovers too."""
@@ -210,7 +236,7 @@ class VisibilityCheck:
     ) -> _Loss | None:
         marks, is_text = self._marks(filled, call), isinstance(call, TextCall)
         for window in around if marks else ():
-            if not any(_meet(part.box, Rect.around(mark)) for mark in marks for part in window.parts):
+            if not any(part.box.meets(Rect.around(mark)) for mark in marks for part in window.parts):
                 return _Loss(window, True)
         for window in around if is_text or (isinstance(call, ImageCall) and call.icon) else ():
             if not all(window.shows(point) for mark in marks for point in mark):
@@ -263,6 +289,50 @@ class VisibilityCheck:
                 # One picture may be meant to replace another.
                 return _hidden(call, how, hint, doubtful=isinstance(call, ImageCall) and not call.icon)
         return None
+
+
+bounds = lru_cache(maxsize=1024)(Matrix.bounds)
+
+
+def text_box(text: FilledSlot) -> Rect:
+    """A box on the face that holds a text. That of a call is the same from card to card."""
+    return bounds(text.slot.style.matrix, text.content.frame or _line_box(text.content.runs))
+
+
+def is_backing(other: FilledSlot, text: FilledSlot) -> bool:
+    """Whether another text is this one's shadow or halo, or a sign such as ♥ that it stands on."""
+    if other is text or not text_box(other).meets(text_box(text)):
+        return False
+    if other.content.text.strip() != text.content.text.strip():
+        return not any(map(str.isalnum, other.content.text))
+    here, there = (copy.slot.style.matrix.apply(*_line_box(copy.content.runs).center) for copy in (text, other))
+    return math.dist(here, there) <= _SHADOW_EM * text.content.runs[0].size * text.slot.style.matrix.scale
+
+
+def _line_box(runs: Sequence[Run]) -> Rect:
+    ends = (((run.x, run.y - run.size), (run.x + run.width, run.y + run.size / 3)) for run in runs)
+    return Rect.around(corner for corners in ends for corner in corners)
+
+
+@lru_cache(maxsize=64)
+def _meeting(boxes: Sequence[Rect]) -> list[tuple[int, list[int]]]:
+    """The number of each box that meets earlier ones, with theirs."""
+    met = ([before for before in range(at) if box.meets(boxes[before])] for at, box in enumerate(boxes))
+    return [(at, earlier) for at, earlier in enumerate(met) if earlier]
+
+
+def _letters_touch(lower: FilledSlot, upper: FilledSlot) -> bool:
+    if not lower.slot.style.matrix.scale:
+        return False
+    to_lower = lower.slot.style.matrix.inverse() @ upper.slot.style.matrix
+    lines = [(run, _line_box([run])) for run in lower.content.runs]
+    for run in upper.content.runs:
+        line = to_lower.bounds(_line_box([run]))
+        if below := list(glyph_boxes([other for other, box in lines if box.meets(line)])):
+            above = (to_lower.bounds(box.grown(-_TOUCH_EM * run.size)) for box in glyph_boxes([run]))
+            if any(box.meets(other) for box in above for other in below):
+                return True
+    return False
 
 
 def _problem(call: DrawCall, loss: _Loss) -> Problem:
@@ -321,10 +391,6 @@ def _disk(box: Rect) -> list[Point]:
 
 def _holds_all(area: Outline, points: Sequence[Point]) -> bool:
     return all(_holds(area, point) for point in points)
-
-
-def _meet(one: Rect, other: Rect) -> bool:
-    return one.x < other.right and other.x < one.right and one.y < other.bottom and other.y < one.bottom
 
 
 def _holds(area: Outline, point: Point) -> bool:

@@ -7,13 +7,18 @@ from typing import Any
 
 from cardgen.units import Point
 
-_POINTS_A_CURVE = 32
+POINTS_A_CURVE = 32
 _MOST_BEND = 1_000
 """Keeps a curve of any size to about 32 pieces."""
 
 
-def shape_outlines(tag: str, given: Mapping[str, str], length: Callable[[str], float]) -> list[list[Point]]:
-    """A shape's subpaths as chains of points. `length` gives one of its lengths by name. Raises ValueError."""
+def shape_outlines(
+    tag: str, given: Mapping[str, str], length: Callable[[str], float], steps: int = POINTS_A_CURVE
+) -> list[list[Point]]:
+    """A shape's subpaths as chains of points. `length` gives one of its lengths by name. Raises ValueError.
+
+    Each curve of a path becomes `steps` lines.
+    """
     if tag in ("rect", "image"):
         x, y, right, bottom = length("x"), length("y"), length("x") + length("width"), length("y") + length("height")
         return [[(x, y), (right, y), (right, bottom), (x, bottom), (x, y)]]
@@ -25,7 +30,7 @@ def shape_outlines(tag: str, given: Mapping[str, str], length: Callable[[str], f
         ]
     if tag == "line":
         return [[(length("x1"), length("y1")), (length("x2"), length("y2"))]]
-    return _path_outlines(path_data(tag, given)) if given.keys() & {"d", "points"} else []
+    return _path_outlines(path_data(tag, given), steps) if given.keys() & {"d", "points"} else []
 
 
 def path_data(tag: str, given: Mapping[str, str]) -> str:
@@ -95,7 +100,7 @@ def _pairs(*points: complex) -> str:
     return " ".join(f"{point.real:.7g} {point.imag:.7g}" for point in points)
 
 
-def _path_outlines(data: str) -> list[list[Point]]:
+def _path_outlines(data: str, steps: int) -> list[list[Point]]:
     from svgelements import Linear, Move
 
     outlines: list[list[Point]] = []
@@ -103,6 +108,6 @@ def _path_outlines(data: str) -> list[list[Point]]:
         for segment in segments:
             outlines += [[]] if isinstance(segment, Move) else []
             curved = not isinstance(segment, Move | Linear)
-            found = (segment.point(n / _POINTS_A_CURVE) for n in range(1, _POINTS_A_CURVE + 1)) if curved else ()
+            found = (segment.point(n / steps) for n in range(1, steps + 1)) if curved else ()
             outlines[-1] += [(float(point.x), float(point.y)) for point in (*found, segment.end)]
     return outlines

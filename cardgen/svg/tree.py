@@ -13,7 +13,7 @@ from typing import NamedTuple
 from cardgen import limits
 from cardgen.svg import allowlist, values
 from cardgen.svg.matrix import IDENTITY, Matrix, number, translation
-from cardgen.svg.shapes import shape_outlines
+from cardgen.svg.shapes import POINTS_A_CURVE, shape_outlines
 from cardgen.units import Point, Rect, Size
 
 _EMPTY_TAGS = allowlist.SHAPES | {"image", "use"}
@@ -121,10 +121,10 @@ class PlacedNode(NamedTuple):
             0 if self.properties.get("stroke", "none") == "none" else self.length("stroke-width", "1", self.properties)
         )
 
-    def outlines(self) -> list[list[Point]]:
+    def outlines(self, steps: int = POINTS_A_CURVE) -> list[list[Point]]:
         """A shape's subpaths in its own units. Anything else has none."""
         with suppress(ValueError):
-            return shape_outlines(self.node.tag, self.node.attributes, self.length)
+            return shape_outlines(self.node.tag, self.node.attributes, self.length, steps)
         return []
 
 
@@ -142,13 +142,13 @@ class Placements:
         seen: set[SvgNode] = set()
 
         def next_nodes(user: PlacedNode) -> Iterator[PlacedNode]:
-            yield from self._children(user)
+            yield from self.children(user)
             paints = ("fill", "stroke", *allowlist.MARKERS) if user.node.tag in allowlist.SHAPES else ()
             links = user.node.get("mask"), user.node.get("clip-path"), *map(user.properties.get, paints)
             for definition in map(self.linked, links):
                 if definition and definition not in seen and "Gradient" not in definition.tag:
                     seen.add(definition)
-                    yield self._content(definition, user)
+                    yield self.content(definition, user)
 
         return list(islice(_reached(self._top, next_nodes), limits.SVG_ELEMENTS))
 
@@ -161,7 +161,7 @@ class Placements:
 
     def within(self, outer: PlacedNode) -> Iterator[PlacedNode]:
         """A node and all that it holds or uses, with matrices that lead to its own units."""
-        return islice(_reached(outer._replace(matrix=IDENTITY), self._children), limits.SVG_ELEMENTS)
+        return islice(_reached(outer._replace(matrix=IDENTITY), self.children), limits.SVG_ELEMENTS)
 
     def bounds(self, outer: PlacedNode, ignored_tag: str = "") -> Rect | None:
         """The box around a node's shapes and pictures, in its own units."""
@@ -195,7 +195,7 @@ class Placements:
     def _holders(self) -> dict[SvgNode, SvgNode]:
         return definition_holders(self.nodes)
 
-    def _content(self, definition: SvgNode, user: PlacedNode) -> PlacedNode:
+    def content(self, definition: SvgNode, user: PlacedNode) -> PlacedNode:
         """The place of what a clip, mask, pattern or marker holds. Units of the user's box count as the user's own."""
         given = self.with_inherited(definition).attributes
         matrix = user.matrix @ values.parse_transform(given.get("patternTransform", given.get("transform", "")))
@@ -209,7 +209,7 @@ class Placements:
         properties = _inherited(self._holders.get(definition, definition)) | _inherited(definition)
         return PlacedNode(definition, matrix, properties, user.viewport, matrix)
 
-    def _children(self, outer: PlacedNode) -> Iterator[PlacedNode]:
+    def children(self, outer: PlacedNode) -> Iterator[PlacedNode]:
         node, matrix, viewport = outer.node, outer.matrix, outer.viewport
         children = (self.with_inherited(node) if node.tag == "pattern" else node).children
         apart = node.get("opacity", "1") != "1" or "mask" in node.attributes or "style" in node.attributes

@@ -141,3 +141,36 @@ OWN_TEXT = '<text x="10" y="15" font-size="5">Hello World</text>'
 def test_an_svgs_own_text_or_picture_that_is_hidden_is_a_question(tmp_path, body, said):
     found = Drawn(tmp_path, body, files=FILES).only
     assert (found.code, found.line) == ("obscured-art", 1) and said in found.message
+
+
+COST = "{{ text('12', 44, 10, 10, 10, 12, align='right') }}"
+NAMES = [{"name": "Imp"}, {"name": "Archmage of the Far North"}]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "{{ text(card.name, 5, 10, 50, 6, 12) }}",
+        '<text x="5" y="14" font-size="4">{{ card.name }}</text>',
+        '<g transform="translate(54 60) rotate(-90)">{{ text(card.name, 0, -5, 52, 6, 12) }}</g>',
+    ],
+)
+def test_a_long_name_that_runs_into_the_cost_is_a_question(tmp_path, name):
+    found = Drawn(tmp_path, f"{COST}\n{name}", NAMES).only
+    assert (found.code, found.line, found.file.endswith("card.svg")) == ("overlapping-text", 2, True)
+    assert 'runs into "12" (on "Archmage of the Far North", column "name", ' in found.message
+    assert found.message.endswith("cards.csv:3)")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        TEXT + COST,
+        TEXT + "{{ text('Jumpy gypsy', 10, 14.3, 40, 10, 12) }}",
+        f'<g transform="translate(0.4 0.4)" fill="gray">{TEXT}</g>{TEXT}',
+        "<g opacity='0.15'>{{ text('DRAFT', 5, 5, 50, 20, 40) }}</g>" + TEXT,
+        TEXT + "<g fill-opacity='0.15'>{{ text('DRAFT', 5, 5, 50, 20, 40) }}</g>",
+    ],
+)
+def test_boxes_shadows_and_watermarks_may_overlap(tmp_path, body):
+    assert Drawn(tmp_path, body).codes == []

@@ -187,7 +187,7 @@ def test_flowed_lines_are_no_closer_than_their_text_object_sets_them(tmp_path, o
 
 
 def test_a_second_frame_is_a_warning(tmp_path):
-    frames = "".join(f'<rect id="r{y}" x="9" y="{y}" width="40" height="9"/>' for y in (9, 40))
+    frames = "".join(f'<rect id="r{y}" x="9" y="{y}" width="40" height="9" fill="none"/>' for y in (9, 40))
     text = '<text style="font-size:4px;shape-inside:url(#r9) url(#r40)">a</text>'
     assert Drawn(tmp_path, frames + text).codes == ["unsupported-svg"]
 
