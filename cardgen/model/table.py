@@ -65,6 +65,8 @@ class Table:
     headers: Mapping[str, str]
     """Each column's header as typed, by column key, in order. A column found under two keys is listed once."""
     span: Span
+    sheet: str | None = None
+    """The name of its sheet, if it is in a workbook."""
 
 
 def column_key(header: str) -> str:

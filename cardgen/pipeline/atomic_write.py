@@ -3,12 +3,14 @@
 import errno
 import glob
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from cardgen.diagnostics import CardgenError
 from cardgen.files import shown
+from cardgen.spec.editing.source_text import FileChange
 
 _PART = ".cardgen-part"
 
@@ -43,6 +45,35 @@ def replacing(path: Path) -> Iterator[Path]:
         finally:
             with suppress(OSError):
                 part.unlink()
+
+
+def write_changes(changes: Sequence[FileChange]) -> None:
+    """Make all of these changes, or none if a file is no longer as it was read. Raises CardgenError."""
+    with ExitStack() as renames:
+        for path, before, after in changes:
+            if before is not None and path.exists() and not os.access(path, os.W_OK):
+                raise CardgenError(f"{shown(path)} is read-only", "allow writing to it")
+            if after is not None:
+                part = renames.enter_context(replacing(path))
+                with part.open("wb") as file:
+                    if path.exists():
+                        shutil.copymode(path, part)
+                    file.write(after)
+                    file.flush()
+                    os.fsync(file.fileno())
+        # This comes last, to leave another program the least time in which to save unnoticed.
+        for path, before, _ in changes:
+            with writing_to(path):
+                if (path.read_bytes() if os.path.lexists(path) else None) != before:
+                    raise changed_meanwhile(path)
+    for path in (change.path for change in changes if change.after is None):
+        with writing_to(path):
+            path.unlink()
+
+
+def changed_meanwhile(path: Path) -> CardgenError:
+    message = f"{path.name} has changed since it was read, so nothing was overwritten"
+    return CardgenError(message, "look at it as it is now, and try again")
 
 
 def is_folder_or_absent(path: Path) -> bool:

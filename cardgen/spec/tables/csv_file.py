@@ -36,19 +36,29 @@ def read_delimited(text: str, file: str, hints: HeaderHints, collector: Diagnost
         message = f"the file passes the limit of {limits.TABLE_LINES:,} lines"
         raise Fault(error("over-limit", message, "remove the blank lines, or split it", Span(file)))
     lines = text.split("\n")
-    if declared := _DECLARED.match(text):
+    if _DECLARED.match(text):
         lines[0] = ""
-    top = list(islice((line for line in lines if line.strip(_SEPARATORS + " ")), SAMPLE * 20))
-    if not top:
+    if not _top_lines(lines):
         return []
-    separator = declared[1] if declared else _find_separator(top, file, hints)
+    separator = separator_of(text, file, hints) or _NO_SEPARATOR
     if separator == _NO_SEPARATOR and is_plain_text(file):
         return trim_rows((RawRow(number, [line]) for number, line in enumerate(lines, 1)), file)
     return trim_rows(_split_rows(lines, separator, file, collector), file)
 
 
+def separator_of(text: str, file: str, hints: HeaderHints) -> str | None:
+    """The separator that the text declares or uses. None if each line is one cell."""
+    declared = _DECLARED.match(text)
+    separator = declared[1] if declared else _find_separator(_top_lines(text.split("\n")), file, hints)
+    return None if separator == _NO_SEPARATOR else separator
+
+
 def is_plain_text(file: str) -> bool:
     return file.lower().endswith(".txt")
+
+
+def _top_lines(lines: list[str]) -> list[str]:
+    return list(islice((line for line in lines if line.strip(_SEPARATORS + " ")), SAMPLE * 20))
 
 
 def _find_separator(top: list[str], file: str, hints: HeaderHints) -> str:

@@ -143,7 +143,7 @@ class TableReader:
         sheets = ods_sheets(archive) if "content.xml" in archive else xlsx_sheets(archive)
         sheet = read_sheet(sheets, options.sheet, file, self._collector)
         table = self._from_sheet(sheet.lines, file, options, sheet.layout)
-        return replace(table, rows=tuple(map(with_emphasis, table.rows)))
+        return replace(table, rows=tuple(map(with_emphasis, table.rows)), sheet=sheet.name)
 
     def _from_sheet(
         self, lines: list[RawRow], file: str, options: TableOptions, layout: SheetLayout | None = None

@@ -176,6 +176,7 @@ class SheetRows:
     """The rows of one sheet, as a format's reader adds them. Raises Fault once they pass a size limit."""
 
     def __init__(self, file: str) -> None:
+        self.name = ""
         self.lines: list[RawRow] = []
         self.layout = SheetLayout()
         self.pictures: set[tuple[int, int]] = set()
@@ -252,11 +253,17 @@ def read_sheet(sheets: Iterator[SheetRef], name: Node | None, file: str, collect
     return rows
 
 
+def _read_named(sheet: SheetRef) -> SheetRows:
+    rows = sheet.read()
+    rows.name = sheet.name
+    return rows
+
+
 def _named_sheet(sheets: Iterator[SheetRef], name: Node, file: str) -> SheetRows:
     names = []
     for sheet in sheets:
         if sheet.name.strip().casefold() == name.text().strip().casefold():
-            return sheet.read()
+            return _read_named(sheet)
         names.append(sheet.name)
     raise name.bad(f"names {quoted(name.text())}, but {file} has no such sheet", suggest(name.text(), names))
 
@@ -266,7 +273,7 @@ def _first_sheet(sheets: Iterator[SheetRef], file: str, collector: DiagnosticCol
     for sheet in sheets:
         if sheet.hidden or rows is not None:
             others.append(quoted(sheet.name) + (" (hidden)" if sheet.hidden else ""))
-        elif (candidate := sheet.read()).is_blank:
+        elif (candidate := _read_named(sheet)).is_blank:
             others.append(f"{quoted(sheet.name)} (empty)")
         else:
             name, rows = sheet.name, candidate
