@@ -40,12 +40,20 @@ def path_data(tag: str, given: Mapping[str, str]) -> str:
 
 @contextmanager
 def path_segments(data: str) -> Iterator[list[Any]]:
-    """Yield a path's segments as svgelements reads them. Whatever goes wrong with broken ones becomes ValueError."""
+    """Yield a path's segments as svgelements reads them. Raises ValueError if they are broken or too large."""
     import svgelements
 
     try:
-        yield list(svgelements.Path(data))
-    except (TypeError, AttributeError, ArithmeticError, IndexError):
+        segments = list(svgelements.Path(data))
+    except (TypeError, AttributeError, ArithmeticError, IndexError):  # How svgelements refuses a path.
+        raise ValueError(data) from None
+    points = [segment.end for segment in segments] + [point for segment in segments[1:] for point in segment]
+    starts_well = not segments or isinstance(segments[0], svgelements.Move)
+    if not starts_well or any(point is None or point.x is None or point.y is None for point in points):
+        raise ValueError(data)
+    try:
+        yield segments
+    except ArithmeticError:
         raise ValueError(data) from None
 
 
