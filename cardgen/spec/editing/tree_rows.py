@@ -24,7 +24,7 @@ _JSON_ONLY = re.compile(r"(?<=\\u)[dD]|[\x00-\x09\x0b\x0c\x0e-\x1f]")
 _JSON_WORD = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]+)?|true|false")
 
 
-class _Written(NamedTuple):
+class _Located(NamedTuple):
     """Where a value or an entry stands in the text.
 
     `style` is a scalar's quote or block sign, or blank; `[` or `{`; and `-` or `:` for a list or a mapping in lines.
@@ -33,7 +33,7 @@ class _Written(NamedTuple):
     start: int
     end: int
     style: str
-    parts: "tuple[_Written, ...]" = ()
+    parts: "tuple[_Located, ...]" = ()
     """A list's items, a mapping's entries, or an entry's key and value."""
     text: str = ""
 
@@ -47,7 +47,7 @@ class TreeRows:
             text = _JSON_STRING.sub(lambda word: _JSON_ONLY.sub("0", word[0]), text)
             text = _UNPRINTABLE.sub("0", text).replace("\t", " ")
         self._lines = [0, *(end.end() for end in _YAML_LINE_END.finditer(text)), len(text)]
-        self._rows: dict[tuple[int | None, int | None], tuple[_Written, int]] = {}
+        self._rows: dict[tuple[int | None, int | None], tuple[_Located, int]] = {}
         self._events: Iterator[Any] = yaml.parse(text, _LOADER)
         try:
             documents = [self._read(event) for event in self._events if isinstance(event, yaml.NodeEvent)]
@@ -120,13 +120,13 @@ class TreeRows:
         """How many columns these rows fill, if they are lists."""
         return max(len(holder.parts[place].parts) for holder, place in (self._rows[at.line, at.column] for at in rows))
 
-    def _read(self, event: Any) -> _Written:
+    def _read(self, event: Any) -> _Located:
         start, end = self._offset(event.start_mark), self._offset(event.end_mark)
         if isinstance(event, yaml.AliasEvent):
-            return _Written(start, end, "*")
+            return _Located(start, end, "*")
         if isinstance(event, yaml.ScalarEvent):
             end = start + len(self._text[start:end].rstrip(" \r\n"))
-            return _Written(start, end, event.style or "", text=event.value)
+            return _Located(start, end, event.style or "", text=event.value)
         marks, parts = list[Any](), []
         while not isinstance(inner := next(self._events), yaml.CollectionEndEvent):
             marks.append(inner.start_mark)
@@ -134,15 +134,15 @@ class TreeRows:
         end = self._offset(inner.end_mark) if event.flow_style else parts[-1].end
         if isinstance(event, yaml.MappingStartEvent):
             pairs = zip(parts[::2], parts[1::2], strict=True)
-            entries = tuple(_Written(key.start, value.end, "entry", (key, value), key.text) for key, value in pairs)
-            return _Written(start, end, "{" if event.flow_style else ":", entries)
-        holder = _Written(start, end, "[" if event.flow_style else "-", tuple(parts))
+            entries = tuple(_Located(key.start, value.end, "entry", (key, value), key.text) for key, value in pairs)
+            return _Located(start, end, "{" if event.flow_style else ":", entries)
+        holder = _Located(start, end, "[" if event.flow_style else "-", tuple(parts))
         for place, (mark, part) in enumerate(zip(marks, parts, strict=True)):
             # A list of lists is read as a sheet, whose rows know only their lines.
             self._rows[mark.line + 1, None if part.style in ("[", "-") else mark.column + 1] = holder, place
         return holder
 
-    def _replace(self, part: _Written, holder: _Written, text: str) -> Splice:
+    def _replace(self, part: _Located, holder: _Located, text: str) -> Splice:
         """Replaces a list's item, or an entry's value."""
         old = part.parts[1] if part.style == "entry" else part
         was = self._text[old.start : old.end]
@@ -160,7 +160,7 @@ class TreeRows:
             return Splice(self._after_colon(part), old.end, f" {new}")
         return Splice(old.start, old.end, new)
 
-    def _append(self, holder: _Written, after: int, new: str) -> Splice:
+    def _append(self, holder: _Located, after: int, new: str) -> Splice:
         """Puts an item or an entry after one of a list's or a mapping's parts."""
         if not holder.parts:
             return Splice(holder.end - 1, holder.end - 1, new)
@@ -171,7 +171,7 @@ class TreeRows:
         first = self._text.rfind("-", 0, part.start) if holder.style == "-" else part.start
         return Splice(end, end, "\n" + " " * (first - self._line_start(first)) + self._text[first : part.start] + new)
 
-    def _row(self, cells: Mapping[Column, str], like: _Written, holder: _Written) -> str:
+    def _row(self, cells: Mapping[Column, str], like: _Located, holder: _Located) -> str:
         filled = {column.header: text for column, text in cells.items() if text or like.style not in ("{", ":")}
         if like.style in ("[", "-"):
             texts = {column.position: text for column, text in cells.items()}
@@ -203,7 +203,7 @@ class TreeRows:
                     return text
         return _UNPRINTABLE.sub(lambda sign: f"\\u{ord(sign[0]):04x}", json.dumps(text, ensure_ascii=False))
 
-    def _gap(self, holder: _Written) -> str:
+    def _gap(self, holder: _Located) -> str:
         """What stands between the parts of a list or a mapping in brackets."""
         return "," + (self._space_before(holder.parts[-1].start) or " ")
 
@@ -211,7 +211,7 @@ class TreeRows:
         before = self._text[(start := self._line_start(place)) : place]
         return "\n" + before if start and not before.strip() else before[len(before.rstrip()) :]
 
-    def _after_colon(self, entry: _Written) -> int:
+    def _after_colon(self, entry: _Located) -> int:
         return colon.end() if (colon := _COLON.match(self._text, entry.parts[0].end)) else entry.end
 
     def _offset(self, mark: Any) -> int:
