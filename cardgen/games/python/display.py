@@ -127,6 +127,8 @@ def changes_in_words(
     """What a seat can tell of a move from the zones, and from the `scores` before it."""
     lines = []
     for zone, gone, came in changes:
+        if isinstance(getattr(table, zone.name), RulesMap):
+            continue  # The move itself says where its tile went.
         name = "hand" if zone.name == "hands" else zone.name.replace("_", " ")
         name = f"The {name}" if zone.seat is None else f"{_player(zone.seat)}'s {name}"
         if not Zone(*zone, []).is_seen_by(seat):

@@ -230,11 +230,14 @@ class PythonPosition(ZonedPosition[object]):
             return Action("pass", "Pass")
         table, parts = self._table, display.parts_of(move)
         cards = [part for part in parts if isinstance(part, RulesCard)]
-        after = self._zones_after(seat, move, 0) if cards else []
-        public = {card._card for zone in after if zone.seen == "all" for card in zone.cards}
-        public_now = {card for zone in self.zones() if zone.seen == "all" for card in zone.cards}
-        secret = {card for card in cards if card not in public_now and card._card not in public}
-        shown = [self._locate(card, seat, move) for card in cards]
+        lying = {card: self._locate(card, seat, move) for card in cards}
+        shown = [display.shown_card(card, zone, seat) if (zone := lying[card]) else card._shown for card in cards]
+        secret = {card for card, zone in lying.items() if not (zone and zone.seen == "all")}
+        # A card that the move lays open is no secret. Another copy that already lies open gives nothing away.
+        for old, new in zip(self.zones(), self._zones_after(seat, move, 0), strict=False) if secret else ():
+            if new.seen == "all" and new.cards != old.cards:
+                came = Counter(card._card for card in new.cards) - Counter(card._card for card in old.cards)
+                secret = {card for card in secret if card._card not in came}
         key = json.dumps(display.in_record(table, move, seat), separators=(",", ":"), ensure_ascii=False)
         if len({part for part in cards if type(part) is CardCopy}) < sum(type(part) is CardCopy for part in cards):
             key += " itself"
@@ -249,8 +252,8 @@ class PythonPosition(ZonedPosition[object]):
             ahead.play(seat, move)
         return ahead.zones()
 
-    def _locate(self, card: RulesCard, seat: int, move: object) -> ShownCard:
-        """A card that a move names, where it lies. Of several zones that have it, it is in the one that it leaves."""
+    def _locate(self, card: RulesCard, seat: int, move: object) -> Zone | None:
+        """Where a card that a move names lies. Of several zones that have it, that is the one that it leaves."""
         zones, is_copy = self.zones(), type(card) is CardCopy
         found = [at for at, zone in enumerate(zones) if card in zone.cards and (is_copy or zone.is_seen_by(seat))]
         if len(found) > 1:
@@ -260,7 +263,7 @@ class PythonPosition(ZonedPosition[object]):
                 at: min(after[at].cards.count(card) for after in deals) - zones[at].cards.count(card) for at in found
             }
             found.sort(key=lambda at: (left[at] >= 0, zones[at].seat != seat))
-        return display.shown_card(card, zones[found[0]], seat) if found else card._shown
+        return zones[found[0]] if found else None
 
     def view(self, seat: int | None) -> SeatView:
         table, explained = self._table, self._table._explained

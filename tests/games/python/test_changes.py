@@ -48,3 +48,10 @@ def test_a_card_that_lies_in_two_zones_is_picked_in_the_one_that_it_leaves(tmp_p
     rules = RULES.format(move=IMP, effect=f"t.put(m, {zone}, t.discard)")
     position = rules_of(write_game(tmp_path, {"game.yaml": GAME, "rules.py": rules})).start(1, 2)
     assert position.describe(0, position.moves(0)[0]).picks[0].startswith(handle)
+
+
+@pytest.mark.parametrize(("to", "told"), [("t.stock", "Play a card"), ("t.discard", None)])
+def test_a_hidden_card_is_not_named_because_another_copy_lies_open(tmp_path, to, told):
+    rules = RULES.format(move=f"('Play', {IMP})", effect=f"t.put(m[1], hand, {to})")
+    position = rules_of(write_game(tmp_path, {"game.yaml": GAME, "rules.py": rules})).start(1, 2)
+    assert position.describe(0, position.moves(0)[0]).public_label == told
