@@ -120,11 +120,10 @@ class ProblemLocator:
         self._at_cells: dict[Diagnostic, None] = {}
         self._at_templates: dict[object, _TemplateProblem] = {}
 
-    def add(self, problems: Iterable[Problem], card: Card, variant: Card | None, lenient: bool = False) -> None:
-        """Take the problems of one face. If `lenient`, errors count as warnings."""
+    def add(self, problems: Iterable[Problem], card: Card, variant: Card | None) -> None:
+        """Take the problems of one face."""
         for problem in problems:
             found = replace(problem.diagnostic, deck=self._deck.name)
-            found = replace(found, severity="warning") if lenient else found
             cell = None if found.code in LAYOUT_CODES else _cell_at_fault(problem, card, variant)
             if cell is None:
                 key = (found.code, found.file, found.line) if found.code in LAYOUT_CODES else found
