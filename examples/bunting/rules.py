@@ -13,7 +13,7 @@ def setup(table):
         "Hang the most lanterns. A string goes on while the halves of its flags match in color. Any other card ties it"
         f" off, and it scores its lanterns if it has {table.settings['shortest']} cards or more."
     )
-    table.explain(goal=goal, prompt=prompt, counters=["turns_left"])
+    table.explain(goal=goal, score="lanterns", prompt=prompt, counters=["turns_left"])
 
 
 def prompt(table, seat):

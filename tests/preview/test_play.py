@@ -13,9 +13,11 @@ from selenium.webdriver.common.actions.pointer_input import PointerInput
 from cardgen import bundled
 from cardgen.rules.match import CODE_LENGTH, Match
 from tests.support.chain import write_chain
+from tests.support.cli import run
 from tests.support.maps import rules_of
 from tests.support.page import Page
 from tests.support.preview import Preview
+from tests.support.python_rules import write_manual_game
 from tests.support.tiny_game import edit
 
 EXAMPLES = bundled.examples()
@@ -118,6 +120,39 @@ def test_a_finger_plays_on_a_phone_with_all_in_view(browser):
         assert page.run("return document.documentElement.scrollWidth") <= 390
 
 
+def test_a_move_with_two_cards_is_made_by_clicking_each_where_it_lies(browser, tmp_path):
+    units = (
+        "    begin_turn(table, 0)",
+        "    for seat in (0, 1):\n"
+        "        table.put(table.hands[seat][0], table.hands[seat], table.field[seat], wounds=-5, ready=False)\n"
+        "    begin_turn(table, 0)",
+    )
+    with Preview(write_manual_game(tmp_path, "Skirmish", units), "--trust") as preview:
+        page = Page(browser, preview, address=PLAY)
+        page.expect("#prompt .counters span", ["Mana 1"])
+        assert page.texts(".seat h3 b")[:2] == ["8 life"] * 2 and "life" in page.texts("#goal")[0]
+        for picked in (1, 0, 1):
+            page.click("#stage .playable")
+            assert len(page.texts("#stage [aria-pressed=true]")) == picked and not page.texts("#detail-name")
+        page.click("#stage .playable[aria-pressed=false]")
+        page.wait(lambda: page.texts("#told li"))
+        wounds = re.search("Player 2's \\w+ now has (wounds -[24])", page.texts("#told p")[0])[1]
+        assert page.texts("#stage .state") == ["wounds -5", wounds]
+
+
+def test_a_follower_is_put_on_the_map_by_a_click_and_the_report_draws_it(browser, tmp_path):
+    game = write_manual_game(tmp_path, "Hamlets")
+    with Preview(game, "--trust") as preview:
+        page = Page(browser, preview, address=PLAY + "&bot=random")
+        while not page.box(".spot"):
+            assert page.click_on_in_play()
+            page.wait(lambda: not page.box("#match[aria-busy=true]"))
+        page.click(".spot")
+        page.wait(lambda: "1" in page.texts(".piece"))
+    run("playtest", game, "--trust", "--games", 4, "--jobs", 1, "--players", 2, "--bots", "random", "-o", tmp_path)
+    assert "<title>Player 1</title></circle>" in next(tmp_path.rglob("playtest.html")).read_text("utf-8")
+
+
 def test_bots_can_be_watched_and_paused(browser):
     with Preview(EXAMPLES["brookside"]) as preview:
         page = Page(browser, preview, address=PLAY)
@@ -135,6 +170,11 @@ def test_a_game_goes_on_after_a_save_if_it_can(browser, tmp_path):
     game = shutil.copytree(EXAMPLES["grand-tour"], tmp_path / "tour")
     with Preview(game) as preview:
         page = Page(browser, preview, game, PLAY)
+        page.wait(lambda: page.texts("#own .playable"))
+        page.save("game.yaml", "hand: 6", "hand: 5")
+        page.wait(lambda: "the same moves give other cards" in "".join(page.texts("#notice")))
+        page.save("game.yaml", "hand: 5", "hand: 6")
+        page.expect("#notice p", [])
         take_a_turn(page)
         take_a_turn(page)
         moves, faces = moves_of(page), "return [...stage.querySelectorAll('img')].map((it) => it.wanted)"

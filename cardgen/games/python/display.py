@@ -143,6 +143,24 @@ def changes_in_words(
     return lines
 
 
+def states_in_words(
+    table: RulesTable, changes: Sequence[Change], before: Mapping[int, Mapping[str, object]], seat: int | None
+) -> Iterator[str]:
+    """How a move changed the copies that stayed in a seat's sight. `before` has their attributes, by serial number."""
+    moved = {card for _, gone, came in changes for card in came if card not in gone}
+    for serial, card in table._copies.items():
+        if serial not in before or card in moved or not ((zone := _zone_of(table, card)) and zone.is_seen_by(seat)):
+            continue
+        news = {name.replace("_", " "): now for name, now in state_of(card).items() if now != before[serial].get(name)}
+        words = [
+            f"is {'now' if now else 'no longer'} {name}" if type(now) is bool else f"now has {name} {now or 'none'}"
+            for name, now in news.items()
+        ]
+        if words:
+            whose = "" if zone.seat is None else f"{_player(zone.seat)}'s "
+            yield f"{whose}{card.name} {listed(words)}"
+
+
 def table_scene(table: RulesTable, sizes: Mapping[str, Size]) -> Scene:
     """The map, if there is one, and under it the other zones that all can see, each in rows under its name."""
     zones = [zone for zone in zones_of(table) if zone.seen == "all"]

@@ -76,6 +76,7 @@ class PythonPosition(ZonedPosition[object]):
         self._turns = self._length = 0
         self._was_copied = False
         self._scores_before: Sequence[int] = ()
+        self._copies_before: dict[int, dict[str, object]] = {}
         self._script.call("setup", self._table)
         if checked:
             self._check("setup")
@@ -124,6 +125,7 @@ class PythonPosition(ZonedPosition[object]):
             moves = self.moves(seat)
             self._choices.append((seat, moves.index(move), len(moves)))
             self._scores_before, self._watcher.changes = table.scores.copy(), []
+            self._copies_before = {serial: vars(card).copy() for serial, card in table._copies.items()}
         table.seat, table._said, self._moves = (seat + 1) % table.players, [], ()
         if move is not _PASS:
             self._length += 1
@@ -298,7 +300,9 @@ class PythonPosition(ZonedPosition[object]):
         said = [line for line, to in table._said if to in (None, seat)]
         if said or not (self._watcher and self._turns):
             return said
-        return display.changes_in_words(table, self._watcher.changes, self._scores_before, seat)
+        alike = Counter(display.states_in_words(table, self._watcher.changes, self._copies_before, seat))
+        states = [f"{words}{f' (× {copies})' * (copies > 1)}." for words, copies in alike.items()]
+        return [*states, *display.changes_in_words(table, self._watcher.changes, self._scores_before, seat)]
 
     def scene(self) -> Scene:
         return display.table_scene(self._table, self._simulator.sizes)

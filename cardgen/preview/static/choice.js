@@ -107,7 +107,7 @@ function clickCard(holder, time) {
   pick(holder.picks);
   const [only, another] = possible();
   const isLastPart = isAdded && picked.length > 1 && !another && complete().length && !where(only);
-  if (isLastPart) play(only);
+  if (isLastPart && holder.offsetWidth >= TOO_SMALL_PX) play(only);
   else if (picked.length) focusOnChoice();
 }
 

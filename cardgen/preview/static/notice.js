@@ -20,22 +20,17 @@ export function showNotice(reply, game, { goOn, deal }) {
   const isSameMatch = good && ["seed", "seat"].every((key) => good.reply[key] === reply[key]);
   const isAfterSave = isSameMatch && good.game.version !== game.version;
   const hasOtherCards = isAfterSave && reply.moves === good.reply.moves && inSight(reply) !== inSight(good.reply);
-  let lasts = false;
   if (problem || why) element.replaceChildren(problem ? problemNote(problem) : make("p.stale", why));
   else if (stopped) {
     const text = isAfterSave ? whyStopped(reply, game) : `This game cannot go on: ${stopped}.`;
     const buttons = [button(".action", goOn, "Go on from here"), button(".action", deal, "New deal")];
     element.replaceChildren(make("p.stale", `${text} Undo the edit, and the game comes back.`, ...buttons));
-  } else if (notice || hasOtherCards) {
-    const text = notice
-      ? `This address gives no game: ${notice}. Here is a new deal.`
-      : `After that save, the same moves give other cards. ${whatChanged(game)}`;
-    element.replaceChildren(make("p.stale", text));
-    lasts = true;
-  } else if (element.lastsFor === `${seed}/${undo}`) lasts = true;
-  else element.replaceChildren();
-  element.lastsFor = lasts && `${seed}/${undo}`;
-  if (reply.names && !stopped) good = { reply, game };
+  } else if (hasOtherCards) {
+    element.replaceChildren(make("p.stale", `After that save, the same moves give other cards. ${whatChanged(game)}`));
+  } else if (notice) element.replaceChildren(make("p.stale", `This address gives no game: ${notice}. Here is a new deal.`));
+  else if (!reply.names || element.firstChild?.seed !== seed || undo !== null) element.replaceChildren();
+  if (notice) element.firstChild.seed = seed;
+  if (reply.names && !stopped && !hasOtherCards) good = { reply, game };
 }
 
 function whyStopped({ told, stopped }, game) {

@@ -83,10 +83,11 @@ def test_rules_speak_and_otherwise_the_zones_and_scores_do(tmp_path):
     assert (view.score_name, view.counters, view.scores) == ("life", (("mana", "1", None),), (8, 8))
     assert view.prompt.startswith("Spend your 1 mana") and "life" in view.goal and not position.view(1).prompt
     position.play(0, attacks(position)["Send Cub (ready) at the rival"])
-    assert (position.news(0), position.news(1)) == (["Player 2 loses 1 life."], ["Psst"])
+    assert position.news(0) == ["Player 1's Cub is no longer ready.", "Player 2 loses 1 life."]
+    assert position.news(1) == ["Psst"]
     position.play(0, "End turn")
-    assert position.news(0) == ["Player 2's hand gains 1 card."]
-    assert position.news(1)[0] in ("Player 2's hand gains Piglet.", "Player 2's hand gains Tusker.")
+    assert position.news(0) == ["Player 2's Piglet is now ready (× 3).", "Player 2's hand gains 1 card."]
+    assert position.news(1)[1] in ("Player 2's hand gains Piglet.", "Player 2's hand gains Tusker.")
     silent = duel(tmp_path / "silent", ("table.explain(", "dict("))
     assert {counter.name for counter in silent.view(0).counters} == {"turns", "mana"}
 
