@@ -15,6 +15,8 @@ let picked = [];
 /** The action that is laid out on the table but not yet played. */
 let staged;
 let hasJustPlayed = false;
+/** The only card that can be played is picked at once. Whoever then clicks it wants it, and not to put it back. */
+let wasPickedUnasked = false;
 
 /** A move that names no copy takes any copy of its design from the hand. */
 export const picksOf = ({ picks, card }) => (picks.length ? picks : card?.design ? [card.design] : []);
@@ -31,7 +33,10 @@ const sameTurnAsStaged = () => turnsOfStaged().find((turn) => turn.includes(stag
 export function offer(offered, context, keep) {
   [actions, table] = [offered, context];
   const firsts = new Set(actions.map((action) => picksOf(action)[0]));
-  if (!keep || !possible().length) picked = firsts.size === 1 ? picksOf(actions[0]).slice(0, 1) : [];
+  if (!keep || !possible().length) {
+    picked = firsts.size === 1 ? picksOf(actions[0]).slice(0, 1) : [];
+    wasPickedUnasked = picked.length > 0;
+  }
   pick(picked);
 }
 
@@ -104,7 +109,8 @@ function markCards() {
 function clickCard(holder, time) {
   const isAdded = holder.picks.length > picked.length;
   holder.clickedAt = time;
-  pick(holder.picks);
+  pick(wasPickedUnasked && !holder.picks.length ? picked : holder.picks);
+  wasPickedUnasked = false;
   const [only, another] = possible();
   const isLastPart = isAdded && picked.length > 1 && !another && complete().length && !where(only);
   if (isLastPart && holder.offsetWidth >= TOO_SMALL_PX) play(only);
