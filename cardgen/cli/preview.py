@@ -34,9 +34,10 @@ _KEY_BYTES = 32
     help=f"The port to serve on; 0 takes any free one.  [default: {USUAL_PORT}, or the next that is free]",
 )
 @click.option("--no-open", is_flag=True, help="Print the address, and start no browser.")
+@click.option("--read-only", is_flag=True, help="Let the page change no file.")
 @click.pass_obj
-def command(console: Console, game: str, port: int | None, no_open: bool) -> None:
-    """Show every card, board and print sheet on a local page that follows each save. It writes nothing.
+def command(console: Console, game: str, port: int | None, no_open: bool, read_only: bool) -> None:
+    """Show every card, board and print sheet on a local page that follows each save, and edit the cards there.
 
     GAME is a folder, a game.yaml, a table, or a bundled game's name. The default is the current folder.
     """
@@ -64,10 +65,11 @@ def command(console: Console, game: str, port: int | None, no_open: bool) -> Non
             if not no_open:
                 # The browser's request waits at the socket while the renderer is imported.
                 stack.enter_context(_opened_in_browser(address))
+            from cardgen.preview.edit_history import EditHistory
             from cardgen.preview.reload import snapshots
             from cardgen.preview.server import serving
 
-            with serving(listener, secret) as state:
+            with serving(listener, secret, EditHistory(source.path, console.root, read_only)) as state:
                 said = None
                 for snapshot in snapshots(source, console.root, options, console.trust):
                     state.publish(snapshot)

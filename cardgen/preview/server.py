@@ -1,4 +1,4 @@
-"""The preview's HTTP server. It serves the page's assets and the newest snapshot, and no user's file.
+"""The preview's HTTP server. It serves the page's assets and the newest snapshot, but no file, and takes edits.
 
 Every path starts with a secret, and the page's own addresses are relative. A cookie would not do: browsers send it to
 every port of this machine, and with requests that other pages make.
@@ -19,14 +19,19 @@ from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
+from cardgen import limits
+from cardgen.diagnostics import CardgenError
 from cardgen.model.edition import LANGUAGE
 from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.preview.edit_history import Edit, EditHistory
 from cardgen.preview.images import LARGE_DPI, SMALL_DPI, FaceSvgs, PictureChanged, SheetImages
-from cardgen.preview.json_views import game_json, joins_json, proofs_json
+from cardgen.preview.json_views import Json, game_json, joins_json, proofs_json
 from cardgen.preview.play import PlayView
 from cardgen.preview.reload import as_cardgen_error
 from cardgen.preview.snapshot import Snapshot
+from cardgen.preview.table_edits import edit_table, table_json
 from cardgen.render.face import Face
+from cardgen.spec.editing.editor import GameEditor
 
 _STATIC = Path(__file__).with_name("static")
 _TYPES = {
@@ -55,6 +60,10 @@ Open the whole address that `cardgen preview` printed in its terminal, on the fi
 """
 _LONGEST_WAIT = 20
 _KEPT_ART_BYTES = 48_000_000
+_LARGEST_POST = limits.BINARY_FILE_BYTES * 3 // 2
+"""Room for the largest picture, in base 64."""
+_EDITS: Mapping[str, Callable[[GameEditor, Json, Snapshot], Edit]] = {"/edit/table": edit_table}
+"""What makes each kind of edit from the JSON that the page posts. `EditHistory` checks and writes it."""
 
 
 class _Response(NamedTuple):
@@ -103,6 +112,13 @@ class PreviewState:
             is_new = self._published.wait_for(lambda: self._snapshot and self._snapshot.version != seen, seconds)
             return self._json if is_new else None
 
+    def newest(self) -> Snapshot:
+        """Waits for the first, if need be."""
+        with self._published:
+            snapshot = self._published.wait_for(lambda: self._snapshot)
+        assert snapshot
+        return snapshot
+
     def face(self, key: str, large: bool) -> bytes | None:
         with self._faces_lock:
             if (face := self._by_key.get(key)) is None or self._snapshot is None:
@@ -143,9 +159,9 @@ class PreviewState:
 
 
 @contextmanager
-def serving(listener: socket.socket, secret: str) -> Iterator[PreviewState]:
+def serving(listener: socket.socket, secret: str, history: EditHistory) -> Iterator[PreviewState]:
     """Serves on other threads while the block lasts, and gives the state on which to publish snapshots."""
-    with _Server(listener, secret) as server:
+    with _Server(listener, secret, history) as server:
         threading.Thread(target=server.serve_forever, args=(0.1,), daemon=True).start()
         try:
             yield server.state
@@ -158,11 +174,12 @@ class _Server(ThreadingTCPServer):
 
     daemon_threads = True
 
-    def __init__(self, listener: socket.socket, secret: str) -> None:
+    def __init__(self, listener: socket.socket, secret: str, history: EditHistory) -> None:
         super().__init__(listener.getsockname(), _Handler, bind_and_activate=False)
         self.socket.close()
         self.socket = listener
         self.secret = secret
+        self.history = history
         self.state = PreviewState()
         files = (file for file in _STATIC.iterdir() if file.suffix in _TYPES)
         self.assets = {f"/{file.name}": _Response(file.read_bytes(), file.suffix) for file in files}
@@ -192,11 +209,18 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Cross-Origin-Resource-Policy", "same-origin")
         self.send_header("Referrer-Policy", "no-referrer")
         self.send_header("X-Content-Type-Options", "nosniff")
+        if self.close_connection:
+            self.send_header("Connection", "close")
         self.end_headers()
-        if self.command == "GET":
+        if self.command != "HEAD":
             self.wfile.write(response.body)
 
     def do_HEAD(self) -> None:
+        self.do_GET()
+
+    def do_POST(self) -> None:
+        # The body of a refused request is left unread, and must not pass for the next request.
+        self.close_connection = True
         self.do_GET()
 
     def version_string(self) -> str:
@@ -217,13 +241,48 @@ class _Handler(BaseHTTPRequestHandler):
         if edition := _EDITION.fullmatch(path):
             state, path = state.edition(edition["language"]), edition["rest"]
         try:
-            found = self.server.assets.get(path) or _route(state, path, dict(parse_qsl(query)))
+            if self.command == "POST":
+                found = self._take_edit(path, state)
+            elif path in ("/table", "/history"):
+                found = self._show_editable(path, dict(parse_qsl(query)), state)
+            else:
+                found = self.server.assets.get(path) or _route(state, path, dict(parse_qsl(query)))
         except PictureChanged:
             found = None
         except Exception as problem:
             message = str(as_cardgen_error(problem)).encode(errors="replace")
             return _Response(message, status=HTTPStatus.INTERNAL_SERVER_ERROR)
         return found or _Response(b"There is nothing here.\n", status=HTTPStatus.NOT_FOUND)
+
+    def _show_editable(self, path: str, query: Mapping[str, str], state: PreviewState) -> _Response:
+        history = self.server.history
+        if path == "/history":
+            return _Response(_encode(history.labels() | _problem(history.refusal)), ".json")
+        try:
+            return _Response(_encode(table_json(history.editor(), query.get("deck", ""), state.newest())), ".json")
+        except CardgenError as problem:
+            return _Response(_encode(_problem(problem)), ".json")
+
+    def _take_edit(self, path: str, state: PreviewState) -> _Response | None:
+        """Answers with the edit's `reply` and what can now be undone, or else with the `problem`."""
+        history, length = self.server.history, self.headers.get("Content-Length", "")
+        if path not in (*_EDITS, "/edit/undo", "/edit/redo"):
+            return None
+        # No form can send JSON, and another site's script may only if we allow it when the browser asks.
+        if self.headers.get_content_type() != "application/json" or not re.fullmatch("[0-9]{1,18}", length):
+            return _Response(b"An edit is JSON of a stated length.\n", status=HTTPStatus.BAD_REQUEST)
+        if int(length) > _LARGEST_POST:
+            return _Response(b"This is too large.\n", status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
+        body = self.rfile.read(int(length))
+        try:
+            if path in _EDITS:
+                request, snapshot = json.loads(body), state.newest()
+                edit = history.save(lambda editor: _EDITS[path](editor, request, snapshot))
+            else:
+                edit = history.undo() if path == "/edit/undo" else history.redo()
+        except CardgenError as problem:
+            return _Response(_encode(_problem(problem)), ".json", HTTPStatus.CONFLICT)
+        return _Response(_encode({"reply": edit.reply, **history.labels()}), ".json")
 
     def _is_for_us(self) -> bool:
         """Whether the request names only this machine, and comes from no page of another site or port.
@@ -253,6 +312,10 @@ def _route(state: PreviewState, path: str, query: Mapping[str, str]) -> _Respons
         picture = state.sheet(key) if kind == "sheet" else state.face(key, large=kind == "large")
         return _Response(picture, ".png" if kind == "sheet" else ".svg", cacheable=True) if picture else None
     return None
+
+
+def _problem(problem: CardgenError | None) -> Json:
+    return {"problem": problem and {"message": problem.message, "hint": problem.hint}}
 
 
 def _stored_bytes(converter: SvgConverter) -> int:

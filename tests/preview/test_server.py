@@ -184,8 +184,9 @@ def test_the_private_file_leads_a_browser_to_the_game(served, browser, monkeypat
     assert browser.current_url == served.address
 
 
-def test_it_takes_nothing_in(served):
-    assert served.get("/game", method="POST").status == 501
+def test_it_takes_in_nothing_but_edits(served):
+    assert served.get("/game", method="POST").status == 404
+    assert served.get("/edit/table", method="PUT").status == 501
 
 
 def test_it_listens_on_loopback_and_moves_on_from_a_busy_usual_port(monkeypatch):

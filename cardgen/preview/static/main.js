@@ -4,6 +4,7 @@ import { showCards } from "./cards.js";
 import { listDesigns, matching } from "./designs.js";
 import { showDetail } from "./detail.js";
 import { byId, refill, setText } from "./dom.js";
+import { loadHistory } from "./edits.js";
 import { showBoards, showSheets } from "./boards_and_sheets.js";
 import { holdScroll, markPlace, releaseScroll, restoreScroll, returnToPlace } from "./scroll.js";
 import { leavePlay, showPlay } from "./play.js";
@@ -50,6 +51,7 @@ function receive(snapshot) {
   byId("sides").hidden = settings.sides === "both" && !designs.some(({ back }) => back);
   showVariants();
   showLanguages();
+  loadHistory();
   holdScroll();
   showPanel(game, designs);
   if (isFirst && !designs.length && game.boards.length && settings.view === "cards") choose({ view: "boards" });

@@ -63,7 +63,7 @@ class ImageLoader:
                 data = self._embedded.content(link)
             except ValueError:
                 data = b""
-            return self._read(partial(bytes, data), None, base)
+            return read_picture(partial(bytes, data), None, base, self._embedded)
         name = re.sub(r"^file:(//(localhost)?)?(/(?=[A-Za-z]:))?", "", link)
         candidates = [(folder, file) for folder in (base, self._files.folder) for file in (name, unquote(name))]
         found = ((at, file) for at, file in candidates if is_remote(file) or os.path.isfile(at / file))  # noqa: PTH113
@@ -86,23 +86,28 @@ class ImageLoader:
 
     def _file(self, path: Path) -> Raster | SvgFile:
         read = partial(self._files.read, path, None, limits.BINARY_FILE_BYTES)
-        picture = self._rasters.get(path) or read_once(self._known, path, lambda: self._read(read, path, path.parent))
+        open_file = partial(read_picture, read, path, path.parent, self._embedded)
+        picture = self._rasters.get(path) or read_once(self._known, path, open_file)
         if isinstance(picture, Raster):
             self._rasters[path] = picture
         return picture
 
-    def _read(self, read: Callable[[], bytes], path: Path | None, base: Path) -> Raster | SvgFile:
-        what = path.name if path else "an embedded picture"
-        data = read()
-        if b"<" in data[:300].lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n")[:1]:
-            return SvgFile(self._embedded.shorten_links(decode_svg(data)), path, base)
-        try:
-            return Raster.open(data, read, what)
-        except PictureTooLarge as problem:
-            raise Fault(error("over-limit", f"{what} is refused: {problem}", "scale it down", None)) from None
-        except ValueError:
-            message = f"{what} is damaged, or is no PNG, JPEG, WebP, AVIF, GIF, TIFF, BMP or SVG file"
-            raise Fault(error("bad-picture", message, "save it again as PNG, JPEG or SVG", None)) from None
+
+def read_picture(
+    read: Callable[[], bytes], path: Path | None, base: Path, embedded: EmbeddedPictures
+) -> Raster | SvgFile:
+    """The picture whose bytes `read` gives. Raises Fault if it is damaged or too large."""
+    what = path.name if path else "an embedded picture"
+    data = read()
+    if b"<" in data[:300].lstrip(b"\xef\xbb\xbf\xff\xfe\x00 \t\r\n")[:1]:
+        return SvgFile(embedded.shorten_links(decode_svg(data)), path, base)
+    try:
+        return Raster.open(data, read, what)
+    except PictureTooLarge as problem:
+        raise Fault(error("over-limit", f"{what} is refused: {problem}", "scale it down", None)) from None
+    except ValueError:
+        message = f"{what} is damaged, or is no PNG, JPEG, WebP, AVIF, GIF, TIFF, BMP or SVG file"
+        raise Fault(error("bad-picture", message, "save it again as PNG, JPEG or SVG", None)) from None
 
 
 def icon_names(folder: Path | None) -> set[str]:

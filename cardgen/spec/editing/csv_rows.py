@@ -9,7 +9,7 @@ from cardgen.model.table import parse_number
 from cardgen.spec.editing.source_text import LINE_END, Splice
 
 
-class Column(NamedTuple):
+class ColumnPlace(NamedTuple):
     """A column's header as typed, and its place from 0 if its table is a sheet."""
 
     header: str
@@ -26,7 +26,7 @@ class CsvRows:
         in_quotes = rf' *+(?P<quoted>"(?:[^"]|"")*+") *(?=[{sign}\r\n]|\Z)|' if separator else ""
         self._cell = re.compile(rf"{in_quotes} *(?P<bare>(?: *+[^{sign} \r\n])*) *")
 
-    def set(self, row: Span, cells: Mapping[Column, str]) -> Iterator[Splice]:
+    def set(self, row: Span, cells: Mapping[ColumnPlace, str]) -> Iterator[Splice]:
         old = self._cells(row)
         texts = {column.position: text for column, text in cells.items()}
         for position in range(max(texts) + 1):
@@ -37,7 +37,7 @@ class CsvRows:
                 cell = old[position]
                 yield Splice(*cell.span(cell.lastgroup or 0), self._written(texts[position], cell))
 
-    def add(self, after: Span, cells: Mapping[Column, str]) -> Splice:
+    def add(self, after: Span, cells: Mapping[ColumnPlace, str]) -> Splice:
         old = self._cells(after)
         texts = {column.position: text for column, text in cells.items()}
         likes = [old[min(position, len(old) - 1)] for position in range(max(len(old), max(texts) + 1))]

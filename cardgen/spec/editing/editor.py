@@ -20,7 +20,7 @@ from cardgen.diagnostics import (
 from cardgen.files import GameFiles, shown
 from cardgen.model.node import Node
 from cardgen.model.table import Card, Table, column_key
-from cardgen.spec.editing.csv_rows import Column, CsvRows
+from cardgen.spec.editing.csv_rows import ColumnPlace, CsvRows
 from cardgen.spec.editing.source_text import LINE_END, FileChange, SourceText, Splice
 from cardgen.spec.editing.tree_rows import TreeRows
 from cardgen.spec.find_game import YAML_SUFFIXES
@@ -95,7 +95,7 @@ class GameEditor:
             raise CardgenError(locked.message, f"{locked.hint}: " + "; ".join(self.cells_to_type(deck, cells)))
         source, rows = self._rows(table)
         columns, added = self._columns(table, (name for _, name in cells))
-        wanted, by_row = _filled_rows(table.whole), dict[Span, dict[Column, str]]()
+        wanted, by_row = _filled_rows(table.whole), dict[Span, dict[ColumnPlace, str]]()
         if added and table.options.header:
             raise CardgenError(f"{table.path.name} has no header row", "add the column to `header` in game.yaml")
         if added and _is_sheet(table.whole):
@@ -213,17 +213,21 @@ class GameEditor:
         separator = separator_of(LINE_END.sub("\n", source.text), path.name, HeaderHints(table.options))
         return source, CsvRows(source.text, separator or {".txt": "", ".tsv": "\t"}.get(suffix, ","))
 
-    def _columns(self, table: DeckTable, names: Iterable[str]) -> tuple[dict[str, tuple[str, Column]], list[Column]]:
+    def _columns(
+        self, table: DeckTable, names: Iterable[str]
+    ) -> tuple[dict[str, tuple[str, ColumnPlace]], list[ColumnPlace]]:
         """The key and the column for each name, and those of the columns that are new."""
         headers, first = table.whole.headers, table.row(0)
-        found, added = {}, list[Column]()
+        found, added = {}, list[ColumnPlace]()
         for name in dict.fromkeys(names):
             if (key := _own_key(table, column_key(name))) in headers:
-                found[name] = key, Column(headers[key], (first.at(key).column or 0) - 1)
+                found[name] = key, ColumnPlace(headers[key], (first.at(key).column or 0) - 1)
             elif not key:
                 raise CardgenError("a column needs a name", "type one")
             else:
-                added.append(Column(" ".join(name.split()), added[-1].position + 1 if added else self._width(table)))
+                added.append(
+                    ColumnPlace(" ".join(name.split()), added[-1].position + 1 if added else self._width(table))
+                )
                 found[name] = key, added[-1]
         return found, added
 

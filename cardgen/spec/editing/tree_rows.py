@@ -11,7 +11,7 @@ import yaml
 
 from cardgen.diagnostics import CardgenError, Span
 from cardgen.model.table import column_key, parse_list
-from cardgen.spec.editing.csv_rows import Column
+from cardgen.spec.editing.csv_rows import ColumnPlace
 from cardgen.spec.editing.source_text import Splice
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -70,7 +70,7 @@ class TreeRows:
             new = f"{self._scalar(key, '', True)}: {{{new}}}"
         return Splice(self._after_colon(entry), entry.end, f" {{{new}}}") if entry else self._append(holder, -1, new)
 
-    def set(self, row: Span, cells: Mapping[Column, str]) -> Iterator[Splice]:
+    def set(self, row: Span, cells: Mapping[ColumnPlace, str]) -> Iterator[Splice]:
         holder, place = self._rows[row.line, row.column]
         old = holder.parts[place]
         if old.style in ("[", "-"):
@@ -90,9 +90,9 @@ class TreeRows:
         elif old.style == "*":
             raise CardgenError(f"{row.file} repeats this row by an alias", "edit the file as text")
         else:
-            yield Splice(old.start, old.end, self._row({Column("name", 0): old.text} | dict(cells), old, holder))
+            yield Splice(old.start, old.end, self._row({ColumnPlace("name", 0): old.text} | dict(cells), old, holder))
 
-    def add(self, after: Span, cells: Mapping[Column, str]) -> Splice:
+    def add(self, after: Span, cells: Mapping[ColumnPlace, str]) -> Splice:
         holder, place = self._rows[after.line, after.column]
         return self._append(holder, place, self._row(cells, holder.parts[place], holder))
 
@@ -171,7 +171,7 @@ class TreeRows:
         first = self._text.rfind("-", 0, part.start) if holder.style == "-" else part.start
         return Splice(end, end, "\n" + " " * (first - self._line_start(first)) + self._text[first : part.start] + new)
 
-    def _row(self, cells: Mapping[Column, str], like: _Located, holder: _Located) -> str:
+    def _row(self, cells: Mapping[ColumnPlace, str], like: _Located, holder: _Located) -> str:
         filled = {column.header: text for column, text in cells.items() if text or like.style not in ("{", ":")}
         if like.style in ("[", "-"):
             texts = {column.position: text for column, text in cells.items()}
