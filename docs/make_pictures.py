@@ -61,7 +61,7 @@ ICON_SHEET = """<svg xmlns="http://www.w3.org/2000/svg" fill="#23283a">{% for na
 {% set x, y = 3 + loop.index0 % 9 * 24, 5 + loop.index0 // 9 * 22 %}{{ icon(name, x=x + 6, y=y, size=12) }}
 {{ text("{" ~ name ~ "} " ~ name, x=x, y=y + 13.5, width=24, height=5, size=9, align="center", markup=true) }}
 {% endfor %}</svg>"""
-PLAY_CLICKS = 10
+PLAY_CLICKS = 9
 PREVIEW_IS_READY = """return document.querySelector(".tile .problem") &&
 [...document.images].slice(0, 10).every((image) => image.complete && image.naturalWidth)"""
 
