@@ -2,6 +2,8 @@ import os
 
 import pytest
 
+from cardgen.rules import learning
+
 
 @pytest.fixture(scope="session", autouse=True)
 def own_environment(tmp_path_factory):
@@ -10,6 +12,14 @@ def own_environment(tmp_path_factory):
         patch.setenv("XDG_CONFIG_HOME", str(tmp_path_factory.mktemp("config")))
         patch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
         patch.setenv("CARDGEN_DEBUG", "1")
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def brief_learning():
+    """`smart` learns for a fiftieth as long as it does for users. The tests of learning itself set their own length."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(learning, "STEPS", learning.STEPS // 50)
         yield
 
 

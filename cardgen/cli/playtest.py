@@ -39,19 +39,36 @@ def _whole_number(least: int, most: int) -> Callable[[click.Context, click.Param
     return read
 
 
+def _effort(context: click.Context, parameter: click.Parameter, text: str) -> float:
+    with suppress(ValueError):
+        if 1 / limits.PLAYTEST_EFFORT <= float(text) <= limits.PLAYTEST_EFFORT:
+            return float(text)
+    hint = f"give a number from {1 / limits.PLAYTEST_EFFORT} to {limits.PLAYTEST_EFFORT}"
+    raise CardgenError(f"--effort cannot be {quoted(text)}", hint)
+
+
 @click.command("playtest")
 @game_argument
 @click.option(
     "--games",
     metavar="N",
     callback=_whole_number(1, limits.PLAYTEST_GAMES),
-    help="How many to play. Rules other than rayracers and line play fewer.  [default: 2000]",
+    help="How many to play. Fewer are played where the bots must think long.  [default: 2000]",
 )
 @click.option(
     "--players", metavar="N", type=int, help="How many play.  [default: one for each of --bots, or else a full table]"
 )
 @click.option(
-    "--bots", metavar="NAME,...", help="smart or random: one for all the seats, or one for each.  [default: smart]"
+    "--bots",
+    metavar="NAME,...",
+    help="smart, random or a bot of the rules: one for all the seats, or one for each.  [default: smart]",
+)
+@click.option(
+    "--effort",
+    default="1",
+    metavar="N",
+    callback=_effort,
+    help="Multiplies what smart spends on learning and thinking.  [default: 1]",
 )
 @click.option("--seed", default=1, metavar="N", type=int, help="The same seed plays the same games.  [default: 1]")
 @click.option(
@@ -104,6 +121,8 @@ def command(console: Console, /, game: str, against: str | None, bots: str | Non
 def _print_summary(console: Console, results: Results, comparison: Comparison | None, against: str | None) -> None:
     """Prints the seats, endings and cards. `against` is the other version as the user named it."""
     console.tell(f"{results.game.name}: {wording.describe_plan(results.plan)}", bold=True)
+    if doubts := wording.describe_doubts(results):
+        console.tell(table([[doubts]]))
     if comparison:
         _print_comparison(console, comparison, against, results.drafted)
     seats = [

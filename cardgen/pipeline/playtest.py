@@ -15,8 +15,9 @@ from cardgen.pipeline.atomic_write import replacing, writing_to
 from cardgen.pipeline.output_folder import open_output_folder, save_file
 from cardgen.pipeline.validate import Validation
 from cardgen.playtest.comparison import Comparison, compare
+from cardgen.playtest.intervals import MIN_CASES
 from cardgen.playtest.report.page import PlayedVersion, report_page
-from cardgen.playtest.simulate import Plan, Simulation, assign_bots, check_players, measure_skill, play_all
+from cardgen.playtest.simulate import Plan, Simulation, assign_bots, check_players, measure_skills, play_all
 from cardgen.playtest.statistics import Results, cards_in_play, compute_results
 from cardgen.processes import usable_cores
 from cardgen.progress import Progress, no_progress
@@ -35,6 +36,7 @@ class PlaytestRequest:
     players: int | None = None
     bots: Sequence[str] = ()
     seed: int = 1
+    effort: float = 1
     jobs: int | None = None
     record: Path | None = None
     output: Path = Path("output")
@@ -77,9 +79,12 @@ def playtest(
     plan = _plan(new, old, request)
     _check_destinations(new.game, request, validation.files | (against.files if against else frozenset()), progress)
     with _open_record(request.record) as write:
+        new = _teach(new, plan, request, progress)
+        old = old and _teach(old, plan, request, progress)
+        plan = replace(plan, games=request.games or new.simulator.profile.games)
         results = _play(new, plan, request, "Playing", progress, write)
-        skill = measure_skill(new.simulator, plan, request.jobs or usable_cores(), progress)
-        results = replace(results, skill=skill)
+        skills = measure_skills(new.simulator, plan, request.jobs or usable_cores(), progress)
+        results = replace(results, skills=skills)
         comparison = compare(results, _play(old, plan, request, "Playing the other", progress)) if old else None
         progress("Writing the report", 0, 1)
         page = report_page(
@@ -106,6 +111,19 @@ def _plan(new: _PlayableGame, old: _PlayableGame | None, request: PlaytestReques
     if old:
         check_players(len(bots), shown(old.game.folder), old.simulator.profile)
     return Plan(request.games or new.simulator.profile.games, bots, request.seed, new.simulator.profile.team)
+
+
+def _teach(playable: _PlayableGame, plan: Plan, request: PlaytestRequest, progress: Progress) -> _PlayableGame:
+    """Has `smart` learn the game, if it will play at all."""
+    if "smart" not in plan.bots and plan.games < MIN_CASES:
+        return playable
+    # Games that are learned from are not checked, so a mistake in the rules is told best by one that is.
+    with plan.name_game_in_faults(0):
+        playable.simulator.play(plan.seed_of(0), ["random" if bot == "smart" else bot for bot in plan.bots])
+    with plan.name_game_in_faults(None):
+        jobs = request.jobs or usable_cores()
+        simulator = playable.simulator.taught(plan.players, plan.seed, request.effort, jobs, progress)
+    return playable._replace(simulator=simulator)
 
 
 def _check_destinations(game: Game, request: PlaytestRequest, sources: frozenset[Path], progress: Progress) -> None:

@@ -11,6 +11,7 @@ from statistics import median
 from typing import Literal
 
 from cardgen.playtest.intervals import RISK, Estimate, Interval
+from cardgen.playtest.simulate import Skill
 from cardgen.playtest.statistics import CardResults, Results, SeatResults
 
 Verdict = Literal["dominant", "weak", "rarely_picked", "rarely_played"]
@@ -19,6 +20,8 @@ DEAD_SHARE = 0.10
 """A card is nearly dead if it is used less than this, or less than a third as much as a typical card."""
 LARGE_EFFECT = 0.20
 """The part of a fair chance to win that a card must add or take: 5 points among four players, and 10 between two."""
+LEAST_SKILL = 0.05
+"""How much more of the games than `random` must `smart` win, to have more than hardly beaten it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +61,20 @@ def uneven_seats(results: Results) -> list[SeatResults]:
     risk = RISK / players if players > 2 else RISK
     bounds = [(seat, _trusted_interval(seat.share, risk)) for seat in results.seats]
     return [seat for seat, interval in bounds if interval and not interval.low <= 1 / players <= interval.high]
+
+
+def doubts(results: Results) -> list[Skill]:
+    """Why the verdicts are weak evidence: `smart` hardly beats `random`, or it loses to one of the author's bots."""
+
+    def is_poor(skill: Skill) -> bool:
+        if skill.bot == "random":
+            gain = skill.gain.interval()
+            return not gain or gain.low <= 0 or skill.gain.value < LEAST_SKILL
+        # Only one end of the interval is asked about.
+        gain = skill.gain.interval(2 * RISK)
+        return gain is not None and gain.high < 0
+
+    return [skill for skill in results.skills if is_poor(skill)]
 
 
 def hidden_seat_gap(results: Results) -> float:

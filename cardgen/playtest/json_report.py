@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from cardgen.playtest.comparison import Comparison, Difference
-from cardgen.playtest.findings import callouts, uneven_seats, weakest_card
+from cardgen.playtest.findings import callouts, doubts, uneven_seats, weakest_card
 from cardgen.playtest.intervals import Estimate, Interval
+from cardgen.playtest.simulate import Skill
 from cardgen.playtest.statistics import Count, Results, Spread
 
 Json = dict[str, object]
@@ -14,12 +15,18 @@ Json = dict[str, object]
 def playtest_json(results: Results, comparison: Comparison | None) -> Json:
     plan = results.plan
     run = {"games": plan.games, "players": plan.players, "bots": list(plan.bots), "seed": plan.seed}
-    skill = results.skill and {
-        "games": results.skill.games,
-        "smart": _estimate(results.skill.smart),
-        "random": _estimate(results.skill.random),
+    skills = {skill.bot: skill for skill in results.skills}
+    random = skills.pop("random", None)
+    bots = {
+        "skill": random and _skill(random, "random"),
+        "rivals": [{"name": name, **_skill(skill, "rival")} for name, skill in skills.items()],
+        "weak_evidence": bool(doubts(results)),
     }
-    return {"format": 1, **run, **_results(results), "skill": skill, "against": comparison and _comparison(comparison)}
+    return {"format": 1, **run, **_results(results), **bots, "against": comparison and _comparison(comparison)}
+
+
+def _skill(skill: Skill, other: str) -> Json:
+    return {"games": skill.games, "smart": _estimate(skill.smart), other: _estimate(skill.other)}
 
 
 def _results(results: Results) -> Json:

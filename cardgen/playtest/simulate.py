@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise, product
 from math import factorial
 from operator import mul
 from typing import Any, NamedTuple
@@ -29,7 +29,6 @@ _DEFAULT_BOT = "smart"
 _BATCHES = 100
 _CHUNK_GAMES = 50
 _SKILL_GAMES = 200
-_SKILL_STEP = "Playing smart against random"
 
 
 class Chunk(NamedTuple):
@@ -73,12 +72,13 @@ class Plan:
         return int.from_bytes(hashlib.blake2b(f"{self.seed} {game}".encode(), digest_size=8).digest())
 
     @contextmanager
-    def name_game_in_faults(self, game: int) -> Iterator[None]:
-        """Adds to a Fault of the rules which game they were playing."""
+    def name_game_in_faults(self, game: int | None) -> Iterator[None]:
+        """Adds to a Fault of the rules which game they were playing. None stands for those that `smart` learns from."""
         try:
             yield
         except Fault as fault:
-            message = f"{fault.diagnostic.message}, in game {game + 1:,} of --seed {self.seed}"
+            when = "while smart was learning with" if game is None else f"in game {game + 1:,} of"
+            message = f"{fault.diagnostic.message}, {when} --seed {self.seed}"
             raise Fault(replace(fault.diagnostic, message=message)) from None
 
     def chunks(self) -> Iterator[Chunk]:
@@ -266,37 +266,43 @@ def play_all(
 
 
 class Skill(NamedTuple):
-    """Each bot's share of the same deals, from the same seats, when every other seat is `random`."""
+    """What `smart` and another bot each win of the same deals, from the same seats, among bots of that other kind."""
 
+    bot: str
     games: int
     smart: Estimate
-    random: Estimate
+    other: Estimate
 
     @property
     def gain(self) -> Estimate:
-        return difference(self.smart, self.random)
+        return difference(self.smart, self.other)
 
 
-def measure_skill(simulator: Simulator[Any], plan: Plan, jobs: int, progress: Progress) -> Skill | None:
-    """Plays the plan's first deals again. None for too few games, or for rules without both bots."""
-    if plan.games < MIN_CASES or not {"smart", "random"} <= set(simulator.profile.bots):
-        return None
-    games, wins = min(plan.games, _SKILL_GAMES), []
-    progress(_SKILL_STEP, 0, games)
-    with map_in_processes(partial(_wins, simulator, plan), range(games), min(jobs, games)) as played:
-        for both in played:
-            wins.append(both)
-            progress(_SKILL_STEP, len(wins), games)
-    smart, random = (share(column, [1] * games) for column in zip(*wins, strict=True))
-    return Skill(games, smart, random) if smart and random else None
+def measure_skills(simulator: Simulator[Any], plan: Plan, jobs: int, progress: Progress) -> tuple[Skill, ...]:
+    """Plays the plan's first deals again, for `random` and for each of the author's bots. None for too few games."""
+    bots = [bot for bot in simulator.profile.bots if bot != "smart"]
+    if plan.games < MIN_CASES or "smart" not in simulator.profile.bots:
+        return ()
+    games, skills = min(plan.games, _SKILL_GAMES), []
+    with map_in_processes(partial(_wins, simulator, plan), product(bots, range(games)), min(jobs, games)) as played:
+        for bot in bots:
+            wins: list[list[float]] = []
+            progress(step := f"Playing smart against {bot}", 0, games)
+            for both in islice(played, games):
+                wins.append(both)
+                progress(step, len(wins), games)
+            smart, other = (share(column, [1] * games) for column in zip(*wins, strict=True))
+            skills += [Skill(bot, games, smart, other)] if smart and other else []
+    return tuple(skills)
 
 
-def _wins(simulator: Simulator[Any], plan: Plan, game: int) -> list[float]:
-    """What each bot wins of one deal. The seats take turns, and a shared win is split."""
+def _wins(simulator: Simulator[Any], plan: Plan, task: tuple[str, int]) -> list[float]:
+    """What `smart` and a rival each win of one deal. The seats take turns, and a shared win is split."""
+    rival, game = task
     seat, wins = game % plan.competitors, []
-    for bot in ("smart", "random"):
+    for bot in ("smart", rival):
         with plan.name_game_in_faults(game):
-            bots = [bot if other == seat or plan.team else "random" for other in range(plan.players)]
+            bots = [bot if other == seat or plan.team else rival for other in range(plan.players)]
             winners = simulator.play(plan.seed_of(game), bots).winners
         wins.append(1 / len(winners) if seat in winners else 0)
     return wins

@@ -96,7 +96,8 @@ class Results:
     """The turns that had only one legal move, out of all turns."""
     won_by_all: bool
     """Whether every game that was won was won by every seat."""
-    skill: Skill | None = None
+    skills: tuple[Skill, ...] = ()
+    """How `smart` does against `random`, and then against each of the author's bots."""
 
     @property
     def drafted(self) -> bool:

@@ -5,7 +5,15 @@ from collections.abc import Mapping, Sequence
 from cardgen.diagnostics import counted, listed
 from cardgen.model.table import Card
 from cardgen.playtest.comparison import Comparison, Unit, changed_cells
-from cardgen.playtest.findings import Callout, Verdict, affects_winning, hidden_seat_gap, uneven_seats, weakest_card
+from cardgen.playtest.findings import (
+    Callout,
+    Verdict,
+    affects_winning,
+    doubts,
+    hidden_seat_gap,
+    uneven_seats,
+    weakest_card,
+)
 from cardgen.playtest.intervals import MIN_CASES, Estimate, Interval
 from cardgen.playtest.simulate import Plan
 from cardgen.playtest.statistics import CardResults, Results
@@ -136,14 +144,26 @@ def describe_weakest(results: Results) -> str:
 
 
 def describe_skill(results: Results) -> str:
-    """How much better `smart` does than `random`, or nothing if that was not measured."""
-    if not (skill := results.skill):
+    """How `smart` does beside `random` and beside each of the author's bots, or nothing if that was not measured."""
+    sentences = []
+    for skill in results.skills:
+        where = f"Among {skill.bot} bots, a" if results.plan.competitors > 1 else "A"
+        smart, other = format_percent(skill.smart.value), format_percent(skill.other.value)
+        games = counted(skill.games, "game")
+        sentences.append(f"{where} smart bot wins {smart} of {games}, and a {skill.bot} one {other}.")
+    return " ".join(sentences)
+
+
+def describe_doubts(results: Results) -> str:
+    """Says that the verdicts are weak evidence, and why, or is empty."""
+    reasons = [
+        f"{'hardly beats' if skill.bot == 'random' else 'loses to'} {skill.bot} "
+        f"({format_percent(skill.smart.value)} of the wins where {skill.bot} takes {format_percent(skill.other.value)})"
+        for skill in doubts(results)
+    ]
+    if not reasons:
         return ""
-    where = "Among random bots, a" if results.plan.competitors > 1 else "A"
-    smart, random = format_percent(skill.smart.value), format_percent(skill.random.value)
-    gain = skill.gain.interval()
-    doubt = "" if gain and gain.low > 0 else " That does not show that choices matter."
-    return f"{where} smart bot wins {smart} of {counted(skill.games, 'game')}, and a random one {random}.{doubt}"
+    return f"The verdicts are weak evidence: smart {listed(reasons)}. Better players may find other cards strong."
 
 
 def describe_card(card: CardResults, drafted: bool, before: CardResults | None = None) -> str:

@@ -1,93 +1,74 @@
-"""The `random` and `smart` bots for any rules whose hidden cards can be dealt again."""
+"""Seats the general bots, `smart` and `random`, in any rules whose hidden cards can be dealt again."""
 
-from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from copy import copy
+from dataclasses import replace
 from functools import partial
 from random import Random
-from typing import Any, Self, TypeVar
+from typing import Self, TypeVar
 
-from cardgen.rules.position import MoveT, Position
+from cardgen.progress import Progress, no_progress
+from cardgen.rules.search import AnyPosition
 from cardgen.rules.simulator import Chooser, Simulator
+from cardgen.rules.smart import Row, SmartBot, Strategy
 
 BOT_NAMES = ("smart", "random")
 DEFAULT_GAMES = 500
 """Fewer than the bundled games play, since `smart` plays each game ahead many times over."""
 
+_PLAYTEST_STEPS = 44_000_000
+"""What the games of a default playtest may take. With dearer games it plays fewer."""
 
-class SearchablePosition(Position[MoveT]):
-    """A position that `smart` can play ahead from. Rules give it a heuristic through the last two methods."""
-
-    __slots__ = ()
-
-    budget: int = 400
-    """About how many moves `smart` simulates for each move that it makes."""
-    lookahead: int = 60
-    """How many moves it plays after the one that it is trying, before it asks `worth`. With 0 it tries each once."""
-
-    @abstractmethod
-    def redeal(self, seat: int, rng: Random) -> Self:
-        """A copy in which all that the seat cannot see is dealt again. How it really lies must make no difference."""
-
-    @abstractmethod
-    def copy(self) -> Self:
-        """A copy to play ahead in. It need not be able to give an outcome or a record."""
-
-    @abstractmethod
-    def worth(self, seat: int) -> float:
-        """How well the seat stands, whether or not the game is over. More is better."""
-
-    def quick_move(self, seat: int, rng: Random) -> MoveT:
-        """The move that a seat is taken to make, in a game that is played ahead."""
-        moves = self.moves(seat)
-        return moves[int(rng.random() * len(moves))]
-
-
-SearchableT = TypeVar("SearchableT", bound=SearchablePosition[Any])
+SearchableT = TypeVar("SearchableT", bound=AnyPosition)
 
 
 class SearchableSimulator(Simulator[SearchableT]):
-    """A simulator whose games are played by the general bots."""
+    """A simulator whose games are played by the general bots. Until it is `taught`, `smart` goes by playouts alone."""
+
+    strategy = Strategy()
+    thinking_steps = 45_000
+    """What all seats together may think in one game."""
+    _liked: dict[Hashable, Row] | None = None
+
+    def move_steps(self, players: int) -> int:
+        """What it takes to copy a position and make a move in it."""
+        return 16
+
+    def unchecked(self, players: int, seed: int) -> SearchableT:
+        """A new game to learn from. It need not be able to give an outcome or a record."""
+        return self.start(seed, players).copy()
+
+    def taught(
+        self,
+        players: int,
+        seed: int,
+        effort: float = 1,
+        jobs: int = 1,
+        progress: Progress = no_progress,
+        earlier: Simulator[SearchableT] | None = None,
+    ) -> Self:
+        from cardgen.rules.learning import Lesson, learn
+
+        deal = partial(self.unchecked, players)
+        lesson = Lesson(deal, players, seed, effort, self.move_steps(players), self.thinking_steps)
+        known = earlier.strategy if isinstance(earlier, SearchableSimulator) and earlier.strategy.habits else None
+        other = copy(self)
+        other.strategy, other._liked = learn(lesson, jobs, progress, known), {}
+        steps = max(1, other.strategy.game_steps / max(1, effort))
+        # Few different counts, so that a small edit to a game seldom changes it.
+        affordable = (games for games in (2000, 1000) if games * steps <= _PLAYTEST_STEPS)
+        games = next(affordable, DEFAULT_GAMES if steps <= 2 * _PLAYTEST_STEPS / DEFAULT_GAMES else 200)
+        other.profile = replace(self.profile, games=min(games, self.profile.games))
+        return other
+
+    def __getstate__(self) -> dict[str, object]:
+        """The kinds of move in `_liked` may hold cards that are known by their identity."""
+        return vars(self) | {"_liked": None if self._liked is None else {}}
 
     def bots(self, position: SearchableT, names: Sequence[str], seed: int) -> Sequence[Chooser]:
-        streams = [Random(f"{seed} bot {seat}") for seat in range(len(names))]
-        return [
-            partial(smart_move, position, seat, rng) if name == "smart" else rng.choice
-            for seat, (name, rng) in enumerate(zip(names, streams, strict=True))
-        ]
+        return [self.bot(position, seat, name, Random(f"{seed} bot {seat}")) for seat, name in enumerate(names)]
 
-
-def smart_move(position: SearchablePosition[MoveT], seat: int, rng: Random, moves: Sequence[MoveT]) -> MoveT:
-    """The move that does best when the game is played ahead, over many deals of the cards that the seat cannot see.
-
-    All moves are tried on the same deals, so that luck cancels. The worse half is dropped, again and again, which
-    leaves the budget to the close ones (successive halving).
-    """
-    # In a random order, so that a tie favors no move.
-    left = rng.sample(range(len(moves)), len(moves))
-    totals = dict.fromkeys(left, 0.0)
-    stages, spent = (len(moves) - 1).bit_length(), 0
-    for stage in range(1, stages + 1):
-        while spent < position.budget * stage / stages:
-            deal, first = position.redeal(seat, rng), not spent
-            for tried, index in enumerate(left):
-                if first and tried > 1 and spent > position.budget:
-                    # There are too many moves to try them all.
-                    left = left[:tried]
-                    break
-                ahead = deal.copy()
-                spent += _play_ahead(ahead, seat, moves[index], rng)
-                totals[index] += ahead.worth(seat)
-            if not position.lookahead:
-                spent = position.budget
-        left = sorted(left, key=totals.__getitem__, reverse=True)[: (len(left) + 1) // 2]
-    return moves[left[0]]
-
-
-def _play_ahead(position: SearchablePosition[MoveT], seat: int, move: MoveT, rng: Random) -> int:
-    """Make a move, and then quick ones up to the end or the lookahead. Returns how many were made."""
-    position.play(seat, move)
-    made = 1
-    while made <= position.lookahead and (seats := position.to_move()):
-        position.play(seats[0], position.quick_move(seats[0], rng))
-        made += 1
-    return made
+    def bot(self, position: SearchableT, seat: int, name: str, rng: Random) -> Chooser:
+        if name == "smart":
+            return partial(SmartBot(self.strategy, rng, self._liked).choose, position, seat)
+        return rng.choice

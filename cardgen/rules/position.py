@@ -1,7 +1,7 @@
 """The step-by-step interface of all rules: a game in progress, its moves, what each seat sees, and its outcome."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -166,6 +166,10 @@ class Position(ABC, Generic[MoveT]):
     @abstractmethod
     def play(self, seat: int, move: MoveT) -> None:
         """Make one of `moves(seat)`, and go on to where a seat must move again."""
+
+    def takes(self, seat: int, move: MoveT, cards: Collection[tuple[str, str]]) -> bool:
+        """Whether one of `moves(seat)` chooses any of these cards, each a deck and an id."""
+        return False
 
     @abstractmethod
     def describe(self, seat: int, move: MoveT) -> Action:

@@ -1,10 +1,12 @@
 """The base class of all playable rules: it starts games, seats bots, and has the one loop that plays them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
+from cardgen.progress import Progress, no_progress
 from cardgen.rules.position import Outcome, Position
 
 PositionT = TypeVar("PositionT", bound=Position[Any])
@@ -52,6 +54,15 @@ class Profile:
     """Whether a seat may have chosen the cards that count as `drawn`, so that they are not only luck."""
 
 
+class Favorite(NamedTuple):
+    """A card that `smart` chooses, the first word of that move, and how often a seat makes it in a game."""
+
+    deck: str
+    card: str
+    move: str
+    times: float
+
+
 class Simulator(ABC, Generic[PositionT]):
     """Plays one game's rules with its cards and settings. It can be pickled, so that other processes play too."""
 
@@ -69,8 +80,52 @@ class Simulator(ABC, Generic[PositionT]):
         """A name for each seat."""
         return tuple(f"Player {seat + 1}" for seat in range(players))
 
-    def play(self, seed: int, bots: Sequence[str], record: bool = False, scene: bool = False) -> Outcome:
-        """One game with a bot in each seat, and if asked its record and final scene. The seed and bots decide it."""
+    def taught(
+        self,
+        players: int,
+        seed: int,
+        effort: float = 1,
+        jobs: int = 1,
+        progress: Progress = no_progress,
+        earlier: "Simulator[PositionT] | None" = None,
+    ) -> Self:
+        """These rules, with a `smart` that has learned them. The seed decides what it learns, whatever `jobs` is.
+
+        With `earlier`, a taught version of the same game, it goes on from what that one knows, so that a small `effort`
+        will do. Rules with bots of their own have nothing to learn. Raises Fault.
+        """
+        return self
+
+    def favorites(self, players: int, games: int = 60) -> tuple[list[Favorite], list[Favorite]]:
+        """What `smart` takes in the first third of a game, and what in the last, with the commonest first.
+
+        Where no card is ever taken, it is those that it uses from its hand.
+        """
+        histories = [self.play(seed, ["smart"] * players).history for seed in range(games)]
+        what = "taken" if any(event.what == "taken" for history in histories for event in history) else "used"
+        early, late = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
+        for history in histories:
+            chosen = [(event.deck, event.card, event.move) for event in history if event.what == what]
+            third = (len(chosen) + 2) // 3
+            early.update(chosen[:third])
+            late.update(chosen[len(chosen) - third :])
+        first, last = (
+            [Favorite(*key, times / games / players) for key, times in part.most_common()] for part in (early, late)
+        )
+        return first, last
+
+    def play(
+        self,
+        seed: int,
+        bots: Sequence[str],
+        record: bool = False,
+        scene: bool = False,
+        barred: Mapping[int, Collection[tuple[str, str]]] | None = None,
+    ) -> Outcome:
+        """One game with a bot in each seat, and if asked its record and final scene. The seed and bots decide it.
+
+        `barred` has, by seat, the cards that it may not take unless it has no other move, each as a deck and an id.
+        """
         position = self.start(seed, len(bots))
         seated = self.bots(position, bots, seed)
         turns = forced = 0
@@ -79,6 +134,8 @@ class Simulator(ABC, Generic[PositionT]):
             moves = position.moves(seat)
             turns += 1
             forced += len(moves) == 1
+            if barred and (cards := barred.get(seat)):
+                moves = [move for move in moves if not position.takes(seat, move, cards)] or moves
             position.play(seat, seated[seat](moves))
         outcome = position.outcome()
         outcome.turns, outcome.forced_turns = turns, forced

@@ -7,8 +7,8 @@ from itertools import chain, islice
 from random import Random
 from typing import Any, ClassVar, NamedTuple, Self
 
-from cardgen.rules.bots import SearchablePosition
 from cardgen.rules.position import CardEvent, MoveT, ShownCard, ShownZone
+from cardgen.rules.search import SearchablePosition
 
 
 class Zone(NamedTuple):

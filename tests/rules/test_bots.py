@@ -5,9 +5,13 @@ from random import Random
 import pytest
 
 from cardgen import bundled
-from cardgen.rules.bots import smart_move
+from cardgen.rules.smart import SmartBot, Strategy
 from tests.support.chain import chain_rules, write_chain
 from tests.support.maps import rules_of
+
+
+def smart_move(position, seat, rng, moves):
+    return SmartBot(Strategy(), rng).choose(position, seat, moves)
 
 
 def test_smart_makes_the_same_move_however_the_hidden_cards_lie(tmp_path):

@@ -1,4 +1,4 @@
-"""An engine builder: buy from a changing offer, first for income and then for points. A move names a slot, not a card."""
+"""An engine builder: buy from a changing offer, first for income and then for points. Moves name slots."""
 
 
 def setup(table):

@@ -16,14 +16,13 @@ from cardgen.rules.bots import SearchableSimulator
 from cardgen.rules.engine import LoadedRules
 from cardgen.rules.position import Action, GameRecord, ShownCard
 from cardgen.rules.read import collect_fault
+from cardgen.rules.search import Features
 
 _LEFT, _RIGHT = 0, 1
 _END_NAMES = ("left", "right")
 _ENDINGS = {"out": "A player laid their last card", "blocked": "Nobody could play"}
 _GOAL = "Join cards to the row, and be the first to have none. If nobody can play, the fewest points in hand win."
 _EFFECT = re.compile(r"|skip|reverse|again|draw ?([1-9][0-9]{0,5})")
-_POINTS_WEIGHT = 0.2
-"""What `smart` gives for holding none of the points that are left, beside 1 for a win."""
 
 
 class ChainMove(NamedTuple):
@@ -90,6 +89,9 @@ class _Joins(dict[str, tuple[ChainMove, ...]]):
 
 class ChainPosition(DealtPosition[ChainMove]):
     """A chain in progress."""
+
+    lead_weight = 0.1
+    """Whoever goes out has all of the lead, so it tells little that the win does not."""
 
     def __init__(self, simulator: ChainSimulator, seed: int, players: int) -> None:
         super().__init__(simulator.tiles, simulator.profile, seed, players)
@@ -163,11 +165,11 @@ class ChainPosition(DealtPosition[ChainMove]):
     def scores(self) -> tuple[int, ...]:
         return tuple([sum(map(self._simulator.points.__getitem__, cards)) for cards in self.hands])
 
-    def worth(self, seat: int) -> float:
-        """The points tell a narrow loss from a heavy one, so fewer games ahead tell the moves apart."""
-        scores = self.scores()
-        held = scores[seat] / (sum(scores) + 1)
-        return super().worth(seat) - _POINTS_WEIGHT * held
+    def features(self, seat: int) -> Features:
+        hand, sides = self.hands[seat], self.tiles.tiles
+        fitting = sum([bool(joins[card]) for joins in self._open.values() for card in hand])
+        kinds = {side for card in hand for side in sides[card].sides}
+        return {**super().features(seat), "own cards that fit": fitting, "own kinds": len(kinds)}
 
     def describe(self, seat: int, move: ChainMove) -> Action:
         if move.card is None:

@@ -1,15 +1,16 @@
 """What a game in progress has in every family: the hands, the stock, the turn, the record and each card's events."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import chain, groupby, repeat
 from random import Random
-from typing import Self
+from typing import Self, cast
 
 from cardgen.connectors.tiles import Cell, TileSet
 from cardgen.diagnostics import counted, listed
 from cardgen.rules.bots import BOT_NAMES, DEFAULT_GAMES
 from cardgen.rules.position import CardEvent, GameRecord, MoveT, Outcome, SeatView, ShownCard
+from cardgen.rules.search import Features
 from cardgen.rules.simulator import Profile
 from cardgen.rules.zones import Zone, ZonedPosition
 
@@ -78,6 +79,7 @@ class DealtPosition(ZonedPosition[MoveT]):
     def lay(self, seat: int, card: str, move: str = "play") -> None:
         """Take the earliest copy of a card out of a hand, to `play` or to `discard` it."""
         self.hands[seat].remove(card)
+        self.age += 1
         if self.history is not None:
             self.history.append(CardEvent("used", seat, self.tiles.deck.name, card, move))
 
@@ -139,8 +141,29 @@ class DealtPosition(ZonedPosition[MoveT]):
     def to_move(self) -> Sequence[int]:
         return () if self.ending else (self.seat,)
 
-    def worth(self, seat: int) -> float:
-        return 1 / len(self.winners) if seat in self.winners else 0
+    def standing(self) -> tuple[Sequence[int], Sequence[int]]:
+        scores = self.scores() or (0,) * len(self.hands)
+        return self.winners, [-score for score in scores] if self.profile.penalty_scores else scores
+
+    def features(self, seat: int) -> Features:
+        _, points = self.standing()
+        rivals = [other for other in range(len(self.hands)) if other != seat] or [seat]
+        return {
+            "to move": self.seat == seat,
+            "own points": points[seat],
+            # Points that are held in hand are hidden.
+            "rival points": 0 if self.profile.penalty_scores else max([points[rival] for rival in rivals]),
+            "own hand": len(self.hands[seat]),
+            "rival hand": min([len(self.hands[rival]) for rival in rivals]),
+            "stock": len(self.stock),
+        }
+
+    def move_kind(self, seat: int, move: MoveT) -> Hashable:
+        """In every family, a move begins with its card."""
+        return cast(tuple[str], move)[0]
+
+    def move_features(self, kind: Hashable) -> Features:
+        return {kind: 1}
 
     def copy(self) -> Self:
         """A family copies what its own moves change in place."""

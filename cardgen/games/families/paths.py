@@ -65,14 +65,15 @@ class PathsSimulator(SearchableSimulator["PathsPosition"]):
         self.ways = {card: tiles.turns(tile) for card, tile in tiles.tiles.items()}
         self.profile = replace(family_profile(tiles, settings.players, "tiles", _ENDINGS), board=board.name, goal=_GOAL)
 
+    def move_steps(self, players: int) -> int:
+        return 25
+
     def start(self, seed: int, players: int) -> "PathsPosition":
         return PathsPosition(self, seed, players)
 
 
 class PathsPosition(DealtPosition[PathMove]):
     """A path game in progress."""
-
-    budget = 120
 
     def __init__(self, simulator: PathsSimulator, seed: int, players: int) -> None:
         super().__init__(simulator.tiles, simulator.profile, seed, players)

@@ -73,6 +73,9 @@ class TilesSimulator(SearchableSimulator["TilesPosition"]):
             raise node.bad(f"names {quoted(node.text())}, which is no tile in play", suggest(node.text(), cards))
         return node.text() if node.text() in found else found[0]
 
+    def move_steps(self, players: int) -> int:
+        return 25
+
     def start(self, seed: int, players: int) -> "TilesPosition":
         return TilesPosition(self, seed, players)
 
@@ -83,9 +86,7 @@ class TilesSimulator(SearchableSimulator["TilesPosition"]):
 
 
 class TilesPosition(DealtPosition[TileMove]):
-    """A map in progress. `smart` takes the move that scores most."""
-
-    lookahead = 0
+    """A map in progress."""
 
     def __init__(self, simulator: TilesSimulator, seed: int, players: int) -> None:
         super().__init__(simulator.tiles, simulator.profile, seed, players, set_aside=simulator.first)
@@ -148,9 +149,6 @@ class TilesPosition(DealtPosition[TileMove]):
 
     def cells(self) -> Sequence[Cell]:
         return list(self._map.filled) if self._simulator.grid else ()
-
-    def worth(self, seat: int) -> float:
-        return self._scores[seat]
 
     def describe(self, seat: int, move: TileMove) -> Action:
         card, cell, turn = move

@@ -4,6 +4,7 @@ import ast
 import builtins
 import itertools
 from collections.abc import Callable, Iterator
+from operator import length_hint
 from types import SimpleNamespace
 from typing import Any
 
@@ -19,6 +20,7 @@ class Runtime:
     """The builtins of one file of rules. Counting loops needs no timer, so one is stopped alike on every machine."""
 
     def __init__(self) -> None:
+        self._all_blocks, self._block = 0, itertools.repeat(True, 0)
         self.blocks = 0
         """Of rounds, in this call. Set it to 0 before the next."""
         endless = {name: self._counted(getattr(itertools, name)) for name in ("count", "cycle", "repeat")}
@@ -38,7 +40,12 @@ class Runtime:
         if (self.blocks - 1) * _BLOCK > limits.RULES_LOOPS:
             self._start_ticks()
             raise TimeoutError(f"this loop never ends: it is past the limit of {limits.RULES_LOOPS:,} rounds")
-        return itertools.repeat(True, _BLOCK)
+        self._all_blocks, self._block = self._all_blocks + 1, itertools.repeat(True, _BLOCK)
+        return self._block
+
+    def rounds(self) -> int:
+        """How many rounds all loops have gone, ever."""
+        return self._all_blocks * _BLOCK - length_hint(self._block)
 
     def _counted(self, make: Callable[..., Iterator[Any]]) -> Callable[..., Iterator[Any]]:
         """For an endless iterator, which `list` or `max` would run through without a line of the rules."""

@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from types import FunctionType
 from typing import Any
 
 from cardgen.diagnostics import Fault, Span, error, quoted
@@ -37,9 +38,15 @@ class RulesScript:
             if not callable(self._globals.get(name)):
                 raise self.fault("", f"the rules have no function {quoted(name)}", f"add `def {name}({arguments}):`")
         self._kept = self._data()
+        self.bots = {name[4:].lower(): name for name, value in self._globals.items() if _is_bot(name, value)}
+        """The author's own bots, with the name of each one's function."""
 
     def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
         return RulesScript, (self._source, self._file)
+
+    def rounds(self) -> int:
+        """How many rounds the loops of the rules have gone: a measure of their work that every machine agrees on."""
+        return self._runtime.rounds()
 
     def function(self, name: str) -> Any:
         return self._globals[name]
@@ -125,3 +132,10 @@ class RulesScript:
                 message = "with the module `random`, a seed would not play the same games again"
                 at = Span(self._file, getattr(node, "lineno", None))
                 raise Fault(error("broken-rules", message, "use table.random, which has the same functions", at))
+
+
+def _is_bot(name: str, value: object) -> bool:
+    """Other functions may have such a name too, like one that takes the turn of a solo game's opponent."""
+    if not (name.startswith("bot_") and name[4:] and isinstance(value, FunctionType)):
+        return False
+    return value.__code__.co_argcount - len(value.__defaults__ or ()) <= 3 <= value.__code__.co_argcount

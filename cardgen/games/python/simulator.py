@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from copy import copy
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 from random import Random
@@ -15,6 +16,7 @@ from cardgen.diagnostics import Fault, quoted
 from cardgen.games.python import display
 from cardgen.games.python.cards import CardCopy, RulesCard, disguise, state_of
 from cardgen.games.python.changes import ZoneWatcher
+from cardgen.games.python.features import FeatureReader, kind_of
 from cardgen.games.python.map import RulesMap
 from cardgen.games.python.script import RulesScript
 from cardgen.games.python.table import GamePieces, RulesTable, copy_table, deck_cards, with_numbers, zones_of
@@ -22,15 +24,11 @@ from cardgen.model.game import Game
 from cardgen.model.scene import Scene
 from cardgen.rules.bots import BOT_NAMES, SearchableSimulator
 from cardgen.rules.position import Action, GameRecord, Outcome, SeatView, ShownCard
-from cardgen.rules.simulator import Profile
+from cardgen.rules.search import Features
+from cardgen.rules.simulator import Chooser, Profile
 from cardgen.rules.zones import Zone, ZonedPosition
 
-_DEFAULT_GAMES = 300
 _PASS = object()
-_LEAD_WEIGHT = 0.5
-"""What `smart` gives for holding all of the points, beside 1 for a win."""
-_TEAM_POINTS = 20
-"""The score at which a team has half of that. With no rival to lead, each further point must still count."""
 _REPLAY_ONE_IN = 16
 """Of the games that no bot has thought ahead in. Each of the others is played a second time, as a check."""
 
@@ -38,22 +36,46 @@ _REPLAY_ONE_IN = 16
 class PythonSimulator(SearchableSimulator["PythonPosition"]):
     """A loaded file of rules, with the cards and settings that it plays with."""
 
+    thinking_steps = 15_000
+
     def __init__(self, game: Game, script: RulesScript, players: range, deck: str, team: bool) -> None:
         self.script, self._settings, self.replays = script, game.settings.plain() or {}, 0
         self.sizes = {each.name: each.size for each in game.decks}
         tiles = {each.name: TileSet(game, each) for each in game.connectors if each.tile}
         decks, boards = {each.name: deck_cards(each) for each in game.decks}, {each.name: each for each in game.boards}
         self._pieces = GamePieces(decks, tiles, boards)
-        events = ("drawn", "played", "stuck")
-        self.profile = Profile(
-            deck, BOT_NAMES, players, "moves", {}, (), events, games=_DEFAULT_GAMES, team=team, chosen=True
-        )
+        self.reader = FeatureReader(chain(*decks.values()))
+        events, bots = ("drawn", "played", "stuck"), tuple(dict.fromkeys([*BOT_NAMES, *script.bots]))
+        self.profile = Profile(deck, bots, players, "moves", {}, (), events, team=team, chosen=True)
 
     def seats(self, players: int) -> tuple[str, ...]:
         return ("The team",) if self.profile.team and players == 1 else super().seats(players)
 
     def start(self, seed: int, players: int) -> "PythonPosition":
         return PythonPosition(self, seed, players)
+
+    def unchecked(self, players: int, seed: int) -> "PythonPosition":
+        return PythonPosition(self, seed, players, checked=False)
+
+    def move_steps(self, players: int) -> int:
+        """It grows with the table that is copied, and with the rounds that the loops of the rules go in a move."""
+        position, rng = self.unchecked(players, 0), Random(0)
+        before = self.script.rounds()
+        while (seats := position.to_move()) and position.age < 200:
+            position.play(seats[0], position.quick_move(seats[0], rng))
+        rounds = (self.script.rounds() - before) // (position.age or 1)
+        return (
+            20
+            + len(position.zones())
+            + 2 * len(position._table._copies)
+            + rounds // 2
+            + 40 * ("map" in position._table._zones)
+        )
+
+    def bot(self, position: "PythonPosition", seat: int, name: str, rng: Random) -> Chooser:
+        if name in BOT_NAMES:
+            return super().bot(position, seat, name, rng)
+        return partial(position.authors_move, self.script.bots[name], seat, rng)
 
     def table(self, seed: int, players: int) -> RulesTable:
         return RulesTable(self._pieces, self.profile.deck, with_numbers(self._settings), players, seed)
@@ -62,18 +84,17 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
 class PythonPosition(ZonedPosition[object]):
     """A game that the designer's functions play on a RulesTable. What goes wrong in them is raised as a Fault."""
 
-    budget = 300
     card_order = attrgetter("_order")
 
     def __init__(self, simulator: PythonSimulator, seed: int, players: int, checked: bool = True) -> None:
         self._simulator, self._seed, self._script = simulator, seed, simulator.script
-        self._table, self._team = simulator.table(seed, players), simulator.profile.team
+        self._table, self.team = simulator.table(seed, players), simulator.profile.team
         self._watcher = ZoneWatcher(self._table) if checked else None
         self.history = self._watcher.history if self._watcher else None
         self._choices: list[tuple[int, int, int]] = []
         """For each turn of a checked game: the seat, which of its moves it made, and of how many."""
         self._moves: Sequence[object] = ()
-        self._turns = self._length = 0
+        self.age = self._length = 0
         self._was_copied = False
         self._scores_before: Sequence[int] = ()
         self._copies_before: dict[int, dict[str, object]] = {}
@@ -133,8 +154,8 @@ class PythonPosition(ZonedPosition[object]):
             if self._watcher:
                 self._check("play", seat, move)
         self._winners = self._result()
-        self._turns += 1
-        if self._winners is None and self._turns >= limits.RULES_TURNS:
+        self.age += 1
+        if self._winners is None and self.age >= limits.RULES_TURNS:
             message = f"the game never ends: it is past the limit of {limits.RULES_TURNS:,} turns"
             cause = "nobody can move" if move is _PASS else "it goes round in circles"
             raise self._script.fault("result", message, f"have `result` name the winners when {cause}")
@@ -219,13 +240,50 @@ class PythonPosition(ZonedPosition[object]):
             cards[at] = card
         return other
 
-    def worth(self, seat: int) -> float:
-        scores, winners = self._table.scores, self._winners or ()
-        if self._team or len(scores) == 1:
-            return bool(winners) + _LEAD_WEIGHT * sum(scores) / (sum(map(abs, scores)) + _TEAM_POINTS)
-        rivals = max(scores[:seat] + scores[seat + 1 :])
-        lead = (scores[seat] - rivals) / (sum(map(abs, scores)) + 1)
-        return (seat in winners) / (len(winners) or 1) + _LEAD_WEIGHT * lead
+    def standing(self) -> tuple[Sequence[int], Sequence[int]]:
+        return self._winners or (), self._table.scores
+
+    def features(self, seat: int) -> Features:
+        return self._simulator.reader.of_table(self._table, seat)
+
+    def move_kind(self, seat: int, move: object) -> Hashable:
+        return kind_of(move, self._table) if self._table._copies or "map" in self._table._zones else move
+
+    def move_features(self, kind: object) -> Features:
+        return self._simulator.reader.of_move(kind)
+
+    def key(self) -> Hashable:
+        seat = self._table.seat
+        cards = (card._order for zone in self.zones() if zone.seen == "all" or zone.seat == seat for card in zone.cards)
+        return seat, *self.features(seat).items(), *cards
+
+    def takes(self, seat: int, move: object, cards: Collection[tuple[str, str]]) -> bool:
+        parts = display.parts_of(move)
+        named = [part._card for part in parts if isinstance(part, RulesCard)]
+        # A move with no card may name one by its place in a row.
+        if not (any(card._shown[:2] in cards for card in named) if named else int in map(type, parts)):
+            return False
+        zones = self.zones()
+        offered = {card._card for zone in zones if zone.seat is None and zone.seen == "all" for card in zone.cards}
+        if not (suspects := [card for card in named or offered if card._shown[:2] in cards]):
+            return False
+        before, after = (
+            Counter(card._card for zone in part if zone.seat == seat for card in zone.cards)
+            for part in (zones, self._zones_after(seat, move, 0))
+        )
+        used_in_place = named and named[0] in suspects and named[0] in offered and not before[named[0]]
+        return bool(used_in_place) or any(after[card] > before[card] for card in suspects)
+
+    def authors_move(self, function: str, seat: int, rng: Random, moves: Sequence[object]) -> object:
+        """What one of the author's bots chooses, on a table where all that the seat cannot see is dealt again."""
+        if moves[0] is _PASS:
+            return _PASS
+        deal = self.redeal(seat, rng)
+        move = self._script.call(function, deal._table, seat, [*map(deal._own, moves)])
+        if move not in moves:
+            message = f"`{function}` returned {move!r}, which is not one of its moves"
+            raise self._script.fault(function, message, "return one of `moves`, unchanged")
+        return moves[moves.index(move)]
 
     def describe(self, seat: int, move: object) -> Action:
         if move is _PASS:
@@ -298,7 +356,7 @@ class PythonPosition(ZonedPosition[object]):
     def news(self, seat: int | None) -> Sequence[str]:
         table = self._table
         said = [line for line, to in table._said if to in (None, seat)]
-        if said or not (self._watcher and self._turns):
+        if said or not (self._watcher and self.age):
             return said
         alike = Counter(display.states_in_words(table, self._watcher.changes, self._copies_before, seat))
         states = [f"{words}{f' (× {copies})' * (copies > 1)}." for words, copies in alike.items()]
@@ -321,7 +379,7 @@ class PythonPosition(ZonedPosition[object]):
         played = [list((Counter(ids) - Counter(held)).elements()) for ids, held in zip(got, stuck, strict=True)]
         events, deal, history = (got, played, stuck), self._deal(gains), self.history
         scores = tuple(table.scores) if any(table.scores) else ()
-        if self._team:
+        if self.team:
             winners, scores = (0,) if winners else (), (sum(scores),) if scores else ()
             events = ([[*chain(*got)]], [[*chain(*played)]], [[*chain(*stuck)]])
             deal = [(None if seat is None else 0, card) for seat, card in deal]
@@ -351,7 +409,7 @@ class PythonPosition(ZonedPosition[object]):
                     break
                 yield again, seat, moves[choice]
                 again.play(seat, moves[choice])
-        ours, theirs = ((game._turns, game._result_record(), game._zones_record()) for game in (self, again))
+        ours, theirs = ((game.age, game._result_record(), game._zones_record()) for game in (self, again))
         if ours != theirs:
             message = "the same moves give another game when they are played again, so some state is not on the table"
             hint = "keep all that changes in attributes of the table, and take all chance from table.random"

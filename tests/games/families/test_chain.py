@@ -118,7 +118,7 @@ def test_the_report_answers_the_designers_questions(tmp_path):
     flags += ["--games", 100, "--seed", 2, "--bots", "random", "--jobs", 1, "-o", tmp_path]
     said, found = run("playtest", *flags).out, run("playtest", *flags, "--json").json
     *_, changed, added = found["cards"]
-    lines = [" ".join(line.split()) for line in said.splitlines()]
+    lines = [" ".join(line.split()) for line in said.splitlines() if "weak evidence" not in line]
     assert lines[3].startswith(f"Added: extra played {added['shares']['played']['value']:.1%}, effect on winning")
     assert lines[4].startswith(f"Changed: d66 played {changed['shares']['played']['value']:.1%} (was ")
     gap = max(abs(seat["win_share"][end] - 0.5) for seat in found["seats"] for end in ("low", "high"))

@@ -129,7 +129,7 @@ def test_a_team_is_reported_as_one_and_plays_for_the_sum(tmp_path):
     flags = ["playtest", game, "--trust", "--games", 40, "--jobs", 1, "-o", tmp_path, "--record", tmp_path / "r"]
     assert "add `cooperative: true`" in run(*flags, "--bots", "random").out
     edit(game / "game.yaml", "hand: 7", "cooperative: true")
-    found = run(*flags, "--json").json
+    found = run(*flags, "--json", "--effort", 5).json
     games = [json.loads(line) for line in (tmp_path / "r").read_text().splitlines()]
     (team,) = found["seats"]
     assert team["win_share"]["value"] == fmean(bool(record["winners"]) for record in games) < 1
