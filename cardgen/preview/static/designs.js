@@ -1,7 +1,7 @@
 // A game's cards as a flat list of designs: a card in one variant, with its faces and its problems.
 
 /** Lower case without accents, since case and accents do not count in a search. */
-const normalize = (text) =>
+export const normalize = (text) =>
   text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")

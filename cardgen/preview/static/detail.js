@@ -1,5 +1,6 @@
 // One card, large, with its cells and the cards that each of its connectors can join.
 
+import { showCells } from "./card_cells.js";
 import { faceOf } from "./designs.js";
 import { button, byId, counted, createSection, make, refill, setText, sync, updateSection } from "./dom.js";
 import { createFace, showFace } from "./pictures.js";
@@ -46,12 +47,7 @@ export function showDetail(game, designs, found) {
     design.stale && staleTag(),
     ...problems.map((it) => problemNote(it)),
   ]);
-  refill(byId("cells"), [deck.columns, card.cells], () =>
-    deck.columns.flatMap((column, index) => [
-      make("dt", column),
-      Object.assign(make("dd", card.cells[index]), { dir: "auto" }),
-    ]),
-  );
+  showCells(game, design);
   fetchJoins(game, design, designs);
 }
 

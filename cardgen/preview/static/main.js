@@ -7,10 +7,12 @@ import { byId, refill, setText } from "./dom.js";
 import { loadHistory } from "./edits.js";
 import { showBoards, showSheets } from "./boards_and_sheets.js";
 import { holdScroll, markPlace, releaseScroll, restoreScroll, returnToPlace } from "./scroll.js";
+import { acceptPictures } from "./picture_drop.js";
 import { leavePlay, showPlay } from "./play.js";
 import { showProofs } from "./proofs.js";
 import { countProblems, showPanel, showStatus } from "./problems.js";
 import { choose, onChange, restore, settings } from "./settings.js";
+import { showTable } from "./table.js";
 
 const RETRY_MS = 400;
 const root = document.documentElement;
@@ -23,11 +25,12 @@ async function show() {
   root.style.setProperty("--zoom", settings.zoom / 100);
   setText(byId("percent"), `${settings.zoom}%`);
   root.classList.toggle("zoomed", settings.zoom > 75);
-  for (const view of ["cards", "boards", "sheets", "proofs", "play"]) byId(view).hidden = view !== settings.view;
+  for (const view of ["cards", "table", "boards", "sheets", "proofs", "play"]) byId(view).hidden = view !== settings.view;
   if (!game) return;
   if (settings.view === "boards" && !game.boards.length) return choose({ view: "cards" });
   const found = matching(designs, settings);
   if (settings.view === "cards") showCards(designs, found);
+  if (settings.view === "table") showTable(game, designs);
   if (settings.view === "boards") showBoards(game);
   showDetail(game, designs, found);
   returnToPlace();
@@ -107,7 +110,7 @@ async function follow() {
 
 onChange((changes) => {
   const isSearch = "search" in changes && !("view" in changes);
-  if (isSearch && settings.view !== "cards") return choose({ view: "cards" });
+  if (isSearch && !["cards", "table"].includes(settings.view)) return choose({ view: "cards" });
   if (["view", "search", "variant"].some((name) => name in changes)) {
     releaseScroll();
     scrollTo(0, 0);
@@ -135,5 +138,6 @@ addEventListener("keydown", (event) => {
   byId("search").select();
 });
 
+acceptPictures(() => [game, designs]);
 restore();
 follow();

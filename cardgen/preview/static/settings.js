@@ -10,6 +10,7 @@ const DEFAULTS = {
   safe: "",
   zoom: "75",
   card: "",
+  deck: "",
   players: "",
   seat: "0",
   bot: "",
