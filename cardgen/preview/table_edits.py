@@ -95,7 +95,11 @@ def _problems(table: DeckTable, deck: str, snapshot: Snapshot) -> Iterator[Json]
         if row is not None and found.deck in (None, deck) and (is_here or found.deck):
             places = ((key, table.row(row).at(key)) for key in table.whole.headers if is_here and found.column)
             column = next((key for key, at in places if (at.line, at.column) == (found.line, found.column)), None)
-            yield asdict(found) | {"file": None, "row": row, "column": column}
+            yield asdict(found) | {
+                "file": None if is_here else found.file and Path(found.file).name,
+                "row": row,
+                "column": column,
+            }
 
 
 def _new_picture(picture: Json, folder: Path) -> tuple[str, list[FileChange]]:

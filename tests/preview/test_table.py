@@ -65,7 +65,7 @@ def control(page, key):
 
 def test_typed_cells_are_saved_drawn_checked_and_undone(page):
     page.click(cell(0, 1))
-    page.press("3", Keys.TAB, "lime", Keys.ENTER, "oops", Keys.ESCAPE, Keys.ARROW_RIGHT, Keys.ENTER)
+    page.press("3", Keys.TAB, "lime", Keys.ENTER, "oops", Keys.ESCAPE, Keys.ARROW_RIGHT * 2, Keys.ENTER)
     page.expect("[role=option]", ["long", "short"])
     page.press(Keys.ARROW_UP, Keys.ENTER)
     expect_file(page, TABLE.replace("2;red", "3;lime").replace("10;lime;long", "10;lime;short"))

@@ -2,7 +2,7 @@
 
 import { editCell, finishEditing } from "./cell_editor.js";
 import { onTables, tableOf, whyLocked } from "./deck_tables.js";
-import { byId, capitalized, make, setText, sync } from "./dom.js";
+import { byId, make, setText, sync } from "./dom.js";
 import { showCell } from "./grid.js";
 
 const list = byId("cells");
@@ -28,7 +28,7 @@ export function showCells(shownGame, shownDesign) {
     if (place) cell.tabIndex = 0;
     else cell.removeAttribute("tabindex");
   });
-  setText(byId("cells-locked"), locked ? `${capitalized(locked.message)}: ${locked.hint ?? ""}` : "");
+  setText(byId("cells-locked"), locked ? `${locked.message}: ${locked.hint ?? ""}` : "");
 }
 
 /** A card's id follows its name, and so may be ahead of the drawn cards. */

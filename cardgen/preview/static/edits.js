@@ -73,7 +73,7 @@ async function reverse(verb) {
 /** Says why something was not saved. `typed` stays there, to be copied, until the notice is closed. */
 export function showRefusal({ message, hint }, typed = "", title = "Not saved") {
   const kept = typed && Object.assign(make("textarea"), { value: typed, readOnly: true, ariaLabel: "What you typed" });
-  return showNotice("error", make("b", title), make("p", capitalized(message)), hint && make("p.soft", `Hint: ${hint}`), kept);
+  return showNotice("error", make("b", title), make("p", message), hint && make("p.soft", `Hint: ${hint}`), kept);
 }
 
 export function showNotice(tone, ...children) {

@@ -16,6 +16,8 @@ export class Grid {
   active = { line: 0, column: 0 };
   /** The corner of the selection that Shift and dragging move. */
   #corner = this.active;
+  /** The column in which a run of Tabs began, to which Enter goes back. */
+  #tabbedFrom;
   #element;
   #body = Object.assign(make("div.lines"), { role: "rowgroup" });
   #source;
@@ -57,6 +59,7 @@ export class Grid {
   /** Makes a cell the active one, with the selection reaching to `corner`, and scrolls to `seen`. */
   select(active, corner = active, seen = active) {
     [this.active, this.#corner] = [this.#inside(active), this.#inside(corner)];
+    this.#tabbedFrom = undefined;
     if (seen) this.#scrollTo(this.#inside(seen));
     this.draw();
     this.cell()?.focus({ preventScroll: true });
@@ -68,9 +71,11 @@ export class Grid {
     const { line, column } = this.active;
     const width = this.#source.columns();
     const next = clamp(line * width + column + (shiftKey ? -1 : 1), this.#source.lines() * width - 1);
-    const [down, across] = key === "Enter" ? [1, 0] : (STEPS[key] ?? [0, 0]);
-    if (key === "Tab") this.select({ line: Math.floor(next / width), column: next % width });
-    else this.select({ line: line + down, column: column + across });
+    const first = this.#tabbedFrom ?? column;
+    const [down, across] = key === "Enter" ? [1, first - column] : (STEPS[key] ?? [0, 0]);
+    if (key !== "Tab") return this.select({ line: line + down, column: column + across });
+    this.select({ line: Math.floor(next / width), column: next % width });
+    if (this.active.line === line) this.#tabbedFrom = first;
   }
 
   draw() {

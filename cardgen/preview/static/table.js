@@ -4,7 +4,7 @@ import { editCell, finishEditing } from "./cell_editor.js";
 import { blockToText, textToBlock } from "./clipboard_text.js";
 import { editTable, nameColumn, nameOf, onTables, tableOf, whyLocked } from "./deck_tables.js";
 import { faceOf } from "./designs.js";
-import { button, byId, capitalized, counted, make, refill, setText, sync } from "./dom.js";
+import { button, byId, counted, make, refill, setText, sync } from "./dom.js";
 import { showRefusal } from "./edits.js";
 import { Grid, showCell } from "./grid.js";
 import { createFace, showFace } from "./pictures.js";
@@ -54,7 +54,7 @@ export function showTable(shownGame = game, shownDesigns = designs) {
     queueMicrotask(finishEditing);
   table = now;
   const locked = table && whyLocked(table);
-  refill(byId("table-locked"), locked, () => (locked ? [make("b", capitalized(locked.message)), locked.hint && `: ${locked.hint}`] : []));
+  refill(byId("table-locked"), locked, () => (locked ? [make("b", locked.message), locked.hint && `: ${locked.hint}`] : []));
   for (const control of byId("table-actions").children) control.disabled = !table || Boolean(locked);
   element.hidden = !table?.rows;
   element.ariaReadOnly = Boolean(locked);
@@ -245,8 +245,9 @@ element.onkeydown = (event) => {
   if (!isOnCell()) return;
   if (event.key === "Delete" || event.key === "Backspace") fillSelection("clearing", () => "");
   else if (event.key === "d" && (event.ctrlKey || event.metaKey)) {
-    const [first] = selectedBlock();
-    fillSelection("filling", (_, across) => first[across]);
+    const { lines, columns } = grid;
+    const source = table.rows[order[Math.max(0, lines.length > 1 ? lines[0] : lines[0] - 1)]];
+    fillSelection("filling", (_, across) => source[columns[across]]);
   } else if (event.key === "Escape") byId("table-filter").focus();
   else return;
   event.preventDefault();
@@ -262,7 +263,7 @@ byId("table-filter").onclick = () => {
   rearrange();
   element.querySelectorAll("input")[column]?.focus();
 };
-byId("new-column").ontoggle = ({ newState }) => {
+byId("new-column").onbeforetoggle = ({ newState }) => {
   if (newState !== "open") return;
   const { left, bottom } = byId("table-column").getBoundingClientRect();
   byId("new-column").style.inset = `${bottom + 6}px auto auto ${Math.max(8, Math.min(left, innerWidth - 300))}px`;
