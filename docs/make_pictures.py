@@ -7,6 +7,7 @@ import io
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Sequence
 from contextlib import chdir
 from functools import cache
@@ -15,6 +16,7 @@ from shutil import copytree
 
 import pypdfium2
 from PIL import Image
+from selenium.webdriver import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -171,6 +173,22 @@ def preview() -> Image.Image:
         return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
 
 
+def table() -> Image.Image:
+    """A new game's table, with a mistyped count, and a connector's kinds on offer."""
+    run("new", "brook")
+    cell = '.lines [aria-rowindex="{}"] > [aria-colindex="{}"]'.format
+    with Preview("brook") as server, start_browser() as browser:
+        shown = Page(browser, server, address="#view=table", size=(1300, 620))
+        shown.click(cell(9, 3))
+        shown.press("two", Keys.ENTER)
+        shown.wait(lambda: shown.box("[aria-invalid=true]"))
+        shown.click(cell(3, 5))
+        shown.press(Keys.ENTER, Keys.ARROW_DOWN * 2)
+        shown.wait(lambda: shown.run("return document.querySelector('#table-card img[alt=Kettle]')?.complete"))
+        time.sleep(1)
+        return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+
+
 def play() -> Image.Image:
     """RayRacers, a few rounds in, with a card picked up."""
     with Preview("rayracers") as server, start_browser() as browser:
@@ -254,6 +272,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "packed": packed,
     "tiles": tiles,
     "preview": preview,
+    "table": table,
     "play": play,
     "playtest": playtest,
 }
