@@ -1,6 +1,6 @@
 // The cells of the open card, which are edited in place.
 
-import { editCell, finishEditing } from "./cell_editor.js";
+import { editCell, finishEditing, finishIfRemoved } from "./cell_editor.js";
 import { onTables, tableOf, whyLocked } from "./deck_tables.js";
 import { byId, make, setText, sync } from "./dom.js";
 import { showCell } from "./grid.js";
@@ -18,9 +18,6 @@ export function showCells(shownGame, shownDesign) {
   place = row < 0 || locked ? null : { table, row };
   const columns = place ? table.columns : design.deck.columns.map((header) => ({ key: header, header }));
   const items = columns.map(({ key, header }, column) => ({ key, header, column }));
-  // An open text box must not go with its cell.
-  const typedIn = list.querySelector(".cell-editor")?.closest("dl > div").key;
-  if (typedIn && !items.some(({ key }) => key === typedIn)) queueMicrotask(finishEditing);
   sync(list, items, createPair, ({ children: [term, cell] }, { key, header, column }) => {
     const problem = place && table.problems.find((problem) => problem.row === row && problem.column === key);
     setText(term, header);
@@ -28,13 +25,15 @@ export function showCells(shownGame, shownDesign) {
     if (place) cell.tabIndex = 0;
     else cell.removeAttribute("tabindex");
   });
+  finishIfRemoved();
   setText(byId("cells-locked"), locked ? `${locked.message}: ${locked.hint ?? ""}` : "");
 }
 
 /** A card's id follows its name, and so may be ahead of the drawn cards. */
 function rowOf({ ids }) {
   const row = ids.indexOf(design.card.id);
-  const isRenamed = ids.length === design.deck.cards.length && !design.deck.cards.some(({ id }) => id === ids[design.row]);
+  const isRenamed =
+    ids.length === design.deck.cards.length && !design.deck.cards.some(({ id }) => id === ids[design.row]);
   return row < 0 && isRenamed ? design.row : row;
 }
 

@@ -10,6 +10,11 @@ let finishOpen;
 /** Saves the cell that is being typed in, if one is. */
 export const finishEditing = () => finishOpen?.();
 
+/** A save elsewhere may take away the cell that is being typed in. Its edit is then refused, and so its text is kept. */
+export function finishIfRemoved() {
+  queueMicrotask(() => document.querySelector(".cell-editor")?.checkVisibility() || finishEditing());
+}
+
 /**
  * Opens a text box in `holder`. With `replaces` it starts empty, and the arrows leave it, as in a spreadsheet.
  * `onLeave` gets the key that closed it.
@@ -63,9 +68,10 @@ export function editCell(holder, table, row, column, { replaces = false, onLeave
   box.setAttribute("aria-controls", list.id);
   box.oninput = offer;
   // When the whole window loses the focus, the box stays the active element, and the user will be back.
-  box.onblur = () => document.activeElement !== box && finish();
+  box.onblur = () => document.activeElement !== box && queueMicrotask(finish);
   list.onmousedown = (event) => event.preventDefault();
-  for (const name of ["pointerdown", "click", "dblclick"]) editor.addEventListener(name, (event) => event.stopPropagation());
+  for (const name of ["pointerdown", "click", "dblclick"])
+    editor.addEventListener(name, (event) => event.stopPropagation());
   box.onkeydown = (event) => {
     const { key } = event;
     event.stopPropagation();
@@ -94,7 +100,8 @@ function wordsFor({ columns, rows, icons }, column) {
   const filled = rows.map((row) => row[column]).filter(Boolean);
   const words = [...new Set(filled)].sort();
   const areIcons = words.length && words.every((word) => icons.includes(word.toLowerCase()));
-  if (columns[column].key !== "name" && (areIcons || (!words.length && /icon|symbol/.test(columns[column].key)))) return icons;
+  if (columns[column].key !== "name" && (areIcons || (!words.length && /icon|symbol/.test(columns[column].key))))
+    return icons;
   const areKinds = words.length <= Math.min(MOST_WORDS, filled.length / 2) && words.every((word) => word.length < 30);
   return areKinds && words.some(isNaN) ? words : [];
 }

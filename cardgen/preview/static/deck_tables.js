@@ -75,8 +75,16 @@ function applyLocally(table, { copy, add, cells = [], delete: deleted }) {
     table.rows = [table.rows.slice(0, after + 1), rows, table.rows.slice(after + 1)].flat();
     table.ids = [table.ids.slice(0, after + 1), rows.map(() => ""), table.ids.slice(after + 1)].flat();
   };
-  if (copy) insert(copy.at(-1), copy.map((row) => [...table.rows[row]]));
-  if (add) insert(add.after, add.rows.map((row) => table.columns.map(({ key }) => row[key] ?? "")));
+  if (copy)
+    insert(
+      copy.at(-1),
+      copy.map((row) => [...table.rows[row]]),
+    );
+  if (add)
+    insert(
+      add.after,
+      add.rows.map((row) => table.columns.map(({ key }) => row[key] ?? "")),
+    );
   for (const [row, key, text] of cells) {
     const column = table.columns.findIndex((column) => column.key === key);
     if (column >= 0) table.rows[row][column] = text.trim();
@@ -94,7 +102,11 @@ export function setCell(table, row, { key, header }, text) {
 }
 
 /** Without a column of names, the first column stands for it. */
-export const nameColumn = (table) => Math.max(0, table.columns.findIndex(({ key }) => key === "name"));
+export const nameColumn = (table) =>
+  Math.max(
+    0,
+    table.columns.findIndex(({ key }) => key === "name"),
+  );
 
 export const nameOf = (table, row) => table.rows[row][nameColumn(table)] || `row ${row + 1}`;
 

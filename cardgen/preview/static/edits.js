@@ -77,7 +77,10 @@ export function showRefusal({ message, hint }, typed = "", title = "Not saved") 
 }
 
 export function showNotice(tone, ...children) {
-  const close = Object.assign(button(".close", () => notice.remove(), "✕"), { ariaLabel: "Close" });
+  const close = Object.assign(
+    button(".close", () => notice.remove(), "✕"),
+    { ariaLabel: "Close" },
+  );
   const notice = Object.assign(make(`div.problem.${tone}`, ...children, close), { role: "alert" });
   for (const old of [...notices.children]) if (!old.querySelector("textarea")) old.remove();
   notices.append(notice);
@@ -92,7 +95,8 @@ function placeNotices() {
 }
 
 new MutationObserver(placeNotices).observe(byId("detail"), { attributeFilter: ["open"] });
-for (const control of document.querySelectorAll("[data-history]")) control.onclick = () => reverse(control.dataset.history);
+for (const control of document.querySelectorAll("[data-history]"))
+  control.onclick = () => reverse(control.dataset.history);
 addEventListener("keydown", (event) => {
   const key = event.key?.toLowerCase();
   const isTyping = event.target.matches("textarea, input:is([type=text], [type=search], [type=number], :not([type]))");

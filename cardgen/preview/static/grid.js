@@ -6,7 +6,8 @@ const ROW_HEIGHT = 28;
 const SPARE_ROWS = 8;
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 const clamp = (number, last) => Math.max(0, Math.min(number, last));
-const between = (one, other) => Array.from({ length: Math.abs(one - other) + 1 }, (_, step) => Math.min(one, other) + step);
+const between = (one, other) =>
+  Array.from({ length: Math.abs(one - other) + 1 }, (_, step) => Math.min(one, other) + step);
 
 /**
  * `source` has `lines()` and `columns()`, which count them; `fill(line, header, cells)`, which shows one; `onSelect()`;
@@ -114,11 +115,15 @@ export class Grid {
 
   #scrollTo({ line, column }) {
     const [element, head] = [this.#element, this.#element.firstElementChild];
-    const [corner, ...headers] = head.firstElementChild.children;
-    const { offsetLeft = 0, offsetWidth = 0 } = headers[column] ?? {};
-    const top = line * ROW_HEIGHT;
-    element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + ROW_HEIGHT + head.offsetHeight - element.clientHeight));
-    element.scrollLeft = Math.min(offsetLeft - corner.offsetWidth, Math.max(element.scrollLeft, offsetLeft + offsetWidth - element.clientWidth));
+    const headers = [...head.firstElementChild.children];
+    const widthOf = (some) => some.reduce((sum, header) => sum + header.offsetWidth, 0);
+    const frozen = headers.slice(0, column + 1).filter((header) => getComputedStyle(header).position === "sticky");
+    // The least scrolling that shows both ends, and above all the first.
+    const reveal = (now, start, end) => Math.min(start, Math.max(now, end));
+    const [top, left] = [line * ROW_HEIGHT, widthOf(headers.slice(0, column + 1))];
+    const [bottom, right] = [head.offsetHeight + top + ROW_HEIGHT, widthOf(headers.slice(0, column + 2))];
+    element.scrollTop = reveal(element.scrollTop, top, bottom - element.clientHeight);
+    element.scrollLeft = reveal(element.scrollLeft, left - widthOf(frozen), right - element.clientWidth);
   }
 
   #onPress(event) {
@@ -135,7 +140,8 @@ export class Grid {
     const dragging = new AbortController();
     const follow = ({ target }) => this.placeOf(target) && reach(this.placeOf(target));
     if (event.pointerType !== "touch") this.#body.addEventListener("pointerover", follow, { signal: dragging.signal });
-    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => dragging.abort(), { signal: dragging.signal });
+    for (const end of ["pointerup", "pointercancel"])
+      addEventListener(end, () => dragging.abort(), { signal: dragging.signal });
   }
 
   #onKey(event) {
@@ -144,7 +150,12 @@ export class Grid {
     const from = shiftKey ? this.#corner : this.active;
     const page = Math.floor(this.#element.clientHeight / ROW_HEIGHT) - 2;
     const far = Number.MAX_SAFE_INTEGER;
-    const jumps = { PageUp: [-page, 0], PageDown: [page, 0], Home: [isCommand ? -far : 0, -far], End: [isCommand ? far : 0, far] };
+    const jumps = {
+      PageUp: [-page, 0],
+      PageDown: [page, 0],
+      Home: [isCommand ? -far : 0, -far],
+      End: [isCommand ? far : 0, far],
+    };
     const move = STEPS[key]?.map((step) => step * (isCommand ? far : 1)) ?? jumps[key];
     if (move && !event.altKey) {
       const to = { line: from.line + move[0], column: from.column + move[1] };

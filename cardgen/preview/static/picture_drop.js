@@ -28,7 +28,9 @@ export function acceptPictures(shown) {
     event.preventDefault();
     light(null);
     if (!target) return;
-    const place = target.closest("dialog") ? cardCellAt(target) : (cellAt(target) ?? (await rowOfCard(target, ...shown())));
+    const place = target.closest("dialog")
+      ? cardCellAt(target)
+      : (cellAt(target) ?? (await rowOfCard(target, ...shown())));
     const problem = place ? whyLocked(place.table) : { message: "this card cannot be edited here" };
     if (problem) showRefusal(problem);
     else if (file.size > LARGEST_BYTES) showRefusal({ message: `${file.name} is larger than the limit of 100 MB` });
@@ -54,15 +56,25 @@ async function save(file, { table, row, column }) {
   const pictures = filled.map((cells) => cells.find((cell) => PICTURE.test(cell)));
   const isFree = ({ key }, column) => !filled[column].length && PICTURE_COLUMN.test(key);
   const isAimed = column >= 0 && (pictures[column] || !filled[column].length);
-  const chosen = isAimed ? column : pictures.some(Boolean) ? pictures.findIndex(Boolean) : table.columns.findIndex(isFree);
-  const key = table.columns[chosen]?.key ?? ["art", "image", "art_file"].find((name) => !table.columns.some(({ key }) => key === name));
+  const chosen = isAimed
+    ? column
+    : pictures.some(Boolean)
+      ? pictures.findIndex(Boolean)
+      : table.columns.findIndex(isFree);
+  const key =
+    table.columns[chosen]?.key ??
+    ["art", "image", "art_file"].find((name) => !table.columns.some(({ key }) => key === name));
   // It goes where its column's other pictures are.
   const folder = pictures[chosen]?.replaceAll("\\", "/").replace(/[^/]*$/, "") ?? "art";
   const picture = base64(file).then((data) => ({ name: file.name, data, folder, row, column: key }));
   const saved = await editTable(table, { label: `the picture of ${nameOf(table, row)}`, picture });
   if (!saved || pictures[chosen]) return;
   const call = make("code", `{{ image(card.${key}, x, y, width, height) }}`);
-  showNotice("news", make("b", `The picture is named in the column “${key}”`), make("p", "A template of your own shows it with ", call));
+  showNotice(
+    "news",
+    make("b", `The picture is named in the column “${key}”`),
+    make("p", "A template of your own shows it with ", call),
+  );
 }
 
 function base64(file) {

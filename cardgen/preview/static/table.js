@@ -1,6 +1,6 @@
 // The Table tab: a deck's table as a spreadsheet, beside the card of the active row.
 
-import { editCell, finishEditing } from "./cell_editor.js";
+import { editCell, finishIfRemoved } from "./cell_editor.js";
 import { blockToText, textToBlock } from "./clipboard_text.js";
 import { editTable, nameColumn, nameOf, onTables, tableOf, whyLocked } from "./deck_tables.js";
 import { faceOf } from "./designs.js";
@@ -31,7 +31,11 @@ const grid = new Grid(element, {
     showCell(header, String(row + 1), own[0]);
     cells.forEach((cell, column) => {
       const text = table.rows[row][column];
-      showCell(cell, text, own.find((problem) => problem.column === table.columns[column].key));
+      showCell(
+        cell,
+        text,
+        own.find((problem) => problem.column === table.columns[column].key),
+      );
       cell.classList.toggle("number", isNumber(text));
     });
   },
@@ -47,14 +51,13 @@ export function showTable(shownGame = game, shownDesigns = designs) {
   if (settings.view !== "table" || !game) return;
   const deck = game.decks.find(({ name }) => name === settings.deck) ?? game.decks[0];
   showDecks(deck);
-  const before = table;
   const now = deck ? tableOf(deck.name, game) : { problem: game.problems[0] ?? { message: "this game has no deck" } };
-  // An open text box must not go with its row. Its edit is refused, and so its text is kept.
-  if (now !== before && !(now?.rows?.length >= before?.rows?.length && now.columns.length === before.columns.length))
-    queueMicrotask(finishEditing);
+  if (now !== table) arrangedFor = null;
   table = now;
   const locked = table && whyLocked(table);
-  refill(byId("table-locked"), locked, () => (locked ? [make("b", locked.message), locked.hint && `: ${locked.hint}`] : []));
+  refill(byId("table-locked"), locked, () =>
+    locked ? [make("b", locked.message), locked.hint && `: ${locked.hint}`] : [],
+  );
   for (const control of byId("table-actions").children) control.disabled = !table || Boolean(locked);
   element.hidden = !table?.rows;
   element.ariaReadOnly = Boolean(locked);
@@ -66,6 +69,7 @@ export function showTable(shownGame = game, shownDesigns = designs) {
     showHead(element, table, hasFilters, rearrange);
   } else [order, arrangedFor] = [[], null];
   grid.draw();
+  finishIfRemoved();
   showActive();
 }
 
@@ -95,7 +99,10 @@ function showActive() {
   sync(card, design?.front ? [faceOf(design, "front")] : [], createFace, showFace);
   const elsewhere = game.problems.filter(({ severity, card }) => severity === "error" && !card);
   const mine = problems.get(row) ?? [];
-  const listed = [...mine, ...elsewhere.filter(({ message }) => !mine.some((own) => own.message === message)).slice(0, MOST_OTHER_ERRORS)];
+  const listed = [
+    ...mine,
+    ...elsewhere.filter(({ message }) => !mine.some((own) => own.message === message)).slice(0, MOST_OTHER_ERRORS),
+  ];
   const others = problems.size - problems.has(row);
   const absent = design && !design.front && (design.card.count ? "Not drawn" : "Shelved, with a count of 0");
   refill(byId("table-problems"), [listed, design?.stale, others, absent], () => [
@@ -115,7 +122,10 @@ function goToProblem() {
     [hasFilters, arrangedFor] = [false, null];
     choose({ search: "" });
   }
-  grid.select({ line: order.indexOf(row), column: table.columns.findIndex(({ key }) => key === problems.get(row)[0].column) });
+  grid.select({
+    line: order.indexOf(row),
+    column: table.columns.findIndex(({ key }) => key === problems.get(row)[0].column),
+  });
 }
 
 function counts(deck) {
@@ -125,9 +135,15 @@ function counts(deck) {
   return [
     table.file,
     (order.length < table.rows.length ? `${rounded(order.length)} of ` : "") + counted(table.rows.length, "row"),
-    deck && counted(deck.cards.reduce((sum, { count }) => sum + count, 0), deck.piece),
+    deck &&
+      counted(
+        deck.cards.reduce((sum, { count }) => sum + count, 0),
+        deck.piece,
+      ),
     numbers.length > 1 && `Sum ${rounded(sum)} · Mean ${rounded(sum / numbers.length)}`,
-  ].filter(Boolean).join(" · ");
+  ]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 /** The table, row and column at an element of the grid, if it is in one. */
@@ -151,8 +167,11 @@ function selectedBlock() {
 /** Sets the selected cells. `textAt` gets a cell's place within the selection. */
 function fillSelection(label, textAt, typed) {
   const { columns } = grid;
-  const cells = selectedRows().flatMap((row, down) => columns.map((column, across) => [row, table.columns[column].key, textAt(down, across)]));
-  if (cells.length && isEditable(typed)) editTable(table, { label: `${label} ${counted(cells.length, "cell")}`, cells }, typed);
+  const cells = selectedRows().flatMap((row, down) =>
+    columns.map((column, across) => [row, table.columns[column].key, textAt(down, across)]),
+  );
+  if (cells.length && isEditable(typed))
+    editTable(table, { label: `${label} ${counted(cells.length, "cell")}`, cells }, typed);
 }
 
 function paste(text) {
@@ -166,19 +185,29 @@ function paste(text) {
     const message = `the block has ${counted(width, "column")}, and only ${keys.length} fit from here`;
     return showRefusal({ message, hint: "paste it further left, or add columns first" }, text);
   }
-  const cells = order.slice(line, line + block.length).flatMap((row, down) => block[down].map((cell, across) => [row, keys[across], cell]));
+  const cells = order
+    .slice(line, line + block.length)
+    .flatMap((row, down) => block[down].map((cell, across) => [row, keys[across], cell]));
   const beyond = block.slice(order.length - line).filter((row) => row.some((cell) => cell.trim()));
   const rows = beyond.map((row) => Object.fromEntries(row.map((cell, across) => [keys[across], cell])));
   const after = table.rows.length - 1;
   makeRoom(after, rows.length, order.length - 1);
-  editTable(table, { label: `pasting ${counted(block.length, "row")}`, cells, add: rows.length ? { after, rows } : undefined }, text);
+  editTable(
+    table,
+    { label: `pasting ${counted(block.length, "row")}`, cells, add: rows.length ? { after, rows } : undefined },
+    text,
+  );
   grid.select({ line, column }, { line: line + block.length - 1, column: column + width - 1 });
 }
 
 /** Shows the rows that are about to be added after one on the lines below `line`, whatever the sort and the filters. */
 function makeRoom(after, count, line) {
   const moved = order.map((row) => (row > after ? row + count : row));
-  order = [moved.slice(0, line + 1), Array.from({ length: count }, (_, step) => after + 1 + step), moved.slice(line + 1)].flat();
+  order = [
+    moved.slice(0, line + 1),
+    Array.from({ length: count }, (_, step) => after + 1 + step),
+    moved.slice(line + 1),
+  ].flat();
   arrangedFor = JSON.stringify([table.deck, table.rows.length + count, settings.search]);
 }
 
@@ -197,7 +226,9 @@ function copyCards() {
   const cells = copy.flatMap((row, step) =>
     table.columns.flatMap(({ key }, column) => {
       const text = table.rows[row][column];
-      return text && ["name", "id"].includes(key) ? [[copy.at(-1) + 1 + step, key, key === "id" ? "" : `${text} copy`]] : [];
+      return text && ["name", "id"].includes(key)
+        ? [[copy.at(-1) + 1 + step, key, key === "id" ? "" : `${text} copy`]]
+        : [];
     }),
   );
   const label = `copying ${describe(copy)}`;
@@ -220,7 +251,10 @@ async function addColumn(header) {
   if (table.columns.some((column) => [column.key, folded(column.header)].includes(folded(header))))
     return showRefusal({ message: `there is a column “${header}” already`, hint: "choose another name" });
   if (await editTable(table, { label: `adding the column ${header}`, cells: [[0, header, ""]] }, header))
-    grid.select({ line: grid.active.line, column: table.columns.findIndex((column) => folded(column.header) === folded(header)) });
+    grid.select({
+      line: grid.active.line,
+      column: table.columns.findIndex((column) => folded(column.header) === folded(header)),
+    });
 }
 
 const isOnCell = () => document.activeElement.role === "gridcell";

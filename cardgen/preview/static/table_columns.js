@@ -21,7 +21,10 @@ export function arrange(table, search) {
   const tests = table.columns.map(({ key }) => filters.get(key)?.trim());
   const rows = [...table.rows.keys()].filter((row) => {
     const text = words.length ? normalize(table.rows[row].join("\n")) : "";
-    return words.every((word) => text.includes(word)) && tests.every((test, column) => !test || passes(table.rows[row][column], test));
+    return (
+      words.every((word) => text.includes(word)) &&
+      tests.every((test, column) => !test || passes(table.rows[row][column], test))
+    );
   });
   const column = table.columns.findIndex(({ key }) => key === sort);
   if (column < 0) return rows;
@@ -52,13 +55,16 @@ export function showHead(grid, table, hasFilters, onChange) {
   const head = grid.firstElementChild;
   const layOut = () => {
     const widths = table.columns.map(({ key }) => `${view.widths.get(key)}px`);
-    grid.style.setProperty("--columns", `${24 + 8 * String(table.rows.length).length}px ${widths.join(" ")}`);
+    grid.style.setProperty("--numbers", `${24 + 8 * String(table.rows.length).length}px`);
+    grid.style.setProperty("--columns", widths.join(" "));
   };
   table.columns.forEach(({ key }, column) => view.widths.has(key) || view.widths.set(key, fittingWidth(table, column)));
   layOut();
   const line = (cells) => Object.assign(make("div", make("div"), ...cells), { role: "row" });
   refill(head, [table.deck, table.columns, hasFilters], () => [
-    Object.assign(line(table.columns.map((column, place) => createHeader(column, place, view, layOut, onChange))), { ariaRowIndex: 1 }),
+    Object.assign(line(table.columns.map((column, place) => createHeader(column, place, view, layOut, onChange))), {
+      ariaRowIndex: 1,
+    }),
     hasFilters && line(table.columns.map((column) => createFilter(column, view, onChange))),
   ]);
   table.columns.forEach(({ key }, column) => {

@@ -32,16 +32,16 @@ class CsvRows:
         for position in range(max(texts) + 1):
             if position >= len(old):
                 gap = self._separator + self._padding(old[-1])
-                yield Splice(old[-1].end(), old[-1].end(), gap + self._written(texts.get(position, ""), old[-1]))
+                yield Splice(old[-1].end(), old[-1].end(), gap + self._written(texts.get(position, ""), old))
             elif position in texts:
                 cell = old[position]
-                yield Splice(*cell.span(cell.lastgroup or 0), self._written(texts[position], cell))
+                yield Splice(*cell.span(cell.lastgroup or 0), self._written(texts[position], [cell]))
 
     def add(self, after: Span, cells: Mapping[ColumnPlace, str]) -> Splice:
         old = self._cells(after)
         texts = {column.position: text for column, text in cells.items()}
         likes = [old[min(position, len(old) - 1)] for position in range(max(len(old), max(texts) + 1))]
-        new = (self._padding(like) + self._written(texts.get(place, ""), like) for place, like in enumerate(likes))
+        new = (self._padding(like) + self._written(texts.get(place, ""), old) for place, like in enumerate(likes))
         return Splice(old[-1].end(), old[-1].end(), "\n" + self._separator.join(new))
 
     def copy(self, row: Span, after: Span) -> Splice:
@@ -77,7 +77,8 @@ class CsvRows:
     def _padding(self, cell: re.Match[str]) -> str:
         return " " if cell[0].startswith(" ") else ""
 
-    def _written(self, text: str, like: re.Match[str]) -> str:
+    def _written(self, text: str, likes: Sequence[re.Match[str]]) -> str:
+        """A cell's text, in quotes if it needs them or if all of `likes` have them."""
         if not self._separator:
             return text
         # A spreadsheet would run a cell that starts like a formula. A space stops that, and cardgen trims it.
@@ -85,5 +86,5 @@ class CsvRows:
             return '" ' + text.replace('"', '""') + '"'
         # A spreadsheet in another region splits at the other separators.
         signs = '"\n\t' + ("" if self._separator == "\t" else self._separator + ",;|")
-        needs_quotes = like.lastgroup == "quoted" or any(sign in text for sign in signs)
+        needs_quotes = all(like.lastgroup == "quoted" for like in likes) or any(sign in text for sign in signs)
         return '"' + text.replace('"', '""') + '"' if needs_quotes else text

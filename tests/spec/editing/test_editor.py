@@ -128,6 +128,7 @@ def test_all_other_bytes_stay(tmp_path_factory, name, rows, row):
         ("a.csv", "name,x,cost\nOrc\n\x1a", "3", "name,x,cost\nOrc,,3\n\x1a"),
         ("a.csv", "```csv\nname,cost\nOrc,1\n```\n", "a, b", '```csv\nname,cost\nOrc,"a, b"\n```\n'),
         ("a.csv", "name\nOrc\nElf", "3", "name,cost\nOrc,3\nElf,"),
+        ("a.csv", 'name,x\nOrc,"a,b"', "3", 'name,x,cost\nOrc,"a,b",3'),
         ("a.csv", "name,,\nOrc,,\n", "3", "name,cost,\nOrc,3,\n"),
         ("a.csv", "name,cost\nOrc,1\n", "=1+1", 'name,cost\nOrc," =1+1"\n'),
         ("a.csv", "name,cost\nOrc,1\n", "+1/+1", 'name,cost\nOrc," +1/+1"\n'),
