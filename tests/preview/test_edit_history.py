@@ -20,7 +20,7 @@ from cardgen.preview.server import serving
 from cardgen.spec.editing.source_text import FileChange
 from cardgen.spec.find_game import locate
 from tests.support.games import write_game
-from tests.support.preview import Client
+from tests.support.preview import Client, Preview
 from tests.support.tiny_game import CARDS, GAME, tiny_game, written
 
 JSON = {"Content-Type": "application/json"}
@@ -43,9 +43,9 @@ class Editing(Client):
 
 
 @contextmanager
-def editing(game, read_only=False, root=None):
+def editing(game, root=None):
     source = locate(game)
-    with listen(0) as listener, serving(listener, "secret", EditHistory(source.path, root, read_only)) as state:
+    with listen(0) as listener, serving(listener, "secret", EditHistory(source.path, root, read_only=False)) as state:
         state.publish(next(snapshots(source, root, make_options(()))))
         yield Editing(f"http://127.0.0.1:{listener.getsockname()[1]}/secret/")
 
@@ -96,7 +96,8 @@ def test_an_edit_needs_the_secret_and_the_page_s_own_origin(tmp_path):
 
 
 def test_read_only_changes_nothing(tmp_path):
-    with editing(tiny_game(tmp_path), read_only=True) as page:
+    with Preview(tiny_game(tmp_path), "--read-only") as preview:
+        page = Editing(preview.address)
         assert page.edit(RENAME) == page.get("/history").json["problem"]["message"] == "this preview is read-only"
     assert (tmp_path / "cards.csv").read_text() == CARDS
 
