@@ -114,7 +114,7 @@ def _tile_line(game: Game, deck: Deck, key: str) -> str:
     """The expression for one column in the middle of a tile. A bare number gets its header."""
     cell = f"card[{_literal(key)}]"
     if key != "name" and all(parse_whole(card.fields[key] or "0") is not None for card in deck.in_play):
-        return f"{cell} and {_literal(game.translate(deck.table.headers[key]) + ' ')} ~ {cell}"
+        return f'{_literal(game.translate(deck.table.headers[key]) + " ")} ~ {cell} if {cell} != "" else ""'
     return cell
 
 

@@ -67,7 +67,6 @@ class TemplateRunner:
         self._loader = _TemplateLoader(self._sandbox, files, embedded, tracing)
         self._current = TemplateOutput(None, [], [], [])
         self._columns: dict[tuple[str, str], Collection[str]] = {}
-        self._is_supplied = False
         self._last: dict[Path, tuple[_Reads, TemplateOutput]] = {}
         self._constants = dict(self._sandbox.globals, text=own.text, icon=own.icon, image=own.image, draw=Draw())
 
@@ -106,8 +105,8 @@ class TemplateRunner:
         return self._columns[name, key]
 
     def tested(self, value: Any, key: str) -> Any:
-        """Report a cell that says no, since to `if` any text is true. Our own templates only ask if it is blank."""
-        is_cell = type(value) is str and not self._is_supplied
+        """Report a cell that says no, since to `if` any text is true."""
+        is_cell = type(value) is str
         if is_cell and (parse_flag_word(value) is False or (value == "0" and self.column(key) == {"0", "1"})):
             message = f"this tests the text {quoted(value)}, which counts as true"
             hint = 'add `| flag` to read it as yes or no, or `!= ""` to ask whether it is filled in'
@@ -117,7 +116,6 @@ class TemplateRunner:
     def _run_now(self, path: Path) -> TemplateOutput:
         sandbox, current = self._sandbox, TemplateOutput(None, [], [], [])
         self._current, sandbox.reads = current, {}
-        self._is_supplied = path in self._loader.supplied
         sandbox.budget.start()
         try:
             svg = sandbox.run(self._loader.template(path))
