@@ -21,8 +21,8 @@ from cardgen.pipeline.validate import validate_game
 from cardgen.playtest.comparison import compare
 from cardgen.playtest.intervals import RISK, Estimate
 from cardgen.playtest.simulate import Plan, Simulation, play_all
-from cardgen.playtest.statistics import Results, cards_in_play, compute_results
-from cardgen.processes import usable_cores
+from cardgen.playtest.statistics import Results, compute_results
+from cardgen.processes import Pool, usable_cores
 
 GAMES = {"rayracers": "RayRacers", "line": "Line"}
 SMART_TARGETS = {"block dominoes": 0.6, "grand-tour": 0, "brookside": 0.95, "thin-ice": 0.68, "bunting": 0}
@@ -167,11 +167,10 @@ def play_runs(name: str, runs: int, games: int) -> tuple[list[Results], Results]
     validation = validate_game(name, draw=False)
     assert validation.game and validation.rules
     game, simulator = validation.game, validation.rules.simulator()
-    deck = {card.id: card.count for card in cards_in_play(game, simulator.profile)}
     small, totals = [], []
     for seed in range(runs):
         plan = Plan(games, ("random",) * 4, seed)
-        first, *rest = batches = play_all(Simulation(simulator, deck, plan), jobs=1)
+        first, *rest = batches = play_all(Simulation.of(game, [simulator], plan), Pool())
         small.append(compute_results(game, simulator, plan, batches))
         for batch in rest:
             first.merge(batch)

@@ -13,8 +13,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from cardgen.diagnostics import CardgenError
 
@@ -37,16 +39,49 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
+class Pool:
+    """Processes that can be given one piece of work after another. `open_pool` makes one, and `Pool()` has none."""
+
+    def __init__(self, executor: "Executor | None" = None, jobs: int = 1, folder: str = "") -> None:
+        self._executor, self.jobs = executor, jobs
+        self._files = (Path(folder, str(number)) for number in count())
+
+    def map(self, work: Callable[[_Task], _Result], tasks: Iterable[_Task]) -> Iterator[_Result]:
+        """Gives `work(task)` for each task, in order. The executor's own would submit all at once, and take memory."""
+        if self._executor is None:
+            yield from map(work, tasks)
+            return
+        work_file, pending = next(self._files), deque["Future[Path]"]()
+        with _explain_failed_file():
+            work_file.write_bytes(pickle.dumps(work))
+        for task in tasks:
+            # Submitting is what starts the processes.
+            with _explain_failed_start(self.jobs), _defer_ctrl_c():
+                pending.append(self._executor.submit(_Worker.run, work_file, task, next(self._files)))
+            if len(pending) == _TASKS_AHEAD * self.jobs:
+                yield _read_result(pending.popleft())
+        while pending:
+            yield _read_result(pending.popleft())
+        work_file.unlink(missing_ok=True)
+
+
 @contextmanager
 def map_in_processes(
     work: Callable[[_Task], _Result], tasks: Iterable[_Task], jobs: int
 ) -> Iterator[Iterator[_Result]]:
-    """Gives `work(task)` for each task, in order. The processes end with the block, even in the middle of a task.
+    """`Pool.map`, in a pool of its own."""
+    with open_pool(jobs) as pool:
+        yield pool.map(work, tasks)
+
+
+@contextmanager
+def open_pool(jobs: int) -> Iterator[Pool]:
+    """The processes end with the block, even in the middle of a task. One job needs no process.
 
     Raises CardgenError if a process cannot start, or is lost.
     """
     if jobs == 1:
-        yield map(work, tasks)
+        yield Pool()
         return
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
@@ -58,36 +93,29 @@ def map_in_processes(
         with _explain_failed_start(jobs):
             folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="cardgen-"))
             stop_reader, stop_writer = map(stack.enter_context, context.Pipe(duplex=False))
-            pool = stack.enter_context(ProcessPoolExecutor(jobs, context, _Worker.start, (work, stop_reader, folder)))
+            pool = stack.enter_context(ProcessPoolExecutor(jobs, context, _Worker.start, (stop_reader, folder)))
         stack.callback(stop_writer.close)
         try:
-            yield _results(pool, tasks, jobs, folder)
+            yield Pool(pool, jobs, folder)
         except BrokenExecutor:
             message = "a process that was playing games stopped before it had finished"
             raise CardgenError(message, "the system may be short of memory: try --jobs 1") from None
 
 
-def _results(pool: "Executor", tasks: Iterable[object], jobs: int, folder: str) -> Iterator[Any]:
-    """Like `pool.map`, which would submit every task at once and so take memory for each."""
-    pending: deque[Future[Path]] = deque()
-    for number, task in enumerate(tasks):
-        # Submitting is what starts the processes.
-        with _explain_failed_start(jobs), _defer_ctrl_c():
-            pending.append(pool.submit(_Worker.run, task, Path(folder, str(number))))
-        if len(pending) == _TASKS_AHEAD * jobs:
-            yield _read_result(pending.popleft())
-    while pending:
-        yield _read_result(pending.popleft())
-
-
 def _read_result(future: "Future[Path]") -> Any:
-    try:
+    with _explain_failed_file():
         file = future.result()
         result = pickle.loads(file.read_bytes())
         file.unlink()
+    return result
+
+
+@contextmanager
+def _explain_failed_file() -> Iterator[None]:
+    try:
+        yield
     except OSError as problem:
         raise CardgenError(f"cannot use the temporary folder: {problem.strerror}", "try --jobs 1") from None
-    return result
 
 
 @contextmanager
@@ -111,11 +139,8 @@ def _defer_ctrl_c() -> Iterator[None]:
 class _Worker:
     """What runs in each process of the pool."""
 
-    _work: ClassVar[Callable[[Any], Any]]
-    """Sent once, so that whatever it caches lasts from task to task."""
-
-    @classmethod
-    def start(cls, work: Callable[[Any], Any], stop_reader: Any, folder: str) -> None:
+    @staticmethod
+    def start(stop_reader: Any, folder: str) -> None:
         from multiprocessing.connection import wait
 
         def exit_when_stopped() -> None:
@@ -125,11 +150,16 @@ class _Worker:
             os._exit(1)
 
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        cls._work = work
         threading.Thread(target=exit_when_stopped, daemon=True).start()
 
+    @staticmethod
+    @lru_cache(maxsize=1)
+    def _work(file: Path) -> Any:
+        """It is read once, so that whatever it caches lasts from task to task."""
+        return pickle.loads(file.read_bytes())
+
     @classmethod
-    def run(cls, task: object, file: Path) -> Path:
+    def run(cls, work_file: Path, task: object, file: Path) -> Path:
         """Writes the result to a file. If a process died halfway through sending a long one, the pool would hang."""
-        file.write_bytes(pickle.dumps(cls._work(task)))
+        file.write_bytes(pickle.dumps(cls._work(work_file)(task)))
         return file

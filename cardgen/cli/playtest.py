@@ -119,12 +119,13 @@ def command(console: Console, /, game: str, against: str | None, bots: str | Non
 
 
 def _print_summary(console: Console, results: Results, comparison: Comparison | None, against: str | None) -> None:
-    """Prints the seats, endings and cards. `against` is the other version as the user named it."""
+    """Prints the cards, seats and endings. `against` is the other version as the user named it."""
     console.tell(f"{results.game.name}: {wording.describe_plan(results.plan)}", bold=True)
     if doubts := wording.describe_doubts(results):
         console.tell(table([[doubts]]))
     if comparison:
         _print_comparison(console, comparison, against, results.drafted)
+    _print_cards(console, results)
     seats = [
         [
             seat.name,
@@ -139,13 +140,17 @@ def _print_summary(console: Console, results: Results, comparison: Comparison | 
     _print_section(console, "How games end", endings, wording.describe_length(results))
     rates = [[count.label, *_share_cells(count.share)] for count in (*results.rates.values(), results.forced_turns)]
     _print_section(console, "Along the way", rates, wording.describe_skill(results))
+    console.tell()
+
+
+def _print_cards(console: Console, results: Results) -> None:
     called = [
         [callout.card.card.name, wording.TITLES[callout.verdict], wording.describe_callout(callout, results)]
         for callout in callouts(results)
     ]
-    nothing = "" if called else wording.no_callouts(results)
-    _print_section(console, "Cards", called, nothing, wording.describe_weakest(results))
-    console.tell()
+    ends = [f"The {end} card is {card.card.name}. {words}" for end, card, words in wording.describe_extremes(results)]
+    learned = wording.describe_favorites(results) if "smart" in results.plan.bots else []
+    _print_section(console, "Cards", called, "" if called else wording.no_callouts(results), *ends, *learned)
 
 
 def _print_comparison(console: Console, comparison: Comparison, against: str | None, drafted: bool) -> None:
@@ -157,7 +162,7 @@ def _print_comparison(console: Console, comparison: Comparison, against: str | N
         ]
         for now, before in comparison.edited
     ]
-    removed = f"Removed: {listed([card.name for card in comparison.removed])}" if comparison.removed else ""
+    removed = f"Removed: {listed([found.card.name for found in comparison.removed])}" if comparison.removed else ""
     if edited or removed:
         _print_section(console, "The edited cards", edited, removed)
     rows = [

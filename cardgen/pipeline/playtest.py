@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
+from math import sqrt
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,16 +17,20 @@ from cardgen.pipeline.atomic_write import replacing, writing_to
 from cardgen.pipeline.output_folder import open_output_folder, save_file
 from cardgen.pipeline.validate import Validation
 from cardgen.playtest.comparison import Comparison, compare
+from cardgen.playtest.experiments import measure
 from cardgen.playtest.intervals import MIN_CASES
 from cardgen.playtest.report.page import PlayedVersion, report_page
-from cardgen.playtest.simulate import Plan, Simulation, assign_bots, check_players, measure_skills, play_all
-from cardgen.playtest.statistics import Results, cards_in_play, compute_results
-from cardgen.processes import usable_cores
+from cardgen.playtest.simulate import Plan, assign_bots, check_players, measure_skills
+from cardgen.playtest.statistics import Results
+from cardgen.processes import open_pool, usable_cores
 from cardgen.progress import Progress, no_progress
 from cardgen.render.rendered import RenderedGame
+from cardgen.rules.bots import SearchableSimulator
 from cardgen.rules.simulator import Simulator
 
 _REPORT = "playtest.html"
+_LEARNERS = 4
+"""In a comparison, `smart` learns each version this many times, at half the effort, to show how much that varies."""
 _Write = Callable[[bytes], object]
 
 
@@ -78,18 +84,21 @@ def playtest(
     new, old = _playable(validation), _playable(against) if against else None
     plan = _plan(new, old, request)
     _check_destinations(new.game, request, validation.files | (against.files if against else frozenset()), progress)
+    jobs, other_progress = request.jobs or usable_cores(), partial(_about_the_other, progress)
     with _open_record(request.record) as write:
-        new = _teach(new, plan, request, progress)
-        old = old and _teach(old, plan, request, progress)
-        plan = replace(plan, games=request.games or new.simulator.profile.games)
-        results = _play(new, plan, request, "Playing", progress, write)
-        skills = measure_skills(new.simulator, plan, request.jobs or usable_cores(), progress)
-        results = replace(results, skills=skills)
-        comparison = compare(results, _play(old, plan, request, "Playing the other", progress)) if old else None
+        simulators = teach(new.simulator, plan, request.effort, jobs, progress)
+        others = teach(old.simulator, plan, request.effort, jobs, other_progress) if old else []
+        games = request.games or min(simulator.profile.games for simulator in simulators)
+        plan, comparison = replace(plan, games=games), None
+        with open_pool(min(jobs, plan.games)) as pool:
+            results = measure(new.game, simulators, plan, pool, progress, write)
+            results = replace(results, skills=measure_skills(simulators[0], plan, pool, progress))
+            if old:
+                comparison = compare(
+                    results, measure(old.game, others, plan, pool, partial(_about_the_other, progress))
+                )
         progress("Writing the report", 0, 1)
-        page = report_page(
-            PlayedVersion(results, new.rendered, new.simulator), comparison, old.rendered if old else None
-        )
+        page = report_page(PlayedVersion(results, new.rendered, simulators), comparison, old.rendered if old else None)
         return PlaytestResult(
             results, comparison, save_file(request.output, new.game.slug, _REPORT, page.encode(errors="replace"))
         )
@@ -110,20 +119,27 @@ def _plan(new: _PlayableGame, old: _PlayableGame | None, request: PlaytestReques
     bots = assign_bots(request.bots, request.players, new.game.name, new.simulator.profile)
     if old:
         check_players(len(bots), shown(old.game.folder), old.simulator.profile)
-    return Plan(request.games or new.simulator.profile.games, bots, request.seed, new.simulator.profile.team)
+    profile = new.simulator.profile
+    if old and (missing := set(bots) - set(old.simulator.profile.bots)):
+        raise CardgenError(f"{shown(old.game.folder)} has no bot {quoted(min(missing))}", "add it to its rules too")
+    learners = _LEARNERS if old and "smart" in bots and isinstance(new.simulator, SearchableSimulator) else 1
+    return Plan(request.games or profile.games, bots, request.seed, profile.team, learners)
 
 
-def _teach(playable: _PlayableGame, plan: Plan, request: PlaytestRequest, progress: Progress) -> _PlayableGame:
-    """Has `smart` learn the game, if it will play at all."""
+def teach(simulator: Simulator[Any], plan: Plan, effort: float, jobs: int, progress: Progress) -> list[Simulator[Any]]:
+    """Has `smart` learn the game, once for each of the plan's learners, if it will play at all."""
     if "smart" not in plan.bots and plan.games < MIN_CASES:
-        return playable
+        return [simulator]
     # Games that are learned from are not checked, so a mistake in the rules is told best by one that is.
     with plan.name_game_in_faults(0):
-        playable.simulator.play(plan.seed_of(0), ["random" if bot == "smart" else bot for bot in plan.bots])
+        simulator.play(plan.seed_of(0), ["random" if bot == "smart" else bot for bot in plan.bots])
+    seeds = [plan.seed, *(plan.seed_of(-learner) for learner in range(1, plan.learners))]
     with plan.name_game_in_faults(None):
-        jobs = request.jobs or usable_cores()
-        simulator = playable.simulator.taught(plan.players, plan.seed, request.effort, jobs, progress)
-    return playable._replace(simulator=simulator)
+        return [simulator.taught(plan.players, seed, effort / sqrt(len(seeds)), jobs, progress) for seed in seeds]
+
+
+def _about_the_other(progress: Progress, step: str, done: int, total: int) -> None:
+    progress(f"{step}, in the other version", done, total)
 
 
 def _check_destinations(game: Game, request: PlaytestRequest, sources: frozenset[Path], progress: Progress) -> None:
@@ -148,19 +164,3 @@ def _open_record(path: Path | None) -> Iterator[_Write | None]:
         target = path.resolve() if path.is_file() else path
     with replacing(target) as part, part.open("wb") as file:
         yield file.write
-
-
-def _play(
-    playable: _PlayableGame,
-    plan: Plan,
-    request: PlaytestRequest,
-    step: str,
-    progress: Progress,
-    write: _Write | None = None,
-) -> Results:
-    game, _, simulator = playable
-    deck = {card.id: card.count for card in cards_in_play(game, simulator.profile)}
-    progress(step, 0, plan.games)
-    simulation = Simulation(simulator, deck, plan, recorded=write is not None)
-    batches = play_all(simulation, request.jobs or usable_cores(), lambda done: progress(step, done, plan.games), write)
-    return compute_results(game, simulator, plan, batches)

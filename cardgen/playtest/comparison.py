@@ -20,7 +20,12 @@ class _Statistic(NamedTuple):
     label: str
     unit: Unit
     estimate: Estimate | None
-    card: Card | None = None
+    card: CardResults | None = None
+
+    @property
+    def identity(self) -> tuple[str, ...]:
+        """A card that is dealt in one version and chosen in the other has figures that cannot be compared."""
+        return (self.key, self.card.key, self.card.measured_by) if self.card else (self.key,)
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +35,7 @@ class Difference:
     key: str
     label: str
     unit: Unit
-    card: Card | None
+    card: CardResults | None
     new: float
     old: float
     interval: Interval | None
@@ -48,10 +53,10 @@ class Difference:
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
-    """How a version differs from `old`. Cards are matched by id."""
+    """How a version differs from `old`. Cards are matched by deck and id."""
 
     old: Results
-    removed: tuple[Card, ...]
+    removed: tuple[CardResults, ...]
     differences: tuple[Difference, ...]
     edited: tuple[tuple[CardResults, CardResults | None], ...]
     """The results of each added card, and then of each changed one with its old results."""
@@ -67,24 +72,23 @@ class Comparison:
     @property
     def significant(self) -> list[Difference]:
         """The differences that are more than noise: the game's own, then the edited cards', then the rest."""
-        edited = {card.id for card in self.changed}
+        edited = {now.key for now, _ in self.edited}
         found = [found for found in self.differences if found.significant]
-        return sorted(found, key=lambda change: 0 if change.card is None else 1 if change.card.id in edited else 2)
+        return sorted(found, key=lambda change: 0 if change.card is None else 1 if change.card.key in edited else 2)
 
 
 def compare(new: Results, old: Results) -> Comparison:
     """Tests the difference in every statistic that both versions have."""
-    ours, theirs = ({found.card.id: found for found in results.cards} for results in (new, old))
-    # The game's few figures get half of the risk, so that hundreds of figures on cards do not drown them.
+    ours, theirs = ({found.key: found for found in results.cards} for results in (new, old))
     differences = (
-        *_differences(list(_game_statistics(new)), list(_game_statistics(old)), RISK / 2),
-        *_differences(list(_card_statistics(new)), list(_card_statistics(old)), RISK / 2),
+        *_differences(list(_game_statistics(new)), list(_game_statistics(old)), new.plan.learners),
+        *_differences(list(_card_statistics(new)), list(_card_statistics(old)), new.plan.learners),
     )
     pairs = [(found, theirs.get(card)) for card, found in ours.items()]
     edited = [(now, then) for now, then in pairs if then is None or changed_cells(now.card, then.card)]
     return Comparison(
         old=old,
-        removed=tuple(found.card for card, found in theirs.items() if card not in ours),
+        removed=tuple(found for card, found in theirs.items() if card not in ours),
         edited=tuple(sorted(edited, key=lambda pair: pair[1] is not None)),
         differences=differences,
     )
@@ -97,15 +101,16 @@ def changed_cells(new: Card, old: Card) -> dict[str, tuple[str, str]]:
     return {column: (before, after) for column, (before, after) in cells.items() if before != after}
 
 
-def _differences(new: Sequence[_Statistic], old: Sequence[_Statistic], risk: float) -> Iterator[Difference]:
-    earlier = {(figure.card and figure.card.id, figure.key): figure.estimate for figure in old}
+def _differences(new: Sequence[_Statistic], old: Sequence[_Statistic], learners: int) -> Iterator[Difference]:
+    """The game's few figures get half of the risk, so that hundreds of figures on cards do not drown them."""
+    earlier = {figure.identity: figure.estimate for figure in old}
     pairs = [
         (figure, figure.estimate, before)
         for figure in new
-        if figure.estimate and (before := earlier.get((figure.card and figure.card.id, figure.key)))
+        if figure.estimate and (before := earlier.get(figure.identity))
     ]
     for figure, after, before in pairs:
-        interval = difference(after, before).interval(risk / len(pairs))
+        interval = difference(after, before, learners).interval(RISK / 2 / len(pairs))
         yield Difference(figure.key, figure.label, figure.unit, figure.card, after.value, before.value, interval)
 
 
@@ -124,7 +129,7 @@ def _card_statistics(results: Results) -> Iterator[_Statistic]:
     seen = "offered" if results.drafted else "drawn"
     for found in results.cards:
         card = found.card
-        yield _Statistic("per_game", f"{card.name}: times {seen} in a game", "number", found.per_game, card)
+        yield _Statistic("per_game", f"{card.name}: times {seen} in a game", "number", found.per_game, found)
         for event, estimate in found.shares.items():
-            yield _Statistic(f"shares.{event}", f"{card.name}: {event.replace('_', ' ')}", "share", estimate, card)
-        yield _Statistic("win_effect", f"{card.name}: effect on winning", "effect", found.effect, card)
+            yield _Statistic(f"shares.{event}", f"{card.name}: {event.replace('_', ' ')}", "share", estimate, found)
+        yield _Statistic("win_effect", f"{card.name}: effect on winning", "effect", found.effect, found)

@@ -1,4 +1,4 @@
-"""What stands out from the noise: unequal seats, and cards that are nearly dead, dominant or a burden.
+"""What stands out from the noise: unequal seats, and cards that are dominant, weak or hardly used.
 
 With 60 cards, three would pass a plain 95% test by luck. So the risk is split among all the tests of a kind, and a
 finding must also be large enough to matter.
@@ -6,7 +6,7 @@ finding must also be large enough to matter.
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from operator import itemgetter
+from math import hypot, inf
 from statistics import median
 from typing import Literal
 
@@ -17,7 +17,7 @@ from cardgen.playtest.statistics import CardResults, Results, SeatResults
 Verdict = Literal["dominant", "weak", "rarely_picked", "rarely_played"]
 
 DEAD_SHARE = 0.10
-"""A card is nearly dead if it is used less than this, or less than a third as much as a typical card."""
+"""A card is hardly used if it is taken or played less often than this, or played a third as often as a typical card."""
 LARGE_EFFECT = 0.20
 """The part of a fair chance to win that a card must add or take: 5 points among four players, and 10 between two."""
 LEAST_SKILL = 0.05
@@ -37,12 +37,8 @@ class Callout:
 
 def callouts(results: Results) -> list[Callout]:
     """The cards that stand out, by verdict, and within each the most striking first."""
-    found = [
-        *_dominant_or_weak(results),
-        *_rarely_used(results, "picked", "rarely_picked"),
-        *_rarely_used(results, "played", "rarely_played"),
-    ]
-    order = ("dominant", "rarely_picked", "rarely_played", "weak")
+    found = [*_dominant_or_weak(results), *_never_worth_taking(results), *_rarely_played(results)]
+    order = ("dominant", "weak", "rarely_picked", "rarely_played")
     return sorted(
         found,
         key=lambda callout: (
@@ -83,36 +79,103 @@ def hidden_seat_gap(results: Results) -> float:
     return max((abs(end - fair) for interval in bounds for end in interval or ()), default=1)
 
 
+def large_effect(results: Results) -> float:
+    """The effect from which a card is dominant or weak."""
+    return LARGE_EFFECT / results.plan.competitors
+
+
+def strongest_card(results: Results) -> CardResults | None:
+    """The card with the greatest effect on winning, whether or not that is more than noise.
+
+    A seat can lose no more than every game, so all the cards that it cannot do without come out alike. Of dominant
+    cards that the games cannot tell apart, it is the cheapest.
+    """
+    leaders = _leaders(results)
+    return min(leaders, key=lambda card: inf if card.cost is None else card.cost) if leaders else None
+
+
 def weakest_card(results: Results) -> CardResults | None:
     """The card with the least effect on winning, whether or not that is more than noise."""
-    judged = [(card.effect.value, card) for card in results.cards if card.effect and card.effect.trusted]
-    return min(judged, key=itemgetter(0))[1] if len(judged) > 1 else None
+    return ranked[-1][0] if (ranked := _ranked(results)) else None
 
 
 def affects_winning(card: CardResults, results: Results) -> bool:
     """Whether its effect on winning is more than noise, however small."""
-    return _effect_exceeds(0, card, results)
+    return _exceeds(0, card.effect, results)
 
 
-def _rarely_used(results: Results, event: str, verdict: Verdict) -> Iterator[Callout]:
-    uses = [(card, use) for card in results.cards if (use := card.shares.get(event))]
-    typical = median(use.value for _, use in uses) if uses else 0
-    for card, use in uses:
-        interval = _trusted_interval(use, RISK / len(results.cards))
-        if interval and interval.high < max(DEAD_SHARE, typical / 3):
-            yield Callout(card, verdict, use, typical)
+def is_rarely_taken(card: CardResults) -> bool:
+    return card.taken is not None and card.taken.value < DEAD_SHARE
+
+
+def needs_trials(results: Results) -> set[tuple[str, bool]]:
+    """The experiments in which more games might change a verdict, or which card is the strongest."""
+    large, leaders = large_effect(results), _leaders(results)
+    doubts = {(card.key, False) for card in leaders if len(leaders) > 1}
+    for card in results.cards:
+        for must_take, estimate in ((False, card.effect), (True, card.loss_if_forced)):
+            interval = estimate and estimate.interval()
+            if not interval or (max(map(abs, interval)) >= large and not _is_large(estimate, results)):
+                doubts.add((card.key, must_take))
+    return doubts
+
+
+def _ranked(results: Results) -> list[tuple[CardResults, Estimate]]:
+    """The judged cards, from the greatest effect down. Empty unless they differ."""
+    judged = [(card, card.effect) for card in results.cards if card.effect and card.effect.trusted]
+    judged.sort(key=lambda pair: (-pair[1].value, pair[0].loss_if_forced.value if pair[0].loss_if_forced else 0))
+    return judged if judged and judged[0][1].value > judged[-1][1].value else []
+
+
+def _leaders(results: Results) -> list[CardResults]:
+    """The card with the greatest effect, and the dominant ones that are within noise of it."""
+    ranked = _ranked(results)
+    return [card for card, _ in ranked[:1]] + [
+        card
+        for card, effect in ranked[1:]
+        if effect.value > 0
+        and _is_large(effect, results)
+        and ranked[0][1].value - effect.value <= 2 * hypot(effect.error, ranked[0][1].error)
+    ]
 
 
 def _dominant_or_weak(results: Results) -> Iterator[Callout]:
-    large = LARGE_EFFECT / results.plan.competitors
     for card in results.cards:
-        # A small effect is now and then measured as a large one, so its widened interval must clear half the swing.
-        if card.effect and abs(card.effect.value) >= large and _effect_exceeds(large / 2, card, results):
+        if card.effect and _is_large(card.effect, results):
             yield Callout(card, "dominant" if card.effect.value > 0 else "weak", card.effect)
 
 
-def _effect_exceeds(size: float, card: CardResults, results: Results) -> bool:
-    interval = _trusted_interval(card.effect, RISK / len(results.cards))
+def _never_worth_taking(results: Results) -> Iterator[Callout]:
+    """Among equal cards a bot may favor any, so leaving one alone proves nothing until taking it is seen to lose."""
+    for card in results.cards:
+        loss, effect = card.loss_if_forced, card.effect
+        harmful = loss and loss.value > 0 and _is_large(loss, results)
+        if harmful and card.taken and effect and effect.value < min(2 * effect.error, large_effect(results) / 5):
+            yield Callout(card, "rarely_picked", card.taken)
+
+
+def _rarely_played(results: Results) -> Iterator[Callout]:
+    """A card may do its work without being played, as money and points do."""
+    uses = [(card, use) for card in results.cards if (use := card.shares.get("played"))]
+    if not any(use.value for _, use in uses):
+        return
+    typical = median(use.value for _, use in uses)
+    for card, use in uses:
+        interval = _trusted_interval(use, RISK / len(results.cards))
+        helps = card.effect and card.effect.value > 0 and affects_winning(card, results)
+        works_unplayed = helps or (card.measured_by == "ban" and not use.value)
+        if interval and interval.high < max(DEAD_SHARE, typical / 3) and not works_unplayed:
+            yield Callout(card, "rarely_played", use, typical)
+
+
+def _is_large(effect: Estimate | None, results: Results) -> bool:
+    # A small effect is now and then measured as a large one, so its widened interval must clear half the swing.
+    large = large_effect(results)
+    return effect is not None and abs(effect.value) >= large and _exceeds(large / 2, effect, results)
+
+
+def _exceeds(size: float, effect: Estimate | None, results: Results) -> bool:
+    interval = _trusted_interval(effect, RISK / len(results.cards))
     return interval is not None and (interval.low > size or interval.high < -size)
 
 

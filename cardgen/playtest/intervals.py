@@ -35,6 +35,8 @@ class Estimate:
     is_share: bool = False
     least_error: float = 0.0
     """A few cases may agree by luck. The standard error is not believed to be under this."""
+    freedom: int | None = None
+    """The degrees of freedom of that error, if they are fewer than the batches give."""
 
     @property
     def trusted(self) -> bool:
@@ -59,7 +61,7 @@ class Estimate:
             return self._wilson(risk)
         if not self.trusted:
             return None
-        margin = critical_t(risk, len(self.residuals) - 1) * self.error
+        margin = critical_t(risk, self.freedom or len(self.residuals) - 1) * self.error
         return Interval(self.value - margin, self.value + margin)
 
     def _wilson(self, risk: float) -> Interval:
@@ -92,10 +94,25 @@ def share(times: Sequence[float], chances: Sequence[float]) -> Estimate | None:
     return estimate and replace(estimate, is_share=True)
 
 
-def difference(new: Estimate, old: Estimate) -> Estimate:
-    """`new` less `old`, for estimates from the same seeds. Luck that both had cancels, batch by batch."""
+def difference(new: Estimate, old: Estimate, learners: int = 1) -> Estimate:
+    """`new` less `old`, for estimates from the same seeds. Luck that both had cancels, batch by batch.
+
+    Where the batches went in turn to several `learners`, bots that each learned the game anew, how far those disagree
+    is noise too, and more games do not lessen it.
+    """
     residuals = tuple(ours - theirs for ours, theirs in zip(new.residuals, old.residuals, strict=True))
-    return Estimate(new.value - old.value, residuals, min(new.cases, old.cases))
+    found = Estimate(new.value - old.value, residuals, min(new.cases, old.cases))
+    if learners == 1 or not found.trusted:
+        return found
+    learning = 0.0
+    for each in (new, old):
+        between = fsum(fsum(each.residuals[first::learners]) ** 2 for first in range(learners))
+        learning += max(0.0, between * learners / (learners - 1) - each.error**2)
+    if not (variance := found.error**2 + learning):
+        return found
+    # Welch and Satterthwaite's degrees of freedom.
+    freedom = variance**2 / (learning**2 / (2 * learners - 2) + found.error**4 / (len(residuals) - 1))
+    return replace(found, least_error=sqrt(variance), freedom=int(freedom))
 
 
 @cache

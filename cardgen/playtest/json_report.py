@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from cardgen.playtest.comparison import Comparison, Difference
-from cardgen.playtest.findings import callouts, doubts, uneven_seats, weakest_card
+from cardgen.playtest.findings import callouts, doubts, strongest_card, uneven_seats, weakest_card
 from cardgen.playtest.intervals import Estimate, Interval
 from cardgen.playtest.simulate import Skill
 from cardgen.playtest.statistics import Count, Results, Spread
@@ -51,6 +51,7 @@ def _results(results: Results) -> Json:
         "rates": _counts(results.rates),
         **_counts({"forced_turns": results.forced_turns}),
         "cards": _cards(results),
+        "strongest": strongest.card.id if (strongest := strongest_card(results)) else None,
         "weakest": weakest.card.id if (weakest := weakest_card(results)) else None,
         "board": _board(results),
     }
@@ -59,17 +60,22 @@ def _results(results: Results) -> Json:
 def _cards(results: Results) -> list[Json]:
     verdicts = defaultdict(list)
     for callout in callouts(results):
-        verdicts[callout.card.card.id].append(callout.verdict)
+        verdicts[callout.card.key].append(callout.verdict)
     return [
         {
             "id": found.card.id,
+            "deck": found.deck,
             "name": found.card.name,
             "count": found.card.count,
             "times": dict(found.times),
+            "times_by_move": dict(found.times_by_move),
             "per_game": _estimate(found.per_game),
             "shares": {event: _estimate(estimate) for event, estimate in found.shares.items()},
             "win_effect": _estimate(found.effect),
-            "verdicts": verdicts[found.card.id],
+            "measured_by": found.measured_by,
+            "taken": _estimate(found.taken),
+            "loss_if_forced": _estimate(found.loss_if_forced),
+            "verdicts": verdicts[found.key],
         }
         for found in results.cards
     ]
@@ -87,7 +93,7 @@ def _comparison(comparison: Comparison) -> Json:
     return {
         **_results(comparison.old),
         "added": [card.id for card in comparison.added],
-        "removed": [card.id for card in comparison.removed],
+        "removed": [found.card.id for found in comparison.removed],
         "changed": [card.id for card in comparison.changed],
         "compared": len(comparison.differences),
         "differences": [_difference(found) for found in comparison.significant],
@@ -97,7 +103,7 @@ def _comparison(comparison: Comparison) -> Json:
 def _difference(found: Difference) -> Json:
     return {
         "figure": found.key,
-        "card": found.card and found.card.id,
+        "card": found.card and found.card.card.id,
         "label": found.label,
         "value": _round(found.new),
         "against": _round(found.old),

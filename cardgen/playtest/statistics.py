@@ -5,13 +5,17 @@ from dataclasses import dataclass, replace
 from itertools import accumulate
 from math import fsum, sqrt
 from statistics import fmean
-from typing import Any
+from typing import Any, Literal
 
 from cardgen.model.game import Game
-from cardgen.model.table import Card
+from cardgen.model.table import Card, parse_number
 from cardgen.playtest.intervals import MIN_CASES, Estimate, ratio, share
-from cardgen.playtest.simulate import LUCK_UNITS, Plan, Skill, Totals, win_units
+from cardgen.playtest.simulate import Plan, Skill
+from cardgen.playtest.totals import LUCK_UNITS, Totals, win_units
 from cardgen.rules.simulator import Profile, Simulator
+
+_COST_COLUMNS = ("cost", "price", "mana", "mana_cost")
+_MOST_FAVORITES = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,14 +68,28 @@ class CardResults:
     """How one card was used, and its effect on winning.
 
     `per_game` is how often it is drawn or offered. In `shares`, `picked` is out of the offers, and the rest are out of
-    its times in a hand.
+    its times in a hand. `key` tells it from the cards of every deck.
     """
 
     card: Card
+    deck: str
+    key: str
     times: Mapping[str, int]
+    times_by_move: Mapping[str, int]
     per_game: Estimate | None
     shares: Mapping[str, Estimate | None]
+    measured_by: Literal["draw", "ban"]
     effect: Estimate | None
+    """The wins that a seat gains by drawing it in place of another card, or loses when it may not take it."""
+    taken: Estimate | None
+    """Out of the turns in which a seat was free to take it or not."""
+    loss_if_forced: Estimate | None
+    """The wins that a seat loses when it must take the card. This is tried only with one that is rarely taken."""
+
+    @property
+    def cost(self) -> float | None:
+        cell = next((self.card.fields[column] for column in _COST_COLUMNS if column in self.card.fields), "")
+        return parse_number(cell.strip())
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,6 +114,8 @@ class Results:
     """The turns that had only one legal move, out of all turns."""
     won_by_all: bool
     """Whether every game that was won was won by every seat."""
+    favorites: Mapping[tuple[str, str], Mapping[str, float]]
+    """By `early` or `late`, and `take` or `play`: the commonest cards of a game's first or last third, with shares."""
     skills: tuple[Skill, ...] = ()
     """How `smart` does against `random`, and then against each of the author's bots."""
 
@@ -103,6 +123,11 @@ class Results:
     def drafted(self) -> bool:
         """Whether players pick their cards from an offer, and do not draw them."""
         return "picked" in self.profile.events
+
+    @property
+    def usual_wins(self) -> float:
+        """The share of all games that a seat wins, on average."""
+        return fmean(seat.wins for seat in self.seats) / self.plan.games
 
     @property
     def enough_games(self) -> bool:
@@ -119,6 +144,12 @@ def compute_results(game: Game, simulator: Simulator[Any], plan: Plan, batches: 
     """The results of a plan, from the totals of its batches."""
     summed, profile = _Batches(batches, plan), simulator.profile
     total = summed.total
+    decks = [
+        deck
+        for deck in game.decks
+        if deck.name == profile.deck or any(summed.can_be_got(profile.key(deck.name, card.id)) for card in deck.in_play)
+    ]
+    cards = tuple(summed.card(card, deck.name, profile) for deck in decks for card in deck.in_play)
     endings = profile.endings or {key: key[:1].upper() + key[1:] for key in sorted(total["endings"])}
     return Results(
         game=game,
@@ -133,20 +164,20 @@ def compute_results(game: Game, simulator: Simulator[Any], plan: Plan, batches: 
             rate.key: _count(rate.label, summed.per_batch("happened", rate.key), summed.per_batch("chances", rate.key))
             for rate in profile.rates
         },
-        cards=tuple(summed.card(card, profile.events) for card in cards_in_play(game, profile)),
+        cards=cards,
         won_by_all=0 < total["games"]["decided"] == total["games"]["won by all"],
+        favorites={
+            (when, verb): {key: times / counts.total() for key, times in counts.most_common(_MOST_FAVORITES)}
+            for verb in ["take" if any(card.measured_by == "ban" for card in cards) else "play"]
+            for when in ("early", "late")
+            if (counts := total[when, verb])
+        },
         cells=dict(total["cells"]),
         first_game_with=total.first_game_with,
         forced_turns=_count(
             "Turns with no choice", summed.per_batch("games", "forced turns"), summed.per_batch("games", "turns")
         ),
     )
-
-
-def cards_in_play(game: Game, profile: Profile) -> tuple[Card, ...]:
-    """The cards of the deck that the bots play with."""
-    deck = game.deck(profile.deck)
-    return deck.in_play if deck else ()
 
 
 class _Batches:
@@ -158,6 +189,7 @@ class _Batches:
         self.total = Totals()
         for batch in batches:
             self.total.merge(batch)
+        self._words = sorted({word for _, word in self.total["played by"]})
 
     def per_batch(self, topic: Hashable, key: Hashable) -> list[int]:
         return [batch[topic][key] for batch in self._batches]
@@ -169,72 +201,69 @@ class _Batches:
         score = ratio(self.per_batch("scores", seat), self.games) if self.total["scores"] else None
         return SeatResults(name, self._plan.bots[seat], self.total["wins"][seat] / units, won, score)
 
-    def card(self, card: Card, events: Sequence[str]) -> CardResults:
-        times = {event: self.per_batch(event, card.id) for event in events}
-        if "picked" in events:
-            seen, held = "offered", "picked"
-            effect = _effect_of_picking(card.id, self._batches, self.total, self._plan.competitors)
-        else:
-            seen = held = "drawn"
-            players = self._plan.competitors
-            effect = (
-                _effect_of_drawing(card.id, self._batches, players)
-                if players > 1
-                else _effect_of_drawing_alone(card.id, self._batches, self.total)
-            )
-        shares = {
-            event: share(times[event], times[seen if event == held else held]) for event in events if event != seen
-        }
+    def can_be_got(self, key: str) -> bool:
+        return bool(self.total["drawn"][key] or self.total["chances to take"][key])
+
+    def card(self, card: Card, deck: str, profile: Profile) -> CardResults:
+        key, total = profile.key(deck, card.id), self.total
+        times = {event: self.per_batch(event, key) for event in profile.events}
+        seen, held = ("offered", "picked") if "picked" in times else ("drawn", "drawn")
         totals = {event: sum(counts) for event, counts in times.items()}
-        return CardResults(card, totals, ratio(times[seen], self.games), shares, effect)
+        by_move = {word: plays for word in self._words if (plays := total["played by"][key, word])}
+        if by_move:
+            # A copy that comes back to the hand is played many times, and a share cannot pass 1.
+            times["played"] = self.per_batch("copies played", key)
+        shares = {
+            event: share(times[event], times[seen if event == held else held]) for event in times if event != seen
+        }
+        taken = share(self.per_batch("taken", key), self.per_batch("chances to take", key))
+        chosen = taken is not None and total["taken"][key] >= total["got by chance"][key]
+        return CardResults(
+            card=card,
+            deck=deck,
+            key=key,
+            times=totals,
+            times_by_move=by_move or ({"play": totals["played"]} if totals["played"] else {}),
+            per_game=ratio(times[seen], self.games),
+            shares=shares,
+            measured_by="ban" if chosen or seen == "offered" else "draw",
+            effect=self._wins_lost(key, must_take=False) if chosen else self._effect_of_drawing(key),
+            taken=taken,
+            loss_if_forced=self._wins_lost(key, must_take=True),
+        )
+
+    def _wins_lost(self, key: str, must_take: bool) -> Estimate | None:
+        """What an experiment costs a seat in a game."""
+        players, experiment = self._plan.competitors, (key, must_take)
+        lost = [parts / win_units(players) / players for parts in self.per_batch("wins lost", experiment)]
+        estimate = ratio(lost, self.per_batch("trials", experiment))
+        # Trials that all came out alike may have done so by luck.
+        return estimate and replace(estimate, least_error=1 / estimate.cases / players)
+
+    def _effect_of_drawing(self, key: str) -> Estimate | None:
+        """What drawing it in place of another card does to winning: the slope of wins on the luck of the draw.
+
+        Both count against what is usual for the seat, so a card that the setup gives the better seat gets no credit.
+        """
+        players, games, units = self._plan.competitors, self._plan.games, win_units(self._plan.competitors)
+        products = [parts / units / LUCK_UNITS for parts in self.per_batch("luck x wins", key)]
+        squares = [parts / LUCK_UNITS**2 for parts in self.per_batch("luck squared", key)]
+        usual = [self.total["wins"][seat] / units / games for seat in range(players)]
+        for seat in range(players):
+            mean = self.total["luck", seat][key] / LUCK_UNITS / games
+            for index, batch in enumerate(self._batches):
+                luck, wins = batch["luck", seat][key] / LUCK_UNITS, batch["wins"][seat] / units
+                products[index] -= mean * wins + usual[seat] * (luck - mean * self.games[index])
+                squares[index] -= mean * (2 * luck - mean * self.games[index])
+        rivals = max(players - 1, 1)
+        spread = fsum(won * (1 - won) for won in usual) / rivals
+        # Taking out the table's mean leaves (players - 1) / players of the luck's variance.
+        estimate = ratio(products, [square * players / rivals for square in squares])
+        if estimate is None or estimate.cases < 0.001 or not spread:
+            return None
+        # A slope that luck made steep also looks too steady, so the error is at least what it would be with no effect.
+        return replace(estimate, least_error=sqrt(spread * fsum(squares)) / estimate.cases)
 
 
 def _count(label: str, times: Sequence[int], chances: Sequence[int]) -> Count:
     return Count(label, sum(times), sum(chances), share(times, chances))
-
-
-def _effect_of_drawing(card: str, batches: Sequence[Totals], players: int) -> Estimate | None:
-    """What drawing it in place of another card does to winning: the slope of wins on `simulate.luck`."""
-    units = LUCK_UNITS * win_units(players)
-    wins = [batch["luck x wins"][card] / units for batch in batches]
-    # Taking out the table's mean leaves (players - 1) / players of the luck's variance.
-    variances = [batch["luck squared"][card] / LUCK_UNITS * players / (players - 1) for batch in batches]
-    estimate = ratio(wins, variances)
-    if estimate is None:
-        return None
-    # A slope that luck made steep also looks too steady, so the error is at least what it would be with no effect.
-    error_if_no_effect = sqrt(sum(batch["luck x wins, squared"][card] for batch in batches)) / units
-    return replace(estimate, least_error=error_if_no_effect / estimate.cases)
-
-
-def _effect_of_drawing_alone(card: str, batches: Sequence[Totals], total: Totals) -> Estimate | None:
-    """The same slope in a solo game, where a win counts against the usual. None if all games or none were won."""
-    usual = total["wins"][0] / total["games"]["all"]
-    wins = [(batch["luck x wins"][card] - usual * batch["luck"][card]) / LUCK_UNITS for batch in batches]
-    estimate = ratio(wins, [batch["luck squared"][card] / LUCK_UNITS for batch in batches])
-    if estimate is None or usual in (0, 1):
-        return None
-    return replace(estimate, least_error=sqrt(usual * (1 - usual) / estimate.cases))
-
-
-def _effect_of_picking(card: str, batches: Sequence[Totals], total: Totals, players: int) -> Estimate | None:
-    """How much more its pickers win than their seats do anyway. Everyone picks as many cards, winner or not."""
-    picked, games, units = total["picked"][card], total["games"]["all"], win_units(players)
-    usual = [total["wins"][seat] / units / games for seat in range(players)]
-
-    def surplus(batch: Totals) -> float:
-        expected = fsum(batch["picked by", seat][card] * usual[seat] for seat in range(players))
-        # A seat's usual wins are an estimate too. This sums to 0 over the batches, and carries their noise.
-        correction = fsum(
-            total["picked by", seat][card] / games * (batch["wins"][seat] / units - usual[seat] * batch["games"]["all"])
-            for seat in range(players)
-        )
-        return batch["won with"][card] / units - expected - correction
-
-    estimate = ratio([surplus(batch) for batch in batches], [batch["picked"][card] for batch in batches])
-    if estimate is None:
-        return None
-    # If the card did nothing, each pick would be a coin toss at its seat's odds, unless rivals pick it too.
-    variance = fsum(total["picked by", seat][card] * usual[seat] * (1 - usual[seat]) for seat in range(players))
-    alone = max(0.0, 1 - picked / games / players)
-    return replace(estimate, least_error=sqrt(variance * alone) / picked)

@@ -11,6 +11,7 @@ from cardgen.playtest.findings import (
     affects_winning,
     doubts,
     hidden_seat_gap,
+    strongest_card,
     uneven_seats,
     weakest_card,
 )
@@ -21,7 +22,7 @@ from cardgen.playtest.statistics import CardResults, Results
 TITLES: Mapping[Verdict, str] = {
     "dominant": "dominant",
     "weak": "weak",
-    "rarely_picked": "nearly dead",
+    "rarely_picked": "never worth taking",
     "rarely_played": "nearly dead",
 }
 
@@ -39,6 +40,11 @@ def format_percent(share: float) -> str:
 
 def event_label(name: str) -> str:
     return name.replace("_", " ")
+
+
+def amount(number: int, unit: str) -> str:
+    """With a unit that is given in the plural."""
+    return counted(number, unit.removesuffix("s"), unit)
 
 
 def copies(card: Card) -> str:
@@ -94,34 +100,44 @@ def describe_seats(results: Results) -> str:
 def describe_length(results: Results) -> str:
     spread, unit = results.lengths, results.profile.length_unit
     if spread.least == spread.most:
-        return f"Every game lasted {spread.least} {unit}."
+        return f"Every game lasted {amount(spread.least, unit)}."
     return f"Games last {spread.mean:.1f} {unit} on average, from {spread.least} to {spread.most}."
 
 
 def describe_callout(callout: Callout, results: Results) -> str:
-    """Why a card is called out, as a sentence."""
-    figure, drafted = callout.figure.value, results.drafted
-    typical = f"(a typical card: {format_percent(callout.typical)})"
-    if not figure:
-        return f"It is never {callout.verdict.removeprefix('rarely_')} {typical}."
-    if callout.verdict == "rarely_picked":
-        return f"It is picked in only {format_percent(figure)} of the drafts that offer it {typical}."
+    """Why a card is called out: what was measured."""
+    figure, loss = callout.figure.value, callout.card.loss_if_forced
+    if callout.verdict == "rarely_picked" and loss:
+        taken = f"take it at {format_percent(figure)} of their chances" if figure else "never take it"
+        return f"The bots {taken}, and do as well without it. A player who always takes it {_wins(loss, results)}."
     if callout.verdict == "rarely_played":
-        held = "picked" if drafted else "drawn"
-        return f"It is played only {format_percent(figure)} of the times it is {held} {typical}."
-    games = f"{abs(100 * figure):.0f} {'more' if figure > 0 else 'fewer'} games in 100"
-    if drafted:
-        return f"Players who pick it win {games} than their seat usually does."
-    if results.profile.chosen:
-        return f"Players who get it win {games}. If they chose it, it may not be the cause."
+        typical = f"(a typical card: {format_percent(callout.typical)})"
+        held = "picked" if results.drafted else "drawn"
+        how = f"played only {format_percent(figure)} of the times it is {held}" if figure else "never played"
+        return f"It is {how} {typical}."
+    return describe_effect(callout.card, results)
+
+
+def describe_effect(card: CardResults, results: Results) -> str:
+    """A judged card's measurement, as a sentence."""
+    assert card.effect
+    if card.measured_by == "ban":
+        return f"A player who may not take it {_wins(card.effect, results)}."
+    change = round(100 * card.effect.value)
+    games = f"{abs(change)} {'fewer' if change < 0 else 'more'} {'game' if abs(change) == 1 else 'games'} in 100"
     return f"Players who draw it in place of another card win {games}."
+
+
+def _wins(loss: Estimate, results: Results) -> str:
+    usual, left = round(100 * results.usual_wins), round(100 * min(1, max(0, results.usual_wins - loss.value)))
+    return f"wins {counted(left, 'game')} in 100, {'as usual' if left == usual else f'in place of {usual}'}"
 
 
 def list_callouts(callouts: Sequence[Callout]) -> str:
     """The names of the cards that stand out, in a sentence for each verdict."""
     names: dict[str, dict[str, str]] = {}
     for callout in callouts:
-        names.setdefault(TITLES[callout.verdict], {})[callout.card.card.id] = callout.card.card.name
+        names.setdefault(TITLES[callout.verdict], {})[callout.card.key] = callout.card.card.name
     return " ".join(f"{title.capitalize()}: {listed(list(cards.values()), most=3)}." for title, cards in names.items())
 
 
@@ -131,16 +147,31 @@ def no_callouts(results: Results) -> str:
         return "No card was judged, since none came into a seat's own zones or was named in a move."
     if not results.enough_games:
         return "Too few games were played to judge the cards."
-    return "No card is clearly dominant, weak or nearly dead."
+    if not any(card.effect and card.effect.trusted for card in results.cards):
+        return "No card's effect could be measured. That takes more games, or cards that are drawn or chosen."
+    return "No card is clearly dominant, weak, never worth taking or nearly dead."
 
 
-def describe_weakest(results: Results) -> str:
-    """Names the weakest card, or is empty if there are too few games to."""
-    if not (card := weakest_card(results)):
-        return ""
-    effect = f"{format_estimate(card.effect, 'effect')} wins in 100 ({format_interval(card.effect, 'effect')})"
-    doubt = "" if affects_winning(card, results) else f", which among {len(results.cards):,} cards could be luck"
-    return f"The weakest card is {card.card.name}: {effect}{doubt}."
+def describe_extremes(results: Results) -> list[tuple[str, CardResults, str]]:
+    """The strongest card and the weakest, each with that word and its measurement. None with too few games."""
+    found = []
+    for title, card in (("strongest", strongest_card(results)), ("weakest", weakest_card(results))):
+        if card:
+            effect = f"{format_estimate(card.effect, 'effect')} ({format_interval(card.effect, 'effect')})"
+            doubt = (
+                "" if affects_winning(card, results) else f", which among {len(results.cards):,} cards could be luck"
+            )
+            found.append((title, card, f"{describe_effect(card, results)} Its effect is {effect}{doubt}."))
+    return found
+
+
+def describe_favorites(results: Results) -> list[str]:
+    """What the bots take early and what late, or in a game with nothing to take, what they play."""
+    names, sentences = {card.key: card.card.name for card in results.cards}, []
+    for (when, verb), shares in results.favorites.items():
+        cards = [f"{names[key]} ({format_percent(share)})" for key, share in shares.items() if key in names]
+        sentences.append(f"{when.capitalize()} in a game they mostly {verb} {listed(cards)}.")
+    return sentences
 
 
 def describe_skill(results: Results) -> str:

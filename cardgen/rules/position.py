@@ -1,7 +1,7 @@
 """The step-by-step interface of all rules: a game in progress, its moves, what each seat sees, and its outcome."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
@@ -107,9 +107,17 @@ class CardEvent(NamedTuple):
     """The first word of the move that named it, in lower case, or "play" if the move has no word."""
 
 
+class Choice(NamedTuple):
+    """A turn in which a seat was free to take each of the `offered` cards or not. `taken` are those that it took."""
+
+    seat: int
+    offered: tuple[str, ...]
+    taken: tuple[str, ...]
+
+
 @dataclass(slots=True)
 class Outcome:
-    """One finished game. Seats count from 0."""
+    """One finished game. Seats count from 0, and cards are named by `Profile.key`."""
 
     winners: tuple[int, ...]
     """Several for a shared win, none for a draw."""
@@ -120,17 +128,26 @@ class Outcome:
     rates: tuple[tuple[int, int], ...]
     """For each of `Profile.rates`: how often it happened, out of how many chances."""
     events: tuple[Sequence[Sequence[str]], ...]
-    """For each of `Profile.events`, for each seat: the id of the card, once for each time. `offered` belongs to
-    the table, so it has a single list. With no `shared_deal`, `drawn` is in draw order from the seat's own full deck,
+    """For each of `Profile.events`, for each seat: the card, once for each time. `offered` belongs to the table, so
+    it has a single list. With no `shared_deal` or `luck`, `drawn` is in draw order from the seat's own full deck,
     with any card that the setup hands out first: a card's effect on winning is worked out from that order."""
     cells: Sequence[tuple[int, int]] = ()
     """(column, row) of each card laid on the board."""
     shared_deal: Sequence[tuple[int | None, str]] = ()
     """Where all draw from one deck: each of its cards in the order that they left it, with the seat that drew it."""
+    luck: Sequence[Mapping[str, float]] = ()
+    """Where cards come from many piles: by seat, how many more copies of each the shuffles gave it than is usual."""
+    got_by_chance: Sequence[str] = ()
+    """Where cards are both dealt and chosen: those that were dealt, less any that every seat starts with."""
+    plays: Sequence[tuple[str, str]] = ()
+    """In order, each card that a move named in its seat's hand, with the move's first word."""
+    copies_played: Sequence[str] = ()
+    """The cards of `plays`, each no more often than its seat got a copy."""
     turns: int = 0
     """How often a seat had to move. `Simulator.play` fills in this and the rest."""
     forced_turns: int = 0
     """Those of the turns that had only one legal move."""
+    choices: Sequence[Choice] = ()
     record: GameRecord | None = None
     scene: Scene | None = None
     history: Sequence[CardEvent] = ()
@@ -167,9 +184,9 @@ class Position(ABC, Generic[MoveT]):
     def play(self, seat: int, move: MoveT) -> None:
         """Make one of `moves(seat)`, and go on to where a seat must move again."""
 
-    def takes(self, seat: int, move: MoveT, cards: Collection[tuple[str, str]]) -> bool:
-        """Whether one of `moves(seat)` chooses any of these cards, each a deck and an id."""
-        return False
+    def takes(self, seat: int, moves: Sequence[MoveT]) -> Sequence[Sequence[str]]:
+        """For each of the seat's moves, the cards that it chooses, by `Profile.key`. Empty where all are dealt."""
+        return ()
 
     @abstractmethod
     def describe(self, seat: int, move: MoveT) -> Action:

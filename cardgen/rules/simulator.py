@@ -1,13 +1,13 @@
 """The base class of all playable rules: it starts games, seats bots, and has the one loop that plays them."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, compress
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from cardgen.progress import Progress, no_progress
-from cardgen.rules.position import Outcome, Position
+from cardgen.rules.position import Choice, Outcome, Position
 
 PositionT = TypeVar("PositionT", bound=Position[Any])
 
@@ -28,7 +28,7 @@ class Profile:
     """Describes a game to the playtest: its bots and player counts, and what the fields of its Outcomes mean."""
 
     deck: str
-    """The deck whose cards the events name."""
+    """The main deck, whose cards are named by their ids alone."""
     bots: tuple[str, ...]
     players: range
     length_unit: str
@@ -50,17 +50,29 @@ class Profile:
     """How the game is won, for a person who has not read its rules."""
     team: bool = False
     """Whether all seats win or lose together. An Outcome then has one seat, which stands for them all."""
-    chosen: bool = False
-    """Whether a seat may have chosen the cards that count as `drawn`, so that they are not only luck."""
+    experiments: float = 1.5
+    """How many games a playtest may spend on judging chosen cards, for each game that it reports on."""
+
+    def key(self, deck: str, card: str) -> str:
+        """Names a card among those of every deck."""
+        return card if deck == self.deck else f"{deck}/{card}"
 
 
-class Favorite(NamedTuple):
-    """A card that `smart` chooses, the first word of that move, and how often a seat makes it in a game."""
+class Restriction(NamedTuple):
+    """An experiment: a seat, or a team, may not take a card, or must take it, whenever it has the choice."""
 
-    deck: str
+    seat: int
     card: str
-    move: str
-    times: float
+    must_take: bool = False
+
+    def allows(self, taken: Sequence[str]) -> bool:
+        return (self.card in taken) == self.must_take
+
+    @classmethod
+    def that_matter(cls, free: Outcome) -> list["Restriction"]:
+        """Those under which a game would not have gone just as it did."""
+        found = {(seat, card, card not in taken) for seat, offered, taken in free.choices for card in offered}
+        return [*map(cls._make, sorted(found))]
 
 
 class Simulator(ABC, Generic[PositionT]):
@@ -96,49 +108,39 @@ class Simulator(ABC, Generic[PositionT]):
         """
         return self
 
-    def favorites(self, players: int, games: int = 60) -> tuple[list[Favorite], list[Favorite]]:
-        """What `smart` takes in the first third of a game, and what in the last, with the commonest first.
-
-        Where no card is ever taken, it is those that it uses from its hand.
-        """
-        histories = [self.play(seed, ["smart"] * players).history for seed in range(games)]
-        what = "taken" if any(event.what == "taken" for history in histories for event in history) else "used"
-        early, late = Counter[tuple[str, str, str]](), Counter[tuple[str, str, str]]()
-        for history in histories:
-            chosen = [(event.deck, event.card, event.move) for event in history if event.what == what]
-            third = (len(chosen) + 2) // 3
-            early.update(chosen[:third])
-            late.update(chosen[len(chosen) - third :])
-        first, last = (
-            [Favorite(*key, times / games / players) for key, times in part.most_common()] for part in (early, late)
-        )
-        return first, last
-
     def play(
         self,
         seed: int,
         bots: Sequence[str],
         record: bool = False,
         scene: bool = False,
-        barred: Mapping[int, Collection[tuple[str, str]]] | None = None,
+        restriction: Restriction | None = None,
     ) -> Outcome:
-        """One game with a bot in each seat, and if asked its record and final scene. The seed and bots decide it.
-
-        `barred` has, by seat, the cards that it may not take unless it has no other move, each as a deck and an id.
-        """
+        """One game with a bot in each seat, and if asked its record and final scene. The seed and bots decide it."""
         position = self.start(seed, len(bots))
         seated = self.bots(position, bots, seed)
         turns = forced = 0
+        choices = []
         while seats := position.to_move():
             seat = seats[0]
             moves = position.moves(seat)
             turns += 1
             forced += len(moves) == 1
-            if barred and (cards := barred.get(seat)):
-                moves = [move for move in moves if not position.takes(seat, move, cards)] or moves
-            position.play(seat, seated[seat](moves))
+            # A restricted bot first chooses freely, so that its game is the free one until the restriction bites.
+            move, side = seated[seat](moves), 0 if self.profile.team else seat
+            watched = len(moves) > 1 and (restriction is None or restriction.seat == side)
+            if watched and any(takes := position.takes(seat, moves)):
+                taken = takes[moves.index(move)]
+                if restriction is None:
+                    cards = dict.fromkeys(chain(*takes))
+                    offered = tuple(card for card in cards if not all(card in each for each in takes))
+                    choices.append(Choice(side, offered, tuple(card for card in offered if card in taken)))
+                elif not restriction.allows(taken):
+                    allowed = [*compress(moves, map(restriction.allows, takes))] or [move]
+                    move = seated[seat](allowed) if len(allowed) > 1 else allowed[0]
+            position.play(seat, move)
         outcome = position.outcome()
-        outcome.turns, outcome.forced_turns = turns, forced
+        outcome.turns, outcome.forced_turns, outcome.choices = turns, forced, choices
         outcome.record = position.record() if record else None
         outcome.scene = position.scene() if scene else None
         return outcome

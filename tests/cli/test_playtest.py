@@ -156,7 +156,7 @@ def test_what_cannot_be_done_is_refused_before_any_game(arguments, words, tmp_pa
     Path("mine/race").mkdir(parents=True)
     Path("mine/race/playtest.html").write_text("My notes")
     before = written(tmp_path)
-    monkeypatch.delattr("cardgen.pipeline.playtest.play_all")
+    monkeypatch.delattr("cardgen.pipeline.playtest.measure")
     result = run("playtest", *arguments.split())
     assert result.code == 2 and words in result.err
     assert written(tmp_path) == before and not Path("output").exists()

@@ -3,16 +3,19 @@ from itertools import permutations
 
 import pytest
 
-from cardgen.playtest.simulate import Plan, Simulation, luck, play_all
+from cardgen.playtest.simulate import Plan, Simulation, play_all
+from cardgen.playtest.totals import luck
+from cardgen.processes import Pool
 from tests.support.playtest import ToyRace
 
 
 @pytest.mark.parametrize("games", [1, 7, 100, 101, 12_345])
 def test_each_game_is_in_one_small_chunk_and_no_batch_is_empty(games):
-    plan = Plan(games, ("smart",) * 2, 1)
+    plan = Plan(games, ("smart",) * 2, 1, learners=4)
     chunks = list(plan.chunks())
     assert [game for chunk in chunks for game in chunk.games] == list(range(games))
     assert {chunk.batch for chunk in chunks} == set(range(plan.batches))
+    assert all(plan.learner_of(game) == chunk.batch % 4 for chunk in chunks for game in chunk.games)
     assert max(len(chunk.games) for chunk in chunks) <= 50
 
 
@@ -24,7 +27,9 @@ def test_the_sums_do_not_grow_with_the_games():
     def size(games):
         return len(
             pickle.dumps(
-                play_all(Simulation(ToyRace(), {f"c{n}": 1 for n in range(6)}, Plan(games, ("smart",) * 2, 1)), 1)
+                play_all(
+                    Simulation([ToyRace()], {f"c{n}": 1 for n in range(6)}, Plan(games, ("smart",) * 2, 1)), Pool()
+                )
             )
         )
 

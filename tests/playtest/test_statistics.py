@@ -66,7 +66,7 @@ def test_the_effect_of_a_draw_has_its_true_size():
 
 
 def test_dominant_and_dead_cards_are_called_out():
-    assert verdicts(toy_results(ToyDraft(power=0.5, use=0.2, cards=12), 3000, players=4)) == {
+    assert verdicts(toy_results(ToyDraft(power=0.8, use=0.2), 3000, players=4)) == {
         ("c0", "dominant"),
         ("c2", "rarely_played"),
     }

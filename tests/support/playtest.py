@@ -10,9 +10,10 @@ from cardgen import bundled
 from cardgen.diagnostics import Span
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, Table
-from cardgen.playtest.simulate import Plan, Simulation, play_all
-from cardgen.playtest.statistics import compute_results
-from cardgen.rules.position import Outcome
+from cardgen.playtest.experiments import measure
+from cardgen.playtest.simulate import Plan
+from cardgen.processes import Pool
+from cardgen.rules.position import Choice, Outcome
 from cardgen.rules.simulator import Profile, Rate
 from cardgen.units import Size
 from tests.support.tiny_game import svg
@@ -70,14 +71,19 @@ class ToyDraft(Toy):
         "toy", ("smart",), range(2, 5), "rounds", {"won": "Won"}, (), ("offered", "picked", "played", "stuck")
     )
 
-    def play(self, seed, bots, record=False):
+    def play(self, seed, bots, record=False, restriction=None):
         chance = Random(seed)
         offered = chance.sample([f"c{number}" for number in range(self.cards)], len(bots) + 1)
-        picked = [[card] for card in sorted(offered, key=lambda card: card != "c1")[:-1]]
+        left, picked, choices = sorted(offered, key=lambda card: card != "c1"), [], []
+        for seat in range(len(bots)):
+            bound = restriction and restriction.seat == seat
+            card = next((card for card in left if not bound or restriction.allows([card])), left[0])
+            choices.append(Choice(seat, tuple(left), (card,)))
+            picked.append([left.pop(left.index(card))])
         winner = self.winner(chance, [seat for seat, hand in enumerate(picked) if hand == ["c0"]], len(bots))
         stuck = [hand if hand == ["c2"] and chance.random() >= self.use else [] for hand in picked]
         played = [[] if left else hand for hand, left in zip(picked, stuck, strict=True)]
-        return Outcome((winner,), 1, "won", (), (), ([offered], picked, played, stuck))
+        return Outcome((winner,), 1, "won", (), (), ([offered], picked, played, stuck), choices=choices)
 
 
 def toy_results(toy, games, seed=1, players=2):
@@ -85,7 +91,7 @@ def toy_results(toy, games, seed=1, players=2):
     deck = Deck(name="toy", size=Size(60, 90), span=AT, table=Table(cards, {}, AT))
     game = Game(name="Toy", slug="toy", source=Path("toy.yaml"), span=AT, decks=(deck,), settings=None, values=None)
     plan = Plan(games, ("smart",) * players, seed)
-    return compute_results(game, toy, plan, play_all(Simulation(toy, {card.id: 1 for card in cards}, plan), jobs=1))
+    return measure(game, [toy], plan, Pool())
 
 
 def plain_copy(name, folder):

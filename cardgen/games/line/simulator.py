@@ -59,6 +59,7 @@ class LineSimulator(Simulator["LinePosition"]):
             rates=(Rate("face_down", "Slots that end face down"), Rate("replaced", "Chances to replace that are used")),
             events=("offered", "picked", "played", "face_down", "stuck"),
             goal=_GOAL,
+            experiments=5,
         )
 
     def seats(self, players: int) -> tuple[str, ...]:
@@ -125,8 +126,12 @@ class LinePosition(Position[LineMove]):
 
     def ask(self, bot: Bot, seat: int, moves: Sequence[LineMove]) -> LineMove:
         """A bot's move. It is shown the state, which holds no card that is still to come."""
+        legal: Sequence[Any] = moves if self._step == _PICK else self._legal
         choose = bot.pick if self._step == _PICK else bot.replace if self._step == _SWAP else bot.play
-        return choose(self._state, seat, self._legal)
+        return choose(self._state, seat, legal)
+
+    def takes(self, seat: int, moves: Sequence[LineMove]) -> Sequence[Sequence[str]]:
+        return [[self._state.column[slot].id] for slot in self._legal] if self._step == _PICK else ()
 
     def play(self, seat: int, move: LineMove) -> None:
         self._last = seat, self._step, self._state.players[seat].line.copy()

@@ -6,11 +6,14 @@ from operator import is_not, ne
 
 from cardgen.diagnostics import quoted
 from cardgen.games.python.cards import RulesCard
+from cardgen.games.python.luck import Draw
 from cardgen.games.python.table import RulesTable, ZoneName, zone_lists
 from cardgen.rules.position import CardEvent
 
 Change = tuple[ZoneName, Sequence[RulesCard], Sequence[RulesCard]]
 """A zone, the cards that left it, and those that came. A card that only moved within it may be in both."""
+_Gains = dict[int | None, dict[RulesCard, int]]
+"""By seat, with None for the shared zones: how many more copies of a card it has after a move."""
 
 
 class ZoneWatcher:
@@ -18,6 +21,9 @@ class ZoneWatcher:
 
     def __init__(self, table: RulesTable) -> None:
         self.history: list[CardEvent] = []
+        self.draws: list[Draw] = []
+        self.opening: list[tuple[ZoneName, list[RulesCard]]] = []
+        """Each zone as the setup left it."""
         self.changes: list[Change] = []
         """Those of the last move."""
         self._table, self._decks = table, 0
@@ -27,7 +33,7 @@ class ZoneWatcher:
         """Note what has changed, after the setup or a seat's move that names some cards. Raises ValueError."""
         table, before = self._table, self._lists.copy()
         self.changes = self._compare(zone_lists(table), table._layout)
-        gains: dict[int | None, dict[RulesCard, int]] = {seat: {}}
+        gains: _Gains = {seat: {}}
         for zone, gone, came in self.changes:
             gained = gains.setdefault(zone.seat, {})
             try:
@@ -38,6 +44,7 @@ class ZoneWatcher:
             for card in gone:
                 gained[card._card] = gained.get(card._card, 0) - 1
         self._check_total(gains)
+        self.opening = self.opening or [*zip(table._layout, self._lists, strict=True)]
         for card in named:
             if what := self._judge(card, seat, gains[seat], before, card is named[0]):
                 self.history.append(CardEvent(what, seat, card._shown.deck, card.id, word))  # type: ignore[arg-type]
@@ -45,6 +52,22 @@ class ZoneWatcher:
             for card, copies in gained.items() if owner is not None else ():
                 if copies > 0:
                     self.history += [CardEvent("dealt", owner or 0, card._shown.deck, card.id)] * copies
+        for zone, gone, came in self.changes:
+            if zone.is_pile and gone and not came:
+                self._note_draw(zone, before[table._layout.index(zone)], gone, seat, word, gains)
+
+    def _note_draw(
+        self, zone: ZoneName, pile: list[RulesCard], cards: Sequence[RulesCard], seat: int, word: str, gains: _Gains
+    ) -> None:
+        takers = []
+        for card in cards:
+            taker = next((owner for owner in gains if owner is not None and gains[owner].get(card._card, 0) > 0), None)
+            takers.append(taker)
+            if taker is not None:
+                gains[taker][card._card] -= 1
+        shared = (self._lists[at] for at, each in enumerate(self._table._layout) if each[1:] == (None, "all"))
+        turned_up = takers == [None] and [*cards] in shared
+        self.draws.append(Draw(zone, word, pile, cards, takers, seat, self._table.seat, turned_up))
 
     def _compare(self, lists: list[list[RulesCard]], layout: Sequence[ZoneName]) -> list[Change]:
         known, changes = self._lists, list[Change]()
@@ -64,7 +87,7 @@ class ZoneWatcher:
                 changes.append((layout[index], old[start:], new[start:]))
         return changes
 
-    def _check_total(self, gains: dict[int | None, dict[RulesCard, int]]) -> None:
+    def _check_total(self, gains: _Gains) -> None:
         table, total = self._table, dict[RulesCard, int]()
         for deck in table._in_use[self._decks :]:
             self._decks += 1

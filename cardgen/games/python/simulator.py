@@ -1,8 +1,9 @@
 """Rules in Python on the step-by-step interface: the designer's four functions, and the checks of what they do."""
 
 import json
-from collections import Counter
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from functools import partial
 from itertools import chain
@@ -17,9 +18,11 @@ from cardgen.games.python import display
 from cardgen.games.python.cards import CardCopy, RulesCard, disguise, state_of
 from cardgen.games.python.changes import ZoneWatcher
 from cardgen.games.python.features import FeatureReader, kind_of
+from cardgen.games.python.luck import LuckReader
 from cardgen.games.python.map import RulesMap
 from cardgen.games.python.script import RulesScript
 from cardgen.games.python.table import GamePieces, RulesTable, copy_table, deck_cards, with_numbers, zones_of
+from cardgen.games.python.takes import TakeReader
 from cardgen.model.game import Game
 from cardgen.model.scene import Scene
 from cardgen.rules.bots import BOT_NAMES, SearchableSimulator
@@ -31,6 +34,7 @@ from cardgen.rules.zones import Zone, ZonedPosition
 _PASS = object()
 _REPLAY_ONE_IN = 16
 """Of the games that no bot has thought ahead in. Each of the others is played a second time, as a check."""
+_WATCHED_GAMES, _WATCHED_MOVES = 16, 2000
 
 
 class PythonSimulator(SearchableSimulator["PythonPosition"]):
@@ -46,7 +50,8 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
         self._pieces = GamePieces(decks, tiles, boards)
         self.reader = FeatureReader(chain(*decks.values()))
         events, bots = ("drawn", "played", "stuck"), tuple(dict.fromkeys([*BOT_NAMES, *script.bots]))
-        self.profile = Profile(deck, bots, players, "moves", {}, (), events, team=team, chosen=True)
+        self.profile = Profile(deck, bots, players, "moves", {}, (), events, team=team)
+        self._readers: dict[int, tuple[TakeReader, LuckReader]] = {}
 
     def seats(self, players: int) -> tuple[str, ...]:
         return ("The team",) if self.profile.team and players == 1 else super().seats(players)
@@ -71,6 +76,25 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
             + rounds // 2
             + 40 * ("map" in position._table._zones)
         )
+
+    def readers(self, players: int) -> tuple[TakeReader, LuckReader]:
+        """What tells choice from chance. They learn it from a few games at random, the same ones in every process."""
+        if players not in self._readers:
+            takes, luck = self._readers[players] = TakeReader(chain(*self._pieces.decks.values())), LuckReader()
+            rng, left = Random(0), _WATCHED_MOVES
+            # A mistake in the rules is told by a game that can be played again.
+            with suppress(Fault), self.script.silenced():
+                for seed in range(_WATCHED_GAMES):
+                    position = self.start(seed, players)
+                    watcher = position._watcher
+                    assert watcher
+                    while (seats := position.to_move()) and (left := left - 1) > 0:
+                        move, known = position.quick_move(seats[0], rng), len(watcher.history)
+                        pointed = [*takes.pointed(position._table, seats[0], move)]
+                        position.play(seats[0], move)
+                        takes.watch(pointed, seats[0], watcher.history[known:])
+                    luck.watch(watcher.draws)
+        return self._readers[players]
 
     def bot(self, position: "PythonPosition", seat: int, name: str, rng: Random) -> Chooser:
         if name in BOT_NAMES:
@@ -257,22 +281,12 @@ class PythonPosition(ZonedPosition[object]):
         cards = (card._order for zone in self.zones() if zone.seen == "all" or zone.seat == seat for card in zone.cards)
         return seat, *self.features(seat).items(), *cards
 
-    def takes(self, seat: int, move: object, cards: Collection[tuple[str, str]]) -> bool:
-        parts = display.parts_of(move)
-        named = [part._card for part in parts if isinstance(part, RulesCard)]
-        # A move with no card may name one by its place in a row.
-        if not (any(card._shown[:2] in cards for card in named) if named else int in map(type, parts)):
-            return False
-        zones = self.zones()
-        offered = {card._card for zone in zones if zone.seat is None and zone.seen == "all" for card in zone.cards}
-        if not (suspects := [card for card in named or offered if card._shown[:2] in cards]):
-            return False
-        before, after = (
-            Counter(card._card for zone in part if zone.seat == seat for card in zone.cards)
-            for part in (zones, self._zones_after(seat, move, 0))
-        )
-        used_in_place = named and named[0] in suspects and named[0] in offered and not before[named[0]]
-        return bool(used_in_place) or any(after[card] > before[card] for card in suspects)
+    def takes(self, seat: int, moves: Sequence[object]) -> Sequence[Sequence[str]]:
+        reader = self._simulator.readers(self._table.players)[0]
+        return [[*map(self._key, reader.takes(self._table, seat, move))] for move in moves]
+
+    def _key(self, card: RulesCard) -> str:
+        return self._simulator.profile.key(card._shown.deck, card.id)
 
     def authors_move(self, function: str, seat: int, rng: Random, moves: Sequence[object]) -> object:
         """What one of the author's bots chooses, on a table where all that the seat cannot see is dealt again."""
@@ -366,35 +380,40 @@ class PythonPosition(ZonedPosition[object]):
         return display.table_scene(self._table, self._simulator.sizes)
 
     def outcome(self) -> Outcome:
-        assert self.history is not None and self._winners is not None
+        assert self._watcher and self._winners is not None
         self._script.check_nothing_is_kept()
         if self._was_copied or not self._simulator.replays or self._seed % _REPLAY_ONE_IN == 0:
             for again, _, _ in self._replay():
                 again._with_counters()
                 again._prompt()
-        table, deck, winners = self._table, self._simulator.profile.deck, self._winners
-        gains = [(event.seat, event.card) for event in self.history if event.what != "used" and event.deck == deck]
-        got = [[card for owner, card in gains if owner == seat] for seat in range(table.players)]
-        stuck = [[card.id for card in hand if card._shown.deck == deck] for hand in table.hands]
-        played = [list((Counter(ids) - Counter(held)).elements()) for ids, held in zip(got, stuck, strict=True)]
-        events, deal, history = (got, played, stuck), self._deal(gains), self.history
-        scores = tuple(table.scores) if any(table.scores) else ()
+        table, key, history = self._table, self._simulator.profile.key, self._watcher.history
+        winners, scores = self._winners, tuple(table.scores) if any(table.scores) else ()
+        sides = [0 if self.team else seat for seat in range(table.players)]
         if self.team:
             winners, scores = (0,) if winners else (), (sum(scores),) if scores else ()
-            events = ([[*chain(*got)]], [[*chain(*played)]], [[*chain(*stuck)]])
-            deal = [(None if seat is None else 0, card) for seat, card in deal]
-            history = [event._replace(seat=0) for event in history]
-        return Outcome(winners, self._length, self._ending(), scores, (), events, shared_deal=deal, history=history)
-
-    def _deal(self, gains: Sequence[tuple[int, str]]) -> list[tuple[int | None, str]]:
-        """Each copy with the seat that got it first, in that order, and then those that nobody got."""
-        left = Counter(map(attrgetter("id"), self._table._pieces.decks[self._simulator.profile.deck]))
-        deal: list[tuple[int | None, str]] = []
-        for seat, card in gains:
-            if left[card]:
-                left[card] -= 1
-                deal.append((seat, card))
-        return deal + [(None, card) for card in left.elements()]
+        got, played, stuck = ([list[str]() for _ in set(sides)] for _ in range(3))
+        for event in history:
+            (played if event.what == "used" else got)[sides[event.seat]].append(key(event.deck, event.card))
+        luck = [defaultdict[str, float](float) for _ in got]
+        by_seat, dealt = self._simulator.readers(table.players)[1].luck(self._watcher.opening, self._watcher.draws)
+        for side, hand, lucks in zip(sides, table.hands, by_seat, strict=True):
+            stuck[side] += map(self._key, hand)
+            for card, amount in lucks.items():
+                luck[side][self._key(card)] += amount
+        copies = (Counter(ours) & Counter(used) for ours, used in zip(got, played, strict=True))
+        return Outcome(
+            winners,
+            self._length,
+            self._ending(),
+            scores,
+            rates=(),
+            events=(got, played, stuck),
+            luck=luck,
+            got_by_chance=[*map(self._key, dealt)],
+            plays=[(key(event.deck, event.card), event.move) for event in history if event.what == "used"],
+            copies_played=[card for cards in copies for card in cards.elements()],
+            history=history,
+        )
 
     def _replay(self) -> Iterator[tuple["PythonPosition", int, object]]:
         """Play the finished game again with no bots, and give each turn before its move is made.

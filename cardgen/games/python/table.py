@@ -42,6 +42,11 @@ class ZoneName(NamedTuple):
     seat: int | None
     seen: str
 
+    @property
+    def is_pile(self) -> bool:
+        """Whether nobody can see where its cards lie."""
+        return self.seen in ("none", "contents")
+
 
 class _Explained(NamedTuple):
     goal: str = ""

@@ -1,8 +1,8 @@
 """The report's charts: the numbers for those that CSS draws to fit any screen, and the board's heat map."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import product
-from math import ceil
+from math import ceil, isfinite
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -11,7 +11,8 @@ from cardgen.model.game import Board, Grid
 from cardgen.model.scene import Scene
 from cardgen.playtest.intervals import Estimate
 from cardgen.playtest.report.face_images import FaceImages
-from cardgen.playtest.statistics import Results, Spread
+from cardgen.playtest.statistics import CardResults, Results, Spread
+from cardgen.playtest.wording import event_label
 from cardgen.render.rendered import RenderedGame
 from cardgen.svg.matrix import number
 from cardgen.units import Rect
@@ -42,6 +43,63 @@ class HeatMap(NamedTuple):
     least: float
     most: float
     ramp: str
+
+
+class Dot(NamedTuple):
+    """A card in the plot of effect against cost. Places are shares of the plot's width and height."""
+
+    card: CardResults
+    x: float
+    y: float
+    named: bool
+
+
+class CostPlot(NamedTuple):
+    """The dots, and each mark on the two axes as a label and a place. The first level is 0."""
+
+    dots: list[Dot]
+    costs: list[tuple[str, float]]
+    levels: list[tuple[str, float]]
+
+
+def cost_plot(cards: Sequence[CardResults], threshold: float) -> CostPlot | None:
+    """None unless the judged cards have several costs. Where names would collide, the greater effect keeps its own."""
+    points = [
+        (card, cost, card.effect.value)
+        for card in cards
+        if (cost := card.cost) is not None and isfinite(cost) and card.effect and card.effect.trusted
+    ]
+    costs = sorted({cost for _, cost, _ in points})
+    if len(costs) < 2:
+        return None
+    effects = [threshold, -threshold, *(effect for _, _, effect in points)]
+
+    def place(value: float, values: Sequence[float]) -> float:
+        return 0.04 + 0.92 * (value - min(values)) / (max(values) - min(values))
+
+    dots: list[Dot] = []
+    for card, cost, effect in sorted(points, key=lambda point: -abs(point[2])):
+        x, y = place(cost, costs), place(effect, effects)
+        crowded = any(dot.named and abs(dot.x - x) < 0.55 and abs(dot.y - y) < 0.05 for dot in dots)
+        dots.append(Dot(card, x, y, not crowded))
+    ticks = [(f"{cost:g}", place(cost, costs)) for cost in costs[:: ceil(len(costs) / _MOST_LABELS)]]
+    levels = [(f"{100 * level:+.3g}" if level else "0", place(level, effects)) for level in (0, threshold, -threshold)]
+    return CostPlot(dots, ticks, levels)
+
+
+def fates(card: CardResults) -> list[tuple[str, str, float]]:
+    """What becomes of a card in hand, each as a CSS class, a label and a share. Plays are split by their first word."""
+    shares = {event: share.value for event, share in card.shares.items() if share and event != "picked"}
+    played, words = shares.pop("played"), sorted(card.times_by_move.items(), key=lambda pair: -pair[1])
+    found = [
+        (
+            "used" if place else "played",
+            "played" if word == "play" else f"“{word}”",
+            played * times / card.times["played"],
+        )
+        for place, (word, times) in enumerate(words)
+    ]
+    return found + [(event, event_label(event), share) for event, share in shares.items() if share]
 
 
 def histogram(spread: Spread) -> list[Bar]:

@@ -1,19 +1,17 @@
 """Writes the report: one HTML page that needs no other file and runs no script."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from functools import partial
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardgen import limits
-from cardgen.diagnostics import counted
 from cardgen.model.scene import Scene
 from cardgen.playtest import wording
 from cardgen.playtest.comparison import Comparison
-from cardgen.playtest.findings import DEAD_SHARE, LARGE_EFFECT, affects_winning, callouts, uneven_seats
+from cardgen.playtest.findings import DEAD_SHARE, callouts, large_effect, uneven_seats
 from cardgen.playtest.report import charts
 from cardgen.playtest.report.face_images import FaceImages
 from cardgen.playtest.statistics import CardResults, Results
@@ -27,15 +25,15 @@ class PlayedVersion(NamedTuple):
 
     results: Results
     rendered: RenderedGame
-    simulator: Simulator[Any]
+    simulators: Sequence[Simulator[Any]]
 
 
-class _Extreme(NamedTuple):
-    """A most or least used card, to show when no card stands out."""
+class _Tile(NamedTuple):
+    """A card to look at, with its labels, each a CSS class and a title, and what was measured."""
 
-    title: str
     card: CardResults
-    sentence: str
+    tags: list[tuple[str, str]]
+    sentences: list[str]
 
 
 class _Sample(NamedTuple):
@@ -49,8 +47,8 @@ class _Sample(NamedTuple):
 
 def report_page(version: PlayedVersion, comparison: Comparison | None, old_rendered: RenderedGame | None) -> str:
     """The page's HTML. `old_rendered` has the faces of the cards that only the compared version has."""
-    results, rendered, simulator = version
-    pictures, deck = FaceImages(), results.profile.deck
+    results, rendered, simulators = version
+    pictures, called = FaceImages(), callouts(results)
     cards = sorted(results.cards, key=_rank)
     rows = _first_and_last(cards, limits.REPORT_ROWS)
     page = _environment().get_template("page.jinja")
@@ -59,14 +57,16 @@ def report_page(version: PlayedVersion, comparison: Comparison | None, old_rende
         plan=results.plan,
         comparison=comparison,
         uneven=uneven_seats(results),
-        callouts=callouts(results),
-        extremes=_extremes(results),
+        callouts=called,
+        extremes=wording.describe_extremes(results),
+        tiles=_tiles(results),
+        large=large_effect(results),
         rows=rows,
-        affecting={found.card.id for found in rows if affects_winning(found, results)},
+        tones={callout.card.key: callout.verdict for callout in reversed(called)},
         heat=charts.heat_map(results, rendered, pictures),
-        samples=_samples(results, simulator),
-        face=partial(pictures.card, rendered, deck),
-        old_face=partial(pictures.card, old_rendered or rendered, deck),
+        samples=_samples(results, simulators),
+        face=lambda found: pictures.card(rendered, found.deck, found.card.id),
+        old_face=lambda found: pictures.card(old_rendered or rendered, found.deck, found.card.id),
         scene=partial(pictures.scene, rendered),
         pictures=pictures,
     )
@@ -77,9 +77,7 @@ def _environment() -> Environment:
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.globals.update(
-        wording=wording, charts=charts, DEAD_SHARE=DEAD_SHARE, LARGE_EFFECT=LARGE_EFFECT, MOST_ROWS=limits.REPORT_ROWS
-    )
+    environment.globals.update(wording=wording, charts=charts, DEAD_SHARE=DEAD_SHARE, MOST_ROWS=limits.REPORT_ROWS)
     environment.filters.update(percent=lambda share: f"{100 * min(max(share, 0), 1):.1f}%", grouped="{:,}".format)
     return environment
 
@@ -92,27 +90,18 @@ def _first_and_last(cards: list[CardResults], most: int) -> list[CardResults]:
     return cards if len(cards) <= most else cards[: most // 2] + cards[-most // 2 :]
 
 
-def _extremes(results: Results) -> list[_Extreme]:
-    held = "picked" if results.drafted else "drawn"
-    use, chances = ("picked", "offered") if results.drafted else ("played", held)
-    return [
-        *_extreme(results, "most", use, chances),
-        *_extreme(results, "least", use, chances),
-        *_extreme(results, "most", "stuck", held),
-    ]
+def _tiles(results: Results) -> list[_Tile]:
+    """The strongest card, the weakest, and then each other that is called out."""
+    tiles = {card.key: _Tile(card, [("", title)], [words]) for title, card, words in wording.describe_extremes(results)}
+    for callout in callouts(results):
+        tile = tiles.setdefault(callout.card.key, _Tile(callout.card, [], []))
+        tile.tags.append((callout.verdict, wording.TITLES[callout.verdict]))
+        if not (tile.sentences and callout.verdict in ("dominant", "weak")):
+            tile.sentences.append(wording.describe_callout(callout, results))
+    return list(tiles.values())
 
 
-def _extreme(results: Results, end: str, event: str, chances: str) -> Iterator[_Extreme]:
-    shares = [(share.value, card) for card in results.cards if (share := card.shares[event]) and share.trusted]
-    if shares:
-        value, card = (max if end == "most" else min)(shares, key=itemgetter(0))
-        what = "ends the game in hand" if event == "stuck" else f"is {event}"
-        yield _Extreme(
-            f"{end} {event}", card, f"It {what} {wording.format_percent(value)} of the times it is {chances}."
-        )
-
-
-def _samples(results: Results, simulator: Simulator[Any]) -> list[_Sample]:
+def _samples(results: Results, simulators: Sequence[Simulator[Any]]) -> list[_Sample]:
     """Plays a typical game and the two extreme ones again, to get their final positions."""
     spread = results.winning_scores or results.lengths
     low, high = (
@@ -125,6 +114,7 @@ def _samples(results: Results, simulator: Simulator[Any]) -> list[_Sample]:
         titles.setdefault(results.first_game_with["score" if results.winning_scores else "length", value], title)
     found = []
     for game, title in titles.items():
+        simulator = simulators[results.plan.learner_of(game)]
         outcome = simulator.play(results.plan.seed_of(game), results.plan.bots, scene=True)
         if outcome.scene and outcome.scene.cards:
             found.append(_Sample(title, game + 1, _describe_outcome(results, outcome), outcome.scene))
@@ -135,7 +125,6 @@ def _describe_outcome(results: Results, outcome: Outcome) -> str:
     result = outcome.who_wins([seat.name for seat in results.seats])
     result = result[0].upper() + result[1:]
     if results.winning_scores:
-        return f"{result} with {outcome.winning_score} points."
-    unit = results.profile.length_unit
-    lasted = counted(outcome.length, unit.removesuffix("s"), unit)
+        return f"{result} with a score of {outcome.winning_score}."
+    lasted = wording.amount(outcome.length, results.profile.length_unit)
     return f"{result} after {lasted}. {results.endings[outcome.ending].label}."

@@ -64,7 +64,7 @@ def test_the_heat_map_has_each_cells_figure_in_its_place(tmp_path):
 def test_a_sample_is_the_game_on_its_line_of_the_record(tmp_path):
     record = tmp_path / "games.jsonl"
     page, results = report(plain_copy("line", tmp_path / "line"), tmp_path, "--games", 20, "--record", record)
-    number, points = re.search(r"The highest score game (\d+) .*? with (\d+) points", page.text).groups()
+    number, points = re.search(r"The highest score game (\d+) .*? with a score of (\d+)", page.text).groups()
     assert int(points) == results["winning_score"]["max"]
     assert points in re.search(r'"scores":\[(.*?)\]', record.read_text().splitlines()[int(number) - 1])[1].split(",")
 
@@ -76,7 +76,7 @@ def test_a_dominant_card_is_called_out_beside_its_face_and_its_name_stays_text(t
         file.write(f"{MARKUP},1,40" + ',"red, green, blue"' * 3 + "\n")
     page, results = report(new, tmp_path, "--games", 200, "--players", 2, "--against", old)
     assert results["cards"][-1]["verdicts"] == ["dominant"]
-    assert re.search(rf"dominant {re.escape(MARKUP)} Players who pick it win \d+ more games in 100", page.text)
+    assert re.search(rf"dominant {re.escape(MARKUP)} A player who may not take it wins \d+ games in 100", page.text)
     assert 'class="face"' in page.section("callouts") and f"added {MARKUP}" in page.text
     assert "img" not in dict(page.tags) and f"{MARKUP}: playtest report" in page.text
 
