@@ -1,7 +1,9 @@
 """A deck's odds: how many cards have each value or kind, and the exact chance that a hand meets some wants."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import product
@@ -10,8 +12,8 @@ from typing import NamedTuple
 
 from cardgen import limits
 from cardgen.connectors.matching import Matching
-from cardgen.diagnostics import CardgenError
-from cardgen.model.condition import Condition, comparable
+from cardgen.diagnostics import CardgenError, listed, quoted
+from cardgen.model.condition import BadCondition, Condition, comparable, parse_condition
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, are_flags, parse_flag, parse_list
 
@@ -20,6 +22,13 @@ Counts = dict[str, int]
 
 _MOST_VALUES = 16
 _LONGEST_VALUE = 30
+_COORDINATE = re.compile(r"(.+_)?d?[xy][0-9]?")
+_NO_CATEGORY = re.compile(r"^#[0-9a-f]{3,8}$|^(rgb|hsl)a?\(|\.[a-z]{3,4}$|\w[.!?。]$|( \S+){4}", re.IGNORECASE)
+"""A color's code, a file's name, or prose."""
+_HOW_MANY = re.compile(
+    r"\s*(?:(?:(?P<bound>at\s+least|at\s+most|exactly)\s+)?(?P<number>[0-9]{1,9})\s+of\s+|no\s+(?![\s=<>!]|has\s))",
+    re.IGNORECASE,
+)
 
 
 class Want(NamedTuple):
@@ -29,6 +38,21 @@ class Want(NamedTuple):
     condition: Condition
     text: str
     most: int | None = None
+
+    @property
+    def in_words(self) -> str:
+        if self.most is None:
+            return f"at least {self.least} of {self.text}"
+        bound = "exactly" if self.least else "at most"
+        return f"{bound} {self.most} of {self.text}" if self.most else f"no {self.text}"
+
+
+class HandOdds(NamedTuple):
+    """The chance of all wants together; each want with its number of cards and its own chance; and notes on them."""
+
+    chance: Fraction
+    each: list[tuple[Want, int, Fraction]]
+    notes: list[str]
 
 
 def column_counts(deck: Deck) -> dict[str, Counts]:
@@ -41,6 +65,24 @@ def column_counts(deck: Deck) -> dict[str, Counts]:
         if key not in ("name", "id", "count") and few and any(counts):
             columns[header] = counts
     return columns
+
+
+def charted_columns(game: Game, deck: Deck) -> dict[str, Counts]:
+    """Those of `column_counts` that sort the cards into groups, as coordinates, file names and prose do not.
+
+    Where a card may be turned, it means nothing which of its sides has a kind, so only `kind_counts` has those.
+    """
+    turning = (side for connector in game.connectors if connector.turns for side in connector.columns)
+    skipped = {side.column for side in turning if side.deck == deck.name}
+    skipped |= {key for card in deck.cards[:1] for columns in card.translations.values() for key in columns.values()}
+    counts, charted = column_counts(deck), {}
+    for key, header in deck.table.headers.items():
+        if header in counts and key not in skipped and not _COORDINATE.fullmatch(key):
+            values = counts[header]
+            are_names = len(values) == len(deck.in_play) and all(isinstance(comparable(value), str) for value in values)
+            if not are_names and not any(map(_NO_CATEGORY.search, values)):
+                charted[header] = values
+    return charted
 
 
 def kind_counts(game: Game, deck: Deck) -> dict[str, Counts]:
@@ -70,6 +112,51 @@ def _count(values: Iterable[tuple[str, int]], of_flags: bool) -> Counts:
         typed[key] = typed.get(key) or value.strip()
     order = sorted(counts, key=lambda key: (0, key) if isinstance(key, float) else (1 + (not key), -counts[key]))
     return {typed[key]: counts[key] for key in order}
+
+
+def read_want(text: str, deck: Deck, label: str) -> Want:
+    """Raises CardgenError, whose message calls the text by `label`."""
+    start = _HOW_MANY.match(text)
+    if start and not start["number"]:
+        with suppress(BadCondition):  # The table may have a column such as "No of players".
+            return Want(1, parse_condition(text, deck.table), text.strip())
+    condition = text[start.end() if start else 0 :].strip()
+    number = int(start["number"] or 0) if start else 1
+    bound = (start["bound"] or "").lower() if start else ""
+    if start and start["number"] and not number and not bound:
+        message = f"{label} {quoted(text)}: does it mean none, or at least 0, which every hand has?"
+        raise CardgenError(message, f'for none, write "no {condition}"; or else leave it out')
+    most = number if bound.endswith(("most", "exactly")) or not (bound or number) else None
+    try:
+        return Want(0 if bound.endswith("most") else number, parse_condition(condition, deck.table), condition, most)
+    except BadCondition as problem:
+        raise CardgenError(f"{label} {quoted(text)}: {problem.args[0]}", problem.args[1]) from None
+
+
+def hand_odds(deck: Deck, hand: int, wants: Sequence[Want]) -> HandOdds:
+    """For a hand that is no larger than the deck. Raises CardgenError past the limit on the work."""
+    cards, each, notes = deck.in_play, [], []
+    chance = hand_chance(cards, hand, wants)
+    for want in wants:
+        matching = sum(card.count for card in cards if want.condition.holds(card))
+        each.append((want, matching, hand_chance(cards, hand, [want])))
+        absent = [f"{message}; {hint}" for message, hint in want.condition.absent_values(cards)]
+        notes += absent or ([] if matching else [f"no card has {want.text}"])
+    return HandOdds(chance, each, [*notes, *dict.fromkeys(_notes_on_numbers(deck, wants))])
+
+
+def _notes_on_numbers(deck: Deck, wants: Sequence[Want]) -> Iterator[str]:
+    for comparison in (test for want in wants for test in want.condition.comparisons if test.needs_number):
+        cells = dict.fromkeys(map(comparison.cell, deck.in_play))
+        if words := [quoted(cell) for cell in cells if cell and isinstance(comparable(cell), str)]:
+            yield f"in {comparison.column}, what is no number fails {comparison.sign}: {listed(words, most=5)}"
+
+
+def percent(chance: Fraction) -> str:
+    """Only what is impossible or certain is shown as 0% or 100%."""
+    if chance in (0, 1):
+        return f"{int(chance):.0%}"
+    return "under 0.01%" if chance < 0.0001 else "over 99.99%" if chance > 0.9999 else f"{float(chance):.2%}"
 
 
 def hand_chance(cards: Sequence[Card], hand: int, wants: Sequence[Want]) -> Fraction:

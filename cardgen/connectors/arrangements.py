@@ -193,12 +193,27 @@ class _SideCounts:
         verb = "appears" if len(odd) == 1 else "appear"
         parts = [f"{counted(len(odd), 'kind')} ({listed(odd)}) {verb} an odd number of times"] if odd else []
         for _, types, partners in leftovers:
-            if partners is not None:
+            if partners is None:
+                continue
+            if (ends := self._describe_ends(types, partners)) is not None:
+                parts.append(ends)
+            else:
                 fitting = (
                     f"only {self.total(partners):,} can fit ({self._names(partners)})" if partners else "none fits"
                 )
                 parts.append(f"{self._names(types)} is on {counted(self.total(types), 'side')} but {fitting}")
-        return listed(parts, most=4)
+        return "; ".join(parts[:4]) + f"; and {len(parts) - 4:,} more" * (len(parts) > 4)
+
+    def _describe_ends(self, types: list[_SideType], partners: list[_SideType]) -> str | None:
+        """Plainer words for a chain that runs one way: "9 cards start at Port, but only 8 end there"."""
+        if self.tiles.connector.tile or types[0].place is None or len({side.kinds for side in types + partners}) > 1:
+            return None
+        kind, have, fit = "/".join(types[0].kinds), self.total(types), self.total(partners)
+        if not kind or any(self.tiles.partners(own) != (own,) for own in types[0].kinds):
+            return None
+        verb, other = ("end", "start") if types[0].place else ("start", "end")
+        fitting = f"{f'only {fit:,}' if fit else 'none'} {other}{'s' * (fit < 2)} there"
+        return f"{counted(have, 'card')} {verb}{'s' * (have == 1)} at {kind}, but {fitting}"
 
     def _names(self, types: list[_SideType]) -> str:
         columns = self.tiles.connector.columns

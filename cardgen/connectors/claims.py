@@ -12,6 +12,19 @@ from cardgen.diagnostics import counted, listed
 from cardgen.model.game import Claim
 
 
+def claim_title(claim: Claim) -> str:
+    """What a claim says, as a heading."""
+    border = f", with a border of {claim.border}" if claim.border else ""
+    return {
+        "distinct": "No two designs are alike",
+        "complete": "The set has every possible design",
+        "drawn": "The art agrees with the table",
+        "ring": "All the cards make one ring",
+        "line": "All the cards make one line",
+        "fill": f"The tiles fill {claim.columns} x {claim.rows}{border}",
+    }[claim.name]
+
+
 def prove_claim(tiles: TileSet, claim: Claim) -> Finding:
     """Whether a claim holds. The tiles must have no unknown kind and no bad path."""
     if not tiles.tiles:
@@ -70,7 +83,7 @@ def _prove_complete(tiles: TileSet) -> Finding:
     first = [f"({describe_tile(tile)})" for tile in islice(missing_tiles(tiles), 3)]
     examples = listed([*first, f"{lacking - 3:,} more"] if lacking > 3 else first)
     reason = f"the set lacks {lacking:,} of the {possible}: {examples}"
-    return Finding("fails", reason, "`cardgen prove --missing` prints their rows")
+    return Finding("fails", reason, "add them: the preview's Proofs and `cardgen prove --missing` give their rows")
 
 
 def count_possible(tiles: TileSet) -> int:

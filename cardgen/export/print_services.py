@@ -160,7 +160,7 @@ class PrintService:
             files += requests.items()
             job.create(f"{folder}/counts.csv").write_bytes(_counts_csv(drawn.designs, sides))
             written.append(Written(folder, piece_counts([drawn]), None, _how(product)))
-        for (board, face), product in boards:
+        for (board, face, _), product in boards:
             files.append((name := f"{self.folder}/{board.name}.png", _request(face, product, 90)))
             written.append(Written(name, counted(board.count, "board"), None, _how(product)))
         # The service's resolution is fixed, so a --dpi that is meant for another format must not thin the photographs.

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cardgen import limits
 from cardgen.connectors.claims import (
+    claim_title,
     count_missing,
     count_possible,
     describe_tile,
@@ -122,4 +123,4 @@ def proofs_page(rendered: RenderedGame, proofs: Sequence[ConnectorProofs]) -> st
     loader = FileSystemLoader(Path(report.__file__).parent / "templates")
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     variables = {"rendered": rendered, "proofs": proofs, "pictures": FaceImages(), "witness_scene": witness_scene}
-    return environment.get_template("proofs.jinja").render(variables)
+    return environment.get_template("proofs.jinja").render(variables, claim_title=claim_title)

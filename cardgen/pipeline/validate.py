@@ -40,6 +40,8 @@ class Validation(Report):
     editions: Mapping[str, RenderedGame] = field(default_factory=dict)
     """The translations, by language, if all were asked for. `game` is always in the first language."""
     claims: tuple[DecidedClaim, ...] = ()
+    joins_proved: tuple[str, ...] = ()
+    """The lines of `proved` that say of a connector that each of its sides can join."""
     files: frozenset[Path] = frozenset()
 
     @property
@@ -113,7 +115,8 @@ def _check_rules(validation: Validation, trust: bool) -> Validation:
     game = validation.game
     if game is None:
         return validation
-    validation = _with_result(validation, check_connectors(game))
+    joins = check_connectors(game)
+    validation = _with_result(replace(validation, joins_proved=joins.proved), joins)
     files = GameFiles(game.folder, game.root)
     try:
         rules = load_rules(game, files, trust)

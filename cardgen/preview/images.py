@@ -43,7 +43,7 @@ class PictureChanged(Exception):
 
 
 class _Guides(NamedTuple):
-    """The lines of all pieces on a page, as SVG paths. `bleed` is the area between its rings."""
+    """The lines of all pieces on a page, as SVG paths. `bleed` is the outer edge, and the cut lies within."""
 
     cut: str
     bleed: str
@@ -137,7 +137,15 @@ class SheetImages:
             "pages": [(page.key, page.caption, guides[page.guides]) for page in pages],
             "guides": [lines._asdict() for lines in guides],
         }
-        return {"name": name, "about": about, "size": size, **listed, "problems": list(map(asdict, warnings))}
+        shown = self._snapshot.decks.get(name) or self._snapshot.boards[name]
+        return {
+            "name": name,
+            "about": about,
+            "size": size,
+            "stale": bool(shown.stale),
+            **listed,
+            "problems": list(map(asdict, warnings)),
+        }
 
     def _deck(self, drawn: RenderedDeck) -> _PlannedFile:
         batch = plan_batch([drawn], self._job.options.printer)
@@ -187,14 +195,14 @@ def _card_guides(layout: PageLayout, safe: float) -> _Guides:
     cut = "".join(outline.path for outline, _ in cuts)
     # Beside a neighbor, a piece has less bleed than it has room for at the sheet's edge.
     bleeds = (_box(at.clip) if outline.is_box else outline.grown(at.reach).path for outline, at in cuts)
-    return _Guides(cut, cut + "".join(bleeds), "".join(outline.grown(-safe).path for outline, _ in cuts))
+    return _Guides(cut, "".join(bleeds), "".join(outline.grown(-safe).path for outline, _ in cuts))
 
 
 def _tile_guides(tile: Tile) -> _Guides:
     cut = tile.piece
     safe = intersection(cut, tile.board.grown(-BOARD_SAFE))
     whole = Rect.around((*cut.corners, *tile.clip.corners))
-    return _Guides(_box(cut), _box(cut) + _box(whole), _box(safe))
+    return _Guides(_box(cut), _box(whole), _box(safe))
 
 
 def _box(box: Rect) -> str:

@@ -6,12 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from cardgen.connectors.check import joins
-from cardgen.connectors.placing import witness_scene
+from cardgen.diagnostics import Diagnostic
 from cardgen.model.outline import Outline
 from cardgen.model.scene import PlacedCard, Scene, seat_color
 from cardgen.model.table import Card
-from cardgen.odds import column_counts, kind_counts
-from cardgen.pipeline.prove import ConnectorProofs, connector_proofs
 from cardgen.preview.snapshot import ShownBoard, ShownDeck, Snapshot
 from cardgen.render.rendered import Design
 from cardgen.rules.position import ShownCard
@@ -19,7 +17,6 @@ from cardgen.rules.position import ShownCard
 Json = dict[str, Any]
 BOARD_SAFE = 3
 """In mm. It is only a guide: a board's text is not checked against it."""
-_MOST_LAID, _MOST_TWINS, _MOST_IN_A_GROUP = 400, 24, 8
 
 
 class CardFaces:
@@ -57,7 +54,7 @@ class CardFaces:
 def game_json(snapshot: Snapshot) -> Json:
     """The problems, decks and boards. Each face is given by its key."""
     report, failure = snapshot.report, snapshot.failure
-    problems = [asdict(found) | {"file": _relative_path(snapshot, found.file)} for found in report.diagnostics]
+    problems = [problem_json(snapshot, found) for found in report.diagnostics]
     if failure:
         problems.insert(0, {"severity": "error", "message": failure.message, "hint": failure.hint})
     return {
@@ -91,19 +88,6 @@ def joins_json(snapshot: Snapshot, deck_name: str, card_id: str) -> list[Json] |
         }
         for join in found
     ]
-
-
-def proofs_json(snapshot: Snapshot) -> Json:
-    """Each connector's claims, twins and missing tiles, and what each deck is made of."""
-    game, faces = snapshot.validation.game, CardFaces(snapshot)
-    decks = []
-    for deck in game.decks if game else ():
-        assert game
-        sides = {f"Sides: {name}": counts for name, counts in kind_counts(game, deck).items()}
-        charts = [[title, [*counts.items()]] for title, counts in (*column_counts(deck).items(), *sides.items())]
-        decks.append({"name": deck.name, "count": deck.count, "piece": deck.piece, "charts": charts})
-    connectors = [_connector(proofs, faces) for proofs in connector_proofs(snapshot.validation)]
-    return {"connectors": connectors, "decks": decks}
 
 
 def _deck(snapshot: Snapshot, shown: ShownDeck) -> Json:
@@ -151,7 +135,7 @@ def _outlines(outline: Outline, safe: float, bleed: float) -> Json:
         shares = (f"{(x - view.x) / view.width:.2%} {(y - view.y) / view.height:.2%}" for x, y in shape.polygon)
         return f"polygon({','.join(shares)})"
 
-    paths = {"bleed": outer.path + outline.path, "cut": outline.path, "safe": outline.grown(-safe).path}
+    paths = {"bleed": outer.path, "cut": outline.path, "safe": outline.grown(-safe).path}
     return {"view": view, "paths": paths, "trimmed": clip(outline), "whole": clip(outer)}
 
 
@@ -167,25 +151,8 @@ def _board(snapshot: Snapshot, shown: ShownBoard) -> Json:
     }
 
 
-def _connector(proofs: ConnectorProofs, faces: CardFaces) -> Json:
-    claims = [
-        {
-            "name": claim.name,
-            "verdict": verdict,
-            "reason": reason,
-            "hint": hint,
-            "witness": faces.scene(witness_scene(tiles, witness[:_MOST_LAID])) if witness else None,
-            "unshown": len(witness[_MOST_LAID:]),
-        }
-        for tiles, claim, (verdict, reason, hint, witness) in proofs.claims
-    ]
-    deck = proofs.connector.columns[0].deck
-    twins = [
-        [words, [faces.card(ShownCard(deck, card)) for card in cards[:_MOST_IN_A_GROUP]]]
-        for words, cards in zip(proofs.twins_in_words()[:_MOST_TWINS], proofs.twins, strict=False)
-    ]
-    found = {"twins": twins if proofs.tiles else None, "more_twins": len(proofs.twins) - len(twins)}
-    return {"name": proofs.connector.name, "claims": claims, **found, "missing": proofs.missing_in_words()}
+def problem_json(snapshot: Snapshot, found: Diagnostic) -> Json:
+    return asdict(found) | {"file": _relative_path(snapshot, found.file)}
 
 
 def _relative_path(snapshot: Snapshot, file: str | None) -> str | None:

@@ -7,10 +7,12 @@ import stat
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from random import Random
 
-from cardgen.diagnostics import CardgenError, unexpected
+from cardgen.diagnostics import CardgenError, Fault, unexpected
 from cardgen.export.formats import Options
 from cardgen.export.printable.exporter import bleeds
 from cardgen.pipeline.validate import Validation, validate_game
@@ -28,6 +30,7 @@ _CLOCK_SLACK_NS = 2_000_000_000
 _LONGEST_SAVE = 1.0
 _IDLE_SECONDS = 1.0
 _SAVES_PER_COLLECTION = 10
+_TRIAL_MOVES = 500
 
 
 def snapshots(source: Source, root: Path | None, options: Options, trust: bool = False) -> Iterator[Snapshot]:
@@ -101,10 +104,29 @@ class _Reloader:
             cache=self._cache,
             every_language=True,
         )
+        validation = _with_trial_game(validation)
         # A check that stops early has not asked for all the files that could fix it.
         self._needed = validation.files if validation.ok else self._needed | validation.files
         self._watch.follow({self._source.path, *self._needed, *self._cache.files})
         return validation
+
+
+def _with_trial_game(validation: Validation) -> Validation:
+    """Rules in Python show most of their errors only when they run, so a game is played with them, at random."""
+    game, rules = validation.game, validation.rules
+    if not (validation.ok and game and game.rules and game.rules.text().lower().endswith(".py") and rules):
+        return validation
+    try:
+        if simulator := rules.make_simulator():
+            position, rng = simulator.start(1, simulator.profile.players[0]), Random(1)
+            for _ in range(_TRIAL_MOVES):
+                if not (seats := position.to_move()):
+                    position.outcome()
+                    break
+                position.play(seats[0], rng.choice(position.moves(seats[0])))
+    except Fault as fault:
+        return replace(validation, diagnostics=(fault.diagnostic, *validation.diagnostics))
+    return validation
 
 
 class FileWatcher:

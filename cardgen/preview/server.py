@@ -17,7 +17,7 @@ from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 from socketserver import ThreadingTCPServer
 from typing import NamedTuple
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, unquote
 
 from cardgen import limits
 from cardgen.diagnostics import CardgenError
@@ -25,8 +25,11 @@ from cardgen.model.edition import LANGUAGE
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.preview.edit_history import Edit, EditHistory
 from cardgen.preview.images import LARGE_DPI, SMALL_DPI, FaceSvgs, PictureChanged, SheetImages
-from cardgen.preview.json_views import Json, game_json, joins_json, proofs_json
+from cardgen.preview.jobs import BackgroundJob, run_build, run_playtest
+from cardgen.preview.json_views import Json, game_json, joins_json
+from cardgen.preview.odds_view import odds_json
 from cardgen.preview.play import PlayView
+from cardgen.preview.proof_views import proofs_json
 from cardgen.preview.reload import as_cardgen_error
 from cardgen.preview.snapshot import Snapshot
 from cardgen.preview.table_edits import edit_table, table_json
@@ -42,13 +45,17 @@ _TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
     ".png": "image/png",
+    ".pdf": "application/pdf",
 }
 _PAGE_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; base-uri 'none'; "
-    "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    "frame-src 'self'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 # A drawing that is opened by itself, and not as a picture on the page, may still run and fetch nothing.
 _OTHER_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'none'; sandbox"
+# The page shows a playtest's report in a frame.
+_JOB_FILE_POLICY = _OTHER_POLICY.replace("ancestors 'none'", "ancestors 'self'")
+_JOB = re.compile(r"/job/(?P<kind>playtest|print)(/(?P<file>.+))?")
 _PICTURE = re.compile(r"/(face|large|sheet)/([0-9a-f]+)")
 _EDITION = re.compile(rf"/lang/(?P<language>{LANGUAGE.pattern})(?P<rest>/.*)")
 """Another language has the whole page under a folder of its own."""
@@ -73,6 +80,8 @@ class _Response(NamedTuple):
     suffix: str = ".txt"
     status: HTTPStatus = HTTPStatus.OK
     cacheable: bool = False
+    policy: str = ""
+    """Its content security policy, if not the usual one for its type."""
 
 
 class PreviewState:
@@ -129,9 +138,6 @@ class PreviewState:
         found = joins_json(self._snapshot, deck, card) if self._snapshot else None
         return None if found is None else _encode(found)
 
-    def proofs(self) -> bytes | None:
-        return _encode(proofs_json(self._snapshot)) if self._snapshot else None
-
     def play(self, query: Mapping[str, str]) -> bytes | None:
         with self._play_lock:
             if (snapshot := self._snapshot) and (self._play is None or self._play.snapshot is not snapshot):
@@ -167,6 +173,8 @@ def serving(listener: socket.socket, secret: str, history: EditHistory) -> Itera
             yield server.state
         finally:
             server.shutdown()
+            for job in server.jobs.values():
+                job.stop()
 
 
 class _Server(ThreadingTCPServer):
@@ -181,6 +189,7 @@ class _Server(ThreadingTCPServer):
         self.secret = secret
         self.history = history
         self.state = PreviewState()
+        self.jobs = {"playtest": BackgroundJob(run_playtest), "print": BackgroundJob(run_build)}
         files = (file for file in _STATIC.iterdir() if file.suffix in _TYPES)
         self.assets = {f"/{file.name}": _Response(file.read_bytes(), file.suffix) for file in files}
         self.assets["/"] = self.assets["/index.html"]
@@ -205,7 +214,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("Content-Type", _TYPES[response.suffix])
         self.send_header("Content-Length", str(len(response.body)))
         self.send_header("Cache-Control", "private, max-age=86400, immutable" if response.cacheable else "no-store")
-        self.send_header("Content-Security-Policy", _PAGE_POLICY if response.suffix == ".html" else _OTHER_POLICY)
+        usual_policy = _PAGE_POLICY if response.suffix == ".html" else _OTHER_POLICY
+        self.send_header("Content-Security-Policy", response.policy or usual_policy)
         self.send_header("Cross-Origin-Resource-Policy", "same-origin")
         self.send_header("Referrer-Policy", "no-referrer")
         self.send_header("X-Content-Type-Options", "nosniff")
@@ -241,7 +251,9 @@ class _Handler(BaseHTTPRequestHandler):
         if edition := _EDITION.fullmatch(path):
             state, path = state.edition(edition["language"]), edition["rest"]
         try:
-            if self.command == "POST":
+            if job := _JOB.fullmatch(path):
+                found = self._serve_job(self.server.jobs[job["kind"]], job["file"], state)
+            elif self.command == "POST":
                 found = self._take_edit(path, state)
             elif path in ("/table", "/history"):
                 found = self._show_editable(path, dict(parse_qsl(query)), state)
@@ -263,17 +275,37 @@ class _Handler(BaseHTTPRequestHandler):
         except CardgenError as problem:
             return _Response(_encode(_problem(problem)), ".json")
 
-    def _take_edit(self, path: str, state: PreviewState) -> _Response | None:
-        """Answers with the edit's `reply` and what can now be undone, or else with the `problem`."""
-        history, length = self.server.history, self.headers.get("Content-Length", "")
-        if path not in (*_EDITS, "/edit/undo", "/edit/redo"):
-            return None
+    def _serve_job(self, job: BackgroundJob, name: str | None, state: PreviewState) -> _Response | None:
+        """A file that the job made, or else its status, after a POST has started or stopped it."""
+        if self.command == "POST":
+            if isinstance(body := self._read_body(), _Response):
+                return body
+            if "stop" in (form := json.loads(body)):
+                job.stop()
+            else:
+                job.start(state.newest(), form)
+        elif name:
+            data = job.files.get(unquote(name))
+            return _Response(data, Path(name).suffix, policy=_JOB_FILE_POLICY) if data else None
+        return _Response(_encode(job.status), ".json")
+
+    def _read_body(self) -> bytes | _Response:
+        """The JSON that was posted, or else the refusal."""
+        length = self.headers.get("Content-Length", "")
         # No form can send JSON, and another site's script may only if we allow it when the browser asks.
         if self.headers.get_content_type() != "application/json" or not re.fullmatch("[0-9]{1,18}", length):
-            return _Response(b"An edit is JSON of a stated length.\n", status=HTTPStatus.BAD_REQUEST)
+            return _Response(b"A post is JSON of a stated length.\n", status=HTTPStatus.BAD_REQUEST)
         if int(length) > _LARGEST_POST:
             return _Response(b"This is too large.\n", status=HTTPStatus.REQUEST_ENTITY_TOO_LARGE)
-        body = self.rfile.read(int(length))
+        return self.rfile.read(int(length))
+
+    def _take_edit(self, path: str, state: PreviewState) -> _Response | None:
+        """Answers with the edit's `reply` and what can now be undone, or else with the `problem`."""
+        history = self.server.history
+        if path not in (*_EDITS, "/edit/undo", "/edit/redo"):
+            return None
+        if isinstance(body := self._read_body(), _Response):
+            return body
         try:
             if path in _EDITS:
                 request, snapshot = json.loads(body), state.newest()
@@ -302,7 +334,8 @@ def _route(state: PreviewState, path: str, query: Mapping[str, str]) -> _Respons
     views: dict[str, Callable[[], bytes | None]] = {
         "/joins": lambda: state.joins(query.get("deck", ""), query.get("card", "")),
         "/sheets": state.sheet_list,
-        "/proofs": state.proofs,
+        "/proofs": lambda: _encode(proofs_json(state.newest(), query)),
+        "/odds": lambda: _encode(odds_json(state.newest(), query)),
         "/play": lambda: state.play(query),
     }
     if path in views:

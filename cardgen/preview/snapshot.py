@@ -2,14 +2,13 @@
 
 import hashlib
 import secrets
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cardgen.diagnostics import CardgenError, Diagnostic
+from cardgen.diagnostics import CardgenError
 from cardgen.export.formats import Options
-from cardgen.files import shown
-from cardgen.model.game import Deck
+from cardgen.model.game import Connector, Deck, Game, Pictures
 from cardgen.pipeline.results import Report
 from cardgen.pipeline.validate import Validation
 from cardgen.render.face import Face
@@ -19,8 +18,7 @@ from cardgen.render.rendered import Design, RenderedBoard, RenderedDeck, Rendere
 # After these, a face is not what its files meant. Other errors, like a dead connector or text that overflows, are
 # about a face that was drawn as written, and the designer needs to see that face.
 _BREAKING_CODES = frozenset(
-    {"missing-file", "unreadable-file", "outside-folder", "over-limit", "bad-encoding", "bad-table", "missing-column"}
-    | {"bad-yaml", "repeated-key", "unknown-key", "missing-key", "bad-value", "unknown-rules"}
+    {"missing-file", "unreadable-file", "outside-folder", "over-limit", "bad-encoding", "missing-column", "bad-value"}
     | {"template-syntax", "template-error", "unknown-column", "unknown-variable", "wrong-proportions"}
     | {"bad-svg", "bad-color", "bad-font", "bad-picture", "unknown-icon"}
 )
@@ -69,6 +67,12 @@ class Snapshot:
     """The decks and boards as they are shown, the last good ones among them."""
     validation: Validation
     """The one that answers for the cards as they are shown, which is an earlier save's if a table is broken."""
+    latest: Validation
+    """This save's own, whatever it broke."""
+    connectors: tuple[Connector, ...]
+    """With those of an earlier save that an error has left unread."""
+    first_playable: Validation | None
+    """The first that had rules and no errors, against which a playtest shows what the edits have done."""
     language: str = ""
     """Blank for the first."""
     editions: "Mapping[str, Snapshot]" = field(default_factory=dict)
@@ -109,6 +113,7 @@ def _one_language(
         rendered = replace(rendered, decks=tuple(deck.drawn for deck in decks.values()))
         rendered = replace(rendered, boards=tuple(board.drawn for board in boards.values()))
     source = before.validation if before and any(deck.frozen for deck in decks.values()) else validation
+    is_playable = validation.ok and validation.rules and not validation.rules.refusal
     known = before.keys if before else {}
     faces = dict.fromkeys(rendered.faces() if rendered else ())
     return Snapshot(
@@ -125,6 +130,9 @@ def _one_language(
         keys={face: known.get(face) or key_of(run, fingerprint(face)) for face in faces},
         rendered=rendered,
         validation=source,
+        latest=validation,
+        first_playable=(before and before.first_playable) or (validation if is_playable else None),
+        connectors=_connectors_to_show(before.connectors if before else (), validation.game),
     )
 
 
@@ -134,27 +142,26 @@ def key_of(*parts: object) -> str:
 
 
 def _decks_to_show(before: Mapping[str, ShownDeck], validation: Validation) -> dict[str, ShownDeck]:
-    errors = _breaking_errors(validation)
     decks = {deck.name: deck for deck in validation.game.decks} if validation.game else {}
     result = {}
     for name in _names_to_show(list(before), list(decks), validation):
-        old, broken = before.get(name), name not in decks or _is_broken(name, validation, errors)
-        if old and old.good and broken:
+        old, drawn = before.get(name), validation.rendered and validation.rendered.deck(name)
+        if drawn and not _is_misread(drawn.deck, old, validation):
+            result[name] = _with_last_good(drawn, old)
+        elif old and old.good:
             result[name] = replace(old, stale=frozenset(design.stem for design in old.drawn.designs), frozen=True)
         elif name in decks:
-            drawn = (validation.rendered and validation.rendered.deck(name)) or RenderedDeck(decks[name], ())
-            faulty = {found.card for found in errors if found.deck == name}
-            result[name] = ShownDeck(drawn, frozenset(), frozenset()) if broken else _with_last_good(drawn, faulty, old)
+            result[name] = ShownDeck(drawn or RenderedDeck(decks[name], ()), frozenset(), frozenset())
     return result
 
 
 def _boards_to_show(before: Mapping[str, ShownBoard], validation: Validation) -> dict[str, ShownBoard]:
-    errors = _breaking_errors(validation)
     result = {}
     boards = [board.name for board in validation.game.boards] if validation.game else []
+    damaged = validation.game.damaged if validation.game else ()
     for name in _names_to_show(list(before), boards, validation):
         old, drawn = before.get(name), validation.rendered and validation.rendered.board(name)
-        broken = not drawn or _is_broken(name, validation, errors)
+        broken = not drawn or name in damaged or drawn.errors & _BREAKING_CODES
         if old and old.good and broken:
             result[name] = replace(old, stale=True)
         elif drawn:
@@ -162,10 +169,10 @@ def _boards_to_show(before: Mapping[str, ShownBoard], validation: Validation) ->
     return result
 
 
-def _breaking_errors(validation: Validation) -> list[Diagnostic]:
-    rulebook = validation.game and validation.game.rulebook and shown(validation.game.rulebook)
-    errors = (found for found in validation.diagnostics if found.severity == "error" and found.code in _BREAKING_CODES)
-    return [found for found in errors if not rulebook or found.file != rulebook]
+def _connectors_to_show(before: tuple[Connector, ...], game: Game | None) -> tuple[Connector, ...]:
+    if game and not game.connectors_damaged:
+        return game.connectors
+    return tuple({connector.name: connector for connector in (*before, *(game.connectors if game else ()))}.values())
 
 
 def _names_to_show(before: list[str], now: list[str], validation: Validation) -> list[str]:
@@ -175,18 +182,24 @@ def _names_to_show(before: list[str], now: list[str], validation: Validation) ->
     )
 
 
-def _is_broken(piece: str, validation: Validation, errors: Sequence[Diagnostic]) -> bool:
-    if validation.rendered is None or piece in validation.rendered.game.damaged:
+def _is_misread(deck: Deck, old: ShownDeck | None, validation: Validation) -> bool:
+    """Whether an error has cost the whole deck its table, its outline or a template, and not just one of its rows."""
+    assert validation.game
+    errors = [found for found in validation.diagnostics if found.severity == "error"]
+    in_yaml = any(found.file == validation.game.span.file for found in errors)
+    if old and in_yaml and _setup(deck) != _setup(old.drawn.deck):
         return True
-    # A fault outside the table may lie on many cards, and names only the first.
-    deck = validation.rendered.game.deck(piece)
-    table = deck and deck.table.span.file
-    return any(found.deck in (None, piece) and (found.card is None or found.file != table) for found in errors)
+    return deck.name in validation.game.damaged and not all(found.card for found in errors)
 
 
-def _with_last_good(drawn: RenderedDeck, faulty: set[str | None], old: ShownDeck | None) -> ShownDeck:
-    """Each card that is missing or `faulty` gets its last good faces."""
-    fresh = {design.stem: design for design in drawn.designs if design.card.id not in faulty}
+def _setup(deck: Deck) -> object:
+    sides = [side.column if isinstance(side, Pictures) else side and side.path for side in (deck.front, deck.back)]
+    return deck.outline, sides, [variant.id for variant in deck.variants]
+
+
+def _with_last_good(drawn: RenderedDeck, old: ShownDeck | None) -> ShownDeck:
+    """Each design that is missing or broken gets its last good faces."""
+    fresh = {design.stem: design for design in drawn.designs if not design.errors & _BREAKING_CODES}
     kept = {design.stem: design for design in _last_good_designs(old, drawn.deck) if design.stem not in fresh}
     designs = {design.stem: design for design in drawn.designs} | kept | fresh
     ordered = tuple(designs[stem] for stem in _stems(drawn.deck) if stem in designs)

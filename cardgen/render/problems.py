@@ -115,8 +115,8 @@ class _TemplateProblem:
 class ProblemLocator:
     """Gathers one deck's problems, and reports each at the cell that caused it, or else once at the template."""
 
-    def __init__(self, deck: Deck, language: str = "") -> None:
-        self._deck, self._language = deck, language
+    def __init__(self, deck: Deck, language: str, has_unknown_kind: Callable[[Card], bool]) -> None:
+        self._deck, self._language, self._has_unknown_kind = deck, language, has_unknown_kind
         self._at_cells: dict[Diagnostic, None] = {}
         self._at_templates: dict[object, _TemplateProblem] = {}
 
@@ -126,6 +126,9 @@ class ProblemLocator:
             found = replace(problem.diagnostic, deck=self._deck.name)
             cell = None if found.code in LAYOUT_CODES else _cell_at_fault(problem, card, variant)
             if cell is None:
+                # A mistyped kind has its own error, and a template that cannot draw it is not at fault.
+                if found.severity == "error" and self._has_unknown_kind(card):
+                    continue
                 key = (found.code, found.file, found.line) if found.code in LAYOUT_CODES else found
                 shared = self._at_templates.setdefault(key, _TemplateProblem(problem._replace(diagnostic=found)))
                 shared.cards[card.id] = card

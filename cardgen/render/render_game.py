@@ -102,9 +102,9 @@ class _GameRenderer:
     def deck(self, deck: Deck) -> RenderedDeck:
         renderer, cache = _DeckRenderer(self._resources, self._settings, deck), self._cache
         render = cache.cached(deck.name, renderer.cache_key(), renderer.render) if cache else renderer.render
-        locator = ProblemLocator(deck, self._settings.game.language)
         wanted = list(product(deck.variants or (None,), enumerate(deck.in_play, 1)))
         facts = _DeckFacts(self._settings.game, self._engine, deck)
+        locator = ProblemLocator(deck, self._settings.game.language, facts.has_unknown_kind)
         designs = []
         for done, (variant, (number, card)) in enumerate(wanted, 1):
             front, front_problems, back, back_problems = render(card, number, variant, facts.of(card, variant))
@@ -114,7 +114,8 @@ class _GameRenderer:
                 front = placeholder_face(self._resources, card.name, deck.size, self._settings.bleeds.front)
                 front = replace(front, shape=deck.shape)
             if front:
-                designs.append(Design(card, variant, self._share(front), back and self._share(back)))
+                errors = _error_codes([*front_problems, *back_problems])
+                designs.append(Design(card, variant, self._share(front), back and self._share(back), errors))
             if self._art.characters > limits.GAME_ART_CHARACTERS:
                 message = f"the game's art passes the limit of {limits.GAME_ART_CHARACTERS:,} characters of SVG"
                 hint = "move what the cards share into a file of its own, and draw that with image()"
@@ -136,12 +137,16 @@ class _GameRenderer:
         )
         problems = problems if face or problems else [nothing_drawn(board.front.path)]
         self.diagnostics += [replace(problem.diagnostic, deck=board.name) for problem in problems]
-        return RenderedBoard(board, face) if face else None
+        return RenderedBoard(board, face, _error_codes(problems)) if face else None
 
     def _share(self, face: Face) -> Face:
         """The one object for all faces that look like this. Its art counts toward the game's limit."""
         self._art.add(face.layers)
         return self._faces.setdefault((face.size, face.bleed, face.layers, face.shape), face)
+
+
+def _error_codes(problems: list[Problem]) -> frozenset[str]:
+    return frozenset(problem.diagnostic.code for problem in problems if problem.diagnostic.severity == "error")
 
 
 def _board_variables(board: Board) -> Variables:
@@ -244,6 +249,11 @@ class _DeckFacts:
         if self._damaged:
             # Any column may be a side of the connector that is missing, and a template that draws one is not at fault.
             self._names |= {column: {} for column in deck.table.headers if column not in self._names}
+
+    def has_unknown_kind(self, card: Card) -> bool:
+        fields = (card.original or card).fields
+        sides = ((parse_list(fields[column]), names) for column, names in self._names.items() if names)
+        return any(kind_key(word) not in names for words, names in sides for word in words)
 
     def of(self, card: Card, variant: Card | None) -> Facts | None:
         """None if the engine finds the card too faulty to draw. They are the same in every language."""

@@ -39,6 +39,8 @@ class Design(NamedTuple):
     variant: Card | None
     front: Face
     back: Face | None
+    errors: frozenset[str] = frozenset()
+    """The codes of the errors that were met in drawing it."""
 
     @property
     def stem(self) -> str:
@@ -76,6 +78,8 @@ class RenderedBoard(NamedTuple):
 
     board: Board
     face: Face
+    errors: frozenset[str] = frozenset()
+    """The codes of the errors that were met in drawing it."""
 
 
 @dataclass(frozen=True, slots=True)

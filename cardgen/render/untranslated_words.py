@@ -21,10 +21,10 @@ def untranslated_words(rendered: RenderedGame) -> Iterator[Diagnostic]:
     """A question for each deck and board that prints such words. Names may well be the same in two languages."""
     game = rendered.game
     phrases = " ".join(game.translations.get(game.language, {}).values())
-    found = {(board.name, board.span): _other_words((face,), phrases) for board, face in rendered.boards}
+    found = {(board.name, board.span): _other_words((face,), phrases) for board, face, _ in rendered.boards}
     for drawn in rendered.decks:
         words = found[drawn.deck.name, drawn.deck.table.span] = []
-        for card, variant, front, back in drawn.designs:
+        for card, variant, front, back, _ in drawn.designs:
             cells = (cell for row in (card, variant) if row for cell in _settled_cells(row, game.language))
             words += _other_words((front, back), " ".join((phrases, *cells)))
     if game.rulebook and not game.translation("rules"):

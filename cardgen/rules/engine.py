@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
@@ -21,7 +21,7 @@ Facts = Mapping[str, object]
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A position for a rulebook, replayed by the engine, and what the engine says of it, a sentence a line."""
+    """A position for a rulebook or a proof, replayed by the engine, and what it says of it, a sentence a line."""
 
     scene: Scene
     notes: tuple[str, ...] = ()
@@ -41,6 +41,9 @@ class Engine(Protocol):
 
     def joins(self, deck: Deck, card: Card) -> tuple[Join, ...]:
         """The cards that each of this card's connectors can join."""
+
+    def witnesses(self, deck: Deck, card: Card) -> Iterator[Example]:
+        """For each of this card's connectors, a position that proves that it can join. The rules must have no error."""
 
     def example(self, lines: Sequence[str], at: Span) -> Example:
         """Replay a rulebook's `play` block, whose first line is at `at`. Raises Fault if it breaks the rules."""

@@ -52,7 +52,12 @@ def test_the_24_three_color_squares(tmp_path, grid, verdict):
     ("rows", "connector", "claim", "reason"),
     [
         (["rr", "gg"], "sides: [a, b]", "line", '"t1" can never be joined to "t0"'),
-        (["rg", "rg", "gr"], "sides: b, meets: a", "ring", "r on a is on 2 sides but only 1 can fit (r on b)"),
+        (
+            ["rg", "rg", "gr"],
+            "sides: b, meets: a",
+            "ring",
+            "2 cards start at r, but only 1 ends there; 2 cards end at g",
+        ),
         (["rr", "rg"], "sides: [a, b], pairs: [[r, g]]", "ring", "r is on 3 sides but only 1 can fit (g)"),
         (["rrrr"], SQUARE, "{fill: 2 x 1}", "2 x 1 has 2 cells, and the set has only 1 tile"),
         (["rrrr", "gggg"], SQUARE, "{fill: 2 x 1}", "groups that never join"),

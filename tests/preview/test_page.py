@@ -1,5 +1,7 @@
 """The page, in Chromium."""
 
+import shutil
+
 import pytest
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
@@ -92,7 +94,7 @@ def test_overlays_and_zoom_are_true_to_size(page):
     page.expect("#percent", ["250%"])
     frame, image, cut, safe = (page.box(f"{APPLE} {part}") for part in (".face", "img", ".cut", ".safe"))
     millimeter = cut["width"] / 63.5
-    assert (frame["width"], cut["height"] / millimeter) == pytest.approx((600, 88.9), abs=0.1)
+    assert (cut["width"], cut["height"] / millimeter) == pytest.approx((600, 88.9), abs=0.1)
     for axis in "xy":
         insets = [(box[axis] - cut[axis]) / millimeter for box in (frame, image, safe)]
         assert insets == pytest.approx([-1.5, -1.5, 3], abs=0.02)
@@ -106,6 +108,9 @@ def test_a_card_opens_with_its_cells_and_joins_by_mouse_or_keyboard(page):
     page.expect_color("#detail-faces .face", RED)
     page.click(".partner:last-child")
     page.expect(".partner", ["Apple"])
+    page.click("#came-from")
+    page.expect("#detail-name", ["Apple"])
+    page.click(".partner:last-child")
     page.press(Keys.ARROW_LEFT)
     page.expect("#detail-name", ["Apple"])
     page.press(Keys.ARROW_RIGHT, Keys.ESCAPE)
@@ -125,22 +130,24 @@ def test_boards_and_sheets(page):
 
 
 def test_it_fits_a_phone(page):
-    resize(page.browser, 360, 700)
+    resize(page.browser, 320, 700)
     for view in ("sheets", "boards", "cards"):
         page.click(f"[name=view][value={view}]")
         page.wait(lambda: page.texts("main .face"))
-        assert page.run("return document.documentElement.scrollWidth") <= 360
+        assert page.run("return document.documentElement.scrollWidth") <= 320
     assert page.texts("#panel") == []
     page.click("#status")
     assert page.texts(".proved")
 
 
 def test_a_reload_keeps_the_place(page):
+    page.click("#status")
     page.press("/", "card")
     page.wait(lambda: "search=card" in page.browser.current_url)
     page.run("scrollTo(0, 1500)")
     page.browser.refresh()
     page.wait(lambda: page.run("return [scrollY, document.getElementById('search').value]"), [1500, "card"])
+    assert page.texts("#panel") == []
 
 
 def test_a_save_keeps_scroll_search_and_selection(live):
@@ -259,6 +266,8 @@ def test_the_place_outlasts_a_click_a_zoom_and_an_error_above(live):
 def test_a_reload_keeps_the_place_among_the_sheets(page):
     page.click("[name=view][value=sheets]")
     page.wait(lambda: page.texts("figcaption") and "sheets" in page.browser.current_url)
+    page.press(Keys.PAGE_DOWN)
+    page.wait(lambda: page.run("return sheets.scrollTop > 500"))
     page.run("sheets.scrollTop = 3000")
     page.browser.refresh()
     page.wait(lambda: page.run("return sheets.scrollTop"), 3000)
@@ -288,20 +297,50 @@ def test_sheets_say_why_there_are_none(browser, tmp_path):
         page.wait(lambda: "no sheets to show" in "".join(page.texts("#sheets .problem")))
 
 
-def test_proofs_show_each_claim_with_its_witness_and_the_make_up(browser):
+def test_proofs_show_each_claim_with_its_witness_and_draw_missing_tiles_on_demand(browser):
     with Preview(bundled.examples()["brookside"]) as preview:
         page = Page(browser, preview, address="#view=proofs")
         page.expect(".verdict", ["holds", "holds"])
         assert len(page.texts("#proofs .laid")) == 49 and page.texts("#proofs .loose")
-        assert "It lacks 51 of the 70" in "".join(page.texts(".box p"))
-        assert sum(map(int, page.texts(".chart:last-child dd"))) == 4 * 49
+        assert page.texts(".missing figure") == []
+        page.click("summary")
+        page.wait(lambda: len(page.texts(".missing figure svg")), 51)
+        page.click("[name=view][value=odds]")
+        page.wait(lambda: sum(map(int, page.texts(".chart:last-child dd"))), 4 * 49)
+        page.click("[name=wants]")
+        page.press("name = Spring")
+        page.expect(".chance", ["37.69%"])
+
+
+def test_the_playtest_s_report_and_the_pdfs_are_marked_as_old_after_a_save(browser, tmp_path):
+    with Preview(shutil.copytree(bundled.examples()["grand-tour"], tmp_path / "game")) as preview:
+        page = Page(browser, preview, tmp_path / "game", "#view=playtest")
+        page.click("#playtest input")
+        page.press("4", Keys.TAB * 2, "random", Keys.ENTER)
+        page.wait(lambda: page.box("#playtest iframe"))
+        browser.switch_to.frame(0)
+        page.expect("h1", ["Grand Tour"])
+        browser.switch_to.default_content()
+        page.click("[name=view][value=sheets]")
+        page.click("#sheets .primary")
+        page.wait(lambda: "cards.pdf" in page.texts("#sheets a[download]"))
+        assert browser.get_log("browser") == []
+        page.save("tour.csv", "Sleep well", "Sleep tight")
+        page.wait(lambda: page.texts("#sheets .job .stale"))
+        page.click("[name=view][value=playtest]")
+        page.wait(lambda: page.texts("#playtest .stale"))
 
 
 def test_the_menu_switches_between_languages(browser):
     with Preview(bundled.examples()["last-light"]) as preview:
-        page = Page(browser, preview)
+        page = Page(browser, preview, size=(1280, 600))
         assert "Gale" in page.texts(".tile .name")
+        page.run("scrollTo(0, 200)")
         Select(browser.find_element("id", "language")).select_by_value("de")
         page.wait(lambda: page.texts("h1"), ["Letztes Licht"])
         page.wait(lambda: "Sturm" in page.texts(".tile .name"), True)
+        page.wait(lambda: page.run("return [scrollY, document.activeElement.id]"), [200, "language"])
+        page.click("#search")
+        page.press("versenken HERINGSKAHN")
+        page.expect(".tile:not(.shared) .name", ["Heringskahn"])
         assert browser.get_log("browser") == []

@@ -240,5 +240,5 @@ def test_a_fault_in_python_rules_is_shown_at_its_line(tmp_path):
     edit(game / "rules.py", "table.turns_left[seat] -= 1", "table.turns_lfet[seat] -= 1")
     line = (game / "rules.py").read_text().partition("turns_lfet")[0].count("\n") + 1
     with Preview(game, "--trust") as preview:
-        preview.game()
-        assert preview.get("/play?seed=1").json["problem"]["line"] == line
+        assert preview.game()["problems"][0]["line"] == line
+        assert "errors" in preview.get("/play?seed=1").json["why"]

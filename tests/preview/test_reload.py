@@ -13,18 +13,16 @@ import fontpkg_chakra_petch
 import pytest
 from PIL import Image
 
-from cardgen.export.formats import Options
 from cardgen.preview import reload
 from cardgen.preview.images import PictureChanged
-from cardgen.preview.json_views import game_json, joins_json
-from cardgen.preview.reload import FileWatcher
+from cardgen.preview.json_views import joins_json
 from cardgen.preview.server import PreviewState
 from cardgen.render.face import Face
 from cardgen.render.resources import Resources
-from cardgen.spec.find_game import locate
-from tests.support.browser import PATIENCE
+from tests.support.cli import run
 from tests.support.games import write_game
 from tests.support.tiny_game import edit, svg
+from tests.support.watched_game import WatchedGame, watched_example
 
 
 def png(color):
@@ -57,57 +55,9 @@ FILES = {
 }
 
 
-class WatchedGame:
-    """A game that is being followed, one snapshot at a time."""
-
-    def __init__(self, folder, files=None, entry=""):
-        self.folder = write_game(folder.resolve(), FILES | (files or {}))
-        # Files that were only just written are read twice, in case they changed meanwhile.
-        for path in self.folder.rglob("*"):
-            os.utime(path, (1e9, 1e9))
-        self._snapshots = reload.snapshots(locate(self.folder / entry), None, Options())
-        self.next()
-
-    def next(self):
-        self.snapshot = next(self._snapshots)
-        self.json = game_json(self.snapshot)
-        return self
-
-    def save(self, files):
-        write_game(self.folder, files)
-        return self.next()
-
-    @property
-    def sides(self):
-        return [card["sides"][0] for deck in self.json["decks"] for card in deck["cards"]]
-
-    @property
-    def fronts(self):
-        return [side.get("front") for side in self.sides]
-
-    @property
-    def stale(self):
-        return [side.get("stale") for side in self.sides]
-
-    @property
-    def codes(self):
-        return [problem.get("code") for problem in self.json["problems"]]
-
-
-@pytest.fixture(autouse=True)
-def never_hang(monkeypatch):
-    """A save that goes unnoticed fails its test."""
-    wait = FileWatcher.wait
-    monkeypatch.setattr(
-        FileWatcher,
-        "wait",
-        lambda self, seconds: wait(self, min(seconds, PATIENCE)) or seconds < PATIENCE or pytest.fail(),
-    )
-
-
 @pytest.fixture
 def game(tmp_path):
-    game = WatchedGame(tmp_path / "game")
+    game = WatchedGame(tmp_path / "game", FILES)
     assert game.codes == []
     return game
 
@@ -142,7 +92,8 @@ def test_fonts_that_are_saved_or_added(tmp_path):
         min((font.ROOT / "files").glob("*.ttf")).read_bytes() for font in (fontpkg_bungee, fontpkg_chakra_petch)
     )
     game = WatchedGame(
-        tmp_path, {"fonts/deep/a.ttf": bungee, **changed("game.yaml", "values:", "fonts: fonts\n        values:")}
+        tmp_path,
+        FILES | {"fonts/deep/a.ttf": bungee, **changed("game.yaml", "values:", "fonts: fonts\n        values:")},
     )
     assert game.save({"fonts/deep/a.ttf": b"half"}).codes == ["bad-font"]
     assert game.save({"fonts/deep/a.ttf": bungee}).snapshot.report.ok
@@ -168,7 +119,7 @@ def test_a_save_by_renaming_that_keeps_size_and_date(game):
         (changed("card.svg", "card.rules", "card.rulez"), "unknown-column", [True, True]),
         (changed("card.svg", "card.art", '"logo.png"'), "missing-file", [True, True]),
         ({"game.yaml": "decks: {main: {ca"}, "bad-yaml", [True, True]),
-        (changed("game.yaml", "front: card", "frnt: card"), "unknown-key", [True, True]),
+        (changed("game.yaml", "front: card", "picture: card"), "unknown-key", [True, True]),
         (changed("game.yaml", "card.svg", "crad.svg"), "missing-file", [True, True]),
         (changed("game.yaml", "decks:", "format: 99\n        decks:"), None, [True, True]),
         ({"melon.png": png("blue")[:60]}, "bad-picture", [False, True]),
@@ -200,12 +151,69 @@ def test_a_card_that_is_drawn_as_written_is_shown_with_its_error(game):
     assert (game.fronts[1] != before[1], game.stale) == (True, [False, False])
 
 
+def test_a_mistyped_connector_holds_back_only_its_own_card_and_is_one_error(tmp_path):
+    assert run("new", tmp_path / "game").code == 0
+    game = WatchedGame(tmp_path / "game")
+    before = game.fronts
+    game.edit("cards.csv", "Kettle,2,1,flame", "Brook,1,1,drop,drop,drop,New\nKettle,2,1,flam")
+    assert (game.codes, game.stale_cards) == (["unknown-kind"], ["kettle"])
+    assert game.fronts[1] not in (None, *before)
+
+
+@pytest.mark.parametrize(
+    ("files", "stale"),
+    [
+        (
+            {
+                "cards.csv": FILES["cards.csv"]
+                .replace("name,", "name,count,")
+                .replace("e,Cr", "e,x,Cr")
+                .replace("n,Sl", "n,1,Sl")
+            },
+            [],
+        ),
+        (changed("game.yaml", "values:", "rulebook: lost.md\n        values:"), []),
+        (changed("game.yaml", "[long]", "[long], prove: [rign]"), []),
+        (changed("card.svg", '"star"', '"stra" if number == 2 else "star"'), ["melon"]),
+    ],
+    ids=["count", "rulebook", "claim", "template"],
+)
+def test_an_error_leaves_the_other_cards_live(game, files, stale):
+    before = game.fronts
+    game.save(files | changed("parts.jinja", "!", "?"))
+    assert (game.snapshot.report.ok, game.stale_cards) == (False, stale)
+    assert game.fronts[0] != before[0]
+
+
+def test_an_error_in_one_language_leaves_the_others_live(tmp_path):
+    game = watched_example("last-light", tmp_path)
+
+    def stale():
+        editions = (game.snapshot, game.snapshot.editions["de"])
+        return [[stem for deck in edition.decks.values() for stem in deck.stale] for edition in editions]
+
+    game.edit("rules.de.md", "\n## ", "\n![Bild](lost.png)\n\n## ")
+    assert (game.codes[0], stale()) == ("missing-file", [[], []])
+    game.edit("cards.csv", "Flacher Kiel.", "Flacher {ankr} Kiel.")
+    assert "unknown-icon" in game.codes and stale() == [[], ["herring-skiff"]]
+
+
+def test_an_error_within_python_rules_is_a_problem_at_its_line(tmp_path):
+    game = watched_example("bunting", tmp_path, trust=True)
+    assert game.codes == []
+    game.edit("rules.py", "table.turns_left[seat] -= 1", "tabel.turns_left[seat] -= 1")
+    line = (game.folder / "rules.py").read_text().partition("tabel")[0].count("\n") + 1
+    (problem,) = game.json["problems"]
+    assert (problem["file"], problem["line"], game.stale_cards) == ("rules.py", line, [])
+    assert "tabel" in problem["message"]
+
+
 def test_a_piece_that_is_removed_goes(game):
     assert game.save(changed("game.yaml", "boards:", "# boards:")).json["boards"] == []
 
 
 def test_an_unfinished_card_follows_its_edits_until_its_picture_comes(tmp_path):
-    game = WatchedGame(tmp_path, changed("cards.csv", "melon.png", "art/melon.png"))
+    game = WatchedGame(tmp_path, FILES | changed("cards.csv", "melon.png", "art/melon.png"))
     before = game.fronts
     edit(game.folder / "cards.csv", "Slice", "Dice")
     assert (game.next().fronts[1] != before[1], game.stale, game.codes) == (True, [False, False], ["missing-file"])
@@ -213,13 +221,13 @@ def test_an_unfinished_card_follows_its_edits_until_its_picture_comes(tmp_path):
 
 
 def test_a_game_that_is_broken_at_the_start(tmp_path):
-    game = WatchedGame(tmp_path, {"game.yaml": "decks: ["})
+    game = WatchedGame(tmp_path, FILES | {"game.yaml": "decks: ["})
     assert (game.codes, game.sides) == (["bad-yaml"], [])
     assert all(game.save({"game.yaml": FILES["game.yaml"]}).fronts) and len(game.fronts) == 2
 
 
 def test_a_bare_table_that_is_deleted_and_saved_again(tmp_path):
-    game = WatchedGame(tmp_path, entry="cards.csv")
+    game = WatchedGame(tmp_path, FILES, entry="cards.csv")
     (game.folder / "cards.csv").unlink()
     assert game.next().stale == [True, True]
     assert game.save({"cards.csv": "name\nPlum\n"}).stale == [False]
@@ -237,7 +245,7 @@ def test_a_bare_table_that_is_deleted_and_saved_again(tmp_path):
 def test_a_folder_that_is_deleted_and_put_back(tmp_path, monkeypatch, inside):
     (tmp_path / "game").mkdir()
     monkeypatch.chdir(tmp_path / "game" if inside else tmp_path)
-    game = WatchedGame(tmp_path / "game")
+    game = WatchedGame(tmp_path / "game", FILES)
     before = game.fronts
     shutil.rmtree(game.folder)
     assert (game.next().fronts, game.stale) == (before, [True, True])
@@ -265,7 +273,7 @@ def test_a_save_during_the_first_check_is_noticed(tmp_path, monkeypatch):
 
     check = reload.validate_game
     monkeypatch.setattr(reload, "validate_game", check_then_save)
-    game = WatchedGame(tmp_path)
+    game = WatchedGame(tmp_path, FILES)
     assert game.fronts != game.next().fronts
 
 

@@ -23,7 +23,8 @@ from cardgen.games.line.examples import replay_example
 from cardgen.games.line.find_card import check_line, find_line, missing_copies
 from cardgen.games.line.read import TRICK_KINDS, KindList, read_game_data, trick_kind
 from cardgen.games.line.rules import scorecard
-from cardgen.games.line.search import WitnessFinder
+from cardgen.games.line.scene import SceneLayout
+from cardgen.games.line.search import Witness, WitnessFinder
 from cardgen.games.line.simulator import LineSimulator
 from cardgen.games.line.validate import check_game
 from cardgen.model.game import Board, Deck, Game
@@ -70,6 +71,23 @@ class LineEngine:
         if piece is None or not piece.count:
             return ()
         return (*(self._color_joins(piece) if isinstance(piece, Trick) else ()), *self._environment_joins(piece))
+
+    def witnesses(self, deck: Deck, card: Card) -> Iterator[Example]:
+        piece, settings = self._data.designs.get((deck.name, card.id)), self._data.settings
+        if piece is None:
+            return
+        found: dict[tuple[str, str], Witness | None] = {}
+        if isinstance(piece, Trick):
+            for side in SIDES:
+                for color in indexes(colors(piece, side)):
+                    found[side, settings.skateboards.names[color]] = self._finder.for_color(piece, side, color)
+        for index in indexes(piece.environment):
+            found["environment", settings.environments.names[index]] = self._finder.for_environment(piece, index)
+        for (column, kind), witness in found.items():
+            if witness:
+                line = [(trick.id, True) for trick in witness.tricks]
+                scene = SceneLayout.of(self._data).table([obstacle.id for obstacle in witness.course], [line])
+                yield Example(scene, (f"{column}: {kind}",))
 
     def example(self, lines: Sequence[str], at: Span) -> Example:
         return replay_example(self._data, lines, at)

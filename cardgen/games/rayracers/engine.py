@@ -1,6 +1,6 @@
 """RayRacers' entry point: its checks and simulator, and the facts and joins of its cards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from cardgen.connectors.verdicts import CheckResult, Join
@@ -9,8 +9,9 @@ from cardgen.games.rayracers.cards import BOARD, BREAKTHRU, DECK, FORWARD, HEADI
 from cardgen.games.rayracers.examples import replay_example
 from cardgen.games.rayracers.read import is_square, read_game_data
 from cardgen.games.rayracers.scene import SceneLayout
+from cardgen.games.rayracers.search import Goal, Witness, find_witness, uses_of
 from cardgen.games.rayracers.simulator import RayRacersSimulator
-from cardgen.games.rayracers.validate import check_game
+from cardgen.games.rayracers.validate import USE_WORDS, check_game
 from cardgen.model.game import Board, Deck, Game
 from cardgen.model.table import Card
 from cardgen.rules.engine import Example, Facts, LoadedRules
@@ -76,6 +77,24 @@ class RayRacersEngine:
             Join(side, kind, tuple((DECK, other.id) for other in others), order.get(side, ""))
             for side, kind, others in sides
         )
+
+    def witnesses(self, deck: Deck, card: Card) -> Iterator[Example]:
+        setup, layout, piece = self._data.setup, self._layout, self._data.cards.designs.get(card.id)
+        if not (setup and layout and piece and deck.name == DECK):
+            return
+        for use in uses_of(piece):
+            if isinstance(witness := find_witness(setup, Goal(0, piece, use)), Witness):
+                cards, cells = [], []
+                for seat, move in (made for act in witness.script for made in act.items()):
+                    for laid, cell in (*zip(move.breakthrus, move.crossed, strict=True), (move.piece, move.cell)):
+                        # The search lays any card of the same kind.
+                        own = piece if laid.kind == piece.kind else laid
+                        cells.append(setup.arena.coordinates(cell))
+                        placed = layout.lay_card(setup.seats[seat].color, own.id, cells[-1], move.heading)
+                        cards.append(layout.tilt(placed, move.heading, False) if cells[-1] in cells[:-1] else placed)
+                columns, rows = zip(*cells, strict=True)
+                scene = layout.table(cards, ((min(columns), min(rows)), (max(columns), max(rows))))
+                yield Example(scene, (f"it can {USE_WORDS[use]}",))
 
     def example(self, lines: Sequence[str], at: Span) -> Example:
         if not (self._data.setup and self._layout):

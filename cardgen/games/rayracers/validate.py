@@ -27,7 +27,7 @@ from cardgen.model.game import Deck
 from cardgen.model.table import Card
 from cardgen.rules.read import cell_error
 
-_USE_WORDS = {PLAY: "be played", COVER: "be laid as a cover", CROSS: "be laid across a Forward"}
+USE_WORDS = {PLAY: "be played", COVER: "be laid as a cover", CROSS: "be laid across a Forward"}
 
 
 def check_game(data: GameData, budget: int = MOST_POSITIONS) -> CheckResult:
@@ -103,10 +103,10 @@ class _Explainer:
         if never:
             reason, hint = self._cause(use)
             who = "" if len(never) == len(answers) else f" by {self.names(never, 'or')}"
-            message = f"{quoted(card.name)} can never {_USE_WORDS[use]}{who}: {reason}"
+            message = f"{quoted(card.name)} can never {USE_WORDS[use]}{who}: {reason}"
             yield cell_error("unplayable", message, hint, DECK, card, column)
         elif undecided:
-            message = f"found no way for {quoted(card.name)} to {_USE_WORDS[use]} by {self.names(undecided, 'or')}"
+            message = f"found no way for {quoted(card.name)} to {USE_WORDS[use]} by {self.names(undecided, 'or')}"
             hint = "it is at best very rare in play; add Forwards and turns, or bring the arrows nearer each other"
             message += ", and no proof that there is none"
             yield warning("unproven", message, hint, card.at(column), deck=DECK, card=card.id)

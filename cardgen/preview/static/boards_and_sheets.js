@@ -1,12 +1,15 @@
 // The Boards and Print sheets views.
 
-import { ask, byId, createSection, make, millimeters, refill, setText, sync, updateSection } from "./dom.js";
+import { askFor, byId, createSection, make, millimeters, refill, setText, sync, updateSection } from "./dom.js";
 import { createFace, showFace } from "./pictures.js";
+import { printForm, showPrint } from "./print.js";
 import { markPlace, returnToPlace } from "./scroll.js";
 import { problemNote, staleTag } from "./problems.js";
 
 const NO_SHEETS = "There are no sheets to show until the game has cards that can be read and drawn.";
-let asked;
+
+const files = make("div");
+byId("sheets").append(printForm, files);
 
 export function showBoards(game) {
   const boards = game.boards.map((board) => ({ key: board.name, ...board }));
@@ -19,21 +22,21 @@ export function showBoards(game) {
 }
 
 export async function showSheets(game) {
-  if (asked === game.version) return;
-  const version = (asked = game.version);
-  const reply = await ask("sheets");
-  const files = reply.problem ? [{ pages: [], problems: [reply.problem] }] : reply;
-  if (asked !== version) return;
-  if (!files.length) files.push({ pages: [], problems: [{ message: NO_SHEETS }] });
+  showPrint(game);
+  const reply = await askFor(files, game.version, "sheets");
+  if (!reply) return;
+  const planned = reply.problem ? [{ pages: [], problems: [reply.problem] }] : reply;
+  if (!planned.length) planned.push({ pages: [], problems: [{ message: NO_SHEETS }] });
   markPlace();
   const isRefused = game.problems.some(({ severity }) => severity === "error");
   sync(
-    byId("sheets"),
-    files.map((file) => ({ key: file.name, ...file })),
+    files,
+    planned.map((file) => ({ key: file.name, ...file })),
     createSection,
     (section, file) => {
       const { notes, grid } = updateSection(section, file.name ? `${file.name}.pdf` : "", file.about ?? "");
-      refill(notes, [file.problems, isRefused], () => [
+      refill(notes, [file.problems, file.stale, isRefused], () => [
+        file.stale && make("span.tag", "These sheets hold last good versions"),
         ...file.problems.map((problem) => problemNote(problem)),
         isRefused && make("span.tag", "Not built until the errors are fixed"),
       ]);

@@ -71,7 +71,7 @@ function showGroup(section, members, all, matches) {
     settings.sides === "both" && drawn.length > 1 && drawn.every(({ back }) => back && back === drawn[0].back);
   const sides = settings.sides !== "both" ? [settings.sides] : shared ? ["front"] : ["front", "back"];
   const tiles = members.map((design) => cardTile(design, sides));
-  if (shared) tiles.unshift(backTile(drawn[0], copies));
+  if (shared) tiles.unshift(backTile(drawn.find(({ stale }) => !stale) ?? drawn[0], copies));
   sync(grid, tiles, createTile, updateTile);
 }
 

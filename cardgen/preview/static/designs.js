@@ -1,15 +1,17 @@
 // A game's cards as a flat list of designs: a card in one variant, with its faces and its problems.
 
-/** Lower case without accents, since case and accents do not count in a search. */
+/** Case, accents and invisible marks such as soft hyphens do not count in a search. Upper case makes ß an SS. */
 export const normalize = (text) =>
   text
     .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .toLowerCase();
+    .replace(/[\u0300-\u036f\p{Default_Ignorable_Code_Point}]/gu, "")
+    .toLowerCase()
+    .toUpperCase();
 
 export function listDesigns(game) {
   const onCards = game.problems.filter(({ card }) => card);
-  const problems = Map.groupBy(onCards, ({ deck, card }) => `${deck}/${card}`);
+  // An error in reading a table knows its file, but not yet its deck.
+  const problems = Map.groupBy(onCards, ({ deck, file, card }) => (deck ? `${deck}/${card}` : `${file}:${card}`));
   return game.decks.flatMap((deck) =>
     (deck.variants.length ? deck.variants : [null]).flatMap((variant, turn) =>
       deck.cards.map((card, row) => ({
@@ -18,7 +20,7 @@ export function listDesigns(game) {
         variant,
         card,
         row,
-        problems: problems.get(`${deck.name}/${card.id}`) ?? [],
+        problems: [`${card.file}:${card.id}`, `${deck.name}/${card.id}`].flatMap((key) => problems.get(key) ?? []),
         ...card.sides[turn],
       })),
     ),
@@ -48,5 +50,6 @@ export function faceOf(design, side, isLarge = false) {
     size: design.deck.size,
     safe: design.deck.safe,
     outline: design.deck.outlines?.[side],
+    stale: design.stale,
   };
 }

@@ -12,6 +12,8 @@ const dialog = byId("detail");
 const expanded = new Set();
 let shown;
 let neighbors = [];
+/** The cards whose connectors were followed to get here, and last the one that they led to. */
+let trail = [];
 let asked;
 
 export function showDetail(game, designs, found) {
@@ -23,15 +25,22 @@ export function showDetail(game, designs, found) {
   }
   if (design?.key !== shown?.key) {
     expanded.clear();
+    byId("joins").replaceChildren();
+    refill(byId("connectors"), "loading", () => [make("span.soft", "Finding what it joins…")]);
+    asked = null;
     for (const pane of dialog.querySelectorAll(".spread, .spread > div")) pane.scrollTop = 0;
   }
   shown = design;
+  if (trail.at(-1) !== design?.key) trail = [design?.key];
   if (!design) return dialog.close();
   if (!dialog.open) {
     byId("detail-faces").classList.toggle("turned", settings.sides === "back");
     dialog.showModal();
   }
   const { card, deck, variant } = design;
+  const cameFrom = designs.find(({ key }) => key === trail.at(-2));
+  byId("came-from").hidden = !cameFrom;
+  setText(byId("came-from"), `← Back to ${cameFrom?.card.name}`);
   neighbors = [-1, 1].map((step) => found.includes(design) && found[found.indexOf(design) + step]);
   ["previous", "next"].forEach((id, index) => (byId(id).ariaDisabled = !neighbors[index]));
   setText(byId("detail-name"), card.name);
@@ -112,17 +121,20 @@ function showJoin(section, join) {
 }
 
 function createPartner({ key }) {
-  const open = () => {
-    choose({ card: key });
-    byId("close").focus();
-  };
-  return button(".partner", open, make("span"), make("span.name"));
+  return button(".partner", () => follow([...trail, key]), make("span"), make("span.name"));
+}
+
+function follow(cards) {
+  trail = cards;
+  choose({ card: cards.at(-1) });
+  byId("close").focus();
 }
 
 function step(index) {
   if (neighbors[index]) choose({ card: neighbors[index].key });
 }
 
+byId("came-from").onclick = () => follow(trail.slice(0, -1));
 byId("previous").onclick = () => step(0);
 byId("next").onclick = () => step(1);
 byId("turn").onclick = () => byId("detail-faces").classList.toggle("turned");

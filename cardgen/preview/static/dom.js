@@ -53,9 +53,23 @@ export function refill(parent, data, build) {
 }
 
 /** The server's JSON, or else `{ problem }`. */
-export async function ask(address) {
-  const reply = await fetch(address).catch(() => null);
+export async function ask(address, options) {
+  const reply = await fetch(address, options).catch(() => null);
   return reply?.ok ? reply.json() : { problem: { message: (await reply?.text()) ?? "the preview is not running" } };
+}
+
+/** The server's JSON for a view, which is dimmed meanwhile. Null if it has this already, or has asked again since. */
+export async function askFor(view, version, address) {
+  const question = `${version} ${address}`;
+  if (view.asked === question) return null;
+  view.asked = question;
+  view.ariaBusy = "true";
+  const reply = await ask(address);
+  if (view.asked !== question) return null;
+  view.ariaBusy = "false";
+  // The preview may be back in a moment.
+  if (reply.problem) view.asked = "";
+  return reply;
 }
 
 export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
@@ -70,3 +84,10 @@ export function updateSection(section, title, about) {
   setText(heading.lastChild, about);
   return { notes, grid };
 }
+
+/** A titled group of boxes, for a view that is built anew each time. */
+export const section = (title, about, ...boxes) =>
+  make("section", make("h2", make("span", title), make("small", about)), make("div.grid", ...boxes));
+export const box = (title, ...children) => make("article.box", make("h3", ...[title].flat()), ...children);
+export const sentence = (text) => text && make("p", `${capitalized(text)}.`);
+export const field = (label, control) => make("label.field", make("span", label), control);

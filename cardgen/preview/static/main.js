@@ -6,12 +6,14 @@ import { showDetail } from "./detail.js";
 import { byId, refill, setText } from "./dom.js";
 import { loadHistory } from "./edits.js";
 import { showBoards, showSheets } from "./boards_and_sheets.js";
-import { holdScroll, markPlace, releaseScroll, restoreScroll, returnToPlace } from "./scroll.js";
+import { holdScroll, markPlace, releaseScroll, restoreScroll, returnToPlace, switchPage } from "./scroll.js";
+import { showOdds } from "./odds.js";
 import { acceptPictures } from "./picture_drop.js";
 import { leavePlay, showPlay } from "./play.js";
+import { showPlaytest } from "./playtest.js";
 import { showProofs } from "./proofs.js";
 import { countProblems, showPanel, showStatus } from "./problems.js";
-import { choose, onChange, restore, settings } from "./settings.js";
+import { choose, onChange, remember, restore, settings } from "./settings.js";
 import { showTable } from "./table.js";
 
 const RETRY_MS = 400;
@@ -25,7 +27,9 @@ async function show() {
   root.style.setProperty("--zoom", settings.zoom / 100);
   setText(byId("percent"), `${settings.zoom}%`);
   root.classList.toggle("zoomed", settings.zoom > 75);
-  for (const view of ["cards", "table", "boards", "sheets", "proofs", "play"]) byId(view).hidden = view !== settings.view;
+  for (const { value } of document.getElementsByName("view")) byId(value).hidden = value !== settings.view;
+  if (settings.panel) root.dataset.panel = settings.panel;
+  else delete root.dataset.panel;
   if (!game) return;
   if (settings.view === "boards" && !game.boards.length) return choose({ view: "cards" });
   const found = matching(designs, settings);
@@ -36,6 +40,8 @@ async function show() {
   returnToPlace();
   if (settings.view === "sheets") await showSheets(game);
   if (settings.view === "proofs") await showProofs(game, designs);
+  if (settings.view === "odds") await showOdds(game);
+  if (settings.view === "playtest") showPlaytest(game);
   if (settings.view === "play") await showPlay(game, designs);
   else leavePlay();
 }
@@ -46,7 +52,7 @@ function receive(snapshot) {
   game = snapshot;
   designs = listDesigns(game);
   const isFaulty = game.problems[0]?.severity === "error";
-  if (isFaulty && !wasFaulty && root.dataset.panel === "closed" && innerWidth < 860) delete root.dataset.panel;
+  if (isFaulty && !wasFaulty && settings.panel === "closed" && innerWidth < 860) remember({ panel: "" });
   document.title = `${isFaulty ? "✕ " : ""}${game.name} · cardgen preview`;
   setText(byId("name"), game.name);
   root.style.setProperty("--bleed", game.bleed);
@@ -120,10 +126,10 @@ onChange((changes) => {
 
 byId("language").onchange = ({ target }) => {
   const secret = location.pathname.split("/")[1];
-  location.assign(`/${secret}/${target.value && `lang/${target.value}/`}${location.hash}`);
+  switchPage(`/${secret}/${target.value && `lang/${target.value}/`}${location.hash}`);
 };
 // On a narrow screen the panel is a drawer, and in Play it is out of the way. There an error opens it.
-byId("status").onclick = () => (root.dataset.panel = byId("panel").checkVisibility() ? "closed" : "open");
+byId("status").onclick = () => choose({ panel: byId("panel").checkVisibility() ? "closed" : "open" });
 // The toolbar wraps on a narrow window.
 new ResizeObserver(([{ target }]) => root.style.setProperty("--header", `${target.offsetHeight}px`)).observe(
   document.querySelector("header"),
@@ -133,7 +139,7 @@ document.querySelector("main").onclick = ({ target }) => {
   if (card) choose({ card });
 };
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === byId("search") || byId("detail").open) return;
+  if (event.key !== "/" || event.target.matches("#search, textarea") || byId("detail").open) return;
   event.preventDefault();
   byId("search").select();
 });

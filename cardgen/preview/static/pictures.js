@@ -6,6 +6,7 @@ const SVG = "http://www.w3.org/2000/svg";
 const TIME_TO_PAINT_MS = 120;
 const waiting = new Set();
 let flushing = false;
+let masks = 0;
 
 export function createFace() {
   const image = Object.assign(make("img"), { loading: "lazy", draggable: false });
@@ -21,8 +22,9 @@ export function createFace() {
 }
 
 /** `size` and `safe` are in mm. Only a piece that is no plain rectangle has an `outline`. */
-export function showFace(face, { address, label, size, safe, outline }) {
+export function showFace(face, { address, label, size, safe, outline, stale }) {
   const image = face.firstChild;
+  face.classList.toggle("old", Boolean(stale));
   const clips = outline ? `;--trimmed:${outline.trimmed};--whole:${outline.whole}` : "";
   const shape = `--width:${size[0]};--height:${size[1]};--safe:${safe ?? 0}${clips}`;
   if (face.shape !== shape || face.guides !== outline?.paths.safe) {
@@ -41,15 +43,30 @@ export function showFace(face, { address, label, size, safe, outline }) {
 }
 
 function createGuides({ view, paths }) {
-  const guides = document.createElementNS(SVG, "svg");
-  guides.setAttribute("viewBox", view.join(" "));
-  guides.ariaHidden = "true";
-  for (const [name, d] of Object.entries(paths)) {
-    const path = guides.appendChild(document.createElementNS(SVG, "path"));
-    path.setAttribute("class", name);
-    path.setAttribute("d", d);
-  }
-  return guides;
+  const [x, y, width, height] = view;
+  const id = `outside-${masks++}`;
+  // Neighbors' bleeds overlap, so all of them are filled, and the pieces are then masked out.
+  const outside = makeSvg(
+    "mask",
+    { id },
+    makeSvg("rect", { x, y, width, height, fill: "#fff" }),
+    makeSvg("path", { d: paths.cut, "fill-rule": "evenodd" }),
+  );
+  return makeSvg(
+    "svg",
+    { viewBox: view.join(" "), "aria-hidden": true },
+    outside,
+    makeSvg("path", { class: "bleed", d: paths.bleed, mask: `url(#${id})` }),
+    ...["cut", "safe"].flatMap((name) => [`${name}-halo`, name].map((own) => makeSvg("path", { class: own, d: paths[name] }))),
+  );
+}
+
+/** An SVG element. */
+export function makeSvg(tag, attributes, ...children) {
+  const element = document.createElementNS(SVG, tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
 }
 
 /** Pictures in the window go first, or they would queue behind those that are merely near it. */

@@ -31,7 +31,7 @@ export function showPanel(game, designs) {
   const listed = game.problems.slice(0, MOST_LISTED).map((problem) => ({ problem, card: owners.get(problem) }));
   const unlisted = game.problems.length - listed.length;
   refill(byId("panel"), [listed, unlisted, isStale, game.proved, game.notes], () => [
-    isStale && make("p.stale", "The last save broke something. You see its last good version until that is fixed."),
+    isStale && make("p.stale", "A save broke something. What is marked as old is its last good version."),
     listed.length && make("h2", "Problems"),
     ...listed.map(({ problem, card }) =>
       problemNote(problem, card && button(".link", () => choose({ card }), "Show the card")),
@@ -49,7 +49,7 @@ function sentences(title, list, lines) {
 export function countProblems(problems) {
   const counts = ["error", "warning"].map((severity) => [
     severity,
-    problems.filter((it) => it.severity === severity).length,
+    problems.filter((problem) => problem.severity === severity).length,
   ]);
   return counts
     .filter(([, number]) => number)

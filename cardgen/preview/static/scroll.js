@@ -39,8 +39,17 @@ export function releaseScroll() {
   document.body.style.minHeight = "";
 }
 
+/** Go to the page of another language, which opens at the same place and with the focus on its menu. */
+export function switchPage(address) {
+  sessionStorage.place = JSON.stringify([scroller().scrollLeft, scroller().scrollTop]);
+  location.assign(address);
+}
+
 export function restoreScroll() {
-  scroller().scrollTo(...(history.state?.scroll ?? [0, 0]));
+  const carried = JSON.parse(sessionStorage.place ?? null);
+  delete sessionStorage.place;
+  scroller().scrollTo(...(carried ?? history.state?.scroll ?? [0, 0]));
+  if (carried) byId("language").focus({ preventScroll: true });
 }
 
 // The pieces arrive too late for the browser to find its own place again after a reload.
@@ -49,3 +58,9 @@ addEventListener("beforeunload", () => {
   history.replaceState({ ...history.state, scroll: [scroller().scrollLeft, scroller().scrollTop] }, "");
 });
 for (const gesture of ["wheel", "touchmove", "pointerdown", "keydown"]) addEventListener(gesture, releaseScroll);
+// Keys scroll the box that has the focus, and not one beside it.
+addEventListener("keydown", ({ key, target, defaultPrevented }) => {
+  const isForPage = !defaultPrevented && !target.closest("dialog, #panel, select, [type=range]");
+  if (/^Page(Up|Down)$/.test(key) && isForPage && scroller() !== root && !scroller().contains(target))
+    Object.assign(scroller(), { tabIndex: -1 }).focus({ preventScroll: true });
+});

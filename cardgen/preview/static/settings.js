@@ -17,6 +17,10 @@ const DEFAULTS = {
   seed: "",
   moves: "",
   paused: "",
+  panel: "",
+  oddsDeck: "",
+  hand: "7",
+  wants: "",
 };
 const listeners = [];
 let saving;
@@ -69,7 +73,7 @@ function onHistoryStep({ state }) {
 }
 
 function showInControls() {
-  for (const control of document.querySelectorAll("input[name], select[name]")) {
+  for (const control of document.querySelectorAll("input[name], select[name], textarea[name]")) {
     const value = settings[control.name];
     if (control.type === "radio") control.checked = control.value === value;
     else if (control.type === "checkbox") control.checked = Boolean(value);
