@@ -144,13 +144,15 @@ def _print_summary(console: Console, results: Results, comparison: Comparison | 
 
 
 def _print_cards(console: Console, results: Results) -> None:
+    found = callouts(results)
     called = [
         [callout.card.card.name, wording.TITLES[callout.verdict], wording.describe_callout(callout, results)]
-        for callout in callouts(results)
+        for callout in found
     ]
     ends = [f"The {end} card is {card.card.name}. {words}" for end, card, words in wording.describe_extremes(results)]
     learned = wording.describe_favorites(results) if "smart" in results.plan.bots else []
-    _print_section(console, "Cards", called, "" if called else wording.no_callouts(results), *ends, *learned)
+    names = wording.list_callouts(found, most=12) if len(found) > _MOST_ROWS else ""
+    _print_section(console, "Cards", called, names if found else wording.no_callouts(results), *ends, *learned)
 
 
 def _print_comparison(console: Console, comparison: Comparison, against: str | None, drafted: bool) -> None:

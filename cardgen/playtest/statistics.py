@@ -1,5 +1,6 @@
 """Turns a run's totals into the results that the summary, the JSON and the report all show."""
 
+from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
@@ -167,7 +168,7 @@ def compute_results(game: Game, simulator: Simulator[Any], plan: Plan, batches: 
         cards=cards,
         won_by_all=0 < total["games"]["decided"] == total["games"]["won by all"],
         favorites={
-            (when, verb): {key: times / counts.total() for key, times in counts.most_common(_MOST_FAVORITES)}
+            (when, verb): _commonest(counts)
             for verb in ["take" if any(card.measured_by == "ban" for card in cards) else "play"]
             for when in ("early", "late")
             if (counts := total[when, verb])
@@ -263,6 +264,12 @@ class _Batches:
             return None
         # A slope that luck made steep also looks too steady, so the error is at least what it would be with no effect.
         return replace(estimate, least_error=sqrt(spread * fsum(squares)) / estimate.cases)
+
+
+def _commonest(counts: Counter[str]) -> dict[str, float]:
+    """The first few, with their shares, but none that is rare beside the first."""
+    first = counts.most_common(_MOST_FAVORITES)
+    return {key: times / counts.total() for key, times in first if 10 * times >= first[0][1]}
 
 
 def _count(label: str, times: Sequence[int], chances: Sequence[int]) -> Count:

@@ -9,6 +9,7 @@ from cardgen.playtest.findings import (
     Callout,
     Verdict,
     affects_winning,
+    callouts,
     doubts,
     hidden_seat_gap,
     strongest_card,
@@ -133,12 +134,12 @@ def _wins(loss: Estimate, results: Results) -> str:
     return f"wins {counted(left, 'game')} in 100, {'as usual' if left == usual else f'in place of {usual}'}"
 
 
-def list_callouts(callouts: Sequence[Callout]) -> str:
+def list_callouts(found: Sequence[Callout], most: int = 3) -> str:
     """The names of the cards that stand out, in a sentence for each verdict."""
     names: dict[str, dict[str, str]] = {}
-    for callout in callouts:
+    for callout in found:
         names.setdefault(TITLES[callout.verdict], {})[callout.card.key] = callout.card.card.name
-    return " ".join(f"{title.capitalize()}: {listed(list(cards.values()), most=3)}." for title, cards in names.items())
+    return " ".join(f"{title.capitalize()}: {listed([*cards.values()], most=most)}." for title, cards in names.items())
 
 
 def no_callouts(results: Results) -> str:
@@ -154,9 +155,11 @@ def no_callouts(results: Results) -> str:
 
 def describe_extremes(results: Results) -> list[tuple[str, CardResults, str]]:
     """The strongest card and the weakest, each with that word and its measurement. None with too few games."""
-    found = []
+    found, unwanted = [], {each.card.key: each for each in callouts(results) if each.verdict == "rarely_picked"}
     for title, card in (("strongest", strongest_card(results)), ("weakest", weakest_card(results))):
-        if card:
+        if card and card.key in unwanted:
+            found.append((title, card, describe_callout(unwanted[card.key], results)))
+        elif card:
             effect = f"{format_estimate(card.effect, 'effect')} ({format_interval(card.effect, 'effect')})"
             doubt = (
                 "" if affects_winning(card, results) else f", which among {len(results.cards):,} cards could be luck"

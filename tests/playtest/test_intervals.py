@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from cardgen.playtest.intervals import critical_t, difference, ratio, share
@@ -45,3 +47,18 @@ def test_pairing_cancels_shared_luck():
     old, new = ratio(luck, [1] * 40), ratio([value + 1 for value in luck], [1] * 40)
     assert old.error > 4
     assert difference(new, old).interval() == pytest.approx((1, 1))
+
+
+def test_bots_that_learned_differently_are_noise_in_a_difference():
+    def version(rng, mean=0):
+        quirks = [rng.gauss(mean, 1) for _ in range(4)]
+        return ratio([rng.gauss(quirks[batch % 4], 1) for batch in range(100)], [1] * 100)
+
+    def found(pairs, learners):
+        intervals = [difference(new, old, learners).interval() for new, old in pairs]
+        return sum(not low <= 0 <= high for low, high in intervals)
+
+    rng = Random(1)
+    alike = [(version(rng), version(rng)) for _ in range(200)]
+    assert found(alike, 4) <= 16 and found(alike, 1) > 80
+    assert found([(version(rng, 4), version(rng)) for _ in range(20)], 4) >= 18

@@ -46,16 +46,18 @@ class HeatMap(NamedTuple):
 
 
 class Dot(NamedTuple):
-    """A card in the plot of effect against cost. Places are shares of the plot's width and height."""
+    """A place in the plot of effect against cost. Places are shares of the plot's width and height."""
 
-    card: CardResults
+    cards: list[CardResults]
+    """Those that would hide each other share a dot."""
     x: float
     y: float
-    named: bool
+    room: float
+    """How far it is to the nearest name at its height, as a share of the width."""
 
 
 class CostPlot(NamedTuple):
-    """The dots, and each mark on the two axes as a label and a place. The first level is 0."""
+    """The dots, and each mark on the axes as a label and a place. Levels begin with 0 and the threshold."""
 
     dots: list[Dot]
     costs: list[tuple[str, float]]
@@ -80,10 +82,14 @@ def cost_plot(cards: Sequence[CardResults], threshold: float) -> CostPlot | None
     dots: list[Dot] = []
     for card, cost, effect in sorted(points, key=lambda point: -abs(point[2])):
         x, y = place(cost, costs), place(effect, effects)
-        crowded = any(dot.named and abs(dot.x - x) < 0.55 and abs(dot.y - y) < 0.05 for dot in dots)
-        dots.append(Dot(card, x, y, not crowded))
+        near = [dot for dot in dots if abs(dot.y - y) < 0.05]
+        if same := next((dot for dot in near if dot.x == x and abs(dot.y - y) < 0.015), None):
+            same.cards.append(card)
+        else:
+            dots.append(Dot([card], x, y, min((abs(dot.x - x) for dot in near if dot.room > 0.1), default=1)))
     ticks = [(f"{cost:g}", place(cost, costs)) for cost in costs[:: ceil(len(costs) / _MOST_LABELS)]]
-    levels = [(f"{100 * level:+.3g}" if level else "0", place(level, effects)) for level in (0, threshold, -threshold)]
+    marks = [0, threshold, -threshold, *(end for end in (min(effects), max(effects)) if abs(end) > 1.5 * threshold)]
+    levels = [(f"{100 * level:+.0f}" if level else "0", place(level, effects)) for level in marks]
     return CostPlot(dots, ticks, levels)
 
 

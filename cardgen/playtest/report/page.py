@@ -96,8 +96,9 @@ def _tiles(results: Results) -> list[_Tile]:
     for callout in callouts(results):
         tile = tiles.setdefault(callout.card.key, _Tile(callout.card, [], []))
         tile.tags.append((callout.verdict, wording.TITLES[callout.verdict]))
-        if not (tile.sentences and callout.verdict in ("dominant", "weak")):
-            tile.sentences.append(wording.describe_callout(callout, results))
+        words = wording.describe_callout(callout, results)
+        if not any(words in sentence for sentence in tile.sentences):
+            tile.sentences.append(words)
     return list(tiles.values())
 
 
