@@ -29,7 +29,7 @@ from tests.support.cli import run  # noqa: E402
 from tests.support.page import Page  # noqa: E402
 from tests.support.preview import Preview  # noqa: E402
 from tests.support.tile_sets import PATHS, write_tiles  # noqa: E402
-from tests.support.tutorial import Command, Edit, steps  # noqa: E402
+from tests.support.tutorial import Change, Command, Edit, steps  # noqa: E402
 
 IMAGES = ROOT / "docs" / "images"
 BACKGROUND, GAP = "#d9dbe1", 14
@@ -104,6 +104,17 @@ def faces(built: Path, names: str, gap: int = GAP) -> Image.Image:
 def text() -> Image.Image:
     editions = (build(ROOT / "examples/last-light", lang=lang) for lang in ("en", "de"))
     return row([face(built, name) for built in editions for name in ("island-ferry", "the-old-one")], GAP)
+
+
+def pitch() -> Image.Image:
+    game = copytree(ROOT / "examples/last-light", Path("pitch/last-light"))
+    cardgen.build(game, "pitch/output")
+    next(step for step in steps(ROOT / "docs/pitching.md") if isinstance(step, Change))._replace(
+        name=game / "cards.csv"
+    ).apply()
+    built = cardgen.build(game, "pitch/output", to="pdf,box", changed=True, stamp=True).folder
+    files = (pypdfium2.PdfDocument(built / f"{name}.pdf") for name in ("sell-sheet", "night-box", "night-changed"))
+    return pages(*(pdf[0].render(scale=2).to_pil() for pdf in files))
 
 
 def page(game: str, name: str, number: int = 1, low_ink: bool = False) -> Image.Image:
@@ -265,6 +276,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "brookside": lambda: faces(build(ROOT / "examples/brookside"), TILES),
     "examples": examples,
     "last-light": lambda: faces(build(ROOT / "examples/last-light"), NIGHT),
+    "pitch": pitch,
     "text": text,
     "tutorial-default": lambda: faces(tutorial()[0], JOURNEYS),
     "tutorial-look": lambda: faces(tutorial()[1], f"{JOURNEYS} balloon-back"),

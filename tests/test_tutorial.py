@@ -28,7 +28,12 @@ def check_preview(arguments):
 
 @pytest.mark.parametrize(
     ("page", "commands"),
-    [("tutorial", "new preview validate playtest build"), ("tiles", "prove build"), ("python-rules", "playtest")],
+    [
+        ("tutorial", "new preview validate playtest build"),
+        ("tiles", "prove build"),
+        ("python-rules", "playtest"),
+        ("pitching", "new build"),
+    ],
 )
 def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch, config_home, page, commands):
     (tmp_path / "isle").mkdir()

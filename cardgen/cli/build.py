@@ -41,7 +41,7 @@ from cardgen.sheets.printer import Backs
     "--only",
     multiple=True,
     metavar="PART",
-    help="Only this DECK, DECK/VARIANT, DECK/CARD or BOARD, by name or id. May be repeated.",
+    help="Only this DECK, DECK/VARIANT, DECK/CARD, BOARD or PAGE, by name or id. May be repeated.",
 )
 @click.option("--lang", metavar="CODE", help="Build the edition in this language.  [default: the game's first]")
 @paper_option
@@ -63,6 +63,7 @@ from cardgen.sheets.printer import Backs
 @click.option("--draft", is_flag=True, help="Write whatever can be drawn, in spite of errors.")
 @click.option("--changed", is_flag=True, help="Also write just the cards that differ from the last printed version.")
 @click.option("--printed", is_flag=True, help="Record this build as the last printed version.")
+@click.option("--stamp", is_flag=True, help="Mark each card with the printing in which it last changed.")
 @click.option("--base-url", metavar="URL", help="Where you will host the sheets of --to tts.")
 @click.option(
     "--press-pages",
@@ -87,6 +88,7 @@ def command(
     draft: bool,
     changed: bool,
     printed: bool,
+    stamp: bool,
     bulk_names: bool,
     **given: str | None,
 ) -> None:
@@ -107,6 +109,7 @@ def command(
         only=only,
         changed=changed,
         printed=printed,
+        stamp=stamp,
     )
     console.notes(unused_notes(request, given))
 

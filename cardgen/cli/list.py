@@ -9,7 +9,7 @@ from cardgen import bundled
 from cardgen.cli.console import Console, diagnostics_json, problem_count, table
 from cardgen.cli.shared_options import complete_game, json_option
 from cardgen.diagnostics import counted, listed, shortened
-from cardgen.model.game import Deck, Game
+from cardgen.model.game import Board, Deck, Game
 from cardgen.pipeline.results import GameError
 
 _CELL_CHARACTERS = 30
@@ -67,8 +67,8 @@ def _contents(game: Game) -> str:
     counts = Counter({} if game.decks else {"card": 0})
     for deck in game.decks:
         counts[deck.piece] += deck.count * max(len(deck.variants), 1)
-    for board in game.boards:
-        counts["board"] += board.count
+    for board in (*game.boards, *game.pages):
+        counts[board.kind] += board.count
     return listed([counted(count, piece) for piece, count in counts.items()])
 
 
@@ -88,11 +88,12 @@ def _game_json(game: Game) -> dict[str, object]:
         }
         for deck in game.decks
     ]
-    boards = [
-        {"name": board.name, "size_mm": board.size, **({"count": board.count} if board.count > 1 else {})}
-        for board in game.boards
-    ]
-    return {"format": 1, "name": game.name, "decks": decks, "boards": boards}
+    pages = {"pages": [*map(_board_json, game.pages)]} if game.pages else {}
+    return {"format": 1, "name": game.name, "decks": decks, "boards": [*map(_board_json, game.boards)], **pages}
+
+
+def _board_json(board: Board) -> dict[str, object]:
+    return {"name": board.name, "size_mm": board.size, **({"count": board.count} if board.count > 1 else {})}
 
 
 def _show_game(console: Console, game: Game) -> None:
@@ -101,11 +102,11 @@ def _show_game(console: Console, game: Game) -> None:
         variants = f" in each of {listed([variant.name for variant in deck.variants])}" if deck.variants else ""
         console.say(f"\ndeck {deck.name}: {deck.outline}, {counted(deck.count, deck.piece)}{variants}", bold=True)
         _show_cards(console, deck)
-    for board in game.boards:
+    for board in (*game.boards, *game.pages):
         cells = "hexagons" if board.grid and board.grid.shape != "square" else "cells"
         grid = f", {board.grid.columns} x {board.grid.rows} {cells}" if board.grid else ""
         copies = f", {board.count:,} copies" if board.count > 1 else ""
-        console.say(f"\nboard {board.name}: {board.size}{grid}{copies}", bold=True)
+        console.say(f"\n{board.kind} {board.name}: {board.size}{grid}{copies}", bold=True)
 
 
 def _show_cards(console: Console, deck: Deck) -> None:

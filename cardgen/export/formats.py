@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 PACKED_STEM = "packed/decks"
 """The file that --pack writes, without its extension."""
+GUIDE_FILE = "print-guide.pdf"
 
 
 PressPages = Literal["front-back", "back-front", "separate"]
@@ -49,6 +50,7 @@ FORMATS: Mapping[str, Format] = {
     "press": Format("cardgen.export.press", ("bleed", "dpi", "press_pages", "profile", "ink_limit")),
     "tts": Format("cardgen.export.tabletop_simulator", ("dpi", "base_url"), by_piece=False),
     "vtt": Format("cardgen.export.virtual_tabletop", ("dpi",), by_piece=False),
+    "zip": Format("cardgen.export.zip_file", (), by_piece=False),
 }
 
 

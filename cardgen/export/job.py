@@ -22,7 +22,9 @@ class Changes(NamedTuple):
 
     reprint: RenderedDeck
     take_out: tuple[str, ...]
-    """A line for each design to take out of the deck, like `2 x Melon`."""
+    """A line for each design to take out of the deck, like `2 x Melon: cost 2 to 4`."""
+    added: tuple[str, ...] = ()
+    """A line for each design that replaces none, like `1 x Fig: new`."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -39,6 +41,8 @@ class Job:
     """The whole game, when --only left a part of it in `rendered`."""
     changes: Mapping[str, Changes] = field(default_factory=dict)
     """By deck, for --changed. A deck with no change is left out."""
+    staged: tuple[Path, ...] = ()
+    """The `stage` of each format that this build has written already."""
     progress: Progress = no_progress
 
     @property
@@ -72,6 +76,8 @@ class Exported(NamedTuple):
     written: tuple[Written, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()
     notes: tuple[str, ...] = ()
+    advice: tuple[str, ...] = ()
+    """Notes on options that would do better. The user gets each once, and again when it changes."""
 
 
 class Exporter(Protocol):

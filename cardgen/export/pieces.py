@@ -75,7 +75,8 @@ def piece_counts(decks: Iterable[RenderedDeck], boards: Iterable[RenderedBoard] 
     counts: Counter[str] = Counter()
     for drawn in decks:
         counts[drawn.deck.piece] += drawn.count
-    counts["board"] = sum(drawn.board.count for drawn in boards)
+    for board in (drawn.board for drawn in boards):
+        counts[board.kind] += board.count
     return listed([counted(count, piece) for piece, count in counts.items() if count])
 
 
@@ -86,11 +87,11 @@ def sides_of(design: Design, kind: str) -> dict[str, Face]:
 
 
 def every_side(rendered: RenderedGame, kind: str) -> Iterator[tuple[str, Face]]:
-    """Each file of the format `kind`, which has one for each side of each design and for each board."""
+    """Each file of the format `kind`, which has one for each side of each design and for each board and page."""
     for drawn in rendered.decks:
         for design in drawn.designs:
             yield from ((f"{kind}/{drawn.deck.name}/{name}", face) for name, face in sides_of(design, kind).items())
-    yield from ((f"{kind}/{drawn.board.name}.{kind}", drawn.face) for drawn in rendered.boards)
+    yield from ((f"{kind}/{drawn.board.name}.{kind}", drawn.face) for drawn in rendered.boards_and_pages)
 
 
 def summarize_sides(rendered: RenderedGame, kind: str, how: Callable[[Face], str]) -> tuple[Written, ...]:
@@ -101,7 +102,10 @@ def summarize_sides(rendered: RenderedGame, kind: str, how: Callable[[Face], str
         written.append(Written(f"{kind}/{drawn.deck.name}", files, None, how(drawn.designs[0].front)))
     return (
         *written,
-        *(Written(f"{kind}/{drawn.board.name}.{kind}", "board", None, how(drawn.face)) for drawn in rendered.boards),
+        *(
+            Written(f"{kind}/{drawn.board.name}.{kind}", drawn.board.kind, None, how(drawn.face))
+            for drawn in rendered.boards_and_pages
+        ),
     )
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from cardgen.diagnostics import Fault, error, quoted, suggest
 from cardgen.files import GameFiles
 from cardgen.model.game import Game
+from cardgen.model.quoted_cells import with_quotes_filled
 
 if TYPE_CHECKING:
     from cardgen.rules.engine import LoadedRules
@@ -28,11 +29,12 @@ def load_rules(game: Game, files: GameFiles, trust: bool = False) -> LoadedRules
     """
     if game.rules is None:
         return None
-    name = game.rules.text()
+    rules, game = game.rules, with_quotes_filled(game)
+    name = rules.text()
     if name.lower().endswith(".py"):
         from cardgen.games.python.load import load_python
 
-        return load_python(game, game.rules, files, trust)
+        return load_python(game, rules, files, trust)
     if name.lower() == "rayracers":
         from cardgen.games.rayracers.engine import RayRacersEngine
 
@@ -53,4 +55,4 @@ def load_rules(game: Game, files: GameFiles, trust: bool = False) -> LoadedRules
         from cardgen.games.families.paths import load_paths
 
         return load_paths(game)
-    raise Fault(error("unknown-rules", f"there are no rules {quoted(name)}", suggest(name, NAMES), game.rules.span))
+    raise Fault(error("unknown-rules", f"there are no rules {quoted(name)}", suggest(name, NAMES), rules.span))

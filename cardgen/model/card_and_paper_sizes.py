@@ -20,6 +20,8 @@ PAPERS: Mapping[str, Size] = {
     "legal": inches(8.5, 14),
     "tabloid": inches(11, 17),
 }
+BOARD_SIZES: Mapping[str, Size] = {**CARD_SIZES, **PAPERS, "a5": Size(148, 210), "a6": Size(105, 148)}
+"""Those that a board or a page may have."""
 
 
 def size_name(size: Size, named: Mapping[str, Size]) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from cardgen.diagnostics import Span
 from cardgen.model.node import Node
@@ -72,6 +72,8 @@ class Deck(Piece):
     thickness: float = 0.32
     piece: str = "card"
     """What one of them is called: card, tile or token."""
+    box: Template | Literal["none"] | None = None
+    """The front of its box, or that it has no box. By default, the front shows some of its cards."""
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -147,6 +149,14 @@ class Board(Piece):
     front: Template
     grid: Grid | None = None
     count: int = 1
+    kind: ClassVar[str] = "board"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Page(Board):
+    """A player aid, score pad or sell sheet. It is drawn as a board is, but printed whole and never played on."""
+
+    kind: ClassVar[str] = "page"
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,6 +233,7 @@ class Game:
     span: Span
     decks: tuple[Deck, ...]
     boards: tuple[Board, ...] = ()
+    pages: tuple[Page, ...] = ()
     rules: Node | None = None
     settings: Node
     values: Node
@@ -250,6 +261,10 @@ class Game:
     @property
     def folder(self) -> Path:
         return self.source.parent
+
+    @property
+    def pieces(self) -> tuple[Deck | Board, ...]:
+        return (*self.decks, *self.boards, *self.pages)
 
     @property
     def is_translated(self) -> bool:

@@ -53,6 +53,7 @@ def build(
     draft: bool = False,
     changed: bool = False,
     printed: bool = False,
+    stamp: bool = False,
     base_url: str | None = None,
     press_pages: str | None = None,
     profile: PathName | None = None,
@@ -92,6 +93,7 @@ def build(
         only=_words(only),
         changed=changed,
         printed=printed,
+        stamp=stamp,
     )
     (built,) = build_games([source], request)
     return replace(built, notes=(*unused_notes(request, given), *built.notes))

@@ -219,8 +219,8 @@ def _with_own_templates(text: str, game: Game, folder: str) -> str:
 
 def _templates(game: Game) -> Iterator[Template]:
     faces = [
-        *(face for deck in game.decks for face in (deck.front, deck.back)),
-        *(board.front for board in game.boards),
+        *(face for deck in game.decks for face in (deck.front, deck.back, deck.box)),
+        *(board.front for board in (*game.boards, *game.pages)),
     ]
     return (face for face in faces if isinstance(face, Template))
 

@@ -1,4 +1,4 @@
-"""`--only`: the decks, variants, cards and boards that a build keeps."""
+"""`--only`: the decks, variants, cards, boards and pages that a build keeps."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -50,21 +50,24 @@ def narrowed(rendered: RenderedGame, choices: Sequence[Choice]) -> RenderedGame:
         if designs := tuple(design for design in drawn.designs if any(choice.takes(design) for choice in own)):
             decks.append(RenderedDeck(drawn.deck, designs, partial=len(designs) < len(drawn.designs)))
     boards = tuple(drawn for drawn in rendered.boards if Choice(drawn.board.name) in choices)
-    return replace(rendered, decks=tuple(decks), boards=boards)
+    pages = tuple(drawn for drawn in rendered.pages if Choice(drawn.board.name) in choices)
+    return replace(rendered, decks=tuple(decks), boards=boards, pages=pages)
 
 
 def _piece_names(game: Game) -> list[str]:
-    return [piece.name for piece in (*game.decks, *game.boards)]
+    return [piece.name for piece in game.pieces]
 
 
 def _in_game(game: Game, name: str, rest: str) -> list[Choice]:
     for deck in game.decks:
         if deck.name.casefold() == name.casefold():
             return [_in_deck(deck, rest) if rest else Choice(deck.name)]
-    for board in game.boards:
+    for board in (*game.boards, *game.pages):
         if board.name.casefold() == name.casefold():
             if rest:
-                raise CardgenError(f"--only: the board {quoted(name)} has no parts", f"write --only {board.name}")
+                raise CardgenError(
+                    f"--only: the {board.kind} {quoted(name)} has no parts", f"write --only {board.name}"
+                )
             return [Choice(board.name)]
     return []
 
@@ -107,4 +110,4 @@ def _unknown_piece(name: str, games: Sequence[Game]) -> CardgenError:
     spellings = [f"--only {deck.name}/{name}" for deck in decks if _ids_named((*deck.variants, *deck.cards), name)]
     pieces = dict.fromkeys(piece for game in games for piece in _piece_names(game))
     hint = f"name its deck too: {listed(spellings, 'or')}" if spellings else suggest(name, pieces)
-    return CardgenError(f"--only: there is no deck or board {quoted(name)}", hint)
+    return CardgenError(f"--only: there is no deck, board or page {quoted(name)}", hint)

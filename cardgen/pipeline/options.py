@@ -29,6 +29,7 @@ class BuildRequest:
     only: tuple[str, ...] = ()
     changed: bool = False
     printed: bool = False
+    stamp: bool = False
 
 
 def flag(option: str) -> str:
@@ -42,9 +43,11 @@ def make_options(to: Iterable[str] = (), /, **given: object) -> Options:
 
 
 def _format_names(to: Iterable[str]) -> tuple[str, ...]:
-    """Each format once. `pdf,png` means both."""
+    """Each format once. `pdf,png` means both. `zip` comes after those that it holds, which by default are `pdf`."""
     words = [word for each in to for word in each.split(",")]
-    return tuple(dict.fromkeys(_read("to", word) for word in words)) or Options().formats
+    names = dict.fromkeys(_read("to", word) for word in words)
+    others = tuple(name for name in names if name != "zip") or Options().formats
+    return others + ("zip",) * ("zip" in names)
 
 
 def root_folder(root: str | os.PathLike[str] | None) -> Path | None:

@@ -39,6 +39,7 @@ _SIGNATURES = {
     ".html": rb'<meta name="generator" content="cardgen',
     ".json": rb"Made by cardgen",
     ".vtt": rb"Made by cardgen\Z",
+    ".zip": rb"Made by cardgen\Z",
     ".csv": rb"\A(?:\xef\xbb\xbf)?front,back,count\r?\n",
 }
 # On Windows, a backslash or a drive's colon could lead out of the folder too.
@@ -101,14 +102,16 @@ class BuildScope:
     @cached_property
     def _stems(self) -> set[str]:
         decks = (drawn.deck.name + ending for drawn in self.rendered.decks for ending in self._endings(drawn.partial))
-        return {*decks, *(drawn.board.name for drawn in self.rendered.boards)}
+        return {*decks, *(drawn.board.name for drawn in self.rendered.boards_and_pages)}
 
     @cached_property
     def _sheet_stems(self) -> set[str]:
         if not self.options.pack or not self.rendered.decks:
             return self._stems
         # Some of the decks, packed, replace neither the whole packed file nor any deck's own.
-        others = {drawn.board.name for drawn in self.rendered.boards} if self.some_decks_left_out else self._stems
+        others = (
+            {drawn.board.name for drawn in self.rendered.boards_and_pages} if self.some_decks_left_out else self._stems
+        )
         return others | {PACKED_STEM + ending for ending in self._endings(self.some_decks_left_out)}
 
     @cached_property

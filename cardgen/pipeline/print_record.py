@@ -8,22 +8,30 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from cardgen import limits
+from cardgen.model.table import Card
 from cardgen.render.fingerprint import PREFIX, fingerprint
 from cardgen.render.rendered import Bleeds, RenderedGame
 
-_FORMAT = 2
-"""Version 1 has the same fields, and the fingerprints of `fingerprint_v1`. Version 2 may hold both kinds."""
+_FORMAT = 3
+"""Versions 1 and 2 have no `printing`, and their designs no `revision` or `cells`. Version 1 has the fingerprints of
+`fingerprint_v1`, and later ones may hold both kinds."""
 RECORD_FILE = "printed.json"
 
 
 class PrintedDesign(NamedTuple):
-    """Copies of one design. `front` and `back` are fingerprints; with no back, `back` is empty."""
+    """Copies of one design. `front` and `back` are fingerprints; with no back, `back` is empty.
+
+    They are of the faces as drawn with a `revision` of 1 and no stamp, so that the mark is no change itself.
+    """
 
     stem: str
     label: str
     copies: int
     front: str
     back: str
+    revision: int = 1
+    cells: Mapping[str, str] | None = None
+    """Its card's cells as typed, by column key. A record may not say."""
 
 
 class PrintedPiece(NamedTuple):
@@ -47,6 +55,8 @@ class PrintRecord:
     complete: bool = False
     rules: str | None = None
     """The rulebook's fingerprint, which is empty if there was none. A record may not say."""
+    printing: int = 1
+    """How many different versions have been printed."""
 
 
 class NewerRecordError(ValueError):
@@ -56,6 +66,7 @@ class NewerRecordError(ValueError):
 def printed_designs(rendered: RenderedGame) -> dict[str, tuple[PrintedDesign, ...]]:
     """Every design of a rendered game as the record holds it, by deck or board."""
     look = cache(lambda face: "" if face is None else fingerprint(face))
+    cells = {(drawn.deck.name, card.id): _cells(card) for drawn in rendered.decks for card in drawn.deck.in_play}
     pieces = {
         drawn.deck.name: tuple(
             PrintedDesign(
@@ -64,6 +75,7 @@ def printed_designs(rendered: RenderedGame) -> dict[str, tuple[PrintedDesign, ..
                 design.card.count,
                 look(design.front),
                 look(design.back),
+                cells=cells[drawn.deck.name, design.card.id],
             )
             for design in drawn.designs
         )
@@ -71,8 +83,14 @@ def printed_designs(rendered: RenderedGame) -> dict[str, tuple[PrintedDesign, ..
     }
     return pieces | {
         drawn.board.name: (PrintedDesign("", drawn.board.name, drawn.board.count, look(drawn.face), ""),)
-        for drawn in rendered.boards
+        for drawn in rendered.boards_and_pages
     }
+
+
+def _cells(card: Card) -> dict[str, str]:
+    """Without the count, which `copies` has, the columns of translations, and those that a workbook hides."""
+    left_out = {"count", *card.hidden, *(key for columns in card.translations.values() for key in columns.values())}
+    return {key: cell for key, cell in card.fields.items() if cell and key not in left_out}
 
 
 def with_current_fingerprints(printed: Sequence[PrintedDesign], game: RenderedGame, piece: str) -> list[PrintedDesign]:
@@ -110,27 +128,30 @@ def record_bytes(record: PrintRecord) -> bytes:
         }
         for name, each in record.pieces.items()
     }
-    return json.dumps(
-        {"format": _FORMAT, "complete": record.complete, "rules": record.rules, "pieces": pieces}
-    ).encode()
+    about = {"format": _FORMAT, "printing": record.printing, "complete": record.complete, "rules": record.rules}
+    return json.dumps({**about, "pieces": pieces}).encode()
 
 
 def read_record(data: bytes) -> PrintRecord:
     """Read a record of any version up to ours. Raises ValueError for a damaged one."""
     try:
         stored = json.loads(data)
-        if stored["format"] not in (1, _FORMAT):
+        if stored["format"] not in (1, 2, _FORMAT):
             raise NewerRecordError if stored["format"] > _FORMAT else ValueError
         pieces = {name: _read_piece(each) for name, each in stored["pieces"].items()}
-        return PrintRecord(pieces, stored["complete"] is True, stored.get("rules"))
+        if type(printing := stored.get("printing", 1)) is not int or printing < 1:
+            raise ValueError("damaged number")
+        return PrintRecord(pieces, stored["complete"] is True, stored.get("rules"), printing)
     except (LookupError, TypeError, AttributeError, RecursionError) as problem:
         raise ValueError("damaged record") from problem
 
 
 def _read_piece(stored: Any) -> PrintedPiece:
     designs = tuple(PrintedDesign(*design) for design in stored["designs"])
-    if not all(tuple(map(type, design)) == (str, str, int, str, str) and design.copies > 0 for design in designs):
-        raise ValueError("damaged design")
+    for design in designs:
+        well_typed = tuple(map(type, design[:-1])) == (str, str, int, str, str, int)
+        if not well_typed or design.copies < 1 or {*map(type, (design.cells or {}).values())} - {str}:
+            raise ValueError("damaged design")
     # They keep their types: a template may write 0 and 0.0 differently.
     bleeds = Bleeds(*stored["bleeds"])
     if not all(0 <= bleed <= limits.BLEED_MM for bleed in bleeds):

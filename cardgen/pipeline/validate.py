@@ -212,5 +212,6 @@ def _render_summary(rendered: RenderedGame) -> str:
     designs = [design for drawn in rendered.decks for design in drawn.designs]
     cards = counted(sum(drawn.count for drawn in rendered.decks), "card")
     boards = f" and {counted(len(rendered.boards), 'board')}" if rendered.boards else ""
+    boards += f" and {counted(len(rendered.pages), 'page')}" if rendered.pages else ""
     language = f" in {rendered.game.language}" if rendered.game.languages[1:] else ""
     return f"drew {cards} ({counted(len(designs), 'design')}){boards}{language}"

@@ -106,7 +106,9 @@ class SheetImages:
                 rendered=rendered, options=snapshot.options, converter=converter, stage=Path(), folder=Path()
             )
             self.files += [self._file(drawn.deck.name, partial(self._deck, drawn)) for drawn in rendered.filled_decks]
-            self.files += [self._file(drawn.board.name, partial(self._board, drawn)) for drawn in rendered.boards]
+            self.files += [
+                self._file(drawn.board.name, partial(self._board, drawn)) for drawn in rendered.boards_and_pages
+            ]
 
     def png(self, key: str) -> bytes | None:
         """Draw the page with that key, if there is one.
@@ -174,8 +176,9 @@ class SheetImages:
         for number, tile in enumerate(plan.tiles * board.count, 1):
             draw = partial(draw_tile, self._job, drawn=drawn, plan=plan, number=number)
             caption = f"Copy {(number - 1) // len(plan.tiles) + 1}, tile" if board.count > 1 else "Tile"
+            caption = f"Sheet {number}" if board.kind == "page" else f"{caption} {tile.name}"
             key_parts = board.name, board.grid, board.count
-            pages.append(self._page(f"{caption} {tile.name}", [drawn.face], draw, _tile_guides(tile), *key_parts))
+            pages.append(self._page(caption, [drawn.face], draw, _tile_guides(tile), *key_parts))
         return _PlannedFile(self._about(board_contents(board), len(pages), how_to_print(plan.page)), plan.page, pages)
 
     def _page(

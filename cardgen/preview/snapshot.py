@@ -20,7 +20,7 @@ from cardgen.render.rendered import Design, RenderedBoard, RenderedDeck, Rendere
 _BREAKING_CODES = frozenset(
     {"missing-file", "unreadable-file", "outside-folder", "over-limit", "bad-encoding", "missing-column", "bad-value"}
     | {"template-syntax", "template-error", "unknown-column", "unknown-variable", "wrong-proportions"}
-    | {"bad-svg", "bad-color", "bad-font", "bad-picture", "unknown-icon"}
+    | {"bad-svg", "bad-color", "bad-font", "bad-picture", "unknown-icon", "unknown-card"}
 )
 
 
@@ -111,7 +111,9 @@ def _one_language(
     rendered = validation.rendered or (before.rendered if before else None)
     if rendered:
         rendered = replace(rendered, decks=tuple(deck.drawn for deck in decks.values()))
-        rendered = replace(rendered, boards=tuple(board.drawn for board in boards.values()))
+        drawn = [board.drawn for board in boards.values()]
+        rendered = replace(rendered, boards=tuple(each for each in drawn if each.board.kind == "board"))
+        rendered = replace(rendered, pages=tuple(each for each in drawn if each.board.kind == "page"))
     source = before.validation if before and any(deck.frozen for deck in decks.values()) else validation
     is_playable = validation.ok and validation.rules and not validation.rules.refusal
     known = before.keys if before else {}
@@ -157,7 +159,7 @@ def _decks_to_show(before: Mapping[str, ShownDeck], validation: Validation) -> d
 
 def _boards_to_show(before: Mapping[str, ShownBoard], validation: Validation) -> dict[str, ShownBoard]:
     result = {}
-    boards = [board.name for board in validation.game.boards] if validation.game else []
+    boards = [board.name for board in (*validation.game.boards, *validation.game.pages)] if validation.game else []
     damaged = validation.game.damaged if validation.game else ()
     for name in _names_to_show(list(before), boards, validation):
         old, drawn = before.get(name), validation.rendered and validation.rendered.board(name)

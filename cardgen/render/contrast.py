@@ -161,9 +161,12 @@ def _near(under: _Under, box: Rect) -> _Under:
 
 
 def _flattened(layers: Sequence[Layer], groups: tuple[ArtLayer, ...]) -> list[tuple[Layer, tuple[ArtLayer, ...]]]:
-    found = []
+    found: list[tuple[Layer, tuple[ArtLayer, ...]]] = []
     for layer in layers:
-        if type(layer) is GroupLayer:
+        if type(layer) is GroupLayer and layer.is_card:
+            # A card that face() placed counts as a picture of unknown colors.
+            found.append((ArtLayer(layer.art, layer.matrix), groups))
+        elif type(layer) is GroupLayer:
             found += _flattened(layer.layers, (*groups, ArtLayer(layer.art, layer.matrix)))
         else:
             found.append((layer, groups))

@@ -102,6 +102,8 @@ class GroupLayer(NamedTuple):
     art: Art
     layers: "tuple[Layer, ...]"
     matrix: Matrix = IDENTITY
+    is_card: bool = False
+    """Whether it is a whole face, which `face()` placed. Only then has it a `matrix`."""
 
 
 Layer = ArtLayer | TextLayer | GroupLayer
@@ -119,6 +121,15 @@ def arts_in(layers: Iterable[Layer]) -> Iterator[Art]:
             yield layer.art
             if isinstance(layer, GroupLayer):
                 yield from arts_in(layer.layers)
+
+
+def words_in(layers: Iterable[Layer]) -> Iterator[str]:
+    """The words that these layers print, without those of any card that `face()` placed among them."""
+    for layer in layers:
+        if isinstance(layer, TextLayer):
+            yield from (word.text for run in layer.runs for word in run.words)
+        elif isinstance(layer, GroupLayer) and not layer.is_card:
+            yield from words_in(layer.layers)
 
 
 def with_each_art(layers: Iterable[Layer], change: Callable[[Art, Matrix], Art]) -> tuple[Layer, ...]:
@@ -193,3 +204,5 @@ class SlotContent(NamedTuple):
     anchor: tuple[float, float] | None = None
     shapes: Nodes = ()
     """The runs as outlines, if they follow a path or lie in a clip path. They are then only there to be searched."""
+    card: GroupLayer | None = None
+    """The face that `face()` asked for, cut to its outline."""

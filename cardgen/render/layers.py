@@ -136,6 +136,8 @@ class LayerBuilder:
 
     def _slot_layers(self, slot: Slot, slots: FaceSlots) -> list[Layer]:
         content, matrix = slots.fill(slot).content, slot.style.matrix
+        if content.card:
+            return [content.card._replace(matrix=matrix @ content.card.matrix)]
         layers: list[Layer] = [
             self._painted_layer(art.nodes, slot, slots) if has_outer_paint(art) else ArtLayer(art, matrix @ place)
             for art, place in content.arts

@@ -12,7 +12,7 @@ from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Problem, Span, counted, error, listed, quoted, warning
 from cardgen.files import shown
 from cardgen.model.game import Deck
-from cardgen.model.table import Card
+from cardgen.model.table import Card, column_key
 from cardgen.render.template.variables import Variables
 from cardgen.render.text.fonts import is_emoji
 
@@ -124,6 +124,7 @@ class ProblemLocator:
         """Take the problems of one face."""
         for problem in problems:
             found = replace(problem.diagnostic, deck=self._deck.name)
+            found = _with_quote_hint(found, problem.text, card) if found.code == "unknown-icon" else found
             cell = None if found.code in LAYOUT_CODES else _cell_at_fault(problem, card, variant)
             if cell is None:
                 # A mistyped kind has its own error, and a template that cannot draw it is not at fault.
@@ -156,6 +157,14 @@ class ProblemLocator:
             header, at = self._deck.table.headers.get(cell[1], cell[1]), first.at(cell[1])
             where += f", column {quoted(header)}, {at.file}:{at.line}{',' if others else ''}"
         return replace(found, message=f"{found.message} (on {where}{more})", card=first.id)
+
+
+def _with_quote_hint(found: Diagnostic, text: str, card: Card) -> Diagnostic:
+    """`{damage}` names no icon, and if it names a column, that was meant."""
+    for word in re.findall(r"\{([^{}\n]+)\}", text):
+        if column_key(word) in card.fields and quoted(word.strip()) in found.message:
+            return replace(found, hint=f"to print this card's {word.strip()}, write {{card.{column_key(word)}}}")
+    return found
 
 
 def _cell_at_fault(problem: Problem, card: Card, variant: Card | None) -> tuple[Card, str] | None:

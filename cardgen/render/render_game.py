@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -12,15 +13,26 @@ from cardgen import limits
 from cardgen.connectors.matching import kind_key
 from cardgen.connectors.tiles import TileSet
 from cardgen.diagnostics import Diagnostic, Problem, error
-from cardgen.model.game import Board, Deck, Game, Pictures, Template
+from cardgen.model.game import Board, Deck, Game, Page, Pictures, Template
 from cardgen.model.outline import Outline
+from cardgen.model.quoted_cells import fill_quotes
 from cardgen.model.table import Card, parse_list
 from cardgen.progress import Progress, no_progress
 from cardgen.render.cache import FaceCache
 from cardgen.render.face import ArtCount, Face
+from cardgen.render.find_card import find_design
 from cardgen.render.picture_side import PictureSide, placeholder_face
 from cardgen.render.problems import ProblemLocator, nothing_drawn
-from cardgen.render.rendered import Bleeds, Design, RenderedBoard, RenderedCard, RenderedDeck, RenderedGame
+from cardgen.render.rendered import (
+    Bleeds,
+    Design,
+    RenderedBoard,
+    RenderedCard,
+    RenderedDeck,
+    RenderedGame,
+    Revisions,
+    design_stem,
+)
 from cardgen.render.resources import Resources
 from cardgen.render.side import SideRenderer
 from cardgen.render.template.draw import Draw
@@ -32,6 +44,7 @@ if TYPE_CHECKING:
     from cardgen.rules.engine import Engine, Facts
 
 _DEFAULT_BLEEDS = Bleeds()
+_BOX_BLEED = 1.5
 
 
 class RenderResult(NamedTuple):
@@ -51,17 +64,26 @@ def render_game(
     draft: bool = False,
     progress: Progress = no_progress,
     cache: FaceCache | None = None,
+    revisions: Revisions | None = None,
 ) -> RenderResult:
-    """Draw every card and board.
+    """Draw every card, board, page and box front. With no `revisions`, each is in its first.
 
     What cannot be drawn is left out, but in a `draft` such a card gets a plain face with its name. The preview passes a
     `cache`, to draw again only what changed.
     """
     resources = cache.resources(game) if cache else Resources(game)
-    renderer = _GameRenderer(_RenderSettings(game, bleeds, low_ink), resources, engine, draft, progress, cache)
+    renderer = _GameRenderer(
+        _RenderSettings(game, bleeds, low_ink, revisions or {}), resources, engine, draft, progress, cache
+    )
     decks = tuple(renderer.deck(deck) for deck in game.decks)
-    boards = tuple(drawn for board in game.boards if (drawn := renderer.board(board)))
-    rendered = RenderedGame(game, decks, boards, resources.typesetter)
+    cards = RenderedGame(game, decks, (), resources.typesetter)
+    rendered = replace(
+        cards,
+        boards=tuple(drawn for board in game.boards if (drawn := renderer.board(board, cards))),
+        pages=tuple(drawn for page in game.pages if (drawn := renderer.board(page, cards))),
+        box_fronts=dict(front for drawn in decks for front in renderer.box_fronts(drawn, cards)),
+        shows_revisions="revision" in resources.runner.names_read,
+    )
     # A template that several decks or boards share has each of its faults once.
     once = {found if found.card else replace(found, deck=None): found for found in renderer.diagnostics}
     return RenderResult(rendered, tuple(once.values()), frozenset(resources.files.seen))
@@ -73,6 +95,7 @@ class _RenderSettings(NamedTuple):
     game: Game
     bleeds: Bleeds
     low_ink: bool
+    revisions: Revisions
 
     def variables(self, size: Size) -> dict[str, Any]:
         """The variables that every template has."""
@@ -99,7 +122,10 @@ class _GameRenderer:
         self._faces: dict[object, Face] = {}
         self._art = ArtCount()
 
-    def deck(self, deck: Deck) -> RenderedDeck:
+    def deck(self, typed: Deck) -> RenderedDeck:
+        """Draw a deck. Its designs have the cards as they print, and the deck keeps its cells as they are typed."""
+        deck, faulty_quotes = fill_quotes(typed)
+        self.diagnostics += faulty_quotes
         renderer, cache = _DeckRenderer(self._resources, self._settings, deck), self._cache
         render = cache.cached(deck.name, renderer.cache_key(), renderer.render) if cache else renderer.render
         wanted = list(product(deck.variants or (None,), enumerate(deck.in_play, 1)))
@@ -123,21 +149,49 @@ class _GameRenderer:
                 break
             self._progress(f"Drawing {deck.name}", done, len(wanted))
         self.diagnostics += locator.diagnostics()
-        return RenderedDeck(deck, tuple(designs))
+        return RenderedDeck(typed, tuple(designs))
 
-    def board(self, board: Board) -> RenderedBoard | None:
-        facts = self._engine.board_facts(board) if self._engine else {}
+    def board(self, board: Board, cards: RenderedGame) -> RenderedBoard | None:
+        """Draw a board or a page."""
+        facts = self._engine.board_facts(board) if self._engine and not isinstance(board, Page) else {}
         if facts is None:
             return None
-        bleed = self._settings.bleeds.board
-        own = {"board": _board_variables(board), "bleed": bleed, "facts": Variables("facts", facts)}
-        side = SideRenderer(self._resources, board.front.path, board.outline, bleed, None)
-        face, problems = side.draw(
-            {**self._settings.variables(board.size), **own, "draw": Draw(board.outline, board.grid)}
-        )
-        problems = problems if face or problems else [nothing_drawn(board.front.path)]
-        self.diagnostics += [replace(problem.diagnostic, deck=board.name) for problem in problems]
-        return RenderedBoard(board, face, _error_codes(problems)) if face else None
+        own = {
+            board.kind: _board_variables(board),
+            "facts": Variables("facts", facts),
+            "draw": Draw(board.outline, board.grid),
+            "revision": self._settings.revisions.get((board.name, ""), 1),
+        }
+        face, errors = self._draw_with_cards(board, board.front, self._settings.bleeds.board, own, cards)
+        return RenderedBoard(board, face, errors) if face else None
+
+    def box_fronts(self, drawn: RenderedDeck, cards: RenderedGame) -> Iterator[tuple[tuple[str, str], Face]]:
+        """Draw the front of each variant's box, if it has a template. It is as large as the deck's pieces."""
+        deck = drawn.deck
+        if not isinstance(deck.box, Template):
+            return
+        newest = max((self._settings.revisions.get((deck.name, each.stem), 1) for each in drawn.designs), default=1)
+        shared = {"deck": _deck_variables(deck), "draw": Draw(Outline.rectangle(deck.size)), "revision": newest}
+        for variant in fill_quotes(deck)[0].variants or (None,):
+            own = {**shared, "variant": variant and row_variables("variant", variant)}
+            if face := self._draw_with_cards(deck, deck.box, _BOX_BLEED, own, cards)[0]:
+                yield (deck.name, variant.id if variant else ""), face
+
+    def _draw_with_cards(
+        self, piece: Deck | Board, template: Template, bleed: float, own: Mapping[str, Any], cards: RenderedGame
+    ) -> tuple[Face | None, frozenset[str]]:
+        """A rectangle of the piece's size, from a template that may show the game's `cards`, and its errors' codes."""
+        decks = {drawn.deck.name: _deck_variables(drawn.deck, drawn.designs) for drawn in cards.decks}
+        about_game = {
+            "decks": Variables("decks", decks),
+            "settings": plain_variables("settings", cards.game.settings.plain() or {}),
+            "face": partial(find_design, cards),
+        }
+        side = SideRenderer(self._resources, template.path, Outline.rectangle(piece.size), bleed, None)
+        face, problems = side.draw({**self._settings.variables(piece.size), **about_game, **own, "bleed": bleed})
+        problems = problems if face or problems else [nothing_drawn(template.path)]
+        self.diagnostics += [replace(problem.diagnostic, deck=piece.name) for problem in problems]
+        return face, _error_codes(problems)
 
     def _share(self, face: Face) -> Face:
         """The one object for all faces that look like this. Its art counts toward the game's limit."""
@@ -149,13 +203,22 @@ def _error_codes(problems: list[Problem]) -> frozenset[str]:
     return frozenset(problem.diagnostic.code for problem in problems if problem.diagnostic.severity == "error")
 
 
+def _deck_variables(deck: Deck, designs: Sequence[Design] | None = None) -> Variables:
+    """What a template knows of a deck. With its `designs`, that includes the row of each."""
+    about = {"name": deck.name, "safe": deck.safe, "count": deck.count}
+    about["columns"] = Variables("deck.columns", deck.table.headers)
+    if designs is not None:
+        about["cards"] = tuple({each.card.id: row_variables("card", each.card) for each in designs}.values())
+    return Variables("deck", about)
+
+
 def _board_variables(board: Board) -> Variables:
     grid = None
     if board.grid:
         x, y = board.grid.origin(board.size)
         cells = {"columns": board.grid.columns, "rows": board.grid.rows, "cell": board.grid.cell}
         grid = Variables("board.grid", {**cells, "shape": board.grid.shape, "x": x, "y": y})
-    return Variables("board", {"name": board.name, "grid": grid})
+    return Variables(board.kind, {"name": board.name, "grid": grid})
 
 
 class _DeckRenderer:
@@ -177,26 +240,25 @@ class _DeckRenderer:
         self._back_shape = deck.shape and deck.shape.mirrored()
         # One object for each variant, so that a template that reads nothing else is run once for it.
         self._variants = {id(variant): row_variables("variant", variant) for variant in deck.variants}
-        columns = Variables("deck.columns", deck.table.headers)
-        about = Variables("deck", {"name": deck.name, "safe": deck.safe, "count": deck.count, "columns": columns})
-        self._common = {**settings.variables(deck.size), "deck": about, "total": len(deck.in_play)}
+        self._common = {**settings.variables(deck.size), "deck": _deck_variables(deck), "total": len(deck.in_play)}
         self._common["draw"] = Draw(deck.outline)
         self._on_back = {"draw": Draw(self._back_shape)} if self._back_shape else {}
 
     def cache_key(self) -> object:
         """Everything that a card's faces depend on, except its own row and the files."""
-        (game, bleeds, low_ink), deck = self._settings, self._deck
+        (game, bleeds, low_ink, revisions), deck = self._settings, self._deck
         bare = replace(deck, table=replace(deck.table, rows=()))
         # Equal mappings may differ in their order, which a template's loop would show.
         sides = [side.column for connector in game.connectors for side in (*connector.sides, *connector.meets)]
         shared = repr((game.name, game.values.plain(), deck.table.headers, sides))
-        return bare, deck.count, len(deck.in_play), shared, self._default_source, bleeds, low_ink
+        return bare, deck.count, len(deck.in_play), shared, self._default_source, bleeds, low_ink, revisions
 
     def render(self, card: Card, number: int, variant: Card | None, facts: Facts | None) -> RenderedCard:
         """Draw the deck's design `number`, counted from 1, in one of its variants. With no `facts`, draw nothing."""
         if facts is None:
             return RenderedCard(None, [], None, [])
         own = {"card": row_variables("card", card), "number": number, "facts": Variables("facts", facts)}
+        own["revision"] = self._settings.revisions.get((self._deck.name, design_stem(card, variant)), 1)
         variables = {**self._common, **own, "variant": variant and self._variants[id(variant)]}
         front = self._draw(self._front, card, variables, optional=False)
         back = self._draw(self._back, card, variables | self._on_back, optional=True) if self._back else (None, [])

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardgen.diagnostics import Problem
@@ -21,6 +22,10 @@ class Bleeds(NamedTuple):
     front: float = 1.5
     back: float = 3.0
     board: float = 1.5
+
+
+Revisions = Mapping[tuple[str, str], int]
+"""The printing in which each design last changed, by its piece's name and its stem, which is blank for a board."""
 
 
 class RenderedCard(NamedTuple):
@@ -74,7 +79,7 @@ class RenderedDeck:
 
 
 class RenderedBoard(NamedTuple):
-    """A board and its face."""
+    """A board or page, and its face."""
 
     board: Board
     face: Face
@@ -90,12 +95,21 @@ class RenderedGame:
     decks: tuple[RenderedDeck, ...]
     boards: tuple[RenderedBoard, ...]
     typesetter: Typesetter
+    pages: tuple[RenderedBoard, ...] = ()
+    box_fronts: Mapping[tuple[str, str], Face] = field(default_factory=dict)
+    """Those that templates drew, by deck and by variant's id, which is blank if the deck has no variants."""
+    shows_revisions: bool = False
+    """Whether a template read `revision`."""
+
+    @property
+    def boards_and_pages(self) -> tuple[RenderedBoard, ...]:
+        return (*self.boards, *self.pages)
 
     def deck(self, name: str) -> RenderedDeck | None:
         return next((drawn for drawn in self.decks if drawn.deck.name == name), None)
 
     def board(self, name: str) -> RenderedBoard | None:
-        return next((drawn for drawn in self.boards if drawn.board.name == name), None)
+        return next((drawn for drawn in self.boards_and_pages if drawn.board.name == name), None)
 
     @property
     def filled_decks(self) -> list[RenderedDeck]:
@@ -103,11 +117,11 @@ class RenderedGame:
         return [drawn for drawn in self.decks if drawn.designs]
 
     def faces(self) -> list[Face]:
-        """Every front, back and board."""
+        """Every front, back, board and page."""
         sides = (
             face for drawn in self.decks for design in drawn.designs for face in (design.front, design.back) if face
         )
-        return [*sides, *(drawn.face for drawn in self.boards)]
+        return [*sides, *(drawn.face for drawn in self.boards_and_pages)]
 
     def design(self, deck: str, card: str, variant: str | None = None) -> Design | None:
         """A design by its ids. With no `variant`, it is in the first."""

@@ -8,10 +8,11 @@ from typing import NamedTuple, NoReturn, Protocol
 
 from cardgen import limits
 from cardgen.diagnostics import Fault, Problem, RenderError, error
-from cardgen.render.face import ArtCount, ArtLayer, Rasters, SlotContent
-from cardgen.render.images.fit import ASPECTS, PictureArt, fit_image, painted_over, placeholder, view_of
+from cardgen.render.face import ArtCount, ArtLayer, Rasters, SlotContent, arts_in
+from cardgen.render.images.fit import ASPECTS, RESET_STYLE, PictureArt, fit_image, painted_over, placeholder, view_of
 from cardgen.render.images.loader import Picture, SvgImage
 from cardgen.render.images.raster import Raster
+from cardgen.render.placed_face import as_node, placed_face
 from cardgen.render.template.functions import DrawCall, ImageCall, TextCall
 from cardgen.render.text.box import TextBox
 from cardgen.render.text.checks import borrowed_letter
@@ -32,6 +33,7 @@ _CLEAR = css_color((0, 0, 0), 0)
 _HARD_PIXELS = ("pixelated", "crisp-edges", "optimizespeed")
 _RESET_FOR_TEXT = {"fill-opacity": "1", "visibility": "visible", **dict.fromkeys(MARKERS, "none")}
 """What the outlines of a text must not take from the groups around them."""
+_RESET_FOR_CARD = {**_RESET_FOR_TEXT, **RESET_STYLE, "fill": "#000000", "color": "#000000"}
 
 
 class PictureSource(Protocol):
@@ -105,6 +107,8 @@ class SlotFiller:
     def _image_call(self, call: ImageCall, style: InheritedStyle, letters: Paint | None = None) -> SlotContent:
         if not call.name or style.hidden:
             return SlotContent()
+        if call.face:
+            return SlotContent(card=placed_face(call.face, call.box))
         try:
             paint = checked_paint("fill", call.fill.strip()) if call.fill.strip() else ""
         except ValueError:
@@ -216,7 +220,8 @@ class FaceSlots:
 def rasters_in(slots: Iterable[FilledSlot]) -> Rasters:
     """Each pixel picture in these slots, at the largest width that it has there."""
     widths: dict[Raster, float] = {}
-    for raster, width in (raster for slot in slots for art, _ in slot.content.arts for raster in art.rasters):
+    layers = (layer for slot in slots for layer in (*slot.content.arts, slot.content.card) if layer)
+    for raster, width in (raster for art in arts_in(layers) for raster in art.rasters):
         widths[raster] = max(width, widths.get(raster, 0))
     return tuple(widths.items())
 
@@ -228,6 +233,8 @@ def without_low_resolution(problems: Iterable[Problem]) -> tuple[Problem, ...]:
 def _as_art(content: SlotContent, style: InheritedStyle) -> Nodes:
     if style.clip:
         return content.shapes
+    if content.card:
+        return (SvgNode("g", _RESET_FOR_CARD, (as_node(content.card),)),)
     pictures = (transformed(art.nodes, place) for art, place in content.arts)
     return (SvgNode("g", _RESET_FOR_TEXT, (*pictures, *(content.shapes or outlined(content.runs)))),)
 
@@ -245,7 +252,7 @@ def _with_slots_drawn(nodes: Nodes, drawn: Mapping[Slot, Nodes]) -> Nodes:
 
 def _as_clip(content: SlotContent, style: InheritedStyle) -> SlotContent:
     """The content as outlines for a clip path. That can hold no group, so each has its own transform."""
-    if content.arts or content.shapes:
+    if content.arts or content.shapes or content.card:
         return SlotContent(problems=(unsupported("a picture or text on a path in a clip path", "use a mask"),))
     place = {"transform": f"matrix({style.clip})"}
     shapes = (SvgNode(shape.tag, {**place, **shape.attributes}) for shape in outlined(content.runs))

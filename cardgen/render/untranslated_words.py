@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from cardgen.diagnostics import Diagnostic, listed, quoted, warning
 from cardgen.model.table import Card
-from cardgen.render.face import Face, GroupLayer, Layer, TextLayer
+from cardgen.render.face import Face, words_in
 from cardgen.render.rendered import RenderedGame
 
 _WORD = re.compile(r"[^\W\d_]+")
@@ -21,7 +21,7 @@ def untranslated_words(rendered: RenderedGame) -> Iterator[Diagnostic]:
     """A question for each deck and board that prints such words. Names may well be the same in two languages."""
     game = rendered.game
     phrases = " ".join(game.translations.get(game.language, {}).values())
-    found = {(board.name, board.span): _other_words((face,), phrases) for board, face, _ in rendered.boards}
+    found = {(board.name, board.span): _other_words((face,), phrases) for board, face, _ in rendered.boards_and_pages}
     for drawn in rendered.decks:
         words = found[drawn.deck.name, drawn.deck.table.span] = []
         for card, variant, front, back, _ in drawn.designs:
@@ -44,17 +44,9 @@ def _settled_cells(row: Card, language: str) -> list[str]:
 def _other_words(faces: Iterable[Face | None], known: str) -> list[str]:
     """A word counts as known if it is part of a known one, since lines and styles may cut words up."""
     known = _folded(html.unescape(known))
-    texts = (text.replace("\xad", "") for face in faces if face for text in _texts(face.layers))
+    texts = (text.replace("\xad", "") for face in faces if face for text in words_in(face.layers))
     words = (word for text in texts for word in _WORD.findall(text))
     return [word for word in words if len(word.encode()) >= _LEAST_BYTES and _folded(word) not in known]
-
-
-def _texts(layers: Iterable[Layer]) -> Iterator[str]:
-    for layer in layers:
-        if isinstance(layer, TextLayer):
-            yield from (word.text for run in layer.runs for word in run.words)
-        elif isinstance(layer, GroupLayer):
-            yield from _texts(layer.layers)
 
 
 def _folded(text: str) -> str:

@@ -1,13 +1,13 @@
 """Reads a rulebook's `cards` and `play` diagrams, and finds the faces that they show."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from cardgen.diagnostics import Fault, Span, error, quoted, suggest
 from cardgen.games.registry import has_engine
-from cardgen.model.game import Deck
-from cardgen.model.table import Card
 from cardgen.render.face import Face
+from cardgen.render.find_card import find_design
+from cardgen.render.rendered import RenderedGame
 from cardgen.rulebook.blocks import Block, CardFigure, CardsBlock, Gap, PlayBlock, Spread
 from cardgen.rulebook.context import RulebookContext
 
@@ -86,55 +86,24 @@ def _parse_row(text: str) -> list[tuple[str, str]]:
 
 def _card_figure(context: RulebookContext, name: str, caption: str, line: int) -> CardFigure | None:
     """The card that `name` picks. None if it has an error, here or where it is defined."""
-    game, at = context.rendered.game, context.at(line)
-    deck_name, _, rest = (word.strip() for word in name.partition("/"))
-    if deck_name.casefold() in (damaged.casefold() for damaged in game.damaged):
-        return None
     try:
-        if not rest:
-            raise Fault(error("bad-diagram", f"{quoted(name)} does not name a deck and a card", _SYNTAX_HINT, at))
-        deck = next((deck for deck in game.decks if deck.name.casefold() == deck_name.casefold()), None)
-        if deck is None:
-            raise _unknown_card(
-                f"there is no deck {quoted(deck_name)}", deck_name, (deck.name for deck in game.decks), at
-            )
-        face = _find_face(context, deck, rest, at)
+        face = _find_face(context.rendered, name, context.at(line))
     except Fault as fault:
         context.diagnostics.append(fault.diagnostic)
         return None
     return CardFigure(face, context.check_glyphs(caption, line)) if face else None
 
 
-def _find_face(context: RulebookContext, deck: Deck, name: str, at: Span) -> Face | None:
-    variant = None
-    if deck.variants and "/" in name and not _find_row(deck.cards, name):
-        word, _, name = name.partition("/")
-        if (variant := _find_row(deck.variants, word)) is None:
-            raise _unknown_card(
-                f"{deck.name} has no variant {quoted(word)}", word, (row.id for row in deck.variants), at
-            )
-    back = name.lower().endswith(" back") and not _find_row(deck.cards, name)
-    name = name[: -len(" back")] if back else name
-    card = _find_row(deck.in_play, name)
-    if card is None and _find_row(deck.cards, name):
-        message = f"{quoted(name)} has a count of 0, and is not in the game"
-        raise Fault(error("unknown-card", message, f"show another {deck.piece}, or raise its count", at))
-    if card is None:
-        raise _unknown_card(
-            f"{deck.name} has no {deck.piece} {quoted(name)}", name, (row.id for row in deck.in_play), at
-        )
-    design = context.rendered.design(deck.name, card.id, variant.id if variant else None)
-    if design and back and design.back is None:
-        raise Fault(error("bad-diagram", f"{quoted(card.name)} has no back", 'remove the word "back"', at))
-    return None if design is None else design.back if back else design.front
-
-
-def _find_row(rows: Sequence[Card], word: str) -> Card | None:
-    """The row with this id, or else with this name."""
-    wanted = word.strip().casefold()
-    by_id = next((row for row in rows if row.id.casefold() == wanted), None)
-    return by_id or next((row for row in rows if wanted in map(str.casefold, row.names)), None)
-
-
-def _unknown_card(message: str, word: str, choices: Iterable[str], at: Span) -> Fault:
-    return Fault(error("unknown-card", message, suggest(word, choices), at))
+def _find_face(rendered: RenderedGame, name: str, at: Span) -> Face | None:
+    if not name.partition("/")[2].strip():
+        raise Fault(error("bad-diagram", f"{quoted(name)} does not name a deck and a card", _SYNTAX_HINT, at))
+    try:
+        design = find_design(rendered, name, at)
+        return design.front if design else None
+    except Fault:
+        if not name.lower().endswith(" back"):
+            raise
+    design = find_design(rendered, name[: -len(" back")], at)
+    if design and design.back is None:
+        raise Fault(error("bad-diagram", f"{quoted(design.card.name)} has no back", 'remove the word "back"', at))
+    return design.back if design else None

@@ -12,7 +12,7 @@ from cardgen import limits
 from cardgen.diagnostics import CardgenError
 from cardgen.model.game import Grid
 from cardgen.sheets.cut_marks import CAPTION_HEIGHT, MARK_ROOM, CaptionArea, crop_marks, find_captions
-from cardgen.sheets.geometry import Segment, between, centered, intersection, overhang
+from cardgen.sheets.geometry import Segment, between, centered, fitted, intersection, overhang
 from cardgen.sheets.printer import SLACK, Printer, fit_hint
 from cardgen.units import Rect, Size, column_letters
 
@@ -94,6 +94,19 @@ def plan_tiles(board: Size, grid: Grid | None, printer: Printer, name: str = "th
     columns, rows = len(tiling.xs) - 1, len(tiling.ys) - 1
     tiles = tuple(_tile(tiling, row, column, printer) for row in range(rows) for column in range(columns))
     return TilePlan(tiling.page, columns, rows, tiles)
+
+
+def plan_page(size: Size, printer: Printer, name: str) -> TilePlan:
+    """A page, whole on one sheet. It has cut marks if there is room for them, and is shrunk if it must be."""
+    if (tiling := _best_tiling(size, None, printer)) and tiling.sheets == 1:
+        return plan_tiles(size, None, printer)
+    sheet = printer.pages[size.width > size.height]
+    room = printer.printable(sheet)
+    if min(room.width, room.height) < _SMALLEST_TILE:
+        message = f"{printer.paper_name} paper with a {printer.margin:g} mm margin has no room for {name}"
+        raise CardgenError(message, "pass a larger --paper, or a smaller --margin")
+    at = fitted(size, room) if overhang(centered(size, room), room) else centered(size, room)
+    return TilePlan(sheet, 1, 1, (Tile("A1", Rect(0, 0, *size), at, at, at, (), (), (), None, None),))
 
 
 def tile_name(row: int, column: int) -> str:

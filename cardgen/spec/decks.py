@@ -1,15 +1,15 @@
-"""Reads the decks and boards in game.yaml, with their sizes, shapes, faces, variants and grids."""
+"""Reads the decks, boards and pages in game.yaml, with their sizes, shapes, faces, variants and grids."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from cardgen import limits
 from cardgen.diagnostics import DiagnosticCollector, Fault, counted, error, listed, nearest, quoted, warning
 from cardgen.files import GameFiles, shown
-from cardgen.model.card_and_paper_sizes import CARD_SIZES, PAPERS
-from cardgen.model.game import Board, CellShape, Deck, Grid, Pictures, Template
+from cardgen.model.card_and_paper_sizes import BOARD_SIZES, CARD_SIZES
+from cardgen.model.game import Board, CellShape, Deck, Grid, Page, Pictures, Template
 from cardgen.model.node import Node
 from cardgen.model.outline import Outline, OutlineKind
 from cardgen.model.table import Card, Table
@@ -62,6 +62,7 @@ class PieceReader:
         piece = section.get("piece", lambda word: _read_word(word, _PIECES)) or "card"
         safe = section.get("safe", lambda length: _read_safe(length, outline, piece))
         thickness = section.get("thickness", _read_positive_length)
+        box = section.get("box", self._read_box)
         if table is None:
             return None
         ids = variant_ids([variant.id for variant in variants], (card.id for card in table.rows))
@@ -77,6 +78,7 @@ class PieceReader:
             front=front,
             back=back,
             total=total,
+            box=box,
         )
         deck = replace(deck, safe=_default_safe(outline, deck.safe) if safe is None else safe)
         return self.check_count(replace(deck, thickness=thickness or deck.thickness))
@@ -105,7 +107,7 @@ class PieceReader:
     def board(self, name: str, node: Node) -> Board | None:
         """Read a board. Raises Fault, or returns None, if too little of it can be read."""
         section = Section(node, keys.BOARD, self._collector)
-        size = section.need("size", lambda text: _read_size(text, {**CARD_SIZES, **PAPERS}), "400 x 400 mm")
+        size = section.need("size", lambda text: _read_size(text, BOARD_SIZES), "400 x 400 mm")
         grid = section.get("grid", lambda cells: self._read_grid(cells, size))
         front = section.need("front", lambda face: find_template(face, self._files), "board.svg")
         count = section.get("count", _read_board_count) or 1
@@ -114,6 +116,21 @@ class PieceReader:
         if size is None or front is None:
             return None
         return Board(name=name, size=size, span=section.span, keys=section.spans, front=front, grid=grid, count=count)
+
+    def page(self, name: str, node: Node) -> Page | None:
+        """Read a page. Raises Fault, or returns None, if too little of it can be read."""
+        section = Section(node, keys.PAGE, self._collector)
+        size = section.need("size", lambda text: _read_size(text, BOARD_SIZES), "a4")
+        front = section.need("front", lambda face: find_template(face, self._files), "page.svg")
+        count = section.get("count", _read_board_count) or 1
+        if size is None or front is None:
+            return None
+        return Page(name=name, size=size, span=section.span, keys=section.spans, front=front, count=count)
+
+    def _read_box(self, node: Node) -> Template | Literal["none"]:
+        if (word := node.text().strip().lower()) in ("no", "false", "yes", "true"):
+            raise node.invalid("write none for no box, or name the template of its front, like box.svg")
+        return "none" if word == "none" else find_template(node, self._files)
 
     def _read_variants(self, node: Node) -> tuple[Card, ...]:
         if node.value == ():
@@ -190,7 +207,7 @@ def _default_safe(outline: Outline, usual: float) -> float:
 def _read_board_count(node: Node) -> int:
     count = node.whole(least=1)
     if count > limits.BOARD_SHEETS:
-        message = f"{count:,} copies of a board are past the limit of {limits.BOARD_SHEETS:,} sheets"
+        message = f"{count:,} copies are past the limit of {limits.BOARD_SHEETS:,} sheets"
         raise Fault(error("over-limit", message, "lower the count", node.span))
     return count
 

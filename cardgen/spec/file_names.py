@@ -61,14 +61,14 @@ def variant_ids(variants: Sequence[str], cards: Iterable[str]) -> Sequence[str]:
 
 
 def check_piece_names(
-    decks: Mapping[str, Span], boards: Mapping[str, Span], has_rulebook: bool
+    decks: Mapping[str, Span], boards: Mapping[str, Span], pages: Mapping[str, Span], has_rulebook: bool
 ) -> dict[tuple[str, str], Diagnostic]:
-    """The error of each deck or board whose name cannot be that of its files, by ("deck" or "board", name)."""
+    """The error of each piece whose name cannot be that of its files, by ("deck", "board" or "page", name)."""
     taken = {"print-guide": "the print guide"} | ({"rules": "the rulebook"} if has_rulebook else {})
     for name in decks:
         taken |= {fold_name(f"{name}-{suffix}"): f"a file of the deck {quoted(name)}" for suffix in _DECK_SUFFIXES}
     problems = {}
-    for kind, pieces in (("deck", decks), ("board", boards)):
+    for kind, pieces in (("deck", decks), ("board", boards), ("page", pages)):
         for name, at in pieces.items():
             if reason := _why_unsafe(name):
                 message = f"the {kind} name {quoted(name)} names its files, so it {reason}"

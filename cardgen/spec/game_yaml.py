@@ -121,10 +121,13 @@ class _GameReader:
         slug = files.folder.name or "game"
         languages = self.tables.languages = section.get("languages", read_languages) or ()
         deck_nodes, board_nodes = self._piece_nodes(section)
-        misnamed = check_piece_names(_name_spans(deck_nodes), _name_spans(board_nodes), "rulebook" in section.entries)
+        page_nodes = section.get("pages", _nodes_by_name) or {}
+        names = _name_spans(deck_nodes), _name_spans(board_nodes), _name_spans(page_nodes)
+        misnamed = check_piece_names(*names, "rulebook" in section.entries)
         collector.add(*misnamed.values())
         decks = self._read_pieces("deck", deck_nodes, self._pieces.deck, misnamed)
         boards = self._read_pieces("board", board_nodes, self._pieces.board, misnamed)
+        pages = self._read_pieces("page", page_nodes, self._pieces.page, misnamed)
         connectors = section.get(
             "connectors", lambda node: read_connectors(node, decks, boards, self.tables, collector)
         )
@@ -136,6 +139,7 @@ class _GameReader:
             span=top.span,
             decks=tuple(filter(None, decks.values())),
             boards=tuple(filter(None, boards.values())),
+            pages=tuple(filter(None, pages.values())),
             rules=section.get("rules", _text_node),
             settings=section.get("settings", _mapping_node) or Node({}, top.span, "settings"),
             values=section.get("values", _mapping_node) or Node({}, top.span, "values"),
@@ -232,7 +236,7 @@ def _refuse_newer(top: Node) -> None:
 
 
 def _nodes_by_name(node: Node) -> Mapping[str, Node]:
-    """Decks or boards by name."""
+    """Decks, boards or pages by name."""
     cards = node.value.get("cards") if isinstance(node.value, dict) else None
     if (node.value and not isinstance(node.value, dict)) or (cards and not isinstance(cards.value, dict)):
         raise node.bad("must give each one a name", "write it like main: {cards: cards.csv}, with no dash before it")

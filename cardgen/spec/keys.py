@@ -17,6 +17,7 @@ GAME = (
     "rules",
     "decks",
     "boards",
+    "pages",
     "settings",
     "values",
     "connectors",
@@ -28,8 +29,9 @@ GAME = (
     "translations",
     "ignore",
 )
-DECK = ("cards", "total", "size", "shape", "corner", "piece", "front", "back", "variants", "safe", "thickness")
+DECK = ("cards", "total", "size", "shape", "corner", "piece", "front", "back", "variants", "safe", "thickness", "box")
 BOARD = ("size", "count", "grid", "front")
+PAGE = ("size", "count", "front")
 GRID = ("shape", "columns", "rows", "cell")
 PICTURES = ("picture", "bleed", "turn")
 TABLE = ("file", "sheet", "columns", "header", "encoding", "where", "url")

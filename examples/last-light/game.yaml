@@ -11,10 +11,16 @@ decks:
     size: poker
     front: front.svg
     back: back.svg
+    box: box.svg
   keepers:
     cards: {file: cards.csv, where: type = Keeper}
     size: 3.5 x 2.5 in
     front: keeper.svg
+    box: none
+
+# The sell sheet and the box draw the real cards with face(), and so follow every change to them.
+pages:
+  sell-sheet: {size: a4, front: sell-sheet.svg}
 
 # `words` style themselves. The other styles are tags in the cells: <ability>...</ability>.
 styles:
@@ -39,6 +45,24 @@ translations:
     keepers: Wachen
     rules: Regeln
     cards: Karten
+    players: Personen
+    minutes: Minuten
+    years and up: Jahre und älter
+    Keep the lamp lit until dawn.: Haltet das Licht bis zum Morgen.
+    A cooperative card game: Ein kooperatives Kartenspiel
+    Ships are coming home in the dark, and there is not enough oil for all of them.:
+      Im Dunkeln kehren die Schiffe heim, und das Öl reicht nicht für alle.
+    Turn up a card: Karte aufdecken
+    A ship enters the bay, a peril strikes, or help arrives.: Ein Schiff läuft ein, Gefahr droht oder Hilfe naht.
+    Spend your oil: Öl einsetzen
+    Guide one ship home, or save the oil for a better one.: Lotst ein Schiff heim oder spart für ein besseres.
+    Count at dawn: Am Morgen zählen
+    Each ship that came home scores its stars.: Jedes heimgekehrte Schiff zählt seine Sterne.
+    Why it stands out: Das Besondere
+    One store of oil for all, so every turn is a debate.: Ein Ölvorrat für alle, also wird jeder Zug beraten.
+    Taught in two minutes, and as good alone.: In zwei Minuten erklärt, auch allein spielbar.
+    Fits a pocket, and needs only a dozen coins.: Passt in die Tasche, braucht nur zwölf Münzen.
+    Prototype and rules on request: Prototyp und Regeln auf Anfrage
 
 # `icons/anchor.svg` is this game's own. The other icons are built in.
 values:

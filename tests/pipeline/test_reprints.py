@@ -143,11 +143,11 @@ def test_a_missing_or_damaged_record_means_a_full_build_and_a_note(table, stored
 
 def test_a_newer_record_is_kept_until_a_build_is_printed(table):
     table.build()
-    table.record.write_text('{"format": 3}')
+    table.record.write_text('{"format": 4}')
     assert "a newer cardgen" in table.build("--changed")
-    assert json.loads(table.record.read_text()) == {"format": 3}
+    assert json.loads(table.record.read_text()) == {"format": 4}
     table.build("--printed")
-    assert json.loads(table.record.read_text())["format"] == 2
+    assert json.loads(table.record.read_text())["format"] == 3
 
 
 def test_a_version_1_record_is_still_read(table):
@@ -210,3 +210,77 @@ def test_a_changed_rulebook_is_named(table):
 def test_a_second_only_build_says_that_it_replaces_the_first(table):
     assert "replaces" not in table.build("--only", "main/Apple")
     assert "replaces main-only.pdf" in table.build("--only", "main/Pear")
+
+
+def revisions(table, file="main.pdf"):
+    """By card, the number after "rev" that follows its name."""
+    found = re.findall(r"(Apple|Melon|Pear|Fig)\D*?rev (\d+)", Pdf(table.out / file).pages[0].text)
+    return {name: int(number) for name, number in found}
+
+
+@pytest.mark.parametrize("stamp", [["--stamp"], []], ids=["stamp", "template"])
+def test_a_design_shows_the_printing_in_which_it_last_changed(table, stamp):
+    if not stamp:
+        table.edit("</svg>", '{{ text("rev " ~ revision, 5, 70, 50, 9) }}</svg>', "card.svg")
+    table.build(*stamp)
+    assert revisions(table) == {"Apple": 1, "Melon": 1, "Pear": 1}
+    table.edit("Slice", "Dice")
+    assert taken_out(table.build("--changed", "--printed", *stamp)) == ["1 x Melon"]
+    assert revisions(table, "main-changed.pdf") == {"Melon": 2}
+    assert "main: no change" in table.build("--changed", "--printed", "--bleed", "0", *stamp)
+    table.edit("Apple,2,Crunch", "Apple,3,Crunch\nFig,1,Peel")
+    table.build("--changed", "--printed", *stamp)
+    assert revisions(table) == {"Apple": 1, "Fig": 3, "Melon": 2, "Pear": 1}
+    assert "main: no change" in table.build("--changed")
+    assert "rev" not in Pdf(table.out / "main.pdf").pages[1].text
+
+
+def test_a_proof_in_low_ink_has_the_revisions_of_the_real_print(table):
+    table.edit("</svg>", '{{ text("Thin" if low_ink else "Full", 5, 70, 50, 9) }}</svg>', "card.svg")
+    table.build()
+    table.edit("Slice", "Dice")
+    table.build("--stamp", "--low-ink")
+    assert revisions(table) == {"Apple": 1, "Melon": 2, "Pear": 1}
+
+
+def test_it_says_what_changed_on_screen_and_on_the_sheet(table):
+    head = "name,count,rules,Cost,notes\n"
+    table.edit("</svg>", "{{ text(card.cost, 5, 70, 50, 9) }}</svg>", "card.svg")
+    (table.game / "cards.csv").write_text(
+        head + "Apple,1,Crunch,2,\nMelon,1,Now cut it in two halves,1,\nPear,3,Bite,1,"
+    )
+    table.build()
+    rows = "Apple,1,Crunch,4,keep this secret\nMelon,1,Now cut it in three halves,1,\nPear,1,Bite,1,\nFig,1,Peel,1,"
+    (table.game / "cards.csv").write_text(head + rows)
+    said, sheet = table.build("--changed"), " ".join(Pdf(table.out / "main-changed.pdf").text.split())
+    for line in (
+        "Apple: Cost 2 to 4",
+        'Melon: rules "in two halves" to "in three halves"',
+        "Pear: count 3 to 1",
+        "Fig: new",
+    ):
+        assert line in said and line in sheet
+    assert "secret" not in said + sheet
+    table.build("--printed")
+    table.edit("size=12", "size=13", "card.svg")
+    assert "main: Apple: only its look changed" in table.build("--changed")
+
+
+def test_a_version_2_record_is_the_first_printing(table):
+    table.build("--printed")
+    record = json.loads(table.record.read_text())
+    for piece in record["pieces"].values():
+        piece["designs"] = [design[:5] for design in piece["designs"]]
+    del record["printing"]
+    table.record.write_text(json.dumps(record | {"format": 2}))
+    table.edit("Slice", "Dice")
+    said = table.build("--changed", "--printed", "--stamp")
+    assert taken_out(said) == ["1 x Melon"] and "only its look" not in said
+    assert revisions(table) == {"Apple": 1, "Melon": 2, "Pear": 1}
+
+
+def test_advice_is_given_once_and_again_when_it_changes(table):
+    assert "--pack would" in table.build()
+    assert "--pack would" not in table.build()
+    table.edit("Pear,3", "Pear,2")
+    assert "--pack would" in table.build()

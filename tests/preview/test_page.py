@@ -344,3 +344,19 @@ def test_the_menu_switches_between_languages(browser):
         page.press("versenken HERINGSKAHN")
         page.expect(".tile:not(.shared) .name", ["Heringskahn"])
         assert browser.get_log("browser") == []
+
+
+def test_a_page_shows_with_the_boards_and_follows_its_card(browser, tmp_path):
+    files = {
+        "game.yaml": "decks: {main: {cards: cards.csv, front: card.svg}}\npages: {aid: {size: poker, front: aid.svg}}",
+        "cards.csv": "name,color,rules\nApple,red,\n",
+        "aid.svg": svg('{{ face("main/apple", 0, 0, width) }}'),
+    }
+    game = write_game(tmp_path, FILES | files)
+    with Preview(game) as preview:
+        page = Page(browser, preview, game)
+        page.click("#boards-tab")
+        page.expect_color("#boards img", (255, 0, 0))
+        page.save("cards.csv", "red", "blue")
+        page.expect_color("#boards img", (0, 0, 255))
+        assert "aid" in [file["name"] for file in preview.get("/sheets").json]

@@ -61,7 +61,7 @@ def test_an_edit_is_found_against_a_stored_record_and_the_rest_of_it_lives_on(st
     take_out = ["spells: take out 2 x Spark (day)", "spells: take out 2 x Spark (night)"]
     assert [line for line in cardgen.build("games/features", changed=True).changes if "take out" in line] == take_out
     cardgen.build("games/features", only="spells/day/spark", printed=True)
-    assert json.loads(Path("output/features/.cardgen/printed.json").read_bytes())["format"] == 2
+    assert json.loads(Path("output/features/.cardgen/printed.json").read_bytes())["format"] == 3
     changes = cardgen.build("games/features", changed=True).changes
     assert [line for line in changes if "take out" in line] == take_out[1:]
 
@@ -81,3 +81,11 @@ def test_saved_defaults_are_still_used(stored, monkeypatch):
     result = run("build", "games/starter", "--only", "cards")
     assert "--paper letter --flip short --back-offset 1.5mm,-0.5mm" in result.out and "short edge" in result.out
     assert sorted(Pdf("output/starter/cards.pdf").pages[0].size) == pytest.approx([215.9, 279.4], abs=0.01)
+
+
+def test_a_stored_record_counts_as_the_first_printing(stored):
+    edit(Path("games/features/spells.csv"), "Then draw.", "Then rest.")
+    built = cardgen.build("games/features", changed=True, stamp=True)
+    reprinted, whole = (Pdf(built.folder / f"{name}.pdf").text for name in ("spells-changed", "spells"))
+    assert (reprinted.count("rev 2"), whole.count("rev 2")) == (4, 4)
+    assert "rev 1" in whole and "rev 1" not in reprinted

@@ -11,9 +11,9 @@ from cardgen.diagnostics import Diagnostic, counted, quoted, warning
 from cardgen.export.formats import PACKED_STEM
 from cardgen.export.job import Job
 from cardgen.export.pieces import piece_counts
-from cardgen.model.game import Deck
+from cardgen.model.game import Deck, Page
 from cardgen.render.rendered import Design, RenderedBoard, RenderedDeck
-from cardgen.sheets.board_tiles import TilePlan, plan_tiles
+from cardgen.sheets.board_tiles import TilePlan, plan_page, plan_tiles
 from cardgen.sheets.card_sheets import DeckToPrint, SheetPlan, fill_sheets, plan_sheets
 from cardgen.sheets.printer import Backs, Printer, is_landscape
 
@@ -30,7 +30,9 @@ class CardBatch:
     plan: SheetPlan
     packed: bool = False
     take_out: tuple[str, ...] = ()
-    """Lines that name the pieces to remove from an earlier print."""
+    """Lines that name the pieces to remove from an earlier print, and say what changed."""
+    added: tuple[str, ...] = ()
+    """The same for the pieces that replace none."""
 
     @property
     def stem(self) -> str:
@@ -71,8 +73,9 @@ def plan_batches(job: Job) -> list[CardBatch]:
         names = [drawn.deck.name for drawn in (job.rendered.decks if pack else decks)]
         changes = {name: job.changes[name] for name in names if name in job.changes}
         if reprints := [each.reprint for each in changes.values() if each.reprint.designs]:
-            take_out = _take_out_lines({name: each.take_out for name, each in changes.items()}, pack)
-            batches.append(replace(plan_batch(reprints, printer, "-changed", pack), take_out=take_out))
+            take_out = _joined_lines({name: each.take_out for name, each in changes.items()}, pack)
+            added = _joined_lines({name: each.added for name, each in changes.items()}, pack)
+            batches.append(replace(plan_batch(reprints, printer, "-changed", pack), take_out=take_out, added=added))
     return batches
 
 
@@ -82,8 +85,10 @@ def plan_batch(decks: Sequence[RenderedDeck], printer: Printer, ending: str = ""
 
 
 def plan_board(job: Job, drawn: RenderedBoard) -> TilePlan:
-    """Split a board into tiles for the job's paper."""
+    """Split a board into tiles for the job's paper. A page is one tile."""
     board = drawn.board
+    if isinstance(board, Page):
+        return plan_page(board.size, job.options.printer, quoted(board.name))
     return plan_tiles(board.size, board.grid, job.options.printer, quoted(board.name), board.count)
 
 
@@ -101,10 +106,20 @@ def batch_warnings(batch: CardBatch) -> Iterator[Diagnostic]:
 
 
 def batch_notes(batch: CardBatch, asked: Backs) -> Iterator[str]:
-    """Notes on options that had no effect, would save paper, or need another calibration."""
+    """Notes on options that had no effect, or need another calibration."""
     plan, printer, piece = batch.plan, batch.plan.printer, piece_word(drawn.deck for drawn in batch.decks)
     if asked in ("fold", "separate") and printer.backs == "none":
         yield f"--backs {asked} has no effect on {batch.stem}.pdf: its {piece}s have no backs"
+    if printer.moves_backs and is_landscape(plan.page):
+        yield (
+            f"{batch.stem}.pdf has landscape pages, which a printer turns to fit its paper: "
+            "measure their --back-offset with cardgen calibrate --landscape"
+        )
+
+
+def paper_advice(batch: CardBatch) -> Iterator[str]:
+    """A note for each option that would save a sheet of this file."""
+    plan, printer, piece = batch.plan, batch.plan.printer, piece_word(drawn.deck for drawn in batch.decks)
     savings = [("--bleed 0", replace(printer, bleed=0), "but each cut must then be exact")]
     if (margin := math.ceil(printer.margin) - 1) >= _THINNEST_MARGIN:
         savings.append((f"--margin {margin}mm", replace(printer, margin=margin), "if your printer reaches that far"))
@@ -116,14 +131,9 @@ def batch_notes(batch: CardBatch, asked: Backs) -> Iterator[str]:
                 f"{option} would put {batch.stem}.pdf on {counted(len(sheets), 'sheet')}, not {plan.sheets:,}{each}, "
                 f"{drawback}"
             )
-    if printer.moves_backs and is_landscape(plan.page):
-        yield (
-            f"{batch.stem}.pdf has landscape pages, which a printer turns to fit its paper: "
-            "measure their --back-offset with cardgen calibrate --landscape"
-        )
 
 
-def packing_notes(batches: Sequence[CardBatch], printer: Printer) -> Iterator[str]:
+def packing_advice(batches: Sequence[CardBatch], printer: Printer) -> Iterator[str]:
     """A note if --pack would save a sheet of the decks, and another if it would of their changed pieces."""
     for changed in False, True:
         files = [batch for batch in batches if not batch.packed and (batch.ending == "-changed") == changed]
@@ -146,5 +156,5 @@ def _to_print(decks: Sequence[RenderedDeck]) -> list[DeckToPrint]:
     ]
 
 
-def _take_out_lines(by_deck: Mapping[str, Sequence[str]], named: bool) -> tuple[str, ...]:
+def _joined_lines(by_deck: Mapping[str, Sequence[str]], named: bool) -> tuple[str, ...]:
     return tuple(f"{name}: {line}" if named else line for name, lines in by_deck.items() for line in lines)

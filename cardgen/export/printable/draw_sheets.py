@@ -67,7 +67,7 @@ def draw_pages(job: Job, drawer: PageDrawer, batch: CardBatch, pages: Sequence[S
             canvas.endForm()
         canvas.doForm(forms[layout, what])
         draw_number(drawer, layout.label, _page_number(page.sheet, plan, layout))
-        if batch.take_out and page.sheet == plan.sheets and layout.spare:
+        if (batch.take_out or batch.added) and page.sheet == plan.sheets and layout.spare:
             _draw_take_out(drawer, layout.spare, batch)
 
 
@@ -82,7 +82,7 @@ def draw_cards(drawer: PageDrawer, page: SheetPage, copies: Sequence[Design]) ->
 
 
 def board_contents(board: Board) -> str:
-    return "a board" if board.count == 1 else counted(board.count, "board")
+    return f"a {board.kind}" if board.count == 1 else counted(board.count, board.kind)
 
 
 def write_board(job: Job, drawn: RenderedBoard, plan: TilePlan) -> Written:
@@ -94,7 +94,9 @@ def write_board(job: Job, drawn: RenderedBoard, plan: TilePlan) -> Written:
             job.progress(f"Writing {name}", number - 1, sheets)
             draw_tile(job, PageDrawer(doc), drawn, plan, number)
     if tiles == 1:
-        return Written(name, board_contents(board), sheets, how_to_print(plan.page))
+        share = plan.tiles[0].board.width / board.size.width
+        shrunk = f", shrunk to {min(share, 0.99):.0%}" if share < 0.9999 else ""
+        return Written(name, board_contents(board) + shrunk, sheets, how_to_print(plan.page))
     contents = f"{board_contents(board)} in {counted(tiles, 'tile')}" + " each" * (board.count > 1)
     return Written(name, contents, sheets, how_to_print(plan.page, then="cut and glue"))
 
@@ -123,9 +125,10 @@ def _page_number(sheet: int, plan: SheetPlan, layout: PageLayout) -> str:
 
 def _draw_take_out(drawer: PageDrawer, box: Rect, batch: CardBatch) -> None:
     heading = "Take out:" if batch.packed else "Take out of the deck:"
-    drawer.text(heading, box._replace(height=5), TextStyle(9, 700, smallest=7))
+    lines = [*batch.take_out, *(f"Add {line}" if batch.take_out else line for line in batch.added)]
+    drawer.text(heading if batch.take_out else "Add:", box._replace(height=5), TextStyle(9, 700, smallest=7))
     below = box._replace(y=box.y + 5.5, height=box.height - 5.5)
-    drawer.text("\n".join(batch.take_out[:200]), below, TextStyle(9, color=GRAY, smallest=7), down=0)
+    drawer.text("\n".join(lines[:200]), below, TextStyle(9, color=GRAY, smallest=7), down=0)
 
 
 def _draw_flap(drawer: PageDrawer, tile: Tile, flap: Seam) -> None:

@@ -1,11 +1,18 @@
-"""`--to pdf`: card sheets, board tiles, and the guide to printing them."""
+"""`--to pdf`: card sheets, board tiles, pages, and the guide to printing them."""
 
 from dataclasses import replace
 
 from cardgen.diagnostics import Diagnostic
 from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job
-from cardgen.export.printable.batches import batch_notes, batch_warnings, packing_notes, plan_batches, plan_board
+from cardgen.export.printable.batches import (
+    batch_notes,
+    batch_warnings,
+    packing_advice,
+    paper_advice,
+    plan_batches,
+    plan_board,
+)
 from cardgen.export.printable.draw_sheets import write_batch, write_board
 from cardgen.export.printable.guide import write_guide
 from cardgen.export.printable.page_parts import notes_on_names
@@ -23,9 +30,10 @@ def export(job: Job) -> Exported:
     # All is planned first, so that a piece that cannot fit is refused before any time is spent on the others.
     batches = plan_batches(job)
     boards = [(drawn, plan_board(job, drawn)) for drawn in job.rendered.boards]
+    pages = [(drawn, plan_board(job, drawn)) for drawn in job.rendered.pages]
     job.converter.prepare(job.rendered.faces())
     written = [file for batch in batches for file in write_batch(job, batch)]
-    written += [write_board(job, drawn, plan) for drawn, plan in boards]
+    written += [write_board(job, drawn, plan) for drawn, plan in (*boards, *pages)]
     if job.whole is None:
         # These speak for the whole game, so --only leaves them as they are.
         if rulebook := job.rendered.game.rulebook:
@@ -37,7 +45,8 @@ def export(job: Job) -> Exported:
     return Exported(
         tuple(written),
         (*(found for batch in batches for found in batch_warnings(batch)), *_white_edges(job)),
-        (*notes, *packing_notes(batches, job.options.printer), *notes_on_names(job.rendered)),
+        (*notes, *notes_on_names(job.rendered)),
+        (*(note for batch in batches for note in paper_advice(batch)), *packing_advice(batches, job.options.printer)),
     )
 
 

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from cardgen.diagnostics import counted, listed
+from cardgen.diagnostics import counted, listed, shortened
+from cardgen.export.formats import GUIDE_FILE
 from cardgen.export.job import Job, Written
 from cardgen.export.pieces import piece_counts
 from cardgen.export.printable.batches import CardBatch, piece_word
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
     from cardgen.sheets.tuck_box import BoxPlan
 
 
-_NAME = "print-guide.pdf"
 _MARGIN = 14.0
 _SMALLEST_AREA = Size(150, 200)
 _WIDEST = 190.0
@@ -85,7 +85,7 @@ def write_guide(
 
         boxes = plan_deck_boxes(job)
         files += [box_file(*each) for each in boxes]
-    with open_pdf(job, _NAME, footer) as doc:
+    with open_pdf(job, GUIDE_FILE, footer) as doc:
         drawer = PageDrawer(doc)
         paper, area = _page(printer)
         flow = _Flow(drawer, area.width)
@@ -107,7 +107,7 @@ def write_guide(
             draw_footer(drawer, area, footer, number)
             for strip, _, y in placed:
                 strip.draw(area.x, area.y + y)
-    return Written(_NAME, counted(doc.pages, "page"), None, "read this first")
+    return Written(GUIDE_FILE, counted(doc.pages, "page"), None, "read this first")
 
 
 class _Flow:
@@ -180,11 +180,11 @@ def _page(printer: Printer) -> tuple[Size, Rect]:
 
 
 def _add_opening(flow: _Flow, job: Job) -> None:
-    """Add the banner, and a picture of each deck and board."""
-    summary = f"Print and play: {piece_counts(job.rendered.decks, job.rendered.boards)}"
+    """Add the banner, and a picture of each deck, board and page."""
+    summary = f"Print and play: {piece_counts(job.rendered.decks, job.rendered.boards_and_pages)}"
     name = job.rendered.game.name
     flow.add(_BANNER_HEIGHT, lambda box: draw_banner(flow.drawer, box, job, "PRINT GUIDE", name, summary))
-    pieces: list[RenderedDeck | RenderedBoard] = [*job.rendered.filled_decks, *job.rendered.boards]
+    pieces: list[RenderedDeck | RenderedBoard] = [*job.rendered.filled_decks, *job.rendered.boards_and_pages]
     columns = 2 if len(pieces) == 4 else max(1, min(3, len(pieces)))
     width = (flow.width + _GAP) / columns - _GAP
 
@@ -203,7 +203,7 @@ def _add_opening(flow: _Flow, job: Job) -> None:
 def _draw_piece(drawer: PageDrawer, piece: RenderedDeck | RenderedBoard, box: Rect) -> None:
     picture = box._replace(height=box.height - 13)
     if isinstance(piece, RenderedBoard):
-        what = "Board" if piece.board.count == 1 else counted(piece.board.count, "board")
+        what = piece.board.kind.title() if piece.board.count == 1 else counted(piece.board.count, piece.board.kind)
         faces, name, facts = [piece.face], piece.board.name, f"{what}, {piece.board.size}"
     else:
         backs = [design.back for design in piece.designs[-1:] if design.back]
@@ -269,10 +269,12 @@ def _add_changes(flow: _Flow, job: Job) -> None:
     flow.heading("Update your copy")
     flow.paragraph(intro)
     for name, changes in job.changes.items():
-        lines, plain = changes.take_out, _BODY._replace(markup=False)
-        flow.paragraph(f"Take out of {name}:{'' if lines else ' nothing'}", 2, style=plain._replace(weight=700))
+        lines, plain = [*changes.take_out, *(f"Add {line}" for line in changes.added)], _BODY._replace(markup=False)
+        flow.paragraph(
+            f"Take out of {name}:{'' if changes.take_out else ' nothing'}", 2, style=plain._replace(weight=700)
+        )
         for line in lines[:_MOST_TAKEN_OUT]:
-            flow.paragraph(line[:200], style=plain)
+            flow.paragraph(shortened(line, 400), style=plain)
         if len(lines) > _MOST_TAKEN_OUT:
             flow.paragraph(f"and {len(lines) - _MOST_TAKEN_OUT:,} more, which the build listed", style=plain)
 

@@ -51,7 +51,7 @@ def how_to_print(page: Size, flip: str | None = None, then: str = "") -> str:
 
 def notes_on_names(rendered: RenderedGame) -> Iterator[str]:
     """A note if no font has a letter of a name. Labels, guide and boxes print names that no template checked."""
-    pieces = [*(drawn.deck for drawn in rendered.decks), *(drawn.board for drawn in rendered.boards)]
+    pieces = [*(drawn.deck for drawn in rendered.decks), *(drawn.board for drawn in rendered.boards_and_pages)]
     variants = [variant for drawn in rendered.decks for variant in drawn.deck.variants]
     names = " ".join([rendered.game.name, *(piece.name for piece in pieces), *(variant.name for variant in variants)])
     names = " ".join([names, *rendered.game.translations.get(rendered.game.language, {}).values()])

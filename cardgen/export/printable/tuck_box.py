@@ -19,8 +19,10 @@ from cardgen.export.printable.page_parts import (
     samples,
     title,
 )
+from cardgen.model.game import Deck, Game
 from cardgen.pdf.drawing import BLACK, DISPLAY_FAMILY, FOLD_DASH, GRAY, INK, PALE, WHITE, PageDrawer, TextStyle
 from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.render.face import Face
 from cardgen.render.rendered import Bleeds, Design, RenderedDeck
 from cardgen.sheets.cut_marks import CAPTION_HEIGHT, CaptionArea
 from cardgen.sheets.geometry import between, centered, fitted, segment
@@ -41,7 +43,7 @@ _KEY_LINE = 8.0
 
 
 class _BoxDesign(NamedTuple):
-    """What is on one box. `name` tells it from the game's other boxes."""
+    """What is on one box. `name` tells it from the game's other boxes, if there are any."""
 
     game: str
     name: str
@@ -49,6 +51,7 @@ class _BoxDesign(NamedTuple):
     color: RGB
     cards: Sequence[Design]
     low_ink: bool
+    front: Face | None
 
     @property
     def background(self) -> RGB:
@@ -86,11 +89,11 @@ def export(job: Job) -> Exported:
     ]
     game = job.rendered.game
     words = {word for drawn, plan in boxes for word in (f"{drawn.deck.piece}s", *("box", "of") * (plan.per_stack > 1))}
-    words |= {drawn.deck.name for drawn, _ in boxes}
+    words |= {drawn.deck.name for drawn, _ in boxes if _needs_name(drawn.deck, game)}
     if game.is_translated and (lacking := [quoted(word) for word in sorted(words) if not game.translation(word)]):
         notes.append(f"the boxes say {listed(lacking)}: list their {game.language} words under `translations`")
     if not boxes:
-        notes.append("--to box writes nothing here: there is no deck to put in one")
+        notes.append("--to box writes nothing here: no deck has a box")
     return Exported(tuple(box_file(*each) for each in boxes), notes=(*notes, *notes_on_names(job.rendered)))
 
 
@@ -100,7 +103,7 @@ def plan_deck_boxes(job: Job) -> list[tuple[RenderedDeck, BoxPlan]]:
     boxes = []
     for drawn in (job.whole or job.rendered).decks:
         deck, stacks = drawn.deck, len(_sample_cards(drawn))
-        if stacks and deck.name in chosen:
+        if stacks and deck.name in chosen and deck.box != "none":
             boxes.append((drawn, plan_boxes(deck.size, deck.count, deck.thickness, stacks, printer, quoted(deck.name))))
     return boxes
 
@@ -142,14 +145,24 @@ def _box_designs(job: Job, drawn: RenderedDeck, plan: BoxPlan) -> list[_BoxDesig
     deck, game, box_designs = drawn.deck, job.rendered.game, []
     each = math.ceil(deck.count / plan.per_stack)
     for designs in _sample_cards(drawn):
-        variant, color = designs[0].variant, _box_color(designs[0], job.converter)
-        name = headline(game.translate(deck.name)) + (f" · {headline(variant.name)}" if variant else "")
+        variant = designs[0].variant
+        front = job.rendered.box_fronts.get((deck.name, variant.id if variant else ""))
+        color = _box_color(designs[0], front, job.converter)
+        names = [game.translate(deck.name)] * _needs_name(deck, game) + ([variant.name] if variant else [])
+        name = " · ".join(map(headline, names))
         for index in range(plan.per_stack):
             piece, pieces, box, of = map(game.translate, (deck.piece, f"{deck.piece}s", "box", "of"))
             contents = counted(min(each, deck.count - index * each), piece, pieces)
             contents += f" · {box} {index + 1} {of} {plan.per_stack}" * (plan.per_stack > 1)
-            box_designs.append(_BoxDesign(game.name, name, contents, color, designs, job.options.low_ink))
+            box_designs.append(
+                _BoxDesign(game.name, name or contents, contents, color, designs, job.options.low_ink, front)
+            )
     return box_designs
+
+
+def _needs_name(deck: Deck, game: Game) -> bool:
+    """Whether the deck's name says more on its box than the game's name and "60 cards" do."""
+    return sum(other.box != "none" for other in game.decks) > 1 and deck.name.lower() != f"{deck.piece}s"
 
 
 def _draw_part(drawer: PageDrawer, part: BoxPart, box: BoxSize, design: _BoxDesign) -> None:
@@ -161,13 +174,22 @@ def _draw_part(drawer: PageDrawer, part: BoxPart, box: BoxSize, design: _BoxDesi
     for panel in [] if design.low_ink else shown:
         drawer.polygon(panel.outline, design.color, design.color, 2 * BOX_BLEED)
     for panel in shown:
-        if panel.kind == "face":
+        if panel.name == "front" and design.front:
+            with drawer.clipped_to_polygon(panel.outline):
+                _place_front(drawer, design.front, panel.bounds)
+        elif panel.kind == "face":
             with drawer.upright(panel.bounds, _TURNS.get(panel.name, 0)) as face:
                 _draw_face(drawer, panel.name, face, box, design)
     # These stay on the finished box, so they are no stronger than they need to be.
     drawer.lines(part.folds, _mix(design.background, _legible_on(design.background), 0.6), _LINE_WIDTH, FOLD_DASH)
     edges = [cut for cut in part.cuts if any(set(cut) <= set(panel.outline) for panel in shown)]
     drawer.lines(edges, _legible_on(design.background), _LINE_WIDTH)
+
+
+def _place_front(drawer: PageDrawer, front: Face, panel: Rect) -> None:
+    """The panel is a little larger than a card, and the art's bleed fills the rest, unless a long stack widens it."""
+    at = fitted(front.size, panel)
+    drawer.doc.place(front, at, clip=at.grown(front.bleed))
 
 
 def _draw_face(drawer: PageDrawer, name: str, face: Rect, box: BoxSize, design: _BoxDesign) -> None:
@@ -252,15 +274,17 @@ def _style_of_height(height: float, color: RGB) -> TextStyle:
     return TextStyle(size, color=color, smallest=min(size, 5), leading=1.05)
 
 
-def _box_color(design: Design, converter: SvgConverter) -> RGB:
-    """The variant's `color`, or else the color that covers most of the card's back or front."""
+def _box_color(design: Design, front: Face | None, converter: SvgConverter) -> RGB:
+    """The variant's `color`, or else the main color of the box's `front`, or of the card's back or front."""
     from cardgen.pdf.rasterize import picture
 
     fields = design.variant.fields if design.variant else {}
     named = parse_color(fields.get("color") or fields.get("colour") or "")
     if named and named[1]:
         return named[0]
-    image = picture(design.back or design.front, dpi=_SAMPLE_DPI, converter=converter).quantize(6).convert("RGB")
+    image = (
+        picture(front or design.back or design.front, dpi=_SAMPLE_DPI, converter=converter).quantize(6).convert("RGB")
+    )
     colors = [(count, color) for count, color in image.getcolors() or () if isinstance(color, tuple)]
     _, (red, green, blue) = max((each for each in colors if min(each[1]) < _PALEST), default=(0, _DEFAULT_COLOR))
     return red, green, blue

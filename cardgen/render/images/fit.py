@@ -19,7 +19,7 @@ from cardgen.units import MM_PER_INCH, Rect
 ASPECTS = {"contain": "xMidYMid meet", "cover": "xMidYMid slice", "stretch": "none"}
 LEAST_DPI = 150
 # A picture takes nothing from the group that it stands in but its color.
-_RESET_STYLE = {
+RESET_STYLE = {
     "stroke": "none",
     "stroke-width": "1",
     "stroke-dasharray": "none",
@@ -54,10 +54,10 @@ def picture_art(
         drawing = SvgNode("image", size | {"href": picture.digest})
         rasters: tuple[tuple[Raster, float], ...] = ((picture, picture.width * zoom),)
     else:
-        nodes = _with_id_prefix(with_defaults_in_view(picture.nodes, view, matrix), f"{picture.digest}.")
+        nodes = with_id_prefix(with_defaults_in_view(picture.nodes, view, matrix), f"{picture.digest}.")
         if letters:
             nodes = _painted_as(letters, nodes, letters.stroke_width / zoom)
-        drawing = SvgNode("g", {"fill": color, "color": color, **_RESET_STYLE}, nodes)
+        drawing = SvgNode("g", {"fill": color, "color": color, **RESET_STYLE}, nodes)
         rasters = tuple((raster, across * zoom) for raster, across in picture.rasters)
     shown = box if "slice" in aspect else matrix.bounds(view)
     if letters:
@@ -70,7 +70,7 @@ def picture_art(
     return art, dpi, problems
 
 
-def _with_id_prefix(nodes: Nodes, prefix: str) -> Nodes:
+def with_id_prefix(nodes: Nodes, prefix: str) -> Nodes:
     """A picture whose ids differ from those of any art that it is drawn into."""
 
     def renamed(name: str, value: str) -> str:

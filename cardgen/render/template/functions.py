@@ -1,4 +1,4 @@
-"""The functions `text`, `icon` and `image` that templates call, and the filters for cells.
+"""The functions `text`, `icon`, `image` and `face` that templates call, and the filters for cells.
 
 A function draws nothing itself: it records the call, and leaves a numbered slot in the SVG for slots.py to fill.
 """
@@ -15,11 +15,14 @@ from jinja2.filters import do_float, do_int
 from markupsafe import Markup
 
 from cardgen import limits
-from cardgen.diagnostics import quoted, suggest
+from cardgen.diagnostics import Span, quoted, suggest
 from cardgen.model.edition import LANGUAGE, LANGUAGE_HINT
 from cardgen.model.table import exact_number, parse_flag
 from cardgen.model.text_style import FEATURES_HINT, WEIGHTS, Features, parse_features
+from cardgen.render.face import Face
+from cardgen.render.rendered import Design
 from cardgen.render.template.budget import BudgetExceeded
+from cardgen.render.template.source_map import current_line
 from cardgen.render.template.variables import LARGEST_NUMBER, as_number, as_plain_text, as_text, as_xml_text
 from cardgen.render.text.line_breaking import MIN_POINTS, Align
 from cardgen.render.text.markup import Emphasis
@@ -86,26 +89,33 @@ class TextCall(NamedTuple):
 
 
 class ImageCall(NamedTuple):
-    """The arguments of an `image()` or `icon()` call."""
+    """The arguments of an `image()`, `icon()` or `face()` call."""
 
     name: str
     box: Rect
     fit: str
     icon: bool = False
     fill: str = ""
+    face: Face | None = None
 
 
 DrawCall = TextCall | ImageCall
 
 
 class TemplateFunctions:
-    """`text`, `icon`, `image` and the `markup` filter, as docs/templates.md and docs/text.md describe them.
+    """`text`, `icon`, `image`, `face` and the `markup` filter, as docs/templates.md and docs/text.md describe them.
 
     `record` keeps a call and returns its number. `emphasis` finds the bold and italic words of cells in a text.
+    `find_design` finds a card that has been drawn, and so a card's own template has none.
     """
 
-    def __init__(self, record: Callable[[DrawCall], int], emphasis: Callable[[str], tuple[Emphasis, ...]]) -> None:
-        self._record, self._emphasis = record, emphasis
+    def __init__(
+        self,
+        record: Callable[[DrawCall], int],
+        emphasis: Callable[[str], tuple[Emphasis, ...]],
+        find_design: Callable[[str, Span | None], Design | None] | None = None,
+    ) -> None:
+        self._record, self._emphasis, self._find_design = record, emphasis, find_design
 
     def text(self, value: Any, *args: Any, **kwargs: Any) -> Markup:
         words, blank = _words(value), _checked_once(text_call, "", *args, **kwargs)
@@ -124,6 +134,20 @@ class TemplateFunctions:
     def image(self, file: Any, x: Any, y: Any, width: Any, height: Any, fit: Any = "contain") -> Markup:
         fit = _choice("fit", fit, ("contain", "cover", "stretch"))
         return self._slot(ImageCall(as_plain_text(file).strip(), _box(x, y, width, height), fit))
+
+    def face(self, card: Any, x: Any, y: Any, width: Any, turn: Any = 0, side: Any = "front") -> Markup:
+        if self._find_design is None:
+            raise BadArgument("a card cannot draw itself, or another card", "use face() on a board, a page or a box")
+        name, place, side = as_plain_text(card), current_line(), _choice("side", side, ("front", "back"))
+        if "/" not in name:
+            raise BadArgument(f"{quoted(name)} does not name a deck and a card", "write DECK/CARD or DECK/VARIANT/CARD")
+        if (design := self._find_design(name, place.span() if place else None)) is None:
+            return Markup()
+        if (face := design.front if side == "front" else design.back) is None:
+            raise BadArgument(f"{quoted(design.card.name)} has no back", "draw its front, or give its deck a `back`")
+        box = _box(x, y, width, _positive("width", width) * face.size.height / face.size.width)
+        slot = self._slot(ImageCall(name, box, "stretch", face=face))
+        return Markup('<g transform="rotate({:f} {:f} {:f})">{}</g>').format(_number("turn", turn), *box.center, slot)
 
     def _slot(self, call: DrawCall) -> Markup:
         number = self._record(call)

@@ -69,6 +69,9 @@ class TemplateRunner:
         self._columns: dict[tuple[str, str], Collection[str]] = {}
         self._last: dict[Path, tuple[_Reads, TemplateOutput]] = {}
         self._constants = dict(self._sandbox.globals, text=own.text, icon=own.icon, image=own.image, draw=Draw())
+        self._constants["face"] = own.face
+        self.names_read: set[str] = set()
+        """The variables that any run has looked up."""
 
     def supply(self, path: Path, source: str) -> None:
         """Use `source` as the template at `path`, with no file."""
@@ -78,15 +81,21 @@ class TemplateRunner:
             self._tracer = None
 
     def run(self, path: Path, variables: Mapping[str, Any]) -> TemplateOutput:
-        """Run a template. If it reads nothing that differs from its last run, the same object is returned."""
+        """Run a template. If it reads nothing that differs from its last run, the same object is returned.
+
+        A variable `face` finds a card's design, and the template gets the function `face()` in its place.
+        """
         sandbox = self._sandbox
         # As globals, the variables are seen in imported macros too.
         sandbox.globals.clear()
         sandbox.globals.update(self._constants)
         sandbox.globals.update(variables)
+        if find_design := variables.get("face"):
+            sandbox.globals["face"] = TemplateFunctions(self._record_call, self._find_emphasis, find_design).face
         if path not in self._last or not _unchanged(self._last[path][0], sandbox.globals):
             output = self._run_now(path)
             self._last[path] = sandbox.reads, output
+            self.names_read.update(sandbox.reads)
         return self._last[path][1]
 
     def source_lines(self, path: Path, variables: Mapping[str, Any]) -> list[Span]:

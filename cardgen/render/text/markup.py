@@ -8,6 +8,7 @@ from html.entities import html5
 from typing import NamedTuple
 
 from cardgen.diagnostics import Span
+from cardgen.model.quoted_cells import QUOTE
 from cardgen.model.text_style import CellPart, NamedStyle
 from cardgen.render.text.fonts import FontSet, is_emoji
 from cardgen.render.text.style import BLACK, Paint, Style, StyledText
@@ -152,6 +153,8 @@ def _segments(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool, 
             continue  # The stars of "2 * 3" and "a 5* hero" open nothing.
         if closing and not tag and name.lower() != "br":
             raise ValueError(f'has a "{token[0]}", and the game has no style "{name}"')
+        if icon and QUOTE.fullmatch(token[0]):
+            continue  # Quotes are filled in by now, so this one was escaped.
         if (stars == "*" and _TIMES.fullmatch(before + after)) or (name and not tag):
             continue
         yield done, token.start(), False, marks

@@ -7,7 +7,7 @@ from cardgen.sheets.tuck_box import BoxSize, box_net
 from cardgen.units import Rect
 from tests.support.geometry import box_of, inside
 from tests.support.sheets import BACK_BLEED, Built, fronts, numbered_game
-from tests.support.tiny_game import svg
+from tests.support.tiny_game import GAME, svg, tiny_game
 
 VARIANTS = '    variants: [{name: sea, color: "#1565c0"}, {name: leaf, color: green}, {name: odd, color: "?"}]\n'
 
@@ -38,7 +38,7 @@ def test_each_variant_has_a_box_in_its_color_or_its_backs(tmp_path):
         fill.color for page in pdf.pages for fill in page.fills if fill.box[2:] == pytest.approx((6, 41.5), abs=0.01)
     ]
     assert list(dict.fromkeys(walls)) == [(0x15, 0x65, 0xC0), (0, 128, 0), BACK_BLEED]
-    assert all(f"Cards · {name}" in pdf.text for name in ("Sea", "Leaf", "Odd"))
+    assert all(f"Trial · {name}" in pdf.text for name in ("Sea", "Leaf", "Odd")) and "Cards" not in pdf.text
     assert Built(game, "--to", "box", "--only", "cards/leaf")["cards-box"].data == pdf.data
 
 
@@ -69,3 +69,17 @@ def test_no_pictured_card_is_outlined_like_a_cut(tmp_path, options):
     dark = [line for line in above_key(page) if max(line.color) < 100 and not line.dashed]
     (net,) = box_net(BoxSize(65, 90.4, 6))
     assert len({(line.start, line.end) for line in dark}) == len(net.cuts)
+
+
+def test_a_template_draws_the_front_of_each_box_and_a_deck_can_have_none(tmp_path):
+    spec = GAME.replace("back: back.svg}", "box: none}").replace(
+        "front: token.svg", "front: token.svg\n    box: box.svg"
+    )
+    front = svg(
+        '<rect x="-2" y="-2" width="34" height="34" fill="#c90101"/>{{ text("All " ~ variant.name, 2, 5, 26, 5) }}'
+        '{{ face("tokens/" ~ variant.id ~ "/gem", 5, 10, 18) }}'
+    )
+    built = Built(tiny_game(tmp_path / "tiny", {"game.yaml": spec, "box.svg": front}), "--to", "pdf,box")
+    assert [name for name in built.files if "box" in name] == ["tokens-box"]
+    assert "main-box" not in built["print-guide"].text
+    assert all(words in built["tokens-box"].text for words in ("All gold", "All Old Silver", "Gem Old Silver"))

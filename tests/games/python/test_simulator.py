@@ -43,7 +43,8 @@ def test_the_file_runs_only_with_trust(tmp_path, config_home):
     game = write(tmp_path, "def setup", f"open({str(ran)!r}, 'w').close()\ndef setup")
     refused = playtest(game)
     assert refused.code == 2 and "--trust" in refused.err
-    assert any("--trust" in note for note in cardgen.build(game, tmp_path / "out").notes)
+    assert any("--trust" in note for note in cardgen.validate(game).notes)
+    assert not any("--trust" in note for note in cardgen.build(game, tmp_path / "out").notes)
     for command in (
         ["validate", game, "--strict"],
         ["prove", game, "-o", tmp_path],
