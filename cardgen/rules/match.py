@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cardgen.diagnostics import CardgenError, counted
-from cardgen.rules.position import Action, Position
+from cardgen.rules.position import UNNAMED_ENDING, Action, Position
 from cardgen.rules.simulator import Simulator
 
 CODE_LENGTH = 6
@@ -95,12 +95,12 @@ class Match:
         return counted(score, "point") + " left in hand" * self.simulator.profile.penalty_scores
 
     def result(self) -> tuple[str, str]:
-        """Who won the finished game, and how it ended."""
+        """Who won the finished game, and how it ended if the rules say."""
         outcome, profile = self.position.outcome(), self.simulator.profile
         who = outcome.who_wins(self.simulator.seats(1) if profile.team else self.names)
         if outcome.winners and outcome.scores:
             who += f", with {self.score_in_words(outcome.winning_score)}"
-        return who, profile.endings.get(outcome.ending, outcome.ending)
+        return who, profile.endings.get(outcome.ending, "" if outcome.ending == UNNAMED_ENDING else outcome.ending)
 
     def verdict(self, seat: int) -> str:
         """Tells a seat whether it won the finished game and, if the scores decided that, by how much."""

@@ -115,6 +115,10 @@ class Choice(NamedTuple):
     taken: tuple[str, ...]
 
 
+UNNAMED_ENDING = "finished"
+"""The ending of a game whose rules give none."""
+
+
 @dataclass(slots=True)
 class Outcome:
     """One finished game. Seats count from 0, and cards are named by `Profile.key`."""

@@ -15,7 +15,9 @@ from cardgen.rules.position import ShownCard, ShownCounter, Spot
 from cardgen.rules.zones import Zone
 from cardgen.units import Rect, Size
 
-_CARDS_ACROSS = 10
+_FEWEST_ACROSS, _MOST_ACROSS = 5, 10
+_STAGE_PROPORTIONS = 1.6
+"""The width of Play's table over its height, on a phone and on a laptop."""
 _ON_MAP = (MapCell, MapPlace, MapPiece, MapRegion)
 
 
@@ -130,12 +132,16 @@ def changes_in_words(
         if isinstance(getattr(table, zone.name), RulesMap):
             continue  # The move itself says where its tile went.
         name = "hand" if zone.name == "hands" else zone.name.replace("_", " ")
-        name = f"The {name}" if zone.seat is None else f"{_player(zone.seat)}'s {name}"
+        name = f"the {name}" if zone.seat is None else f"{_player(zone.seat)}'s {name}"
         if not Zone(*zone, []).is_seen_by(seat):
-            lines += [f"{name} gains {counted(len(came) - len(gone), 'card')}."] * (len(came) > len(gone))
-        elif new := Counter(card.name for card in came) - Counter(card.name for card in gone):
-            names = [f"{copies} × {card}" if copies > 1 else card for card, copies in new.items()]
-            lines.append(f"{name} gains {listed(names, most=6)}.")
+            count = len(came) - len(gone)
+            cards = counted(count, "card")
+        else:
+            new = Counter(card.name for card in came) - Counter(card.name for card in gone)
+            count = new.total()
+            cards = listed([f"{copies} × {card}" if copies > 1 else card for card, copies in new.items()], most=6)
+        if count > 0:  # The cards are the subject, since a zone's name may be singular or plural.
+            lines.append(f"{cards} {'goes' if count == 1 else 'go'} to {name}.")
     for owner, (old, now) in enumerate(zip(scores, table.scores, strict=True)):
         unit = table._explained.score
         amount = f"{abs(now - old)} {unit}" if unit else counted(abs(now - old), "point")
@@ -162,33 +168,49 @@ def states_in_words(
 
 
 def table_scene(table: RulesTable, sizes: Mapping[str, Size]) -> Scene:
-    """The map, if there is one, and under it the other zones that all can see, each in rows under its name."""
+    """The map, if there is one, and under it the other open zones, in rows of the length that shows cards largest."""
     zones = [zone for zone in zones_of(table) if zone.seen == "all"]
     widest = max(size.width for size in sizes.values())
     maps = (_map_scene(zone.cards, zone) for zone in zones if isinstance(zone.cards, RulesMap))
-    above = next(maps, Scene(Rect(0, 0, _CARDS_ACROSS * widest / 2, 0), ()))
-    cards, labels, letters = [*above.cards], [], widest / 5
-    (start, _, _, _), top, right = above.view, above.view.bottom, above.view.right
-    for zone in (zone for zone in zones if zone.cards and not isinstance(zone.cards, RulesMap)):
-        name = zone.name.replace("_", " ") + ("" if zone.seat is None else f": {_player(zone.seat)}")
-        labels.append(Label(name, start, top + letters, letters, centered=False))
-        top += 2 * letters
-        shown = _stacked([shown_card(card, zone, None) for card in zone.cards])
-        for first in range(0, len(shown), _CARDS_ACROSS):
-            row, left = shown[first : first + _CARDS_ACROSS], start
-            height = max(sizes[card.deck].height for card in row)
-            for deck, card, variant, state, handle in row:
-                x, y = left + sizes[deck].width / 2, top + height / 2
-                cards.append(PlacedCard(deck, card or "", x, y, variant, state=state, handle=handle))
-                left += sizes[deck].width
-            top, right = top + 1.05 * height, max(right, left)
-    view = Rect(start, above.view.y, right - start, top - above.view.y or letters)
+    above = next(maps, Scene(Rect(0, 0, _FEWEST_ACROSS * widest, 0), ()))
+    rows = {
+        zone.name.replace("_", " ") + ("" if zone.seat is None else f": {_player(zone.seat)}"): _stacked(
+            [shown_card(card, zone, None) for card in zone.cards]
+        )
+        for zone in zones
+        if zone.cards and not isinstance(zone.cards, RulesMap)
+    }
+    scenes = (_with_zones(above, rows, sizes, across * widest) for across in range(_FEWEST_ACROSS, _MOST_ACROSS + 1))
+    return min(scenes, key=lambda scene: max(scene.view.width, scene.view.height * _STAGE_PROPORTIONS))
+
+
+def _with_zones(above: Scene, zones: Mapping[str, list[ShownCard]], sizes: Mapping[str, Size], room: float) -> Scene:
+    """Each zone's cards under its name. A zone lies beside the one before if all of it fits in `room`."""
+    cards, labels, letters = [*above.cards], [], max(size.width for size in sizes.values()) / 5
+    start, right, bottom = above.view.x, above.view.right, above.view.bottom
+    top, left, end = bottom, start, start + room + letters / 2
+    for name, shown in zones.items():
+        name_width = 0.6 * letters * len(name)
+        if left + max(name_width, sum(sizes[card.deck].width for card in shown)) > end:
+            top, left = bottom, start
+        labels.append(Label(name, left, top + letters, letters, centered=False))
+        name_end, row = left + name_width, top + 2 * letters
+        for deck, card, variant, state, handle in shown:
+            size = sizes[deck]
+            if left + size.width > end:
+                row, left = bottom, start
+            x, y = left + size.width / 2, row + size.height / 2
+            cards.append(PlacedCard(deck, card or "", x, y, variant, state=state, handle=handle))
+            left += size.width
+            right, bottom = max(right, left, name_end), max(bottom, row + 1.05 * size.height)
+        left = max(left, name_end) + 2 * letters if row == top + 2 * letters else end
+    view = Rect(start, above.view.y, right - start, bottom - above.view.y or letters)
     return replace(above, view=view, cards=tuple(cards), labels=tuple(labels))
 
 
 def _stacked(cards: list[ShownCard]) -> list[ShownCard]:
     """A zone that is longer than a row shows each card once, with its count. The top card is still the last."""
-    if len(cards) <= _CARDS_ACROSS:
+    if len(cards) <= _MOST_ACROSS:
         return cards
     stacks = reversed(Counter(reversed(cards)).items())
     return [card._replace(state=(*card.state, f"× {copies}")) if copies > 1 else card for card, copies in stacks]

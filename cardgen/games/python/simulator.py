@@ -26,7 +26,7 @@ from cardgen.games.python.takes import TakeReader
 from cardgen.model.game import Game
 from cardgen.model.scene import Scene
 from cardgen.rules.bots import BOT_NAMES, SearchableSimulator
-from cardgen.rules.position import Action, GameRecord, Outcome, SeatView, ShownCard
+from cardgen.rules.position import UNNAMED_ENDING, Action, GameRecord, Outcome, SeatView, ShownCard
 from cardgen.rules.search import Features
 from cardgen.rules.simulator import Chooser, Profile
 from cardgen.rules.zones import Zone, ZonedPosition
@@ -449,7 +449,7 @@ class PythonPosition(ZonedPosition[object]):
         return {"winners": list(self._winners or ()), "scores": [*self._table.scores], "ending": self._ending()}
 
     def _ending(self) -> str:
-        return str(self._table.ending or "finished")
+        return str(self._table.ending or UNNAMED_ENDING)
 
     def _zones_record(self) -> GameRecord:
         record: GameRecord = {}

@@ -1,6 +1,7 @@
 """The table that rules in Python are given, and its cards and settings. docs/python-rules.md describes it."""
 
 import copy
+import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from random import Random
@@ -249,10 +250,46 @@ class _No(str):
         return False
 
 
+class _Blank(str):
+    """A cell of a column that is all blank, and so may be one of numbers or of text. It is 0 beside a number.
+
+    Otherwise rules that add up a column would break when the last card that uses it is changed.
+    """
+
+    __slots__ = ()
+    __hash__ = str.__hash__  # That of "" is that of 0.
+
+    def __index__(self) -> int:
+        return 0
+
+    __neg__ = __abs__ = __index__
+
+
+def _blank_method(operation: Callable[[Any, Any], object]) -> Callable[[_Blank, object], object]:
+    def method(blank: _Blank, other: object) -> object:
+        if type(other) is not _Blank:
+            return operation("" if isinstance(other, str) else 0, other)
+        return blank if type(result := operation(0, 0)) is int else result
+
+    return method
+
+
+def _swapped(operation: Callable[[Any, Any], object]) -> Callable[[Any, Any], object]:
+    return lambda first, second: operation(second, first)
+
+
+for _name in ("add", "sub", "mul", "truediv", "floordiv", "eq", "ne", "lt", "le", "gt", "ge"):
+    setattr(_Blank, f"__{_name}__", _blank_method(getattr(operator, _name)))
+    if hasattr(int, f"__r{_name}__"):
+        setattr(_Blank, f"__r{_name}__", _blank_method(_swapped(getattr(operator, _name))))
+
+
 def _read_column(cells: list[str]) -> Sequence[object]:
     """A column of numbers as numbers, with 0 for a blank, and any other as text."""
+    if not any(cells):
+        return [_Blank()] * len(cells)
     numbers = [exact_number(cell or "0") for cell in cells]
-    if any(cells) and None not in numbers:
+    if None not in numbers:
         return numbers
     return [cell if parse_flag(cell) else _No(cell) for cell in cells] if are_flags(cells) else cells
 

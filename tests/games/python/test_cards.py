@@ -1,5 +1,6 @@
 """Copies of cards that hold state, and rules that speak, on the manual's duel."""
 
+from itertools import combinations
 from random import Random
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from cardgen.rules.match import Match
 from tests.support.maps import rules_of
 from tests.support.python_rules import broken_at, write_manual_game
+from tests.support.tiny_game import edit
 
 FIELDS = """    for seat in (0, 1):
         for card in [card for card in table.piles[seat] if card.cost == 1][:3]:
@@ -86,8 +88,8 @@ def test_rules_speak_and_otherwise_the_zones_and_scores_do(tmp_path):
     assert position.news(0) == ["Player 1's Cub is no longer ready.", "Player 2 loses 1 life."]
     assert position.news(1) == ["Psst"]
     position.play(0, "End turn")
-    assert position.news(0) == ["Player 2's Piglet is now ready (× 3).", "Player 2's hand gains 1 card."]
-    assert position.news(1)[1] in ("Player 2's hand gains Piglet.", "Player 2's hand gains Tusker.")
+    assert position.news(0) == ["Player 2's Piglet is now ready (× 3).", "1 card goes to Player 2's hand."]
+    assert position.news(1)[1] in ("Piglet goes to Player 2's hand.", "Tusker goes to Player 2's hand.")
     silent = duel(tmp_path / "silent", ("table.explain(", "dict("))
     assert {counter.name for counter in silent.view(0).counters} == {"turns", "mana"}
 
@@ -112,3 +114,27 @@ def test_rules_speak_and_otherwise_the_zones_and_scores_do(tmp_path):
 def test_a_mistake_is_an_error_at_its_line(tmp_path, old, new, words):
     message, line = broken_at(write_manual_game(tmp_path, "Skirmish", (old, new)))
     assert words in message and new in line
+
+
+def test_a_column_that_is_all_blank_serves_as_numbers_and_as_text(tmp_path):
+    game = write_manual_game(tmp_path, "Skirmish")
+    edit(game / "game.yaml", "{name: Cub,", '{name: Cub, shell: "",')
+    shell = rules_of(game).table(1, 2).stock[0].shell
+    assert (3 - shell, shell + 2, sum([shell, shell]), shell + shell - 1, 2 * shell, -shell) == (3, 2, 0, -1, 0, 0)
+    assert (shell < 1, shell >= 0, max(shell, 1), shell in {0}, [*range(shell)], int(shell)) == (1, 1, 1, 1, [], 0)
+    assert (shell, shell.split(), "a" + shell + shell + "b", f"{shell}", bool(shell)) == ("", [], "ab", "", False)
+
+
+def test_small_zones_lie_side_by_side_and_no_card_on_another(tmp_path):
+    pits = '    table.zones("pits")\n    table.zones("dens")\n    table.zone("discards")\n'
+    pits += "    for zone in (*table.pits, *table.dens, table.discards):\n        table.draw(zone)\n"
+    scene = duel(tmp_path, ('    table.zone("discards")\n', pits), ("[:3]", "[:1]")).scene()
+    assert len(scene.labels) == len(scene.cards) == 7 and len({card.y for card in scene.cards}) <= 3
+    assert all(abs(one.x - other.x) > 63 or abs(one.y - other.y) > 88 for one, other in combinations(scene.cards, 2))
+
+
+def test_a_game_with_no_ending_ends_with_who_won_and_no_more(tmp_path):
+    match = Match(rules_of(write_manual_game(tmp_path, "Skirmish")), 1, 2)
+    while match.position.to_move():
+        match.bot_move("random")
+    assert (match.result()[1], match.position.record()["ending"]) == ("", "finished")
