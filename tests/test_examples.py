@@ -9,8 +9,10 @@ import pytest
 from cardgen.pdf.rasterize import pictures
 from cardgen.pipeline.validate import validate_game
 from cardgen.render.face_svg import face_svg
+from cardgen.rules.match import Match
 from tests.support.cli import run
 from tests.support.games import codes
+from tests.support.maps import rules_of
 from tests.support.pdf import Pdf
 from tests.support.tiny_game import edit
 
@@ -77,3 +79,40 @@ def test_last_light_is_whole_in_german(tmp_path, config_home):
     assert run("build", EXAMPLES / "last-light", "--lang", "de", "-o", tmp_path).code == 0
     for name, words in (("night", "Heringskahn"), ("keepers", "Die Lotsin"), ("rules", "Morgengrauen")):
         assert words in Pdf(tmp_path / "last-light-de" / f"{name}.pdf").text
+
+
+def random_games(game, count, players=2):
+    rules = rules_of(game)
+    for seed in range(count):
+        match = Match(rules, seed, players)
+        while match.position.to_move():
+            match.bot_move("random")
+        yield match
+
+
+@pytest.mark.parametrize(("name", "players"), [("higher-still", 4), ("pots-and-spades", 2), ("puffin-rocks", 4)])
+def test_each_game_of_columns_is_copied_passes_strict_and_explains_itself(tmp_path, name, players):
+    game = tmp_path / "mine"
+    assert run("new", game, "--from", name).code == run("validate", game, "--strict", "--trust").code == 0
+    assert len((game / "rules.py").read_text(encoding="utf-8").splitlines()) <= 160
+    view = rules_of(game).start(1, players).view(None)
+    assert view.goal and view.counters
+    (match,) = random_games(game, 1, players)
+    assert match.result()[1] and "your" in match.verdict(0)
+
+
+@pytest.mark.parametrize(
+    ("name", "table", "row", "printed", "said"),
+    [
+        ("higher-still", "cards.csv", "Owl,30,,bird,1,,1,,,,7,moon,", "sinks 7", "A gust sinks"),
+        ("pots-and-spades", "kitchen.csv", "Tea,30,1,,,,,,,,,,7,,drop,", "Gain 7 nerve", "The Kitchen gains 7 nerve"),
+        ("puffin-rocks", "tiles.csv", "Lamp,30,island,sea,sea,sea,sea,sea,,,,7", "7 per tile", "scores 14 for the"),
+    ],
+)
+def test_a_new_row_is_printed_and_played_from_the_same_cell(tmp_path, config_home, name, table, row, printed, said):
+    game = shutil.copytree(EXAMPLES / name, tmp_path / name)
+    (game / table).write_text((game / table).read_text(encoding="utf-8") + row + "\n", encoding="utf-8")
+    assert run("build", game, "--only", f"{Path(table).stem}/{row.split(',')[0]}", "-o", tmp_path / "out").code == 0
+    assert printed in " ".join(Pdf(next((tmp_path / "out").rglob(f"{Path(table).stem}*.pdf"))).text.split())
+    lines = (line for match in random_games(game, 5) for told in match.told(None) for line in told.news)
+    assert any(said in line for line in lines)

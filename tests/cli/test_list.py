@@ -23,7 +23,16 @@ def test_without_a_game_it_names_the_bundled_ones():
     assert run("list", "--json").json == {
         "format": 1,
         "games": ["line", "rayracers"],
-        "examples": ["brookside", "bunting", "grand-tour", "last-light", "thin-ice"],
+        "examples": [
+            "brookside",
+            "bunting",
+            "grand-tour",
+            "higher-still",
+            "last-light",
+            "pots-and-spades",
+            "puffin-rocks",
+            "thin-ice",
+        ],
     }
 
 
