@@ -55,6 +55,18 @@ window.shown = new Promise((resolve) => addEventListener("keydown", async ({ tim
   resolve([text / 1000, (await painted(timeStamp)) / 1000]);
 }, { capture: true, once: true }));
 """
+# Resolves to the seconds from the pointer's last move to the frame that shows it, and from its release to the new card.
+WATCH_DRAG = """
+const painted = (since) =>
+  new Promise((done) => requestAnimationFrame(() => setTimeout(() => done((performance.now() - since) / 1000))));
+const image = document.querySelector(".layout-card img");
+let followed;
+onpointermove = ({ timeStamp }) => (followed = painted(timeStamp));
+window.shown = new Promise((resolve) => (onpointerup = ({ timeStamp }) => {
+  const loaded = async () => resolve(await Promise.all([followed, painted(timeStamp)]));
+  image.addEventListener("load", loaded, { once: true });
+}));
+"""
 # Gives the seconds that each frame takes while the table is scrolled by a whole window at a time.
 SCROLL = """
 const [done, grid, times] = [arguments[0], document.getElementById("grid"), []];
@@ -101,7 +113,6 @@ def seconds_to_show(browser: Any, path: Path, content: str | bytes) -> float:
 def time_table(browser: Any, saves: int) -> dict[str, list[float]]:
     """Types in the Table tab. The cell is in the last row, since there Enter stays on the card."""
     browser.find_element("css selector", "#tabs [value=table]").click()
-    browser.implicitly_wait(PATIENCE)
     browser.find_element("css selector", "[role=gridcell]").click()
     scrolled, typed = browser.execute_async_script(SCROLL), []
     ActionChains(browser).key_down(Keys.CONTROL).send_keys(Keys.ARROW_DOWN).key_up(Keys.CONTROL).perform()
@@ -116,6 +127,21 @@ def time_table(browser: Any, saves: int) -> dict[str, list[float]]:
     return {"a typed cell, on its card": on_card, "the same, in the table": in_table, "scrolling by a window": scrolled}
 
 
+def time_layout(browser: Any, saves: int) -> dict[str, list[float]]:
+    """Drags the topmost text down and up in the Layout tab."""
+    browser.find_element("css selector", "#tabs [value=layout]").click()
+    browser.find_element("css selector", ".layout-list button").click()
+    dragged = []
+    for turn in range(saves):
+        time.sleep(PAUSE)
+        browser.execute_script(WATCH_DRAG)
+        box, step = browser.find_element("css selector", "polygon.selected"), (-9 if turn % 2 else 12)
+        ActionChains(browser).click_and_hold(box).move_by_offset(0, step).move_by_offset(0, step).release().perform()
+        dragged.append(browser.execute_async_script("window.shown.then(arguments[0])"))
+    followed, redrawn = map(list, zip(*dragged, strict=True))
+    return {"a box follows the pointer": followed, "from its release to the redrawn card": redrawn}
+
+
 def print_row(what: str, times: list[float]) -> None:
     print(f"| {what} | {statistics.median(times):.2f} s | {max(times):.2f} s |", flush=True)
 
@@ -124,7 +150,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cards", type=int, default=200)
     parser.add_argument("--saves", type=int, default=5)
-    parser.add_argument("--table", action="store_true", help="time only the Table tab")
+    parser.add_argument("--only", choices=("table", "layout"), help="time only this tab")
     given = parser.parse_args()
     if not installed():
         sys.exit("install chromium and chromedriver first")
@@ -134,10 +160,13 @@ def main() -> None:
         with Preview(game) as preview, start_browser() as browser:
             preview.game()
             browser.get(preview.address)
-            print(f"| In the Table tab, {given.cards:,} cards | Median | Slowest |\n|---|---|---|")
-            for what, times in time_table(browser, given.saves).items():
-                print_row(what, times)
-            if given.table:
+            browser.implicitly_wait(PATIENCE)
+            for tab, time_tab in {"table": time_table, "layout": time_layout}.items():
+                if given.only in (None, tab):
+                    print(f"\n| In the {tab.title()} tab, {given.cards:,} cards | Median | Slowest |\n|---|---|---|")
+                    for what, times in time_tab(browser, given.saves).items():
+                        print_row(what, times)
+            if given.only:
                 return
             browser.get("about:blank")
             browser.get(preview.address)

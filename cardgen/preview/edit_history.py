@@ -58,7 +58,7 @@ class EditHistory:
             edit = make(self.editor())
             if edit.changes:
                 for path, before, _ in edit.changes:
-                    if path.suffix.lower() not in (PICTURE_SUFFIXES if before is None else _TEXT_SUFFIXES):
+                    if path.suffix.lower() not in ((*PICTURE_SUFFIXES, ".jinja") if before is None else _TEXT_SUFFIXES):
                         raise CardgenError(f"the preview does not write files like {path.name}", "edit it as text")
                 self._write(edit.changes)
                 self._done.append(edit._replace(reply={}))

@@ -27,6 +27,7 @@ from cardgen.preview.edit_history import Edit, EditHistory
 from cardgen.preview.images import LARGE_DPI, SMALL_DPI, FaceSvgs, PictureChanged, SheetImages
 from cardgen.preview.jobs import BackgroundJob, run_build, run_playtest
 from cardgen.preview.json_views import Json, game_json, joins_json
+from cardgen.preview.layout_edits import draw_side, edit_layout, fits_json, layout_json
 from cardgen.preview.odds_view import odds_json
 from cardgen.preview.play import PlayView
 from cardgen.preview.proof_views import proofs_json
@@ -69,7 +70,10 @@ _LONGEST_WAIT = 20
 _KEPT_ART_BYTES = 48_000_000
 _LARGEST_POST = limits.BINARY_FILE_BYTES * 3 // 2
 """Room for the largest picture, in base 64."""
-_EDITS: Mapping[str, Callable[[GameEditor, Json, Snapshot], Edit]] = {"/edit/table": edit_table}
+_EDITS: Mapping[str, Callable[[GameEditor, Json, Snapshot], Edit]] = {
+    "/edit/table": edit_table,
+    "/edit/layout": edit_layout,
+}
 """What makes each kind of edit from the JSON that the page posts. `EditHistory` checks and writes it."""
 
 
@@ -133,6 +137,11 @@ class PreviewState:
             if (face := self._by_key.get(key)) is None or self._snapshot is None:
                 return None
             return self._faces.svg(face, self._snapshot.options.printer.bleed, LARGE_DPI if large else SMALL_DPI)
+
+    def edited_face(self, query: Mapping[str, str]) -> bytes | None:
+        face = draw_side(snapshot := self.newest(), dict(query))
+        with self._faces_lock:
+            return self._faces.svg(face, snapshot.options.printer.bleed, LARGE_DPI) if face else None
 
     def joins(self, deck: str, card: str) -> bytes | None:
         found = joins_json(self._snapshot, deck, card) if self._snapshot else None
@@ -255,7 +264,7 @@ class _Handler(BaseHTTPRequestHandler):
                 found = self._serve_job(self.server.jobs[job["kind"]], job["file"], state)
             elif self.command == "POST":
                 found = self._take_edit(path, state)
-            elif path in ("/table", "/history"):
+            elif path in ("/table", "/layout", "/fits", "/history"):
                 found = self._show_editable(path, dict(parse_qsl(query)), state)
             else:
                 found = self.server.assets.get(path) or _route(state, path, dict(parse_qsl(query)))
@@ -271,6 +280,9 @@ class _Handler(BaseHTTPRequestHandler):
         if path == "/history":
             return _Response(_encode(history.labels() | _problem(history.refusal)), ".json")
         try:
+            if path != "/table":
+                view = layout_json if path == "/layout" else fits_json
+                return _Response(_encode(view(state.newest(), dict(query))), ".json")
             return _Response(_encode(table_json(history.editor(), query.get("deck", ""), state.newest())), ".json")
         except CardgenError as problem:
             return _Response(_encode(_problem(problem)), ".json")
@@ -340,6 +352,8 @@ def _route(state: PreviewState, path: str, query: Mapping[str, str]) -> _Respons
     }
     if path in views:
         return _Response(data, ".json") if (data := views[path]()) else None
+    if path == "/edited-face":
+        return _Response(data, ".svg", cacheable=True) if (data := state.edited_face(query)) else None
     if match := _PICTURE.fullmatch(path):
         kind, key = match.groups()
         picture = state.sheet(key) if kind == "sheet" else state.face(key, large=kind == "large")

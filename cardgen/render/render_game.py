@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import product
@@ -87,6 +87,16 @@ def render_game(
     # A template that several decks or boards share has each of its faults once.
     once = {found if found.card else replace(found, deck=None): found for found in renderer.diagnostics}
     return RenderResult(rendered, tuple(once.values()), frozenset(resources.files.seen))
+
+
+def side_variables(
+    resources: Resources, game: Game, engine: Engine | None, deck: Deck, side: str, bleeds: Bleeds
+) -> Callable[[Card, int, Card | None], dict[str, Any]]:
+    """Gives the variables of a deck's "front" or "back" for a card, its number and its variant."""
+    renderer = _DeckRenderer(resources, _RenderSettings(game, bleeds, low_ink=False, revisions={}), deck)
+    facts = _DeckFacts(game, engine, deck)
+    own = {**renderer.on_back, "bleed": bleeds.back} if side == "back" else {"bleed": bleeds.front}
+    return lambda card, number, variant: renderer.variables(card, number, variant, facts.of(card, variant) or {}) | own
 
 
 class _RenderSettings(NamedTuple):
@@ -242,7 +252,7 @@ class _DeckRenderer:
         self._variants = {id(variant): row_variables("variant", variant) for variant in deck.variants}
         self._common = {**settings.variables(deck.size), "deck": _deck_variables(deck), "total": len(deck.in_play)}
         self._common["draw"] = Draw(deck.outline)
-        self._on_back = {"draw": Draw(self._back_shape)} if self._back_shape else {}
+        self.on_back = {"draw": Draw(self._back_shape)} if self._back_shape else {}
 
     def cache_key(self) -> object:
         """Everything that a card's faces depend on, except its own row and the files."""
@@ -257,12 +267,15 @@ class _DeckRenderer:
         """Draw the deck's design `number`, counted from 1, in one of its variants. With no `facts`, draw nothing."""
         if facts is None:
             return RenderedCard(None, [], None, [])
+        variables = self.variables(card, number, variant, facts)
+        front = self._draw(self._front, card, variables, optional=False)
+        back = self._draw(self._back, card, variables | self.on_back, optional=True) if self._back else (None, [])
+        return RenderedCard(*_shaped(*front, self._deck.shape), *_shaped(*back, self._back_shape))
+
+    def variables(self, card: Card, number: int, variant: Card | None, facts: Facts) -> dict[str, Any]:
         own = {"card": row_variables("card", card), "number": number, "facts": Variables("facts", facts)}
         own["revision"] = self._settings.revisions.get((self._deck.name, design_stem(card, variant)), 1)
-        variables = {**self._common, **own, "variant": variant and self._variants[id(variant)]}
-        front = self._draw(self._front, card, variables, optional=False)
-        back = self._draw(self._back, card, variables | self._on_back, optional=True) if self._back else (None, [])
-        return RenderedCard(*_shaped(*front, self._deck.shape), *_shaped(*back, self._back_shape))
+        return {**self._common, **own, "variant": variant and self._variants[id(variant)]}
 
     def _side(
         self, source: Template | Pictures, outline: Outline, bleed: float, optional: bool

@@ -5,6 +5,7 @@ import { listDesigns, matching } from "./designs.js";
 import { showDetail } from "./detail.js";
 import { byId, refill, setText } from "./dom.js";
 import { loadHistory } from "./edits.js";
+import { showLayout } from "./layout.js";
 import { showBoards, showSheets } from "./boards_and_sheets.js";
 import { holdScroll, markPlace, releaseScroll, restoreScroll, returnToPlace, switchPage } from "./scroll.js";
 import { showOdds } from "./odds.js";
@@ -35,6 +36,7 @@ async function show() {
   const found = matching(designs, settings);
   if (settings.view === "cards") showCards(designs, found);
   if (settings.view === "table") showTable(game, designs);
+  if (settings.view === "layout") showLayout(game, designs);
   if (settings.view === "boards") showBoards(game);
   showDetail(game, designs, found);
   returnToPlace();

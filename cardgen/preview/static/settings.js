@@ -11,6 +11,8 @@ const DEFAULTS = {
   zoom: "75",
   card: "",
   deck: "",
+  edited: "",
+  side: "front",
   players: "",
   seat: "0",
   bot: "",

@@ -77,7 +77,8 @@ class Element(NamedTuple):
 
 def find_elements(source: str) -> list[Element]:
     """The elements of a template, in the order in which they are written."""
-    elements, around, line, counted, comment = [], list[Block](), 1, 0, None
+    elements, around, line, counted = [], list[Block](), 1, 0
+    comment: re.Match[str] | None = None
     functions = {name: (name, parameters) for name, parameters in _PARAMETERS.items()}
     repeated: dict[Block, str] = {}
     for token in _TOKEN.finditer(source):
