@@ -39,6 +39,16 @@ RACERS = "blue-forward green-left-turn yellow-right-turn-reverse red-breakthru b
 TILES = "forest-pool forest-mill bridge towpath inn pasture lodge lodge-back"
 NIGHT = "herring-skiff tea-clipper the-old-one keepers-cat gale-back"
 JOURNEYS = "night-train post-bus mail-boat balloon"
+EXAMPLES = {
+    "grand-tour": "night-train post-bus glider seaplane airship",
+    "bunting": "red-to-gold gold-to-blue blue-to-blue blue-to-green",
+    "thin-ice": "track-1 track-12 track-24 track-35 track-9 track-30 red gold",
+}
+COLUMN_GAMES = {
+    "higher-still": "spirit-lamp shears goose squall baron baron-back",
+    "pots-and-spades": "teapot jelly hot-sauce seedling gnome old-spade",
+    "puffin-rocks": "lighthouse bay skua-ridge narrows three-capes bay-back red",
+}
 # Rows of RayRacers cards, each with the quarter turns clockwise at which it lies.
 RACE = (
     "blue-forward 1, blue-forward 1, blue-right-turn 1, green-forward-back 0, red-right-turn 0, red-forward 1, "
@@ -138,12 +148,7 @@ def default_face(table: str) -> Image.Image:
     return face(build(file), cardgen.load(file).decks[0].cards[0].id)
 
 
-def examples() -> Image.Image:
-    shown = {
-        "grand-tour": "night-train post-bus glider seaplane airship",
-        "bunting": "red-to-gold gold-to-blue blue-to-blue blue-to-green",
-        "thin-ice": "track-1 track-12 track-24 track-35 track-9 track-30 red gold",
-    }
+def examples(shown: dict[str, str]) -> Image.Image:
     return column([faces(build(ROOT / "examples" / name), cards) for name, cards in shown.items()])
 
 
@@ -274,7 +279,8 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "default-face": lambda: row([default_face(table) for table in TABLES], GAP),
     "icons": icons,
     "brookside": lambda: faces(build(ROOT / "examples/brookside"), TILES),
-    "examples": examples,
+    "examples": lambda: examples(EXAMPLES),
+    "column-games": lambda: examples(COLUMN_GAMES),
     "last-light": lambda: faces(build(ROOT / "examples/last-light"), NIGHT),
     "pitch": pitch,
     "text": text,

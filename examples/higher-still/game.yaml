@@ -14,7 +14,7 @@ format: 1
 name: Higher Still
 rulebook: rules.md
 rules: rules.py
-settings: {players: {min: 2, max: 4}, rounds: &rounds 12, hand: 5, market: 5}
+settings: {players: {min: 2, max: 4}, rounds: 12, hand: 5, market: 5}
 
 decks:
   cards:
@@ -38,7 +38,6 @@ decks:
 boards:
   sky: {size: 186 x 250 mm, front: sky.svg}
 
+# The color of each kind of card. Any other kind is gray.
 values:
-  rounds: *rounds
-  # The color of each kind of card. Any other kind is gray.
   colors: {basic: "#7b6248", gear: "#b8452f", bird: "#1f7a72", weather: "#4a56a6", guest: "#8a3f7c"}
