@@ -34,7 +34,7 @@ def cards(*lines):
         ("- item\n\n  ```cards\n  main/aple\n  ```", "unknown-card", 6, "apple"),
         ("One\ntwo\n![](pictur.png)", "missing-file", 5, 'did you mean "picture.png"?'),
         ("Take a ![](coin.png) now", "missing-file", 3, "coin.png"),
-        ("![](game.yaml)", "bad-picture", 3, "not a picture"),
+        ("![](game.yaml)", "bad-picture", 3, "is no PNG, JPEG"),
         ("![](../outside.png)", "outside-folder", 3, "--root"),
         ("![](https://example.invalid/a.png)", "outside-folder", 3, "never uses the network"),
         ("![](picture.png){width=3}", "bad-value", 3, "unit"),
