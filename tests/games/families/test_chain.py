@@ -124,7 +124,7 @@ def test_the_report_answers_the_designers_questions(tmp_path):
     gap = max(abs(seat["win_share"][end] - 0.5) for seat in found["seats"] for end in ("low", "high"))
     assert f"up to {100 * gap:.1f} percentage points from a fair 50.0%" in said
     weakest = min(found["cards"], key=lambda card: card["win_effect"]["value"])["id"]
-    assert found["weakest"] == weakest and f"The weakest card is {weakest}:" in said
+    assert found["weakest"] == weakest and f"The weakest card is {weakest}. Players who draw it" in said
     assert 0.2 < found["forced_turns"]["share"]["value"] < 0.8 and "Turns with no choice" in said
     assert found["skill"]["smart"]["value"] > found["skill"]["random"]["value"] + 0.05 and "a smart bot wins" in said
 
