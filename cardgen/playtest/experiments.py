@@ -26,6 +26,8 @@ Experiment = tuple[str, bool]
 _STEP = "Trying the game without each card"
 _ROUNDS = (0.4, 0.3, 0.3)
 """Their shares of the experiments' games. The first is for every card, and the others for those still in doubt."""
+_MOST_GROWTH = 5
+"""A round multiplies the trials by at most this, since far fewer than the budget allows may settle a doubt."""
 _CHUNK_TRIALS = 5
 
 
@@ -56,8 +58,13 @@ def measure(
         if not experiments:
             break
         replays = sum(batch["seats that could differ"][each] for batch in batches for each in experiments)
-        trials = ceil(part * budget / (1 + replays / plan.games))
-        stop = start + (trials if start else max(trials, min(MIN_CASES, plan.games // 5 + 1)))
+        cost = 1 + replays / plan.games
+        if start:
+            stop = min(start + ceil(part * budget / cost), _MOST_GROWTH * start)
+        else:
+            # In a long run, the further games go only to the cards that need them.
+            trials = ceil(part * budget / cost * min(1, simulator.profile.games / plan.games))
+            stop = max(trials, min(MIN_CASES, plan.games // 5 + 1))
         chunks = list(_chunks(start, stop, plan.batches))
         for done, (batch, totals) in enumerate(pool.map(partial(_try, simulation, experiments), chunks)):
             batches[batch].merge(totals)

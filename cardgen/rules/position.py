@@ -107,7 +107,7 @@ class CardEvent(NamedTuple):
     """The first word of the move that named it, in lower case, or "play" if the move has no word."""
 
 
-class Choice(NamedTuple):
+class FreeTurn(NamedTuple):
     """A turn in which a seat was free to take each of the `offered` cards or not. `taken` are those that it took."""
 
     seat: int
@@ -151,7 +151,7 @@ class Outcome:
     """How often a seat had to move. `Simulator.play` fills in this and the rest."""
     forced_turns: int = 0
     """Those of the turns that had only one legal move."""
-    choices: Sequence[Choice] = ()
+    choices: Sequence[FreeTurn] = ()
     record: GameRecord | None = None
     scene: Scene | None = None
     history: Sequence[CardEvent] = ()

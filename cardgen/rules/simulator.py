@@ -7,7 +7,7 @@ from itertools import chain, compress
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from cardgen.progress import Progress, no_progress
-from cardgen.rules.position import Choice, Outcome, Position
+from cardgen.rules.position import FreeTurn, Outcome, Position
 
 PositionT = TypeVar("PositionT", bound=Position[Any])
 
@@ -134,7 +134,7 @@ class Simulator(ABC, Generic[PositionT]):
                 if restriction is None:
                     cards = dict.fromkeys(chain(*takes))
                     offered = tuple(card for card in cards if not all(card in each for each in takes))
-                    choices.append(Choice(side, offered, tuple(card for card in offered if card in taken)))
+                    choices.append(FreeTurn(side, offered, tuple(card for card in offered if card in taken)))
                 elif not restriction.allows(taken):
                     allowed = [*compress(moves, map(restriction.allows, takes))] or [move]
                     move = seated[seat](allowed) if len(allowed) > 1 else allowed[0]

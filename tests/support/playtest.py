@@ -13,7 +13,7 @@ from cardgen.model.table import Card, Table
 from cardgen.playtest.experiments import measure
 from cardgen.playtest.simulate import Plan
 from cardgen.processes import Pool
-from cardgen.rules.position import Choice, Outcome
+from cardgen.rules.position import FreeTurn, Outcome
 from cardgen.rules.simulator import Profile, Rate
 from cardgen.units import Size
 from tests.support.tiny_game import svg
@@ -78,7 +78,7 @@ class ToyDraft(Toy):
         for seat in range(len(bots)):
             bound = restriction and restriction.seat == seat
             card = next((card for card in left if not bound or restriction.allows([card])), left[0])
-            choices.append(Choice(seat, tuple(left), (card,)))
+            choices.append(FreeTurn(seat, tuple(left), (card,)))
             picked.append([left.pop(left.index(card))])
         winner = self.winner(chance, [seat for seat, hand in enumerate(picked) if hand == ["c0"]], len(bots))
         stuck = [hand if hand == ["c2"] and chance.random() >= self.use else [] for hand in picked]

@@ -6,7 +6,7 @@ from operator import is_not, ne
 
 from cardgen.diagnostics import quoted
 from cardgen.games.python.cards import RulesCard
-from cardgen.games.python.luck import Draw
+from cardgen.games.python.luck import PileDraw
 from cardgen.games.python.table import RulesTable, ZoneName, zone_lists
 from cardgen.rules.position import CardEvent
 
@@ -21,7 +21,7 @@ class ZoneWatcher:
 
     def __init__(self, table: RulesTable) -> None:
         self.history: list[CardEvent] = []
-        self.draws: list[Draw] = []
+        self.draws: list[PileDraw] = []
         self.opening: list[tuple[ZoneName, list[RulesCard]]] = []
         """Each zone as the setup left it."""
         self.changes: list[Change] = []
@@ -67,7 +67,7 @@ class ZoneWatcher:
                 gains[taker][card._card] -= 1
         shared = (self._lists[at] for at, each in enumerate(self._table._layout) if each[1:] == (None, "all"))
         turned_up = takers == [None] and [*cards] in shared
-        self.draws.append(Draw(zone, word, pile, cards, takers, seat, self._table.seat, turned_up))
+        self.draws.append(PileDraw(zone, word, pile, cards, takers, seat, self._table.seat, turned_up))
 
     def _compare(self, lists: list[list[RulesCard]], layout: Sequence[ZoneName]) -> list[Change]:
         known, changes = self._lists, list[Change]()

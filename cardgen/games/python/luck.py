@@ -10,7 +10,7 @@ from cardgen.games.python.cards import RulesCard
 from cardgen.games.python.table import ZoneName
 
 
-class Draw(NamedTuple):
+class PileDraw(NamedTuple):
     """Cards that a move took out of a pile which nobody can see. `pile` is as it was before."""
 
     zone: ZoneName
@@ -34,7 +34,7 @@ class LuckReader:
     def __init__(self) -> None:
         self._seen: defaultdict[tuple[ZoneName, str], Counter[str]] = defaultdict(Counter)
 
-    def watch(self, draws: Iterable[Draw]) -> None:
+    def watch(self, draws: Iterable[PileDraw]) -> None:
         for draw in draws:
             ends = (draw.pile[-len(draw.cards) :], draw.pile[: len(draw.cards)])
             seen = self._seen[draw.zone, draw.word]
@@ -44,7 +44,7 @@ class LuckReader:
             seen["next seat"] += draw.next_seat in draw.takers or draw.turned_up
 
     def luck(
-        self, opening: Sequence[tuple[ZoneName, Sequence[RulesCard]]], draws: Iterable[Draw]
+        self, opening: Sequence[tuple[ZoneName, Sequence[RulesCard]]], draws: Iterable[PileDraw]
     ) -> tuple[list[defaultdict[RulesCard, float]], list[RulesCard]]:
         """For each seat and card, the copies that it drew less those it could expect, and then all that were dealt.
 

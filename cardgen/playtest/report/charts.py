@@ -45,7 +45,7 @@ class HeatMap(NamedTuple):
     ramp: str
 
 
-class Dot(NamedTuple):
+class CostDot(NamedTuple):
     """A place in the plot of effect against cost. Places are shares of the plot's width and height."""
 
     cards: list[CardResults]
@@ -59,7 +59,7 @@ class Dot(NamedTuple):
 class CostPlot(NamedTuple):
     """The dots, and each mark on the axes as a label and a place. Levels begin with 0 and the threshold."""
 
-    dots: list[Dot]
+    dots: list[CostDot]
     costs: list[tuple[str, float]]
     levels: list[tuple[str, float]]
 
@@ -79,14 +79,14 @@ def cost_plot(cards: Sequence[CardResults], threshold: float) -> CostPlot | None
     def place(value: float, values: Sequence[float]) -> float:
         return 0.04 + 0.92 * (value - min(values)) / (max(values) - min(values))
 
-    dots: list[Dot] = []
+    dots: list[CostDot] = []
     for card, cost, effect in sorted(points, key=lambda point: -abs(point[2])):
         x, y = place(cost, costs), place(effect, effects)
         near = [dot for dot in dots if abs(dot.y - y) < 0.05]
         if same := next((dot for dot in near if dot.x == x and abs(dot.y - y) < 0.015), None):
             same.cards.append(card)
         else:
-            dots.append(Dot([card], x, y, min((abs(dot.x - x) for dot in near if dot.room > 0.1), default=1)))
+            dots.append(CostDot([card], x, y, min((abs(dot.x - x) for dot in near if dot.room > 0.1), default=1)))
     ticks = [(f"{cost:g}", place(cost, costs)) for cost in costs[:: ceil(len(costs) / _MOST_LABELS)]]
     marks = [0, threshold, -threshold, *(end for end in (min(effects), max(effects)) if abs(end) > 1.5 * threshold)]
     levels = [(f"{100 * level:+.0f}" if level else "0", place(level, effects)) for level in marks]

@@ -28,7 +28,7 @@ class PlayedVersion(NamedTuple):
     simulators: Sequence[Simulator[Any]]
 
 
-class _Tile(NamedTuple):
+class _FeaturedCard(NamedTuple):
     """A card to look at, with its labels, each a CSS class and a title, and what was measured."""
 
     card: CardResults
@@ -90,11 +90,14 @@ def _first_and_last(cards: list[CardResults], most: int) -> list[CardResults]:
     return cards if len(cards) <= most else cards[: most // 2] + cards[-most // 2 :]
 
 
-def _tiles(results: Results) -> list[_Tile]:
+def _tiles(results: Results) -> list[_FeaturedCard]:
     """The strongest card, the weakest, and then each other that is called out."""
-    tiles = {card.key: _Tile(card, [("", title)], [words]) for title, card, words in wording.describe_extremes(results)}
+    tiles = {
+        card.key: _FeaturedCard(card, [("", title)], [words])
+        for title, card, words in wording.describe_extremes(results)
+    }
     for callout in callouts(results):
-        tile = tiles.setdefault(callout.card.key, _Tile(callout.card, [], []))
+        tile = tiles.setdefault(callout.card.key, _FeaturedCard(callout.card, [], []))
         tile.tags.append((callout.verdict, wording.TITLES[callout.verdict]))
         words = wording.describe_callout(callout, results)
         if not any(words in sentence for sentence in tile.sentences):
