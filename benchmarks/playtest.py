@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from itertools import chain
 from pathlib import Path
@@ -25,7 +26,8 @@ from cardgen.playtest.statistics import Results, compute_results
 from cardgen.processes import Pool, usable_cores
 
 GAMES = {"rayracers": "RayRacers", "line": "Line"}
-SMART_TARGETS = {"block dominoes": 0.6, "grand-tour": 0, "brookside": 0.95, "thin-ice": 0.68, "bunting": 0}
+EXAMPLES = ("block dominoes", "grand-tour", "brookside", "thin-ice", "bunting")
+PLANNED_GAMES = Path(__file__).with_name("games")
 PLAYERS = (2, 3, 4)
 Row = Sequence[str]
 
@@ -58,92 +60,91 @@ def playtest(game: str, games: int, bots: tuple[str, ...], seed: int = 1) -> Run
     return Run(json.loads(done.stdout), wall, cpu)
 
 
-def bold_if_missed(text: str, met: bool) -> str:
-    return text if met else f"**{text}, missed**"
-
-
 def speed(games: int) -> Iterator[Row]:
-    yield "Game", "Bots", f"Target for {games:,} games", f"Time on {usable_cores()} cores", "CPU time"
+    yield "Game", "Bots", f"Time on {usable_cores()} cores", "CPU time"
     for game, name in GAMES.items():
-        for bot, seconds in (("smart", 60), ("random", 15)):
-            run, target = playtest(game, games, (bot,) * 4), seconds * games / 10_000
-            yield (
-                name,
-                f"`{bot}`",
-                f"{target:g} s",
-                bold_if_missed(f"{run.wall:.1f} s", run.wall <= target),
-                f"{run.cpu:.1f} s",
-            )
+        for bot in ("smart", "random"):
+            run = playtest(game, games, (bot,) * 4)
+            yield name, f"`{bot}`", f"{run.wall:.1f} s", f"{run.cpu:.1f} s"
 
 
 def strength(games: int) -> Iterator[Row]:
-    yield "Game", "Target", "`smart` in seat 1", "`smart` in seat 2", "Both"
+    yield "Game", "`smart` in seat 1", "`smart` in seat 2", "Both"
     for game, name in GAMES.items():
         orders = enumerate((("smart", "random"), ("random", "smart")))
         runs = [playtest(game, games // 2, bots, seed=1 + seat).results["seats"] for seat, bots in orders]
         wins = [seats[seat]["wins"] for seat, seats in enumerate(runs)]
         decided = [sum(seat["wins"] for seat in seats) for seats in runs]
-        both = sum(wins) / sum(decided)
         apart = (f"{won / total:.1%}" for won, total in zip(wins, decided, strict=True))
-        yield name, "85% or more", *apart, bold_if_missed(f"{both:.1%}", both >= 0.85)
+        yield name, *apart, f"{sum(wins) / sum(decided):.1%}"
 
 
-def examples(games: int) -> Iterator[Row]:
-    """Each example's default playtest, and `smart` against `random` in both seats."""
-    yield "Game", "Default playtest (target: 60 s)", "`smart` wins", "Target"
+@contextmanager
+def learned_games(names: Sequence[str]) -> Iterator[dict[str, Path]]:
+    """The folders of the games that `smart` has to learn: those that are named, or all."""
     with tempfile.TemporaryDirectory() as folder:
-        bones = [{"left": low, "right": high, "pips": low + high} for high in range(7) for low in range(high + 1)]
+        pairs = [(low, high) for high in range(7) for low in range(high + 1)]
+        bones = [{"name": f"{low}-{high}", "left": low, "right": high, "pips": low + high} for low, high in pairs]
         dominoes = {
             "rules": "chain",
             "settings": {"points": "pips"},
-            "decks": {"bones": {"cards": [{"name": f"{it['left']}-{it['right']}", **it} for it in bones]}},
+            "decks": {"bones": {"cards": bones}},
             "connectors": {"pips": {"kinds": [*range(7)], "sides": ["left", "right"]}},
         }
         Path(folder, "game.yaml").write_text(json.dumps(dominoes))
-        for name, target in SMART_TARGETS.items():
-            game = str(bundled.examples().get(name, folder))
-            wall = playtest(game, 0, ("smart",)).wall
-            orders = enumerate((("smart", "random"), ("random", "smart")))
-            won = sum(playtest(game, games // 2, bots).results["seats"][seat]["wins"] for seat, bots in orders) / games
-            yield name, f"{wall:.0f} s", bold_if_missed(f"{won:.1%}", won >= target), f"{target:.0%}" if target else ""
+        games = {game.name: game for game in sorted(PLANNED_GAMES.iterdir())}
+        games |= {name: bundled.examples().get(name, Path(folder)) for name in EXAMPLES}
+        yield {name: games[name] for name in names or games}
+
+
+def learning(names: Sequence[str], games: int) -> Iterator[Row]:
+    """`smart` in each seat of two, against the game's own bot or else `random`."""
+    yield "Game", "Against", "`smart` wins", "Loses", "Looks ahead by", "CPU time to learn"
+    with learned_games(names) as folders:
+        for name, folder in folders.items():
+            rules = validate_game(str(folder), trust=True, draw=False).rules
+            assert rules
+            start = time.process_time()
+            taught: Any = rules.simulator().taught(2, seed=1)
+            seconds, rival = time.process_time() - start, taught.profile.bots[-1]
+            count, shares = min(games, taught.profile.games), []
+            for game in range(count):
+                winners = taught.play(game, [rival, "smart"] if game % 2 else ["smart", rival]).winners
+                shares.append(1 / len(winners) if game % 2 in winners else 0)
+            style = "a solution" if taught.strategy.solution else taught.strategy.style
+            won = f"{sum(shares) / count:.0%} of {count:,}"
+            yield name, f"`{rival}`", won, f"{shares.count(0) / count:.0%}", style, f"{seconds:.0f} s"
+
+
+def defaults(names: Sequence[str]) -> Iterator[Row]:
+    yield "Game", "Games in a default playtest", f"Time on {usable_cores()} cores", "CPU time"
+    with learned_games(names) as folders:
+        for name, folder in folders.items():
+            run = playtest(str(folder), 0, ("smart",))
+            yield name, f"{run.results['games']:,}", f"{run.wall:.0f} s", f"{run.cpu:.0f} s"
 
 
 def balance(game: str, games: int) -> Iterator[Row]:
     runs = [playtest(game, games, ("smart",) * players).results for players in PLAYERS]
-    yield GAMES[game], "Target", *(f"{players} players" for players in PLAYERS)
+    yield GAMES[game], *(f"{players} players" for players in PLAYERS)
     shares = [[seat["win_share"]["value"] for seat in run["seats"]] for run in runs]
-    yield "Shares of the wins, in seat order", "", *(", ".join(f"{share:.1%}" for share in seats) for seats in shares)
+    yield "Shares of the wins, in seat order", *(", ".join(f"{share:.1%}" for share in seats) for seats in shares)
     gaps = [max(abs(share - 1 / len(seats)) for share in seats) for seats in shares]
-    yield (
-        "Furthest from equal, in points",
-        "3 or less",
-        *(bold_if_missed(f"{100 * gap:.1f}", gap <= 0.03) for gap in gaps),
-    )
+    yield "Furthest from equal, in points", *(f"{100 * gap:.1f}" for gap in gaps)
 
-    def rate(key: str, target: str, low: float, high: float) -> Row:
-        values = [run["rates"][key]["share"]["value"] for run in runs]
-        return (
-            runs[0]["rates"][key]["label"],
-            target,
-            *(bold_if_missed(f"{it:.1%}", low <= it <= high) for it in values),
-        )
+    def rate(key: str) -> Row:
+        return runs[0]["rates"][key]["label"], *(f"{run['rates'][key]['share']['value']:.1%}" for run in runs)
 
     if game == "line":
-        yield rate("face_down", "15% or less", 0, 0.15)
+        yield rate("face_down")
         least = [min(card["shares"]["picked"]["value"] for card in run["cards"]) for run in runs]
-        yield (
-            "Offers in which the least picked trick is picked",
-            "10% or more",
-            *(bold_if_missed(f"{it:.1%}", it >= 0.1) for it in least),
-        )
-        yield rate("replaced", "", 0, 1)
-        yield "Median winning score", "", *(str(run["winning_score"]["median"]) for run in runs)
+        yield "Offers in which the least picked trick is picked", *(f"{share:.1%}" for share in least)
+        yield rate("replaced")
+        yield "Median winning score", *(str(run["winning_score"]["median"]) for run in runs)
     else:
-        yield rate("out_of_cards", "under 10%", 0, 0.099999)
-        yield rate("draws", "under 10%", 0, 0.099999)
-        yield rate("breakthru_used", "over 50%", 0.500001, 1)
-        yield "Median length, in rounds", "", *(str(run["length"]["median"]) for run in runs)
-    yield "Cards called out", "", *(str(sum(bool(card["verdicts"]) for card in run["cards"])) for run in runs)
+        yield from map(rate, ("out_of_cards", "draws", "breakthru_used"))
+        yield "Median length, in rounds", *(str(run["length"]["median"]) for run in runs)
+    yield "Cards called out", *(str(sum(bool(card["verdicts"]) for card in run["cards"])) for run in runs)
 
 
 def noise(runs: int, games: int) -> Iterator[Row]:
@@ -205,12 +206,16 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=10_000, help="games for each figure (default 10000)")
     parser.add_argument("--runs", type=int, default=200, help="runs of 300 games for the noise table (default 200)")
     parser.add_argument(
-        "--only", action="append", choices=(*GAMES, "strength", "speed", "noise", "examples"), help="one table"
+        "--only",
+        action="append",
+        choices=(*GAMES, "strength", "speed", "noise", "learning", "defaults"),
+        help="one table",
     )
+    parser.add_argument("--game", action="append", default=[], help="one game, for `learning` and `defaults`")
     given = parser.parse_args()
     tables = {game: balance(game, given.games) for game in GAMES}
     tables |= {"strength": strength(given.games), "speed": speed(given.games), "noise": noise(given.runs, 300)}
-    tables["examples"] = examples(given.games // 5)
+    tables |= {"learning": learning(given.game, given.games // 5), "defaults": defaults(given.game)}
     for name in given.only or tables:
         print_table(tables[name])
 

@@ -3,6 +3,7 @@
 The page keeps the seed and the moves. All that is kept here is the last match, to save replaying it.
 """
 
+import weakref
 from collections.abc import Mapping
 from dataclasses import asdict, replace
 from random import Random
@@ -13,8 +14,10 @@ from cardgen.diagnostics import CardgenError, Fault, counted, listed, quoted
 from cardgen.games.registry import FAMILIES
 from cardgen.model.scene import Scene, seat_color
 from cardgen.model.table import parse_whole
+from cardgen.preview.bot_training import BotTraining
 from cardgen.preview.json_views import CardFaces, Json
 from cardgen.preview.snapshot import Snapshot
+from cardgen.rules.bots import SearchableSimulator
 from cardgen.rules.match import CODE_LENGTH, Match, move_code
 from cardgen.rules.position import Action, ShownCard
 from cardgen.rules.simulator import Simulator
@@ -22,6 +25,8 @@ from cardgen.units import Rect
 
 _SAMPLE_HAND = 5
 _BOT_MOVES_AT_ONCE = 8
+_EFFORTS = {"smart": 1, "smart ×4": 4}
+"""The bots that learn, in the menu, with their effort."""
 
 
 class _Seating(NamedTuple):
@@ -39,6 +44,7 @@ class PlayView:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self._faces = snapshot, CardFaces(snapshot)
         self._match: Match | None = None
+        self._training: BotTraining | None = None
         self._rules: Simulator[Any] | None = None
         self._why_not = f"To play this game, add `rules` to game.yaml: {listed([*FAMILIES, 'a .py file'], 'or')}."
         try:
@@ -64,13 +70,30 @@ class PlayView:
             except CardgenError as problem:
                 seating, notice = seating._replace(seed=seating.seed + 1), problem.message
                 match = Match(self._rules, seating.seed, seating.players)
-            if "bots" in query and not stopped:
+            learning = self._teach_bots(self._rules, match, seating)
+            if "bots" in query and not stopped and learning is None:
                 _let_bots_move(match, seating)
-            found = self._position(match, seating) | {"notice": notice, "stopped": stopped}
+            found = self._position(match, seating) | {"notice": notice, "stopped": stopped, "learning": learning}
         except Fault as fault:
             return {"problem": asdict(fault.diagnostic)}
         self._match = match
         return found
+
+    def _teach_bots(self, rules: Simulator[Any], match: Match, seating: _Seating) -> int | None:
+        """Give the match bots that have learned the game. Until there are such, how far they are, in percent."""
+        if not (isinstance(rules, SearchableSimulator) and seating.bot in _EFFORTS):
+            return None
+        training, asked = self._training, (seating.players, _EFFORTS[seating.bot])
+        if training is None or training.asked != asked:
+            if training:
+                training.stop()
+            training = self._training = BotTraining(rules, *asked)
+            # A save replaces this view.
+            weakref.finalize(self, training.stop)
+        if (taught := training.taught()) is None:
+            return training.percent
+        match.simulator = taught
+        return None
 
     def _replay(
         self, rules: Simulator[Any], seating: _Seating, query: Mapping[str, str], seed: int | None
@@ -103,7 +126,7 @@ class PlayView:
             "moves": match.codes,
             "undo": match.codes[: own[-1] * CODE_LENGTH] if own else None,
             "counts": [*profile.players],
-            "bot_names": profile.bots,
+            "bot_names": _bot_names(match.simulator),
             "goal": view.goal or profile.goal,
             "names": match.names,
             "colors": [*map(seat_color, range(seating.players))],
@@ -152,12 +175,16 @@ class PlayView:
         return hands
 
 
+def _bot_names(rules: Simulator[Any]) -> list[str]:
+    return list(dict.fromkeys([*rules.profile.bots, *(_EFFORTS if isinstance(rules, SearchableSimulator) else ())]))
+
+
 def _read_seating(query: Mapping[str, str], rules: Simulator[Any], seed: int) -> _Seating:
     """A choice that this game does not offer takes its default: two players, the first seat and the first bot."""
     profile = rules.profile
     players, seat = (parse_whole(query.get(key, "")) or 0 for key in ("players", "seat"))
     players = players if players in profile.players else 2 if 2 in profile.players else profile.players[0]
-    bot = query["bot"] if query.get("bot") in profile.bots else profile.bots[0]
+    bot = query["bot"] if query.get("bot") in _bot_names(rules) else profile.bots[0]
     return _Seating(seed, players, None if query.get("seat") == "none" else seat if seat < players else 0, bot)
 
 
@@ -165,6 +192,6 @@ def _let_bots_move(match: Match, seating: _Seating) -> None:
     """Up to the person's turn, but only so far that they can follow. Choices that are made at once stay together."""
     last = len(match.made) + (1 if seating.seat is None else _BOT_MOVES_AT_ONCE)
     while (seats := match.position.to_move()) and seating.seat not in seats:
-        match.bot_move(seating.bot)
+        match.bot_move("smart" if seating.bot in _EFFORTS else seating.bot)
         if len(match.made) >= last and not match.made[-1].secret:
             return

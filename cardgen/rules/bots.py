@@ -16,7 +16,7 @@ BOT_NAMES = ("smart", "random")
 DEFAULT_GAMES = 500
 """Fewer than the bundled games play, since `smart` plays each game ahead many times over."""
 
-_PLAYTEST_STEPS = 44_000_000
+_PLAYTEST_STEPS = 60_000_000
 """What the games of a default playtest may take. With dearer games it plays fewer."""
 
 SearchableT = TypeVar("SearchableT", bound=AnyPosition)
@@ -57,7 +57,7 @@ class SearchableSimulator(Simulator[SearchableT]):
         steps = max(1, other.strategy.game_steps / max(1, effort))
         # Few different counts, so that a small edit to a game seldom changes it.
         affordable = (games for games in (2000, 1000) if games * steps <= _PLAYTEST_STEPS)
-        games = next(affordable, DEFAULT_GAMES if steps <= 2 * _PLAYTEST_STEPS / DEFAULT_GAMES else 200)
+        games = next(affordable, DEFAULT_GAMES if steps <= 1.5 * _PLAYTEST_STEPS / DEFAULT_GAMES else 200)
         other.profile = replace(self.profile, games=min(games, self.profile.games))
         return other
 

@@ -17,7 +17,7 @@ from cardgen.rules.self_play import MOST_MOVES, Deal, SelfPlay
 from cardgen.rules.smart import SmartBot, Strategy
 
 STEPS = 7_000_000
-"""What each of the two courses of training takes, at an effort of 1. The matches take half as much."""
+"""What each of the two courses takes, at an effort of 1. The match and its winner's training take nearly as much."""
 
 _STEP = "Learning the game"
 _SURVEY_GAMES = 12
@@ -65,7 +65,7 @@ class _Teacher:
     def __init__(self, lesson: Lesson, progress: Progress) -> None:
         self._lesson, self._progress, self._steps = lesson, progress, STEPS * lesson.effort
         self._search = Search(Random(f"{lesson.seed} learning"), lesson.move_steps)
-        self._spent, self._total = 0, 1.5 * self._steps
+        self._spent, self._total = 0, 1.9 * self._steps
         self._survey = survey = self._play_at_random()
         self._choices = max(1, fmean(map(len, survey.widths)))
         is_wide = sum(map(sum, survey.widths)) > _MANY_MOVES * sum(map(len, survey.widths))
@@ -88,15 +88,18 @@ class _Teacher:
         if self._survey.is_open and median_low(map(prod, self._survey.widths)) < _SOLVABLE:
             solution = self._search.solve(self._deal(), self._lesson.players, round(self._steps / 2))
         if earlier:
-            candidates = [self._go_on(earlier)]
+            candidates = [self._go_on(earlier, self._steps)]
         elif solution or not any(self._survey.widths):
             candidates = self._plain_course(self._steps / 8)
         else:
             candidates = self._open_course() if self._survey.is_open else self._both_courses(jobs)
         end = min(candidate.earliest_end for candidate in candidates)
         best, *others = (replace(candidate, earliest_end=end, solution=solution) for candidate in candidates)
+        before = self._search.steps
         for other in others:
             best = other if self._beats(other, best, self._steps / 2 / len(others)) else best
+        if others and best.style in ("habit", "one move"):
+            best = self._go_on(best, max(0.9 * self._steps - (self._search.steps - before), self._steps / 10))
         games, before = 0, self._search.steps
         while not games or (games < 20 and self._search.steps - before < self._steps / 30):
             self._play(self._deal(), [self._bot(best)] * self._lesson.players)
@@ -164,24 +167,29 @@ class _Teacher:
         """Habits that depend on the position, and then the value of the position after each move as well."""
         course = self._self_play(self._blank, "watchful")
         course.add_features(self._survey.features)
-        course.train(0.15 * steps)
+        course.train(0.12 * steps)
         course.rescale()
-        course.train(0.4 * steps, last_rate=0.2)
+        course.train(0.38 * steps, last_rate=0.2)
         habits = replace(course.strategy, habits=dict(course.strategy.habits))
-        course.strategy.style = "one move"
-        course.train(0.45 * steps, 0.5, 0.1)
+        course.look_ahead()
+        course.train(0.5 * steps, 0.2, 0.05)
         return [habits, course.strategy]
 
     def _open_course(self) -> list[Strategy]:
         lesson = self._lesson
-        strategy = self._watchful_course(self._steps)[-1]
-        steps = round(lesson.effort * max(_SEARCH_GAME_STEPS / self._choices, _FORK_MOVES * lesson.move_steps))
-        return [replace(strategy, style=style, thinking_steps=steps) for style in ("minimax by value", "minimax")]
+        course = self._self_play(self._blank, "open")
+        course.add_features(self._survey.features)
+        # Habits that cannot see a threat would only learn to race, so values come first, from random games.
+        course.train(0.6 * self._steps, 0, 0)
+        course.look_ahead()
+        course.train(0.6 * self._steps, 0.3, 0.075)
+        steps = round(max(1, lesson.effort) * max(_SEARCH_GAME_STEPS / self._choices, _FORK_MOVES * lesson.move_steps))
+        return [replace(course.strategy, style="minimax", thinking_steps=steps)]
 
-    def _go_on(self, earlier: Strategy) -> Strategy:
+    def _go_on(self, earlier: Strategy, steps: float) -> Strategy:
         searches = earlier.style not in ("habit", "one move")
         course = self._self_play(replace(earlier, style="habit") if searches else earlier, "further")
-        course.train(self._steps, 0.6, 0.1)
+        course.train(steps, 0.15 if earlier.style == "one move" else 0.5, 0.05)
         return replace(course.strategy, style=earlier.style)
 
     def _bot(self, strategy: Strategy) -> SmartBot:

@@ -159,9 +159,7 @@ class Search:
             position.play(seats[0], position.quick_move(seats[0], self.rng))
         return position
 
-    def by_minimax(
-        self, deal: AnyPosition, seat: int, moves: Sequence[MoveT], steps: int, judge: Callable[[AnyPosition], float]
-    ) -> list[MoveT]:
+    def by_minimax(self, deal: AnyPosition, seat: int, moves: Sequence[MoveT], steps: int) -> list[MoveT]:
         """The moves, with the best first, by searching deeper and deeper. All rivals are against the seat."""
         order, self._limit = list(moves), self.steps + steps
         tried = [(move, self.after(deal, seat, move)) for move in moves]
@@ -175,7 +173,7 @@ class Search:
                 return position.worth(seat) + (_has_won(position, seat) - _has_lost(position, seat)) * (2 + depth)
             if not depth:
                 unfinished = True
-                return judge(position)
+                return position.worth(seat)
             self._check_limit()
             ours, likely = seats[0] == seat or position.team, refutations.get(depth)
             for move in sorted(position.moves(seats[0]), key=lambda move: move != likely):
@@ -193,6 +191,9 @@ class Search:
                     if (found := value(ahead, depth, best + _MARGIN, inf)) > best + _MARGIN:
                         best, order = found, [move, *(other for other in order if other != move)]
             except _OutOfSteps:
+                if -inf < best < -1:
+                    # The move that was being searched is the first that is not known to lose.
+                    order = [move, *(other for other in order if other != move)]
                 break
             if best > 2 or not unfinished:
                 break

@@ -52,7 +52,8 @@ class SelfPlay:
         self._deal, self._players, self._rng, self._spend = deal, players, rng, spend
         self._bot, self._example = SmartBot(self.strategy, rng), deal(0)
         self._rows: list[Row] = []
-        self._batches = 0
+        # Values that have been trained already change slowly from the start.
+        self._batches = 30 * bool(strategy.habits)
         self._covariance: list[Row] = []
         self._spreads: dict[Hashable, tuple[float, float, int]] = {}
 
@@ -87,6 +88,13 @@ class SelfPlay:
         strategy.means = [*map(add, strategy.means, map(truediv, shifts, strategy.scales))]
         strategy.scales = [*map(truediv, strategy.scales, stretches)]
         self._rows = []
+        self._bot.liked.clear()
+
+    def look_ahead(self) -> None:
+        """Begin to judge the position after each move. Habits that had to guess at it would now mostly mislead."""
+        strategy = self.strategy
+        strategy.style = "one move"
+        strategy.habits = {name: [weight / 5 for weight in habit] for name, habit in strategy.habits.items()}
         self._bot.liked.clear()
 
     def train(self, steps: float, first_rate: float = 1, last_rate: float = 1) -> None:

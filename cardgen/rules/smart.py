@@ -11,7 +11,7 @@ from typing import Literal
 from cardgen.rules.position import MoveT
 from cardgen.rules.search import AnyPosition, Search, Solution
 
-Style = Literal["habit", "one move", "playouts", "minimax", "minimax by value"]
+Style = Literal["habit", "one move", "playouts", "minimax"]
 """How far `smart` looks: not at all, at the value of the position after each move, or through a search."""
 Row = list[float]
 """A 1, and then a position's features, each as its distance from the usual, in standard deviations."""
@@ -72,12 +72,11 @@ class SmartBot:
         order = [moves[index] for index in sorted(range(len(moves)), key=drawn.__getitem__)]
         if strategy.solution and (deal := search.deal(position, seat)).key() in strategy.solution:
             return max(order, key=lambda move: self._solved_worth(search.after(deal, seat, move), seat))
+        steps = strategy.thinking_steps
         if strategy.style == "playouts":
-            order = search.by_playouts(position, seat, order, strategy.thinking_steps)
-        elif strategy.style in ("minimax", "minimax by value"):
-            judge = self.value if strategy.style == "minimax by value" else type(position).worth
-            deal = search.deal(position, seat)
-            order = search.by_minimax(deal, seat, order, strategy.thinking_steps, lambda ahead: judge(ahead, seat))
+            order = search.by_playouts(position, seat, order, steps)
+        elif strategy.style == "minimax":
+            order = search.by_minimax(search.deal(position, seat), seat, order, steps)
         # Other bots, and people, may bring the end nearer than it ever was.
         may_end = position.age + 2 >= 0.7 * strategy.earliest_end
         return search.first_sound(position, seat, order) if may_end else order[0]
@@ -106,7 +105,7 @@ class SmartBot:
         by_kind = {kind: dot(self._habit(position, kind), row) for kind in dict.fromkeys(kinds)}
         search.steps += 2 * len(kinds) + len(by_kind) * len(row) // 20
         likings = [by_kind[kind] for kind in kinds]
-        if strategy.style != "one move":
+        if strategy.style not in ("one move", "minimax"):
             return kinds, likings
         deal, limit = search.deal(position, seat), search.steps + strategy.thinking_steps
         values: dict[int, float] = {}

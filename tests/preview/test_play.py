@@ -16,7 +16,7 @@ from tests.support.chain import write_chain
 from tests.support.cli import run
 from tests.support.maps import rules_of
 from tests.support.page import Page
-from tests.support.preview import Preview
+from tests.support.preview import COMMAND, Preview
 from tests.support.python_rules import write_manual_game
 from tests.support.tiny_game import edit
 
@@ -242,3 +242,24 @@ def test_a_fault_in_python_rules_is_shown_at_its_line(tmp_path):
     with Preview(game, "--trust") as preview:
         assert preview.game()["problems"][0]["line"] == line
         assert "errors" in preview.get("/play?seed=1").json["why"]
+
+
+def test_the_page_is_answered_while_the_bots_learn_and_an_authors_bot_needs_no_wait(tmp_path):
+    game = write_chain(tmp_path, "players: 2", rules="count.py")
+    (game / "count.py").write_text(
+        "def setup(table): table.left = 9\n"
+        "def moves(table, seat): return [1, 2, 3]\n"
+        "def play(table, seat, move): table.left -= move\n"
+        "def result(table): return None if table.left > 0 else [1 - table.seat]\n"
+        "def bot_greedy(table, seat, moves): return 3\n"
+    )
+    with Preview(game, "--trust", program=COMMAND) as preview:
+        preview.game()
+        reply = preview.get("/play?seed=3&seat=1&bot=greedy&bots=1").json
+        assert reply["bot_names"] == ["smart", "random", "greedy", "smart ×4"]
+        assert (reply["learning"], reply["told"][-1]["label"]) == (None, "3")
+        reply = preview.get("/play?seed=3&seat=1&bots=1").json
+        assert reply["learning"] < 100 and not reply["moves"]
+        while reply["learning"] is not None:
+            reply = preview.get("/play?seed=3&seat=1&bots=1").json
+        assert reply["told"][-1]["label"] == "1"

@@ -11,6 +11,13 @@ from urllib.parse import urlsplit
 from tests.support.browser import PATIENCE
 from tests.support.cli import COMMAND
 
+_BRIEFLY = (
+    "import runpy; from cardgen.rules import learning; learning.STEPS //= 100; "
+    "runpy.run_module('cardgen', run_name='__main__', alter_sys=True)"
+)
+BRIEF_LEARNING = [COMMAND[0], "-c", _BRIEFLY]
+"""The command, with bots that learn for a hundredth as long."""
+
 
 class Reply(NamedTuple):
     status: int
@@ -52,8 +59,8 @@ class Client:
 class Preview(Client):
     """It is stopped when its `with` block ends."""
 
-    def __init__(self, *arguments, port=0, **options):
-        command = [*COMMAND, "preview", *map(str, arguments), "--no-open", "--port", str(port)]
+    def __init__(self, *arguments, port=0, program=BRIEF_LEARNING, **options):
+        command = [*program, "preview", *map(str, arguments), "--no-open", "--port", str(port)]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
         address = self.process.stdout.readline().strip()
         assert address, self.process.communicate()

@@ -50,11 +50,12 @@ function play(code, send) {
 function showPrompt(hint) {
   const { result, waiting, actions, step, prompt, verdict, seat } = match;
   const own = sentence(match.standings[seat] ?? "");
+  const learning = match.learning === null ? "" : `The bots are learning the game: ${match.learning}%.`;
   const [title, ...sentences] = result
     ? [result[0], sentence(result[1]), verdict, own]
     : actions.length
       ? ["Your turn", sentence(step), sentence(prompt), hint]
-      : [`${waiting.map(nameOf).join(", ")} to move`, own];
+      : [`${waiting.map(nameOf).join(", ")} to move`, learning, own];
   const counters = result ? [] : [...countersOf(null), ...(seat === null ? [] : countersOf(seat))];
   const scores = match.scores.map((score, owner) => `${owner === seat ? "You" : nameOf(owner)}: ${score}`);
   byId("prompt").className = result ? "over" : actions.length ? "yours" : "";
