@@ -142,6 +142,9 @@ def time_layout(browser: Any, saves: int) -> dict[str, list[float]]:
     return {"a box follows the pointer": followed, "from its release to the redrawn card": redrawn}
 
 
+TABS = {"table": time_table, "layout": time_layout}
+
+
 def print_row(what: str, times: list[float]) -> None:
     print(f"| {what} | {statistics.median(times):.2f} s | {max(times):.2f} s |", flush=True)
 
@@ -150,7 +153,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--cards", type=int, default=200)
     parser.add_argument("--saves", type=int, default=5)
-    parser.add_argument("--only", choices=("table", "layout"), help="time only this tab")
+    for tab in TABS:
+        parser.add_argument(f"--{tab}", dest="only", action="store_const", const=tab, help="time only this tab")
     given = parser.parse_args()
     if not installed():
         sys.exit("install chromium and chromedriver first")
@@ -161,7 +165,7 @@ def main() -> None:
             preview.game()
             browser.get(preview.address)
             browser.implicitly_wait(PATIENCE)
-            for tab, time_tab in {"table": time_table, "layout": time_layout}.items():
+            for tab, time_tab in TABS.items():
                 if given.only in (None, tab):
                     print(f"\n| In the {tab.title()} tab, {given.cards:,} cards | Median | Slowest |\n|---|---|---|")
                     for what, times in time_tab(browser, given.saves).items():

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardgen.diagnostics import RenderError, Span
+from cardgen.render.face import SlotContent
 from cardgen.render.resources import Resources
 from cardgen.render.slots import SlotFiller
 from cardgen.render.template.functions import DrawCall, TextCall
@@ -47,7 +48,7 @@ class Fit(NamedTuple):
     overflows: bool
     shrunk_by: float
     share: float
-    """Of the box's area, that its lines fill."""
+    """How far it runs through the lines that the box has room for."""
     points: float
 
 
@@ -100,13 +101,7 @@ class MarkedFace:
         nodes = nodes if element is None else tuple(node for index, node in _marked_nodes(nodes) if index == element)
         for slot in walk(nodes):
             if isinstance(slot, Slot) and isinstance(call := self._call(slot), TextCall) and call.text.strip():
-                content, unit = self._filler.content(slot, call), self.matrix.scale
-                size = max((run.size for run in content.runs), default=0)
-                points = round(size * unit / MM_PER_POINT, 2)
-                area = sum(run.width for run in content.runs) * size * call.line_height
-                overflows = any(found.diagnostic.code in ("text-overflow", "text-cut") for found in content.problems)
-                share = min(area / call.box.width / call.box.height, 1)
-                yield Fit(overflows, max(round(1 - points / call.size, 2), 0) if size else 0, share, points)
+                yield _fit(call, self._filler.content(slot, call), self.matrix.scale)
 
     def _call(self, slot: Slot) -> DrawCall | None:
         calls = self._output.calls
@@ -131,6 +126,17 @@ class MarkedFace:
             values |= {"font": inherited.family, "weight": call.weight or inherited.weight}
         line = self._output.places[node.call or 0]
         return ElementBox(None, call.box, style.matrix, values, line and line.span())
+
+
+def _fit(call: TextCall, content: SlotContent, unit: float) -> Fit:
+    overflows = any(found.diagnostic.code in ("text-overflow", "text-cut") for found in content.problems)
+    if not (runs := content.runs):
+        return Fit(overflows, 0, 0, call.size)
+    size = max(run.size for run in runs)
+    points, line = round(size * unit / MM_PER_POINT, 2), size * call.line_height
+    last_line = sum(run.width for run in runs if runs[-1].y - run.y < line / 2) / call.box.width
+    share = ((runs[-1].y - runs[0].y) / line + last_line) / max(call.box.height // line, 1)
+    return Fit(overflows, max(round(1 - points / call.size, 2), 0), min(share, 1), points)
 
 
 def _marked_nodes(nodes: Nodes) -> Iterator[tuple[int | None, GroupNode | ShapeNode | Slot]]:

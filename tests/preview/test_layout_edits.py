@@ -153,6 +153,7 @@ def test_the_cards_that_fit_worst_come_first(tmp_path):
     assert (pear["card"], pear["overflows"]) == ("pear", True)
     assert (apple["card"], apple["overflows"], 6 < apple["points"] < 10) == ("apple", False, True)
     assert (fig["card"], fig["shrunk_by"], fig["points"]) == ("fig", 0, 10)
+    assert fig["share"] < 0.2 < 0.75 < apple["share"]
     assert fits_json(layout.snapshot, layout.query | {"element": "0"})["fits"][0]["card"] == "apple"
 
 

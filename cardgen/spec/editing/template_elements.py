@@ -15,7 +15,7 @@ _PRINT = rf"\{{\{{(?:{_STRING}|(?!\}}\}}).)*+(?:\}}\}})?"
 _STATEMENT = rf"\{{%(?:{_STRING}|(?!%\}}).)*+(?:%\}})?"
 _COMMENT = r"\{#.*?(?:#\}|\Z)"
 _JINJA = f"{_PRINT}|{_STATEMENT}|{_COMMENT}"
-_VALUE = rf""""(?:{_JINJA}|[^"])*+"|'(?:{_JINJA}|[^'])*+'"""
+_VALUE = rf""""(?:[^"{{]++|{_JINJA}|\{{)*+"|'(?:[^'{{]++|{_JINJA}|\{{)*+'"""
 _TOKEN = re.compile(
     rf"(?P<comment>{_COMMENT}|<!--.*?(?:-->|\Z))|\{{%[-+]?\s*raw\b.*?(?:endraw|\Z)|(?P<print>{_PRINT})"
     rf"|(?P<statement>{_STATEMENT})|<(?P<tag>/?[\w:-]+)(?:{_JINJA}|{_VALUE}|[^>])*+>?",
@@ -29,7 +29,10 @@ _MACRO = re.compile(r"\{%[-+]?\s*macro\s+(\w+)\s*\((.*)\)", re.DOTALL)
 _TEXT_WRAPPER = re.compile(r"\s*\{\{ text\([^,]*, \*varargs,[^{}]*\*\*kwargs\) \}\}\s*\{%-? endmacro")
 """The body of a macro that takes the arguments of text()."""
 _BLOCKS = ("if", "for", "macro", "call", "filter", "with", "block", "autoescape")
-_SHAPES = ("rect", "circle", "image", "text")
+_DEEPEST_INDENT = 200
+_SHAPES = ("rect", "circle", "image", "text", "flowRoot")
+_DRAWN_TEXT = re.compile(r"<(?:svg:)?(?:flowRoot|text[^>]*(?:shape-inside|>\s*<tspan[^>]*\sx=))")
+"""Text that a frame places, or whose lines each have a place of their own."""
 _PARAMETERS = {
     "text": ("value", "x", "y", "width", "height", "size"),
     "icon": ("name", "x", "y", "size"),
@@ -116,7 +119,7 @@ def masked(code: str) -> str:
 
 
 def starts_line(source: str, place: int) -> bool:
-    return source[:place].rstrip(" \t")[-1:] in ("", "\r", "\n")
+    return source[max(place - _DEEPEST_INDENT, 0) : place].rstrip(" \t")[-1:] in ("", "\r", "\n")
 
 
 def _name_of(token: re.Match[str]) -> tuple[str, bool]:
@@ -138,6 +141,8 @@ def _shape(token: re.Match[str], name: str) -> Element | None:
     if not token["tag"] or name not in _SHAPES:
         return None
     arguments, last = {}, token.end("tag")
+    if _DRAWN_TEXT.match(token.string, token.start()):
+        return Element("<text>", name, 0, {}, last, (), "was typed in a drawing program")
     for found in _ATTRIBUTE.finditer(token.string, last, token.end()):
         if found["name"]:
             arguments[found["name"]], last = Argument(found.start("value") + 1, found.end() - 1, None), found.end()

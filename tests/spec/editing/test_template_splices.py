@@ -188,6 +188,7 @@ def test_removing_what_was_added_gives_the_same_bytes(source, kind):
         ("{% macro m() %}<rect/>{% endmacro %}{{ m() }}{{ m() }}", "the macro m()"),
         ("{{ text(a, *box) }}", "from a list"),
         ("{{ text(a, 1, 1, 1, 1, font=&quot;A&quot;) }}", "drawing program"),
+        ('<text x="1"><tspan\n x="1">A</tspan></text>', "drawing program"),
         ('<rect {% if a %}x="1"{% endif %}/>', "Jinja chooses"),
     ],
 )
