@@ -116,3 +116,15 @@ def test_a_new_row_is_printed_and_played_from_the_same_cell(tmp_path, config_hom
     assert printed in " ".join(Pdf(next((tmp_path / "out").rglob(f"{Path(table).stem}*.pdf"))).text.split())
     lines = (line for match in random_games(game, 5) for told in match.told(None) for line in told.news)
     assert any(said in line for line in lines)
+
+
+@pytest.mark.parametrize(("apart", "is_sea"), [('"NE,SW"', True), ("ne + sw", False), ("", False)])
+def test_puffin_rocks_parts_the_islands_that_the_rules_score_apart(tmp_path, apart, is_sea):
+    game = shutil.copytree(EXAMPLES / "puffin-rocks", tmp_path / "game")
+    header = (game / "tiles.csv").read_text(encoding="utf-8").splitlines()[0]
+    (game / "tiles.csv").write_text(f"{header}\nA,2,island,sea,sea,island,sea,sea,{apart},,,\n", encoding="utf-8")
+    edit(game / "game.yaml", "rulebook: rules.md\n", "")
+    edit(game / "game.yaml", "    prove: [drawn]\n", "")
+    (image,) = pictures([validate_game(game).rendered.decks[0].designs[0].front], 60)
+    _, green, blue = image.getpixel((image.width // 2, image.height // 2))[:3]
+    assert (blue > green) == is_sea

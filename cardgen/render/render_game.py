@@ -305,7 +305,7 @@ def _shaped(face: Face | None, problems: list[Problem], shape: Outline | None) -
 
 
 class _DeckFacts:
-    """The facts of one deck's cards. Only a deck that a connector names has `sides` or `paths`."""
+    """The facts of one deck's cards. Only a deck that a connector names has `sides`, `paths` or `regions`."""
 
     def __init__(self, game: Game, engine: Engine | None, deck: Deck) -> None:
         self._engine, self._deck = engine, deck
@@ -320,6 +320,8 @@ class _DeckFacts:
             connector for connector in game.connectors if connector.paths and connector.paths.deck == deck.name
         )
         self._path_tiles = next((TileSet(game, connector) for connector in with_paths), None)
+        with_regions = (each for each in game.connectors if each.regions and each.regions.deck == deck.name)
+        self._region_tiles = next((TileSet(game, connector) for connector in with_regions), None)
         self._damaged = game.connectors_damaged
         if self._damaged:
             # Any column may be a side of the connector that is missing, and a template that draws one is not at fault.
@@ -339,10 +341,19 @@ class _DeckFacts:
         if self._path_tiles or self._damaged:
             paths = self._path_tiles.read(card.fields).paths if self._path_tiles else ()
             facts = {"paths": [list(path) for path in paths], **facts}
+        if self._region_tiles or self._damaged:
+            facts = {"regions": _regions(self._region_tiles, card) if self._region_tiles else [], **facts}
         if not self._names:
             return facts
         sides = {column: _kinds(card.fields[column], names) for column, names in self._names.items()}
         return {"sides": Variables("facts.sides", sides), **facts}
+
+
+def _regions(tiles: TileSet, card: Card) -> list[dict[str, object]]:
+    """Each region of a tile, with its kind and its sides' columns. A blank side is in none."""
+    tile, sides = tiles.read(card.fields), tiles.connector.sides
+    groups = dict.fromkeys(tuple(tile.group_of(side)) for side, kinds in enumerate(tile.sides) if kinds)
+    return [{"kind": tile.sides[group[0]][0], "sides": [sides[side].column for side in group]} for group in groups]
 
 
 def _kinds(cell: str, names: dict[str, str]) -> SideKinds:
