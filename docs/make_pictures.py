@@ -205,6 +205,29 @@ def table() -> Image.Image:
         return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
 
 
+def proofs() -> Image.Image:
+    """Brookside's claims."""
+    with Preview(bundled.examples()["brookside"]) as server, start_browser() as browser:
+        shown = Page(browser, server, address="#view=proofs&panel=closed", size=(1300, 900))
+        shown.wait(lambda: shown.run("return document.querySelector('#proofs .laid:last-child img')?.naturalWidth"))
+        time.sleep(1)
+        return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+
+
+def preview_playtest() -> Image.Image:
+    """Grand Tour's playtest in the preview, after an edit."""
+    folder = copytree(bundled.examples()["grand-tour"], Path("raised"))
+    with Preview(folder) as server, start_browser() as browser:
+        shown = Page(browser, server, folder, "#view=playtest&panel=closed", size=(1300, 900))
+        shown.save("tour.csv", "Night Train,3,Land,City,Port,2", "Night Train,3,Land,City,Port,9")
+        server.game(lambda game: "9" in game["decks"][0]["cards"][0]["cells"])
+        shown.click("#playtest input")
+        shown.press("400", Keys.TAB * 2, "random", Keys.ENTER)
+        shown.wait(lambda: shown.box("#playtest iframe"))
+        time.sleep(2)
+        return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+
+
 def play() -> Image.Image:
     """RayRacers, a few rounds in, with a card picked up."""
     with Preview("rayracers") as server, start_browser() as browser:
@@ -290,6 +313,8 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "packed": packed,
     "tiles": tiles,
     "preview": preview,
+    "proofs": proofs,
+    "preview-playtest": preview_playtest,
     "table": table,
     "play": play,
     "playtest": playtest,

@@ -73,7 +73,9 @@ def game_json(snapshot: Snapshot) -> Json:
 
 def joins_json(snapshot: Snapshot, deck_name: str, card_id: str) -> list[Json] | None:
     """The cards that each of a card's connectors can join. None if there is no such card."""
-    game, engine = snapshot.validation.game, snapshot.validation.engine
+    shown = snapshot.decks.get(deck_name)
+    validation = snapshot.validation if shown and shown.frozen else snapshot.latest
+    game, engine = validation.game, validation.engine
     deck = game.deck(deck_name) if game else None
     card = next((card for card in deck.cards if card.id == card_id), None) if deck else None
     if not (game and deck and card):

@@ -1,7 +1,7 @@
 // A job that the server runs in the background: its form, its progress, and whether its result is still true.
 
 import { ask, button, make, refill, setText } from "./dom.js";
-import { problemNote } from "./problems.js";
+import { problemNote, showIfRulesFailed } from "./problems.js";
 
 const POLL_MS = 250;
 
@@ -40,6 +40,7 @@ export function createJob({ name, verb, fields, read, draw }) {
       ...draw(status, (file) => `job/${name}/${encodeURIComponent(file)}?${status.version}-${status.run}`),
     ]);
     result.version = status.version;
+    if (status.version === version) showIfRulesFailed(problems[0]);
     markIfOld();
   }
 

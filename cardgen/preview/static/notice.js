@@ -1,7 +1,7 @@
 // What stands above a match: why it cannot be played, and what a save did to it.
 
 import { button, byId, make } from "./dom.js";
-import { problemNote } from "./problems.js";
+import { problemNote, showIfRulesFailed } from "./problems.js";
 
 const MOST_NAMED = 3;
 /** The last match that ran to the end of its moves, and the game as it was then. */
@@ -20,6 +20,7 @@ export function showNotice(reply, game, { goOn, deal }) {
   const isSameMatch = good && ["seed", "seat"].every((key) => good.reply[key] === reply[key]);
   const isAfterSave = isSameMatch && good.game.version !== game.version;
   const hasOtherCards = isAfterSave && reply.moves === good.reply.moves && inSight(reply) !== inSight(good.reply);
+  showIfRulesFailed(problem);
   if (problem || why) element.replaceChildren(problem ? problemNote(problem) : make("p.stale", why));
   else if (stopped) {
     const text = isAfterSave ? whyStopped(reply, game) : `This game cannot go on: ${stopped}.`;

@@ -57,6 +57,11 @@ export function countProblems(problems) {
     .join(", ");
 }
 
+/** Rules in Python may break late in a game, where the check after a save did not get. It stands until the next save. */
+export function showIfRulesFailed(problem) {
+  if (problem?.file?.toLowerCase().endsWith(".py")) showStatus("error", `Error at ${place(problem).split(/[\\/]/).at(-1)}`);
+}
+
 /** `state` is ok, warning, error or offline. */
 export function showStatus(state, words) {
   byId("status").dataset.state = state;
