@@ -108,7 +108,9 @@ def test_a_card_opens_with_its_cells_and_joins_by_mouse_or_keyboard(page):
     page.expect_color("#detail-faces .face", RED)
     page.click(".partner:last-child")
     page.expect(".partner", ["Apple"])
-    page.click("#came-from")
+    # Read in the same instant, before any answer can have come.
+    back = "document.getElementById('came-from').click(); return [joins.textContent, connectors.textContent]"
+    assert page.run(back) == ["", "Finding what it joins…"]
     page.expect("#detail-name", ["Apple"])
     page.click(".partner:last-child")
     page.press(Keys.ARROW_LEFT)

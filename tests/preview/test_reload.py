@@ -208,6 +208,13 @@ def test_an_error_within_python_rules_is_a_problem_at_its_line(tmp_path):
     assert "tabel" in problem["message"]
 
 
+def test_a_live_card_s_joins_follow_its_edits_while_another_deck_is_held_back(tmp_path):
+    files = {"extra.csv": "name\nPip\n", **changed("game.yaml", "{main:", "{extra: {cards: extra.csv}, main:")}
+    game = WatchedGame(tmp_path, FILES | files | {"game.yaml": files["game.yaml"].replace("[stem]", "[main.stem]")})
+    game.save({"extra.csv": '"name', **changed("cards.csv", "melon.png,long", "melon.png,")})
+    assert (game.stale_cards, joins_json(game.snapshot, "main", "apple")[0]["partners"]) == (["pip"], ())
+
+
 def test_a_piece_that_is_removed_goes(game):
     assert game.save(changed("game.yaml", "boards:", "# boards:")).json["boards"] == []
 
