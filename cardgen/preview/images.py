@@ -86,7 +86,7 @@ class FaceSvgs:
     def _data_uri(self, raster: Raster, width: float, dpi: float) -> str:
         key, pictures = (raster.digest, width, dpi), self._pictures
         if key not in pictures:
-            data = _read_unchanged(raster)
+            data = read_unchanged(raster)
             pictures[key] = replace(raster, read=lambda: data).data_uri(width, dpi)
             while len(pictures) > 1 and sum(map(len, pictures.values())) > _KEPT_CHARACTERS:
                 pictures.popitem(last=False)
@@ -120,7 +120,7 @@ class SheetImages:
         if (page := self._pages.get(key)) is None:
             return None
         for raster in {raster for art in arts_of(page.faces) for raster, _ in art.rasters}:
-            _read_unchanged(raster)
+            read_unchanged(raster)
         pdf, png = io.BytesIO(), io.BytesIO()
         with Document(pdf, self._job.converter, typesetter=self._job.rendered.typesetter) as document:
             page.draw(PageDrawer(document))
@@ -212,7 +212,7 @@ def _box(box: Rect) -> str:
     return Outline("rectangle", box).path
 
 
-def _read_unchanged(raster: Raster) -> bytes:
+def read_unchanged(raster: Raster) -> bytes:
     """Read a picture's file, or raise PictureChanged if it has changed.
 
     The browser keeps a face for good, so it must never get another picture under the old name.

@@ -16,11 +16,14 @@ from cardgen.diagnostics import CardgenError, Fault
 from cardgen.model.table import parse_whole
 from cardgen.pipeline.options import BuildRequest, make_options
 from cardgen.pipeline.validate import Validation
+from cardgen.preview.images import PictureChanged, read_unchanged
 from cardgen.preview.json_views import Json, problem_json
 from cardgen.preview.reload import as_cardgen_error
 from cardgen.preview.snapshot import Snapshot
 from cardgen.processes import usable_cores
 from cardgen.progress import Progress
+from cardgen.render.face import arts_of
+from cardgen.render.rendered import Design
 
 
 class _Made(NamedTuple):
@@ -90,7 +93,9 @@ def run_playtest(snapshot: Snapshot, form: Mapping[str, str], folder: Path, prog
     require_rules(now)
     if not (now.ok and now.game):
         raise CardgenError("the game has errors, so it cannot be played", "fix those that the panel lists")
-    before = _with_own_simulator(first) if form.get("compare") and first and first is not now else None
+    before = (
+        _with_own_simulator(_without_lost_art(first)) if form.get("compare") and first and first is not now else None
+    )
     games, players = (_whole(form, key, limits.PLAYTEST_GAMES) for key in ("games", "players"))
     bots = form.get("bots", "").replace(",", " ").split()
     # With one job the games would be played in this process, and slow the page down.
@@ -116,6 +121,20 @@ def run_build(snapshot: Snapshot, form: Mapping[str, str], folder: Path, progres
     files = {output.path.name: output.path.read_bytes() for output in build.outputs}
     listed = [[output.path.name, output.contents, output.sheets, output.how] for output in build.outputs]
     return _Made(files, {"outputs": listed, "problems": [problem_json(snapshot, found) for found in new]})
+
+
+def _without_lost_art(validation: Validation) -> Validation:
+    """An earlier version, without the faces whose pictures have since been changed or deleted."""
+    assert validation.rendered
+
+    def is_whole(design: Design) -> bool:
+        try:
+            return all(read_unchanged(raster) for art in arts_of([design.front]) for raster, _ in art.rasters)
+        except PictureChanged:
+            return False
+
+    decks = tuple(replace(deck, designs=tuple(filter(is_whole, deck.designs))) for deck in validation.rendered.decks)
+    return replace(validation, rendered=replace(validation.rendered, decks=decks))
 
 
 def _with_own_simulator(validation: Validation) -> Validation:

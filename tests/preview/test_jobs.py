@@ -6,6 +6,7 @@ import time
 
 import pypdfium2
 import pytest
+from PIL import Image
 
 from cardgen import bundled
 from tests.support.browser import PATIENCE
@@ -34,8 +35,15 @@ def contents(folder):
 
 def test_a_playtest_shows_the_edits_and_a_build_offers_its_pdfs_and_neither_writes_to_the_game(tmp_path):
     game = shutil.copytree(bundled.examples()["grand-tour"], tmp_path / "game")
+    Image.new("RGB", (200, 200), "red").save(game / "logo.png")
+    logo = '{{ image("logo.png", 5, 30, 9, 9) }}'
+    edit(game / "front.svg", "</svg>", logo + "</svg>")
     with Preview(game, cwd=game) as preview:
         preview.game()
+        # The report shows a card that is gone, whose picture is gone too.
+        edit(game / "front.svg", logo, "")
+        (game / "logo.png").unlink()
+        edit(game / "tour.csv", "Causeway,", "Sandbar,")
         edit(game / "tour.csv", "Night Train,3,Land,City,Port,2", "Night Train,3,Land,City,Port,9")
         version = preview.game(lambda seen: "9" in seen["decks"][0]["cards"][0]["cells"])["version"]
         before = contents(game)

@@ -84,17 +84,7 @@ class RayRacersEngine:
             return
         for use in uses_of(piece):
             if isinstance(witness := find_witness(setup, Goal(0, piece, use)), Witness):
-                cards, cells = [], []
-                for seat, move in (made for act in witness.script for made in act.items()):
-                    for laid, cell in (*zip(move.breakthrus, move.crossed, strict=True), (move.piece, move.cell)):
-                        # The search lays any card of the same kind.
-                        own = piece if laid.kind == piece.kind else laid
-                        cells.append(setup.arena.coordinates(cell))
-                        placed = layout.lay_card(setup.seats[seat].color, own.id, cells[-1], move.heading)
-                        cards.append(layout.tilt(placed, move.heading, False) if cells[-1] in cells[:-1] else placed)
-                columns, rows = zip(*cells, strict=True)
-                scene = layout.table(cards, ((min(columns), min(rows)), (max(columns), max(rows))))
-                yield Example(scene, (f"it can {USE_WORDS[use]}",))
+                yield Example(layout.witness(setup, witness), (f"it can {USE_WORDS[use]}",))
 
     def example(self, lines: Sequence[str], at: Span) -> Example:
         if not (self._data.setup and self._layout):

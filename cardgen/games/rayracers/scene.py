@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from math import cos, isqrt, radians, sin
 
 from cardgen.games.rayracers.cards import BOARD, DECK, Setup
+from cardgen.games.rayracers.search import Witness
 from cardgen.model.game import Grid
 from cardgen.model.scene import Label, PlacedCard, Scene
 from cardgen.units import Rect, Size
@@ -47,6 +48,20 @@ class SceneLayout:
         right = x + (east + 1) * grid.cell if east + 1 < grid.columns else board.width
         bottom = y + (south + 1) * grid.cell if south + 1 < grid.rows else board.height
         return Scene(Rect(left, top, right - left, bottom - top), tuple(cards), BOARD)
+
+    def witness(self, setup: Setup, witness: Witness) -> Scene:
+        """The part of the board around the cards of the seat that meets the goal."""
+        goal, cards, taken, own = witness.goal, [], set(), []
+        for seat, move in (made for act in witness.script for made in act.items()):
+            for piece, cell in (*zip(move.breakthrus, move.crossed, strict=True), (move.piece, move.cell)):
+                # The search lays any card of the goal's kind.
+                card, at = goal.piece if piece.kind == goal.piece.kind else piece, setup.arena.coordinates(cell)
+                laid = self.lay_card(setup.seats[seat].color, card.id, at, move.heading)
+                cards.append(self.tilt(laid, move.heading, collided=False) if cell in taken else laid)
+                taken.add(cell)
+                own += [at] * (seat == goal.seat)
+        columns, rows = zip(*own, strict=True)
+        return self.table(cards, ((min(columns) - 1, min(rows) - 1), (max(columns) + 1, max(rows) + 1)))
 
     def deck(self, setup: Setup) -> Scene:
         """The first color's deck: each design with its count, and then a back."""

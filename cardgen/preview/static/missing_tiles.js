@@ -51,7 +51,10 @@ function listed(set, lacking) {
 
 function colorOf(kind, kinds) {
   const index = kinds.indexOf(kind);
-  return index < 0 ? "#fff" : (COLORS[index] ?? `hsl(${index * 137} 45% 65%)`);
+  if (index < 0) return "#fff";
+  // A kind called red must not be drawn green.
+  if (/^[a-z]+$/i.test(kind) && CSS.supports("color", kind)) return kind;
+  return COLORS[index] ?? `hsl(${index * 137} 45% 65%)`;
 }
 
 /** The tile lies in a circle of radius 1 about the origin. */
