@@ -224,6 +224,9 @@ def preview_playtest() -> Image.Image:
         shown.click("#playtest input")
         shown.press("400", Keys.TAB * 2, "random", Keys.ENTER)
         shown.wait(lambda: shown.box("#playtest iframe"))
+        browser.switch_to.frame(0)
+        shown.wait(lambda: shown.run("return document.readyState === 'complete' && document.title"))
+        browser.switch_to.default_content()
         time.sleep(2)
         return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
 
