@@ -244,14 +244,16 @@ def play() -> Image.Image:
 
 
 def playtest() -> Image.Image:
-    """The top of a report, with what follows it alongside."""
-    run("playtest", "rayracers")
-    with start_browser(1140, 2800) as browser:
+    """The top of a report, and its list of every card."""
+    run("playtest", str(ROOT / "benchmarks/games/duel"), "--trust")
+    with start_browser(1140, 8000) as browser:
         browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
-        browser.get(Path("output/rayracers/playtest.html").resolve().as_uri())
-        height = browser.execute_script("return document.querySelector('#callouts').getBoundingClientRect().top") - GAP
+        browser.get(Path("output/duel/playtest.html").resolve().as_uri())
+        edges = "return [...document.querySelectorAll('#callouts, #cards')].map(part => part.getBoundingClientRect())"
+        callouts, cards = browser.execute_script(edges)
         screen = Image.open(io.BytesIO(browser.get_screenshot_as_png()))
-    return row([screen.crop((0, top, screen.width, top + height)) for top in (0, height)])
+    height = callouts["bottom"] + GAP
+    return row([screen.crop((0, top, screen.width, top + height)) for top in (0, cards["top"] - GAP)])
 
 
 def shapes() -> Image.Image:

@@ -114,7 +114,7 @@ def describe_callout(callout: Callout, results: Results) -> str:
     if callout.verdict == "rarely_played":
         typical = f"(a typical card: {format_percent(callout.typical)})"
         held = "picked" if results.drafted else "drawn"
-        how = f"played only {format_percent(figure)} of the times it is {held}" if figure else "never played"
+        how = f"played {format_percent(figure)} of the times it is {held}" if figure else "never played"
         return f"It is {how} {typical}."
     return describe_effect(callout.card, results)
 

@@ -100,6 +100,21 @@ def test_a_discard_shows_as_one(tmp_path):
     assert [[*card["times_by_move"]] for card in cards.values()] == [["play"]] * 3 + [["discard"]]
 
 
+def test_attacking_with_a_card_does_not_play_its_twin_in_hand(tmp_path):
+    rules = """
+    def setup(table):
+        table.zones("field")
+        table.zones("kept")
+        for zone in (*table.hands, *table.field):
+            table.draw(zone, 4)
+    def moves(table, seat):
+        return [("Attack", card) for card in table.field[seat]]
+    def play(table, seat, move):
+        table.put(move[1], table.field[seat], table.kept[seat])
+"""
+    assert [card["times"]["played"] for card in played(own_game(tmp_path, rules), 20)["cards"]] == [0] * 4
+
+
 @pytest.mark.parametrize("move", ['("Buy", card)', '("Buy", card.name)', 'f"Buy {card.id}"', '("Buy", at)'])
 def test_a_chosen_card_is_judged_however_the_move_names_it(tmp_path, move):
     lines = []

@@ -111,6 +111,8 @@ class ZoneWatcher:
             [gone.count(named) - came.count(named) for zone, gone, came in self.changes if _is_open(zone, seat)]
         )
         if in_hand and got <= 0:
+            if self._names_a_twin(named, seat, before):
+                return ""
             # It went to another's zone or a shared one, so an equal count means that a second copy was drawn.
             gained[card] = got + (outflow < 0)
             return "used"
@@ -126,6 +128,15 @@ class ZoneWatcher:
                 return "used" if in_hand else ""
         gained[card] = got - 1
         return "taken"
+
+    def _names_a_twin(self, card: RulesCard, seat: int, before: list[list[RulesCard]]) -> bool:
+        """Whether a card of the hand stayed there, and the move meant its like on the table, as an attack does."""
+        if self._lists[1 + seat].count(card) < before[1 + seat].count(card):
+            return False
+        if any(zone.is_pile and card in gone for zone, gone, _ in self.changes):
+            return False
+        zones = zip(self._table._layout, before, strict=False)
+        return any(zone.seen == "all" and card in cards for zone, cards in zones)
 
 
 def _is_open(zone: ZoneName, seat: int) -> bool:
