@@ -64,7 +64,7 @@ def measure(
         else:
             # In a long run, the further games go only to the cards that need them.
             trials = ceil(part * budget / cost * min(1, simulator.profile.games / plan.games))
-            stop = max(trials, min(MIN_CASES, plan.games // 5 + 1))
+            stop = max(trials, min(MIN_CASES, plan.games))
         chunks = list(_chunks(start, stop, plan.batches))
         for done, (batch, totals) in enumerate(pool.map(partial(_try, simulation, experiments), chunks)):
             batches[batch].merge(totals)

@@ -210,6 +210,7 @@ def describe_card(card: CardResults, drafted: bool, before: CardResults | None =
     uses = [
         f"{event_label(event)} {figure(card.shares[event], before.shares[event] if before else None, 'share')}"
         for event in (("picked", "played") if drafted else ("played",))
+        if card.measured_by == "draw" or card.times[event]
     ]
     effect = figure(card.effect, before.effect if before else None, "effect", format_interval(card.effect, "effect"))
     return ", ".join([*uses, f"effect on winning {effect}"])
