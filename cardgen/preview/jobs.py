@@ -33,7 +33,7 @@ class _Made(NamedTuple):
     about: Json
 
 
-class _Stopped(Exception):
+class _JobStopped(Exception):
     """Ends a job from within its report of progress."""
 
 
@@ -67,14 +67,14 @@ class BackgroundJob:
 
     def _report(self, step: str, done: int, total: int) -> None:
         if self._stopping.is_set():
-            raise _Stopped
+            raise _JobStopped
         self.status = {"progress": (step, done, total)}
 
     def _run(self, snapshot: Snapshot, form: Mapping[str, str]) -> None:
         try:
             with tempfile.TemporaryDirectory(prefix="cardgen-") as folder:
                 self.files, outcome = self._work(snapshot, form, Path(folder), self._report)
-        except _Stopped:
+        except _JobStopped:
             outcome = {}
         except Fault as fault:
             outcome = {"problems": [problem_json(snapshot, fault.diagnostic)]}
