@@ -15,9 +15,9 @@ from cardgen.files import GameFiles
 from cardgen.model.game import Deck, Piece
 from cardgen.pdf.document import Document
 from cardgen.pdf.inks import Inks
-from cardgen.pdf.pdfx import FaceLosses, PdfxDocument
+from cardgen.pdf.pdfx import FaceLosses, PdfxDocument, rasters_of
 from cardgen.render.face import Face
-from cardgen.render.rendered import Bleeds, RenderedDeck
+from cardgen.render.rendered import Bleeds, RenderedDeck, RenderedGame
 from cardgen.sheets.printer import Flip, is_landscape
 from cardgen.svg.values import hex_color
 from cardgen.units import MM_PER_INCH, Rect
@@ -48,12 +48,13 @@ def export(job: Job) -> Exported:
     for drawn in rendered.boards:
         board = drawn.board
         files.append(_PressFile(board.name, board, [drawn.face] * board.count, counted(board.count, "board"), "whole"))
-    color = f"PDF/X-1a, at most {inks.most:g}% ink" if inks else "RGB"
     written = []
     losses: dict[Face, FaceLosses] = {}
     job.converter.prepare(rendered.faces())
     for file in files:
-        losses |= _write(job, file, inks)
+        losses |= (own := _write(job, file, inks))
+        kept = max((loss.kept_ink for loss in own.values()), default=0)
+        color = f"PDF/X-1a, at most {max(inks.most, kept):g}% ink" if inks else "RGB"
         how = f"{counted(len(file.pages), 'page')}: {file.order}; {bleed:g} mm bleed, {color}"
         written.append(Written(f"press/{file.stem}.pdf", file.contents, None, how))
     pieces = list({file.piece.name: file.piece for file in files}.values())
@@ -67,6 +68,7 @@ def export(job: Job) -> Exported:
         )
     if inks and inks.version > _NEWEST_PROFILE:
         notes.append(f"the profile is of ICC version {inks.version}, and a strict PDF/X-1a check wants version 2")
+    notes += _ink_notes(rendered, losses, inks)
     found = white_edges(rendered, bleed, job.converter)
     if inks:
         found += tuple(
@@ -131,6 +133,19 @@ def _write_dieline(job: Job, piece: Piece) -> Written:
     for kind, data in cut_files(piece.size.grown(bleed), [piece.outline.moved(bleed, bleed)]).items():
         job.create(f"{stem}.{kind}").write_bytes(data)
     return Written(f"{stem}.svg", "outline", None, f"{piece.outline}; also as .dxf")
+
+
+def _ink_notes(rendered: RenderedGame, losses: Mapping[Face, FaceLosses], inks: Inks | None) -> Iterator[str]:
+    pictures = [raster for raster in rasters_of(rendered.faces()) if raster.cmyk is not None]
+    if names := [*dict.fromkeys(raster.name for raster in pictures if not (inks and inks.keeps(raster)))]:
+        became = f"was made for another profile, and is converted to {inks.name}" if inks else "is converted to RGB"
+        yield f"the CMYK of {listed(names, most=3)} {became}: art keeps its inks only if it is in that of --profile"
+    for faces in named_faces(rendered) if inks else ():
+        if mixed := [(named, color) for named in faces if (color := losses[named.face].dark_mix)]:
+            yield (
+                f"on {describe_faces([named for named, _ in mixed])}, small text in {hex_color(mixed[0][1])} takes "
+                "several inks, and blurs if their plates are apart: black or gray text takes one"
+            )
 
 
 def _loss_warnings(

@@ -81,7 +81,7 @@ def _hexagon(name: str, piece: str, width: int, height: int, inches_across: floa
 
 _CHITS = {"Small": 225, "Medium": 300, "Large": 375}
 _SQUARE_TILES = {"Mini": 450, "Small": 675, "Medium": 825, "Large": 1125}
-_MATS = {"Small Square Mat": 1275, "5 in square mat": 1575, "Square Mat": 2475, "Large Square Mat": 3075}
+_MATS = {"Small Square Mat": 1275, "Quarter Board": 1575, "Square Mat": 2475, "Large Square Mat": 3075}
 
 _GAME_CRAFTER_PRODUCTS = (
     _card("Poker Deck", "poker", 825, 1125),

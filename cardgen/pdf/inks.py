@@ -3,13 +3,15 @@
 import io
 import math
 from collections import Counter
+from collections.abc import Sequence
 from itertools import compress, product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
-from PIL import Image, ImageCms, ImageFilter
+from PIL import Image, ImageCms, ImageFilter, ImageMath
 
 from cardgen.diagnostics import CardgenError, quoted
+from cardgen.render.images.raster import Raster, profile_digest
 from cardgen.svg.values import RGB
 
 CMYK = tuple[float, ...]
@@ -22,6 +24,10 @@ _ROUNDING = 2
 """Rounding four inks to whole levels adds at most this to their sum."""
 _DARK, _DARK_TINT, _GRAY_TINT = 64, 24, 4
 """Text is black or gray if its red, green and blue lie this near one another: the first if all are below `_DARK`."""
+_NEAR_BLACK, _SLIGHT_CHROMA = 25, 10
+"""Small text with a lightness under the first loses any tint that is not vivid, and other small text a slight one."""
+_PALE = 60
+"""A lightness. Paler text lies on a dark ground, and is not made gray."""
 _VISIBLE_DIFFERENCE = 6
 """By CIE 1994, in which about 1 can just be seen."""
 _VISIBLE_SHARE = 0.01
@@ -43,7 +49,7 @@ class Inks:
     """
 
     def __init__(self, path: Path, data: bytes, limit: float = 400) -> None:
-        self.profile = data
+        self.profile, self._digest, self._limit = data, profile_digest(data), limit
         screen = ImageCms.createProfile("sRGB")
         nodes = bytes(level for b, g, r in product(_LEVELS, repeat=3) for level in (r, g, b))
         try:
@@ -70,6 +76,37 @@ class Inks:
 
     def convert(self, image: Image.Image) -> Image.Image:
         return image.filter(self._table)
+
+    def keeps(self, picture: Raster) -> bool:
+        """Whether a picture is in these inks already. A shop takes CMYK that names no profile to be in its own."""
+        return picture.cmyk in ("", self._digest)
+
+    def limited(self, image: Image.Image) -> Image.Image:
+        """A CMYK picture whose three colors are thinned wherever its inks pass the limit."""
+        *colors, black = image.split()
+        most = math.floor(self._limit * 2.55)
+        inks: dict[str, Any] = {"total": _sum_of(colors), "black": black}
+        thinned = (
+            ImageMath.lambda_eval(
+                lambda of: of["min"](of["ink"], of["ink"] * (most - of["black"]) / of["max"](of["total"], 1)),
+                ink=ink,
+                **inks,
+            ).convert("L")
+            for ink in colors
+        )
+        return Image.merge("CMYK", (*thinned, black))
+
+    def without_tint(self, color: RGB) -> RGB:
+        """The gray for small text whose tint would not be missed, or else its own color."""
+        ((light, tint),) = self._lab(_row("RGB", bytes(color)))
+        if light < _NEAR_BLACK and abs(tint) <= _LEAST_VIVID:
+            return 0, 0, 0
+        gray = round(sum(color) / 3)
+        return (gray, gray, gray) if light < _PALE and abs(tint) <= _SLIGHT_CHROMA else color
+
+    def is_dark_mix(self, color: RGB) -> bool:
+        """Whether text of this color is dark, and yet takes more inks than black."""
+        return self._lab(_row("RGB", bytes(color)))[0][0] < _NEAR_BLACK and any(self.for_text(color)[:3])
 
     def for_text(self, color: RGB) -> CMYK:
         """Black and gray text is in black ink alone, since four plates never lie exactly on one another."""
@@ -100,6 +137,16 @@ class Inks:
 def colors_of(image: Image.Image) -> list[RGB]:
     """The pixels of a picture with three bands."""
     return list(zip(*(band.tobytes() for band in image.split()), strict=True))
+
+
+def most_ink(image: Image.Image) -> int:
+    """On any spot of a CMYK picture, in percent."""
+    return math.ceil(cast("int", _sum_of(image.split()).getextrema()[1]) / 2.55)
+
+
+def _sum_of(bands: Sequence[Image.Image]) -> Image.Image:
+    named: dict[str, Any] = {f"band{index}": band for index, band in enumerate(bands)}
+    return cast("Image.Image", ImageMath.lambda_eval(lambda of: sum(of[name] for name in named), **named))
 
 
 def _row(mode: str, pixels: bytes) -> Image.Image:

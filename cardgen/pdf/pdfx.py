@@ -2,6 +2,9 @@
 
 Text that a clip cuts, that art covers or that shines through must stay in the art. To find it, each face is drawn as it
 is and with its text on top, and the two pictures are compared.
+
+PDFium draws only RGB. So art with a picture that is in the press's inks already is drawn three more times, with those
+inks in place of the picture's colors, and they are read back wherever nothing else shows.
 """
 
 import math
@@ -12,22 +15,25 @@ from dataclasses import replace
 from functools import cache
 from itertools import dropwhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from PIL import Image, ImageChops
 from zlib_ng import zlib_ng
 
 from cardgen.pdf.document import Document, FormContent, Forms
-from cardgen.pdf.inks import DulledColor, Inks, colors_of
+from cardgen.pdf.inks import DulledColor, Inks, colors_of, most_ink
 from cardgen.pdf.objects import ObjectTable, compressed_stream, form_name, stream
 from cardgen.pdf.rasterize import RasterRequest, pictures, rasterize, refuse_too_large
 from cardgen.pdf.svg_converter import SvgConverter
 from cardgen.pdf.text import TextWriter
 from cardgen.progress import Progress
-from cardgen.render.face import Face, GroupLayer, Layer, TextLayer
+from cardgen.render.face import Art, Face, GroupLayer, Layer, TextLayer, arts_of, with_each_art
+from cardgen.render.images.raster import Plates, Raster
 from cardgen.render.text.line_breaking import Run
 from cardgen.render.text.outlines import ink_box
+from cardgen.render.text.style import Paint
 from cardgen.svg.matrix import IDENTITY, Matrix
+from cardgen.svg.tree import SvgNode, rewritten
 from cardgen.svg.values import RGB
 from cardgen.units import MM_PER_INCH, Rect
 
@@ -37,6 +43,9 @@ _DIFFERS = [255 * (level > 24) for level in range(256)] * 3
 _SAMPLES = 2_500
 """Pixels of a face, on which its colors are judged."""
 _COMPRESSION_LEVEL = 2
+_SMALL_TEXT = 18.5 / 72 * MM_PER_INCH
+"""Up to 18 pt, plates that are slightly apart blur the letters."""
+_FULL, _ANY = [0] * 255 + [255], [0] + [255] * 255
 
 _PlacedRun = tuple[Run, Matrix]
 
@@ -54,6 +63,10 @@ class FaceLosses(NamedTuple):
 
     dulled: DulledColor | None
     flattened: tuple[str, ...]
+    dark_mix: RGB | None
+    """The color of small, dark text that is too vivid for black ink alone."""
+    kept_ink: int
+    """The most ink in the pictures that kept theirs, in percent."""
 
 
 class PdfxDocument(Document):
@@ -84,6 +97,8 @@ class _CmykForms(Forms):
         self._split: dict[Face, _SplitFace] = {}
         self._art_of: dict[Face, Face] = {}
         self._dulled: dict[Face, DulledColor | None] = {}
+        self._kept_ink: dict[Face, int] = {}
+        self._without_tint, self._is_dark_mix = cache(inks.without_tint), cache(inks.is_dark_mix)
         self._pictures = self._each_picture()
 
     def face(self, face: Face, reach: float | None, detail: float) -> str:
@@ -100,7 +115,7 @@ class _CmykForms(Forms):
                 self._references[name] = self._table.add(lambda: next(self._pictures))
             box = Rect(0, 0, *face.size).grown(face.bleed)
             placing = f"q {Matrix(box.width, 0, 0, -box.height, box.x, box.bottom)} cm {form_name(name)} Do Q\n"
-            content = FormContent(placing + self._content(text, 1).operators, frozenset([name]))
+            content = FormContent(placing + self._content([*map(self._untinted, text)], 1).operators, frozenset([name]))
             self._contents.append((self._names[face], box, content))
         super().finish()
 
@@ -114,8 +129,17 @@ class _CmykForms(Forms):
                 {run.paint.color for layer in text if layer.visible for run in layer.runs if run.paint.color}
             )
             dulled = self._dulled[self._art_of[face]] or (self._inks.dulled(colors) if colors else None)
-            losses[face] = FaceLosses(dulled, in_art)
+            small = (_small_color(run, layer) for layer in map(self._untinted, text) for run in layer.runs)
+            mix = next((color for color in small if color and self._is_dark_mix(color)), None)
+            losses[face] = FaceLosses(dulled, in_art, mix, self._kept_ink[self._art_of[face]])
         return losses
+
+    def _untinted(self, layer: TextLayer) -> TextLayer:
+        runs = (
+            run._replace(paint=Paint.solid(self._without_tint(color))) if (color := _small_color(run, layer)) else run
+            for run in layer.runs
+        )
+        return layer._replace(runs=tuple(runs))
 
     def _request(self, face: Face) -> RasterRequest:
         frame = face.size.grown(face.bleed)
@@ -126,29 +150,73 @@ class _CmykForms(Forms):
         """In the order in which `finish` added them, which is the order of the file."""
         arts = list(dict.fromkeys(self._art_of.values()))
         requests = [self._request(face) for face in arts]
+        keeping = [art for art in arts if any(self._inks.keeps(raster) for raster in rasters_of([art]))]
+        plates = [
+            rasterize([self._request(_showing(art, kind, self._inks)) for art in keeping], self._converter)
+            for kind in get_args(Plates)
+        ]
         drawn = zip(arts, requests, rasterize(requests, self._converter), strict=True)
         for done, (art, request, strips) in enumerate(drawn, 1):
-            picture, samples = _cmyk_picture(request, strips, self._inks)
+            versions = zip(strips, *(next(each) for each in plates if art in keeping), strict=True)
+            picture, samples, self._kept_ink[art] = _cmyk_picture(request, versions, self._inks)
             self._dulled[art] = self._inks.dulled(Counter(samples))
             self._progress("Converting to CMYK", done, len(arts))
             yield picture
 
 
-def _cmyk_picture(request: RasterRequest, strips: Iterable[bytes], inks: Inks) -> tuple[bytes, Sequence[RGB]]:
-    """A PDF image of these strips, and a sample of their colors. JPEG's errors would pass the limit on ink."""
+def rasters_of(faces: Iterable[Face]) -> list[Raster]:
+    return list(dict.fromkeys(raster for art in arts_of(faces) for raster, _ in art.rasters))
+
+
+def _small_color(run: Run, layer: TextLayer) -> RGB | None:
+    return run.paint.color if layer.visible and run.size * layer.matrix.scale < _SMALL_TEXT else None
+
+
+def _showing(face: Face, plates: Plates, inks: Inks) -> Face:
+    """The face with these plates in place of each picture that keeps its inks."""
+
+    def change(art: Art, _: Matrix) -> Art:
+        new = {raster.digest: raster.showing(plates) for raster, _ in art.rasters if inks.keeps(raster)}
+
+        def relinked(node: SvgNode) -> SvgNode:
+            return node.updated({"href": new[node.get("href")].digest}) if node.get("href") in new else node
+
+        rasters = tuple((new.get(raster.digest, raster), width) for raster, width in art.rasters)
+        return Art(rewritten(art.nodes, relinked), art.box, rasters, art.origin) if new else art
+
+    return replace(face, layers=with_each_art(face.layers, change))
+
+
+def _cmyk_picture(
+    request: RasterRequest, strips: Iterable[Sequence[bytes]], inks: Inks
+) -> tuple[bytes, Sequence[RGB], int]:
+    """A PDF image of these strips, a sample of the colors that were converted, and the most ink that was kept.
+
+    Each strip is followed by its plates, if it has any. JPEG's errors would pass the limit on ink.
+    """
     width, height = request.width, request.height
     compressor, compressed, step = zlib_ng.compressobj(_COMPRESSION_LEVEL), [], math.sqrt(width * height / _SAMPLES)
     samples: list[RGB] = []
+    kept_ink = 0
     for strip in strips:
-        rgb = Image.frombytes("RGB", (width, len(strip) // 3 // width), strip)
-        samples += colors_of(rgb.resize([math.ceil(side / step) for side in rgb.size], Image.Resampling.NEAREST))
+        rgb, *plates = (Image.frombytes("RGB", (width, len(rows) // 3 // width), rows) for rows in strip)
         cmyk = inks.convert(rgb)
+        if plates:
+            colors, on, off = plates
+            _, green, blue = ImageChops.subtract(on, off).split()
+            shown = ImageChops.darker(green, blue)
+            cmyk.paste(
+                inks.limited(Image.merge("CMYK", (*colors.split(), on.getchannel("R")))), mask=shown.point(_FULL)
+            )
+            rgb.paste("white", mask=shown.point(_ANY))
+            kept_ink = max(kept_ink, most_ink(cmyk))
+        samples += colors_of(rgb.resize([math.ceil(side / step) for side in rgb.size], Image.Resampling.NEAREST))
         # Predictor 2 stores each pixel as its difference from the one on its left.
         left = cmyk.crop((-1, 0, width - 1, cmyk.height))
         compressed.append(compressor.compress(ImageChops.subtract_modulo(cmyk, left).tobytes()))
     entries = b"/Type/XObject/Subtype/Image/Width %d/Height %d/ColorSpace/DeviceCMYK" % (width, height)
     encoding = b"/BitsPerComponent 8/Filter/FlateDecode/DecodeParms<</Predictor 2/Colors 4/Columns %d>>" % width
-    return stream(entries + encoding, b"".join([*compressed, compressor.flush()])), samples
+    return stream(entries + encoding, b"".join([*compressed, compressor.flush()])), samples, kept_ink
 
 
 def _split_faces(faces: Sequence[Face], converter: SvgConverter, progress: Progress) -> dict[Face, _SplitFace]:

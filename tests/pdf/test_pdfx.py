@@ -28,11 +28,15 @@ ART = (
 )
 
 
-def build(tmp_path, body, ground="255,255,255", **options):
+def write(tmp_path, body, ground="255,255,255"):
     spec = "name: Gäme\ndecks: {d: {cards: [Apple, Pear], size: 60x90mm, front: f.svg}}"
-    game = write_game(
+    return write_game(
         tmp_path / "g", {"game.yaml": spec, "f.svg": face(ground, more=body).replace("250, 0, 0", ground)}
     )
+
+
+def build(tmp_path, body, **options):
+    game = write(tmp_path, body)
     return cardgen.build(game, tmp_path / "out", to="press", bleed="0", **{"profile": PROFILE} | options)
 
 
@@ -105,6 +109,53 @@ def test_black_text_is_in_black_ink_alone(tmp_path, body, black):
     text = inks(built)[550:]
     assert "flattened-text" not in codes(built)
     assert not text[..., :3].any() and text[..., 3].max() == pytest.approx(black, abs=3)
+
+
+@pytest.mark.parametrize(
+    ("color", "size", "alone", "noted"),
+    [
+        ("#211c35", 9, True, False),
+        ("#555c68", 9, True, False),
+        ("#211c35", 40, False, False),
+        ("#101070", 9, False, True),
+        ("#b5482a", 9, False, False),
+    ],
+)
+def test_small_text_loses_a_tint_but_not_a_color(tmp_path, color, size, alone, noted):
+    built = build(tmp_path, f'{{{{ text("HHH", 8, 60, 44, 20, size={size}, fill="{color}") }}}}')
+    text = inks(built)[550:]
+    assert text.any() and text[..., :3].any() != alone
+    assert any(f"small text in {color}" in note for note in built.notes) == noted
+
+
+def cmyk_art(tmp_path, profile, kind="tif"):
+    """Pure black, pure cyan and 400% side by side, with a veil across their foot."""
+    picture = Image.new("CMYK", (480, 320), (0, 0, 0, 255))
+    picture.paste((255, 0, 0, 0), (160, 0, 320, 320))
+    picture.paste((255,) * 4, (320, 0, 480, 320))
+    (tmp_path / "g").mkdir()
+    picture.save(tmp_path / f"g/art.{kind}", icc_profile=profile, quality=100 if kind == "jpg" else None)
+    veil = '<rect y="30" width="60" height="20" fill="#fff" opacity=".5"/>'
+    return f'{{{{ image("art.{kind}", 0, 0, 60, 40) }}}}{veil}<rect y="60" width="20" height="20"/>'
+
+
+@pytest.mark.parametrize(("kind", "tagged", "limit"), [("tif", True, 400), ("jpg", True, 240), ("jpg", False, 400)])
+def test_art_in_the_shops_inks_keeps_them(tmp_path, kind, tagged, limit):
+    game = write(tmp_path, cmyk_art(tmp_path, PROFILE.read_bytes() if tagged else None, kind))
+    built = Built(game, "--to", "press", "--bleed", "0", "--profile", PROFILE, "--ink-limit", str(limit))
+    page, rest = inks(built), (limit - 100) / 3
+    expected = [[0, 0, 0, 100], [100, 0, 0, 0], [rest, rest, rest, 100]]
+    assert page[150, [100, 300, 500]] == pytest.approx(np.array(expected), abs=0.5)
+    assert page.sum(axis=2).max() <= limit + 0.01 and f"at most {limit}% ink" in built.said
+    assert 30 < page[350, 100].sum() < 200 and page[700, 100].min() > 50
+    assert "converted" not in built.said and "duller" not in built.said
+
+
+@pytest.mark.parametrize(("profile", "words"), [(PROFILE, "another profile"), (None, "converted to RGB")])
+def test_cmyk_that_is_converted_is_named(tmp_path, profile, words):
+    built = build(tmp_path, cmyk_art(tmp_path, PROFILE.with_name("ps_cmyk.icc").read_bytes()), profile=profile)
+    (note,) = built.notes
+    assert "art.tif" in note and words in note
 
 
 @pytest.mark.parametrize(

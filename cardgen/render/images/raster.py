@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from threading import Lock
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from cardgen import limits
 from cardgen.diagnostics import CardgenError, Fault
@@ -38,6 +38,11 @@ _JPEG_SAVING = 2
 """A picture that has lost detail anyway is stored as a JPEG if that is so many times smaller, as painted art is."""
 _LARGEST_CORNER = 0.25
 """A transparent corner that is longer than this share of the shorter side is a part of the design."""
+_PROFILE_HEADER = 128
+"""Bytes that programs change as they embed a profile."""
+
+Plates = Literal["colors", "black-on", "black-off"]
+"""Three of a CMYK picture's inks as red, green and blue; or its black as red, with green and blue full or empty."""
 
 
 class PictureTooLarge(ValueError):
@@ -61,6 +66,10 @@ class Raster:
     turned: bool = field(default=False, compare=False)
     """Whether its file holds it turned or mirrored."""
     name: str = field(default="a picture", compare=False)
+    cmyk: str | None = field(default=None, compare=False)
+    """If its file is CMYK, the `profile_digest` of its profile, which is blank if it has none."""
+    plates: Plates | None = None
+    """What it shows in place of its colors."""
 
     @staticmethod
     def open(data: bytes, read: Callable[[], bytes], name: str = "a picture") -> "Raster":
@@ -79,8 +88,13 @@ class Raster:
             opaque = not image.has_transparency_data or (image.mode == "RGBA" and _is_solid(image))
             # A card that was printed with its gamma ignored counts as changed.
             digest = _digest(data) + ("+gamma" if _gamma(image) else "")
-        turned = orientation != 1
-        return Raster(digest, width, height, read, opaque=opaque, photograph=photograph, turned=turned, name=name)
+            cmyk = profile_digest(image.info.get("icc_profile")) if image.mode == "CMYK" else None
+        raster = Raster(digest, width, height, read, opaque=opaque, photograph=photograph, name=name, cmyk=cmyk)
+        return replace(raster, turned=orientation != 1)
+
+    def showing(self, plates: Plates) -> "Raster":
+        """A CMYK picture that carries these inks, unchanged, through whatever draws RGB."""
+        return replace(self, digest=f"{self.digest}+{plates}", plates=plates, photograph=False)
 
     def extended(self, across: int, down: int) -> "Raster":
         """The same picture with its edge repeated outward by this many pixels."""
@@ -115,7 +129,7 @@ class Raster:
             mode = "L" if image.mode in ("1", "L", "LA") else "RGB"
             solid = whole if whole.mode == mode or ready else whole.convert(mode)
             colors = data if ready else self._encoded(solid)
-            if not self.photograph and (pixels < self.width or image.format == "AVIF"):
+            if not self.photograph and not self.plates and (pixels < self.width or image.format == "AVIF"):
                 solid.save(file := io.BytesIO(), "jpeg", quality=92, subsampling=0, icc_profile=None)
                 colors = file.getvalue() if file.tell() * _JPEG_SAVING < len(colors) else colors
             return colors, b"" if whole.mode == "RGB" or _is_solid(whole) else self._encoded(whole.getchannel("A"))
@@ -161,7 +175,7 @@ class Raster:
         image.load()
         with _QUIET, warnings.catch_warnings(action="ignore"):
             ImageOps.exif_transpose(image, in_place=True)
-        image = _in_srgb(image)
+        image = _plates(image, self.plates) if self.plates else _in_srgb(image)
         if not self.photograph or abs(image.width - inner[0]) > 1:
             image = image.resize(inner, Resampling.BICUBIC)
         if any(self.margin) and not self.opaque:
@@ -171,6 +185,10 @@ class Raster:
 
 def _digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()[:32]
+
+
+def profile_digest(profile: bytes | None) -> str:
+    return _digest(profile[_PROFILE_HEADER:]) if profile else ""
 
 
 class _TimedData(io.BytesIO):
@@ -230,6 +248,14 @@ def _gamma(image: "Image") -> float | None:
 
 def _srgb_level(light: float) -> int:
     return round(255 * (12.92 * light if light <= 0.0031308 else 1.055 * light ** (1 / 2.4) - 0.055))
+
+
+def _plates(image: "Image", plates: Plates) -> "Image":
+    from PIL.Image import merge, new
+
+    *colors, black = image.split()
+    flat = new("L", image.size, 255 * (plates == "black-on"))
+    return merge("RGB", colors if plates == "colors" else (black, flat, flat))
 
 
 def _in_srgb(image: "Image") -> "Image":
