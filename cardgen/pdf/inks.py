@@ -3,10 +3,9 @@
 import io
 import math
 from collections import Counter
-from collections.abc import Sequence
 from itertools import compress, product
 from pathlib import Path
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from PIL import Image, ImageCms, ImageFilter, ImageMath
 
@@ -81,20 +80,14 @@ class Inks:
         """Whether a picture is in these inks already. A shop takes CMYK that names no profile to be in its own."""
         return picture.cmyk in ("", self._digest)
 
-    def limited(self, image: Image.Image) -> Image.Image:
-        """A CMYK picture whose three colors are thinned wherever its inks pass the limit."""
-        *colors, black = image.split()
-        most = math.floor(self._limit * 2.55)
-        inks: dict[str, Any] = {"total": _sum_of(colors), "black": black}
-        thinned = (
-            ImageMath.lambda_eval(
-                lambda of: of["min"](of["ink"], of["ink"] * (most - of["black"]) / of["max"](of["total"], 1)),
-                ink=ink,
-                **inks,
-            ).convert("L")
-            for ink in colors
-        )
-        return Image.merge("CMYK", (*thinned, black))
+    def keep(self, page: Image.Image, own: Image.Image, where: Image.Image) -> int:
+        """Lay a picture's `own` inks on a converted page, `where` they are within the limit. Returns their most ink."""
+        bands: dict[str, Any] = dict(zip("cmykw", (*own.split(), where), strict=True))
+        total = ImageMath.lambda_eval(lambda at: (at["c"] + at["m"] + at["y"] + at["k"]) * (at["w"] == 255), **bands)
+        most = round(self._limit * 255) // 100
+        within = ImageMath.lambda_eval(lambda at: (at["t"] <= most) * (at["w"] == 255) * 255, t=total, w=where)
+        page.paste(own, mask=within.convert("L"))
+        return math.ceil(min(most, int(total.getextrema()[1])) * 100 / 255)
 
     def without_tint(self, color: RGB) -> RGB:
         """The gray for small text whose tint would not be missed, or else its own color."""
@@ -137,16 +130,6 @@ class Inks:
 def colors_of(image: Image.Image) -> list[RGB]:
     """The pixels of a picture with three bands."""
     return list(zip(*(band.tobytes() for band in image.split()), strict=True))
-
-
-def most_ink(image: Image.Image) -> int:
-    """On any spot of a CMYK picture, in percent."""
-    return math.ceil(cast("int", _sum_of(image.split()).getextrema()[1]) / 2.55)
-
-
-def _sum_of(bands: Sequence[Image.Image]) -> Image.Image:
-    named: dict[str, Any] = {f"band{index}": band for index, band in enumerate(bands)}
-    return cast("Image.Image", ImageMath.lambda_eval(lambda of: sum(of[name] for name in named), **named))
 
 
 def _row(mode: str, pixels: bytes) -> Image.Image:

@@ -21,7 +21,7 @@ from PIL import Image, ImageChops
 from zlib_ng import zlib_ng
 
 from cardgen.pdf.document import Document, FormContent, Forms
-from cardgen.pdf.inks import DulledColor, Inks, colors_of, most_ink
+from cardgen.pdf.inks import DulledColor, Inks, colors_of
 from cardgen.pdf.objects import ObjectTable, compressed_stream, form_name, stream
 from cardgen.pdf.rasterize import RasterRequest, pictures, rasterize, refuse_too_large
 from cardgen.pdf.svg_converter import SvgConverter
@@ -45,7 +45,6 @@ _SAMPLES = 2_500
 _COMPRESSION_LEVEL = 2
 _SMALL_TEXT = 18.5 / 72 * MM_PER_INCH
 """Up to 18 pt, plates that are slightly apart blur the letters."""
-_FULL, _ANY = [0] * 255 + [255], [0] + [255] * 255
 
 _PlacedRun = tuple[Run, Matrix]
 
@@ -205,11 +204,9 @@ def _cmyk_picture(
             colors, on, off = plates
             _, green, blue = ImageChops.subtract(on, off).split()
             shown = ImageChops.darker(green, blue)
-            cmyk.paste(
-                inks.limited(Image.merge("CMYK", (*colors.split(), on.getchannel("R")))), mask=shown.point(_FULL)
-            )
-            rgb.paste("white", mask=shown.point(_ANY))
-            kept_ink = max(kept_ink, most_ink(cmyk))
+            own = Image.merge("CMYK", (*colors.split(), on.getchannel("R")))
+            rgb.paste("white", mask=shown.point(lambda level: 255 * (level > 0)))
+            kept_ink = max(kept_ink, inks.keep(cmyk, own, shown))
         samples += colors_of(rgb.resize([math.ceil(side / step) for side in rgb.size], Image.Resampling.NEAREST))
         # Predictor 2 stores each pixel as its difference from the one on its left.
         left = cmyk.crop((-1, 0, width - 1, cmyk.height))

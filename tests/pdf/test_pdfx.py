@@ -143,11 +143,11 @@ def cmyk_art(tmp_path, profile, kind="tif"):
 def test_art_in_the_shops_inks_keeps_them(tmp_path, kind, tagged, limit):
     game = write(tmp_path, cmyk_art(tmp_path, PROFILE.read_bytes() if tagged else None, kind))
     built = Built(game, "--to", "press", "--bleed", "0", "--profile", PROFILE, "--ink-limit", str(limit))
-    page, rest = inks(built), (limit - 100) / 3
-    expected = [[0, 0, 0, 100], [100, 0, 0, 0], [rest, rest, rest, 100]]
-    assert page[150, [100, 300, 500]] == pytest.approx(np.array(expected), abs=0.5)
+    page = inks(built)
+    assert page[150, [100, 300]] == pytest.approx(np.array([[0, 0, 0, 100], [100, 0, 0, 0]]), abs=0.5)
+    assert page[150, 500].sum() == pytest.approx(limit, abs=3)
     assert page.sum(axis=2).max() <= limit + 0.01 and f"at most {limit}% ink" in built.said
-    assert 30 < page[350, 100].sum() < 200 and page[700, 100].min() > 50
+    assert 30 < page[350, 100].sum() < 200 and page[700, 100].min() > 40
     assert "converted" not in built.said and "duller" not in built.said
 
 
