@@ -24,7 +24,7 @@ from cardgen.files import shown
 from cardgen.model.card_and_paper_sizes import PAPERS, size_name
 from cardgen.pipeline.options import BuildRequest, make_options, unused_notes, why_unused
 from cardgen.pipeline.results import Build
-from cardgen.sheets.printer import Backs
+from cardgen.sheets.printer import Backs, Marks
 
 
 @click.command("build")
@@ -57,6 +57,12 @@ from cardgen.sheets.printer import Backs
 )
 @flip_option
 @offset_option
+@click.option(
+    "--marks",
+    metavar="KIND",
+    shell_complete=completing(lambda: get_args(Marks)),
+    help="crop, to cut by hand, or silhouette, for that cutting machine.  [default: crop]",
+)
 @click.option("--pack", is_flag=True, help="Put all decks on shared sheets, in packed/decks.pdf.")
 @click.option("--low-ink", is_flag=True, help="Draw on white grounds, where the templates can.")
 @click.option("--dpi", metavar="N", help="The resolution of pictures.  [default: 300]")

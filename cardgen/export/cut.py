@@ -3,18 +3,19 @@
 import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from cardgen.diagnostics import counted
 from cardgen.export.formats import Options
 from cardgen.export.job import Exported, Job, Written
-from cardgen.export.printable.batches import plan_batches, plan_board
+from cardgen.export.printable.batches import CardBatch, plan_batches, plan_board, registration_notes
 from cardgen.model.outline import Outline
 from cardgen.render.rendered import Bleeds
 from cardgen.sheets.card_sheets import PageLayout
-from cardgen.sheets.geometry import quarter_arcs
+from cardgen.sheets.geometry import quarter_arcs, union
 from cardgen.sheets.printer import SLACK
 from cardgen.svg.matrix import number
-from cardgen.units import Size
+from cardgen.units import Rect, Size
 
 _SIGNATURE = "Made by cardgen"
 _HAIRLINE = 0.025
@@ -30,7 +31,8 @@ def bleeds(options: Options) -> Bleeds:
 
 def export(job: Job) -> Exported:
     batches, written = plan_batches(job), []
-    boards = [(drawn.board, plan_board(job, drawn)) for drawn in job.rendered.boards]
+    registered = job.options.printer.marks == "silhouette"
+    boards = [(drawn.board, plan_board(job, drawn)) for drawn in job.rendered.boards if not registered]
 
     @lru_cache(maxsize=1)
     def files_of(page: Size, layout: PageLayout) -> dict[str, bytes]:
@@ -42,7 +44,10 @@ def export(job: Job) -> Exported:
     for board, plan in boards:
         tiles = [cut_files(plan.page, [Outline("rectangle", tile.piece)]) for tile in plan.tiles] * board.count
         written.append(_write(job, board.name, iter(tiles), len(tiles)))
-    notes = []
+    notes = [*registration_notes(job, batches)]
+    notes += [f"the outlines of {batch.stem}.pdf, {outline_places(batch)}" for batch in batches]
+    if registered and job.rendered.boards:
+        notes.append("with --marks silhouette, boards keep their crop marks and have no cut files: cut them by hand")
     if "pdf" not in job.options.formats:
         notes.append("cut files fit only sheets that were built with the same options: --to pdf,cut makes both")
     if any(batch.plan.printer.backs == "fold" for batch in batches):
@@ -52,6 +57,20 @@ def export(job: Job) -> Exported:
     if not job.options.printer.bleed and any(drawn.deck.outline.kind != "circle" for drawn in job.rendered.decks):
         notes.append("with --bleed 0, a machine cuts twice where two pieces touch, which may scorch them in a laser")
     return Exported(tuple(written), notes=tuple(notes))
+
+
+def outline_places(batch: CardBatch) -> str:
+    """What a cutter's software needs typed in: the overall size of each sheet's outlines, and where they lie."""
+    fronts, sheets = [page for page in batch.plan.pages if page.layout.side != "back"], []
+    for (x, y, width, height), alike in groupby(fronts, lambda page: _extent(page.layout)):
+        first, *rest = (page.sheet for page in alike)
+        which = f"sheets {first} to {rest[-1]}" if rest else f"sheet {first}"
+        sheets.append(f"{width:g} x {height:g} mm at X {x:g}, Y {y:g} on {which}")
+    return f"from the top left of a page of {batch.plan.page}: {'; '.join(sheets)}"
+
+
+def _extent(layout: PageLayout) -> Rect:
+    return Rect(*(round(value, 2) for value in union(at.trim for at in layout.placements if at.side == "front")))
 
 
 def _write(job: Job, pdf_stem: str, sheets: Iterator[dict[str, bytes]], count: int) -> Written:

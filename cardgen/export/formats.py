@@ -6,7 +6,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Literal, NamedTuple, cast
 
-from cardgen.sheets.printer import Backs, Flip, Printer
+from cardgen.sheets.printer import Backs, Flip, Marks, Printer
 from cardgen.units import Size
 
 if TYPE_CHECKING:
@@ -37,7 +37,7 @@ class Format(NamedTuple):
         return cast("Exporter", resolve_name(self.path))
 
 
-_SHEET_OPTIONS = ("paper", "margin", "bleed", "backs", "pack", "changed")
+_SHEET_OPTIONS = ("paper", "margin", "bleed", "backs", "marks", "pack", "changed")
 
 FORMATS: Mapping[str, Format] = {
     "pdf": Format("cardgen.export.printable.exporter", (*_SHEET_OPTIONS, "flip", "back_offset", "dpi")),
@@ -65,6 +65,7 @@ class Options:
     backs: Backs = _DEFAULT.backs
     flip: Flip = _DEFAULT.flip
     back_offset: tuple[float, float] = _DEFAULT.back_offset
+    marks: Marks = _DEFAULT.marks
     pack: bool = False
     low_ink: bool = False
     dpi: int = 300
@@ -85,4 +86,5 @@ class Options:
             backs=self.backs,
             flip=self.flip,
             back_offset=self.back_offset,
+            marks=self.marks,
         )

@@ -11,7 +11,7 @@ from cardgen import limits
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted, suggest
 from cardgen.export.formats import FORMATS, Options, PressPages
 from cardgen.model.card_and_paper_sizes import PAPERS
-from cardgen.sheets.printer import Backs, Flip
+from cardgen.sheets.printer import Backs, Flip, Marks
 from cardgen.units import Size, parse_length, parse_offset, parse_size
 
 _LEAST_INK = 150
@@ -155,6 +155,7 @@ _READERS: Mapping[str, Callable[[str], object]] = {
     "backs": lambda text: _choice(text, get_args(Backs)),
     "flip": lambda text: _choice(text, get_args(Flip)),
     "back_offset": _offset,
+    "marks": lambda text: _choice(text, get_args(Marks)),
     "dpi": _dpi,
     "base_url": _address,
     "press_pages": lambda text: _choice(text, get_args(PressPages)),

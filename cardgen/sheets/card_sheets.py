@@ -32,6 +32,7 @@ from cardgen.sheets.packing import (
     shared_sheets,
 )
 from cardgen.sheets.printer import Printer, fit_hint
+from cardgen.sheets.registration import Registration
 from cardgen.units import Point, Rect, Size
 
 BACK_REACH = 3.0
@@ -98,10 +99,14 @@ class PageLayout:
     """The cuts that separate the blocks of a shared sheet."""
     spare: Rect | None = None
     """Room for a note among the empty slots, clear of the marks."""
+    registration: Registration | None = None
+    """A cutter's marks, which take the place of all others."""
 
     @property
     def outlined(self) -> tuple[Placement, ...]:
         """The pieces that get a cut line, because a ruler laid from mark to mark cannot cut them out."""
+        if self.registration:
+            return ()
         return _placements([laid for laid in self.blocks if laid.block.outline.corner or not laid.block.grid.straight])
 
 
@@ -158,6 +163,9 @@ def fill_sheets(decks: Sequence[DeckToPrint], printer: Printer, pack: bool = Fal
     """Only which pieces go on which sheet, which is enough to count them. Raises CardgenError as `plan_sheets` does."""
     sets, first = [], 0
     for deck in decks:
+        if deck.has_backs and printer.backs == "fold" and printer.marks == "silhouette":
+            message = "--marks silhouette cannot work with --backs fold: folding would put the marks on both sides"
+            raise CardgenError(f"{message}, and the cutter must see all three", "pass --backs duplex, separate or none")
         _refuse_too_large(deck, printer)
         sets.append(PieceSet(deck.outline, range(first, first + deck.copies), deck.has_backs))
         first += deck.copies
@@ -173,7 +181,7 @@ def _refuse_too_large(deck: DeckToPrint, printer: Printer) -> None:
         where = f"half a sheet of {printer.paper_name}" if folded else f"{printer.paper_name} paper"
         raise CardgenError(
             f"{deck.name} are {deck.outline.size}, too large for {where} with a {printer.margin:g} mm margin, "
-            f"{printer.bleed:g} mm of bleed and crop marks",
+            f"{printer.bleed:g} mm of bleed and {printer.marks} marks",
             fit_hint(printer, fits) + "; cards are never scaled to fit",
         )
 
@@ -199,8 +207,14 @@ def _page_layouts(paper: Paper, rows: BlockRows, printer: Printer) -> Iterator[P
         backs = _placements([_behind(laid, page, axis, (0, 0), printer.bleed) for laid in fronts])
         yield replace(layout, placements=layout.placements + backs, label=label, scale=scale, fold=fold, spare=spare)
         return
-    label, scale, rest = find_captions(inked, printable)
-    yield replace(_marked("front", fronts, rest, printer.bleed), label=label, scale=scale, spare=spare)
+    if paper.band:
+        # The pieces leave room at the sides of their band, which the other band crosses.
+        registration, across = Registration.of(page, printer), next(axis for axis in Axis if axis is not paper.band)
+        label, scale, _ = find_captions(inked, registration.band(across))
+        yield PageLayout("front", _placements(fronts), (), label, scale, None, fronts, (), spare, registration)
+    else:
+        label, scale, rest = find_captions(inked, printable)
+        yield replace(_marked("front", fronts, rest, printer.bleed), label=label, scale=scale, spare=spare)
     if printer.backs in ("duplex", "separate"):
         axis = Axis.of_flip(page, printer.flip)
         behind = [_behind(laid, page, axis, printer.back_offset, printer.bleed) for laid in fronts]

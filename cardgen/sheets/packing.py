@@ -14,6 +14,7 @@ from cardgen.sheets.cut_marks import MARK_ROOM
 from cardgen.sheets.duplex import Axis
 from cardgen.sheets.geometry import centered
 from cardgen.sheets.printer import SLACK, Printer
+from cardgen.sheets.registration import Registration
 from cardgen.units import Point, Rect, Size
 
 _FOLD_GAP = 4.0
@@ -89,13 +90,21 @@ class _SlotGrid:
 
 
 class Paper(NamedTuple):
-    """A page, and how it is folded if it is. Fronts go left of a vertical fold and above a horizontal one."""
+    """A page, and how it is folded if it is. Fronts go left of a vertical fold and above a horizontal one.
+
+    With registration marks, they keep to a `band` that runs between the marks.
+    """
 
     page: Size
     fold: Axis | None = None
+    band: Axis | None = None
 
     def room(self, card: Size, printer: Printer) -> Size:
         """The largest box that may run around the trims of its fronts."""
+        if self.band:
+            band = Registration.of(self.page, printer).band(self.band, printer.bleed)
+            width, height = self.page.grown(-printer.margin - printer.bleed)
+            return Size(min(band.width, width), min(band.height, height))
         if not self.fold and printer.margin == printer.bleed == 0 and math.dist(card, self.page) < SLACK:
             return card  # Stock that is already the card's size has no cut to mark.
         width, height = self.page.grown(-printer.margin - edge_room(printer))
@@ -128,7 +137,9 @@ class PieceSet(NamedTuple):
     has_backs: bool
 
     def papers(self, pages: Sequence[Size], printer: Printer) -> list[Paper]:
-        """Each of the pages, with each fold if its backs are folded."""
+        """Each of the pages, with each fold if its backs are folded, or with each band between a cutter's marks."""
+        if printer.marks == "silhouette":
+            return [Paper(page, band=band) for page in pages for band in Axis]
         folded = self.has_backs and printer.backs == "fold"
         return [Paper(page, fold) for page in pages for fold in (Axis if folded else [None])]
 

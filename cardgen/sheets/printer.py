@@ -10,6 +10,7 @@ from cardgen.units import Rect, Size
 
 Backs = Literal["duplex", "fold", "separate", "none"]
 Flip = Literal["long", "short"]
+Marks = Literal["crop", "silhouette"]
 
 SLACK = 1e-6
 """Lengths that differ by less are equal: what fits exactly on paper must fit in floating point too."""
@@ -25,6 +26,7 @@ class Printer:
     backs: Backs = "duplex"
     flip: Flip = "long"
     back_offset: tuple[float, float] = (0.0, 0.0)
+    marks: Marks = "crop"
 
     @property
     def pages(self) -> tuple[Size, Size]:
@@ -60,6 +62,7 @@ def fit_hint(printer: Printer, fits: Callable[[Printer], bool]) -> str:
     bleeds = [bleed for bleed in (1.5, 0) if bleed < printer.bleed]
     kinds: list[list[tuple[str, Printer]]] = [
         [("--backs separate", replace(printer, backs="separate"))] if printer.backs == "fold" else [],
+        [("--marks crop", replace(printer, marks="crop"))] if printer.marks != "crop" else [],
         [(f"--bleed {bleed:g}mm", replace(printer, bleed=bleed)) for bleed in bleeds],
         [(f"--margin {margin}mm", replace(printer, margin=margin)) for margin in margins],
         [(f"--paper {name}", replace(printer, paper=paper)) for name, paper in papers],

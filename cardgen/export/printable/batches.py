@@ -16,6 +16,7 @@ from cardgen.render.rendered import Design, RenderedBoard, RenderedDeck
 from cardgen.sheets.board_tiles import TilePlan, plan_page, plan_tiles
 from cardgen.sheets.card_sheets import DeckToPrint, SheetPlan, fill_sheets, plan_sheets
 from cardgen.sheets.printer import Backs, Printer, is_landscape
+from cardgen.sheets.registration import Registration
 
 _THINNEST_MARGIN = 3
 """Few home printers reach nearer to the paper's edge, in mm."""
@@ -41,6 +42,10 @@ class CardBatch:
     @property
     def files(self) -> tuple[str, ...]:
         return (f"{self.stem}.pdf", f"{self.stem}-backs.pdf") if self.plan.back_pages else (f"{self.stem}.pdf",)
+
+    @property
+    def registration(self) -> Registration | None:
+        return self.plan.pages[0].layout.registration
 
     @cached_property
     def copies(self) -> list[Design]:
@@ -115,6 +120,13 @@ def batch_notes(batch: CardBatch, asked: Backs) -> Iterator[str]:
             f"{batch.stem}.pdf has landscape pages, which a printer turns to fit its paper: "
             "measure their --back-offset with cardgen calibrate --landscape"
         )
+
+
+def registration_notes(job: Job, batches: Sequence[CardBatch]) -> Iterator[str]:
+    if batches and (marks := batches[0].registration):
+        yield f"set Silhouette Studio's registration marks to {marks}"
+        if "cut" not in job.options.formats:
+            yield "the cutter also needs each sheet's outlines: --to pdf,cut makes both"
 
 
 def paper_advice(batch: CardBatch) -> Iterator[str]:

@@ -7,6 +7,7 @@ from cardgen.pdf.drawing import BLACK, GRAY, INK, RULE, WHITE, PageDrawer, TextS
 from cardgen.sheets.card_sheets import PageLayout
 from cardgen.sheets.cut_marks import CaptionArea
 from cardgen.sheets.geometry import Segment, between
+from cardgen.sheets.registration import Registration
 from cardgen.units import Rect
 
 _CUT_LINE = 0.16
@@ -29,7 +30,9 @@ def draw_marks(drawer: PageDrawer, marks: Sequence[Segment], dash: Sequence[floa
 
 
 def draw_cutting_guides(drawer: PageDrawer, layout: PageLayout, bleed: float) -> None:
-    """Draw a page's crop marks, its cut lines and the dotted lines between its blocks."""
+    """Draw a page's crop marks, its cut lines and the dotted lines between its blocks, or else a cutter's marks."""
+    if layout.registration:
+        draw_registration(drawer, layout.registration)
     draw_marks(drawer, layout.marks)
     # The lines lie outside the trim, so that none is left on the piece. Pieces that touch must share theirs.
     outside = bleed >= _CUT_LINE + _CUT_HALO
@@ -44,6 +47,12 @@ def draw_cutting_guides(drawer: PageDrawer, layout: PageLayout, bleed: float) ->
     if layout.dividers:
         drawer.lines(layout.dividers, WHITE, 2 * _DIVIDER_WIDTH)
         drawer.lines(layout.dividers, BLACK, _DIVIDER_WIDTH, _DIVIDER_DOTS)
+
+
+def draw_registration(drawer: PageDrawer, marks: Registration) -> None:
+    drawer.box(marks.square, BLACK)
+    for arm in marks.arms:
+        drawer.box(arm, BLACK)
 
 
 def draw_label(drawer: PageDrawer, area: CaptionArea | None, what: str, which: str) -> None:

@@ -12,6 +12,7 @@ from cardgen.export.printable.batches import (
     paper_advice,
     plan_batches,
     plan_board,
+    registration_notes,
 )
 from cardgen.export.printable.draw_sheets import write_batch, write_board
 from cardgen.export.printable.guide import write_guide
@@ -45,7 +46,7 @@ def export(job: Job) -> Exported:
     return Exported(
         tuple(written),
         (*(found for batch in batches for found in batch_warnings(batch)), *_white_edges(job)),
-        (*notes, *notes_on_names(job.rendered)),
+        (*notes, *registration_notes(job, batches), *notes_on_names(job.rendered)),
         (*(note for batch in batches for note in paper_advice(batch)), *packing_advice(batches, job.options.printer)),
     )
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cardgen.diagnostics import counted, listed, shortened
+from cardgen.export.cut import outline_places
 from cardgen.export.formats import GUIDE_FILE
 from cardgen.export.job import Job, Written
 from cardgen.export.pieces import piece_counts
@@ -60,7 +61,7 @@ _HEADING_GAP, _HEADING_HEIGHT = 8.0, 10.0
 _STEP_INDENT = 8.0
 _STEP_GAP = 2.8
 
-_CutMethod = Literal["groups", "marks", "corners", "hexagons in line", "hexagons", "line"]
+_CutMethod = Literal["groups", "marks", "corners", "hexagons in line", "hexagons", "line", "machine"]
 
 
 class _CuttingSection(NamedTuple):
@@ -96,6 +97,8 @@ def write_guide(
             landscape = is_landscape(batch.plan.page)
             steps = steps if index else _back_steps(batch.plan.printer, landscape) + steps
             flow.steps(heading, steps, partial(draw_sheet, drawer, batch, page), Size(64, 46 if landscape else 72))
+        if batches and (batches[0].registration or "cut" in job.options.formats):
+            _add_outlines(flow, batches)
         for drawn, plan in boards:
             heading = "Make the board" + "s" * (drawn.board.count > 1) + f": {drawn.board.name}" * (len(boards) > 1)
             size = Size(64, min(80, max(25, 64 * drawn.board.size.height / drawn.board.size.width)))
@@ -279,6 +282,15 @@ def _add_changes(flow: _Flow, job: Job) -> None:
             flow.paragraph(f"and {len(lines) - _MOST_TAKEN_OUT:,} more, which the build listed", style=plain)
 
 
+def _add_outlines(flow: _Flow, batches: Sequence[CardBatch]) -> None:
+    flow.heading("For a cutting machine")
+    if marks := batches[0].registration:
+        flow.paragraph(f"Silhouette's registration marks: **{marks}**.")
+    flow.paragraph("Each sheet has its own file of outlines, in the folder **cut**. Their overall size and place:")
+    for batch in batches:
+        flow.paragraph(f"{batch.stem}.pdf, {outline_places(batch)}.", 2, _CELL)
+
+
 def _cutting_sections(batches: Sequence[CardBatch]) -> Iterator[_CuttingSection]:
     """A section for each sheet that needs a way of cutting which no earlier one did. The first has backs if any has."""
     pages = []
@@ -308,7 +320,9 @@ def _cutting_sections(batches: Sequence[CardBatch]) -> Iterator[_CuttingSection]
 def _ways(batch: CardBatch, page: SheetPage) -> Iterator[tuple[_CutMethod, Deck]]:
     for laid in page.layout.blocks:
         outline, ways = laid.block.outline, list[_CutMethod](["groups"] if page.layout.dividers else [])
-        if outline.is_hexagon:
+        if page.layout.registration:
+            ways.append("machine")
+        elif outline.is_hexagon:
             ways.append("hexagons in line" if laid.block.grid.straight else "hexagons")
         elif outline.kind == "rectangle":
             ways += ["marks", "corners"] if outline.corner else ["marks"]
@@ -320,6 +334,12 @@ def _ways(batch: CardBatch, page: SheetPage) -> Iterator[tuple[_CutMethod, Deck]
 
 def _cutting_steps(way: _CutMethod, piece: str, bleed: float) -> list[str]:
     match way:
+        case "machine":
+            return [
+                "**In Silhouette Studio,** set up the page and its marks as given below. Open the sheet's DXF file at "
+                "its own size, and move the outlines to their place.",
+                "**Lay the sheet on the mat** front up, with the black square at the top left. Cut one sheet first.",
+            ]
         case "groups":
             return [
                 "**Where a sheet has dotted lines, cut along them first,** starting with any that cross the whole "

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from cardgen.export.printable.batches import CardBatch
-from cardgen.export.printable.draw_cut_marks import draw_cutting_guides
+from cardgen.export.printable.draw_cut_marks import draw_cutting_guides, draw_registration
 from cardgen.export.printable.draw_sheets import draw_cards
 from cardgen.pdf.drawing import ACCENT, GRAY, INK, PALE, RULE, WHITE, PageDrawer, TextStyle
 from cardgen.render.rendered import RenderedBoard
@@ -69,6 +69,7 @@ def draw_sheet(drawer: PageDrawer, batch: CardBatch, page: SheetPage, box: Rect)
         draw_cutting_guides(drawer, page.layout, bleed)
     drawer.box(close_up, edge=INK, width=0.4, radius=across / 2)
     caption = "Cut on the orange lines" + ", through the marks" * (not page.layout.outlined)
+    caption = "The machine cuts on the orange lines" if page.layout.registration else caption
     drawer.text(caption, Rect(box.x, close_up.bottom, box.width, _CAPTION), SMALL, "center", down=1)
 
 
@@ -110,11 +111,13 @@ def _draw_cuts(drawer: PageDrawer, batch: CardBatch, page: SheetPage, scale: flo
     layout = page.layout
     draw_cards(drawer, page, batch.copies)
     for laid in layout.blocks:
-        if laid.block.grid.straight:
+        if laid.block.grid.straight and not layout.registration:
             around = union(at.trim for at in laid.placements).grown(MARK_LENGTH + 3)
             with drawer.clipped(intersection(around, laid.area)):
                 drawer.lines(_straight_cuts(laid, around.width + around.height), ACCENT, 0.25 / scale)
-    for at in layout.outlined:
+    if layout.registration:
+        draw_registration(drawer, layout.registration)
+    for at in layout.placements if layout.registration else layout.outlined:
         with drawer.upright(at.trim, at.turn) as box:
             drawer.trace(at.outline, box.x, box.y, ACCENT, 0.25 / scale)
     drawer.lines(layout.dividers, ACCENT, 0.5 / scale)
