@@ -39,6 +39,7 @@ class Console:
         self.messages_to_stderr = wants_json
         """Whether stdout is kept for data."""
         self._wrote_json = False
+        self._bar = _ProgressBar()
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 # Windows would write a file or a pipe in its old code page, and lose most of the world's letters.
@@ -86,11 +87,12 @@ class Console:
         if self.quiet or not _is_terminal(sys.stderr):
             yield no_progress
             return
-        with closing(_ProgressBar()) as bar:
+        with closing(self._bar) as bar:
             bar.show("Reading", 0, 1)
             yield bar.show
 
     def _print(self, text: str, stream: TextIO | None, bold: bool = False) -> None:
+        self._bar.close()
         text = printable(text)
         if _is_terminal(stream) and not os.environ.get("NO_COLOR"):
             text = click.style(text, bold=True) if bold else _LABEL.sub(_colored, text)
@@ -144,6 +146,7 @@ class _ProgressBar:
 
     def close(self) -> None:
         self._open.close()
+        self._step = None
 
 
 def _diagnostic_lines(diagnostics: Iterable[Diagnostic]) -> Iterator[str]:

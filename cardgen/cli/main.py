@@ -19,6 +19,7 @@ COMMANDS: Mapping[str, str] = {
     "list": "Show a game's cards, or name the bundled games.",
     "preview": "Show a game's cards in your browser, and redraw them at each save.",
     "playtest": "Have bots play a game, and report on its seats and cards.",
+    "tune": "Find the smallest change that makes a game meet its aims.",
     "prove": "Check a tile set's claims, and list its duplicate and missing tiles.",
     "odds": "Show what a deck is made of, or the exact chance of a hand.",
     "score": "Score a line of cards, chain by chain.",

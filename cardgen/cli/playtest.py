@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.exceptions import Exit
 
 from cardgen import limits
 from cardgen.cli.console import Console, table
 from cardgen.cli.shared_options import complete_game, game_argument, json_option, output_option
 from cardgen.cli.validate import exit_on_errors, exit_on_fault
-from cardgen.diagnostics import CardgenError, listed, quoted
+from cardgen.diagnostics import CardgenError, error, listed, quoted
 from cardgen.files import shown
 from cardgen.playtest import wording
 from cardgen.playtest.comparison import Comparison
@@ -23,7 +24,7 @@ from cardgen.playtest.statistics import Results
 _MOST_ROWS = 8
 
 
-def _whole_number(least: int, most: int) -> Callable[[click.Context, click.Parameter, str | None], int | None]:
+def whole_number(least: int, most: int) -> Callable[[click.Context, click.Parameter, str | None], int | None]:
     """Reads a number as people write it: `10000`, `10,000` or `10_000`."""
 
     def read(context: click.Context, parameter: click.Parameter, text: str | None) -> int | None:
@@ -47,39 +48,62 @@ def _effort(context: click.Context, parameter: click.Parameter, text: str) -> fl
     raise CardgenError(f"--effort cannot be {quoted(text)}", hint)
 
 
+_BOT_OPTIONS = (
+    click.option(
+        "--players",
+        metavar="N",
+        type=int,
+        help="How many play.  [default: one for each of --bots, or else a full table]",
+    ),
+    click.option(
+        "--bots",
+        metavar="NAME,...",
+        help="smart, random or a bot of the rules: one for all the seats, or one for each.  [default: smart]",
+    ),
+    click.option(
+        "--effort",
+        default="1",
+        metavar="N",
+        callback=_effort,
+        help="Multiplies what smart spends on learning and thinking.  [default: 1]",
+    ),
+    click.option("--seed", default=1, metavar="N", type=int, help="The same seed plays the same games.  [default: 1]"),
+    click.option(
+        "--jobs",
+        metavar="N",
+        callback=whole_number(1, limits.PLAYTEST_JOBS),
+        help="Processes to play in.  [default: one a core]",
+    ),
+)
+
+
+def bot_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Adds the options that `tune` takes too."""
+    for option in reversed(_BOT_OPTIONS):
+        function = option(function)
+    return function
+
+
 @click.command("playtest")
 @game_argument
 @click.option(
     "--games",
     metavar="N",
-    callback=_whole_number(1, limits.PLAYTEST_GAMES),
+    callback=whole_number(1, limits.PLAYTEST_GAMES),
     help="How many to play. Fewer are played where the bots must think long.  [default: 2000]",
 )
-@click.option(
-    "--players", metavar="N", type=int, help="How many play.  [default: one for each of --bots, or else a full table]"
-)
-@click.option(
-    "--bots",
-    metavar="NAME,...",
-    help="smart, random or a bot of the rules: one for all the seats, or one for each.  [default: smart]",
-)
-@click.option(
-    "--effort",
-    default="1",
-    metavar="N",
-    callback=_effort,
-    help="Multiplies what smart spends on learning and thinking.  [default: 1]",
-)
-@click.option("--seed", default=1, metavar="N", type=int, help="The same seed plays the same games.  [default: 1]")
-@click.option(
-    "--jobs",
-    metavar="N",
-    callback=_whole_number(1, limits.PLAYTEST_JOBS),
-    help="Processes to play in.  [default: one a core]",
-)
+@bot_options
 @click.option(
     "--against", metavar="GAME", shell_complete=complete_game, help="Compare with another version, on the same seeds."
 )
+@click.option(
+    "--set",
+    "assignments",
+    metavar="TARGET=VALUE",
+    multiple=True,
+    help="Try cards/ash-drake.cost=4 or settings.hand=5, against the game as saved. It changes no file.",
+)
+@click.option("--strict", is_flag=True, help="Exit with 1 if one of the game's `aims` is missed by more than noise.")
 @click.option(
     "--record",
     metavar="FILE",
@@ -89,7 +113,17 @@ def _effort(context: click.Context, parameter: click.Parameter, text: str) -> fl
 @json_option
 @output_option
 @click.pass_obj
-def command(console: Console, /, game: str, against: str | None, bots: str | None, as_json: bool, **flags: Any) -> None:
+def command(
+    console: Console,
+    /,
+    game: str,
+    against: str | None,
+    bots: str | None,
+    as_json: bool,
+    assignments: tuple[str, ...],
+    strict: bool,
+    **flags: Any,
+) -> None:
     """Have bots play whole games, and report on the seats, the endings and every card.
 
     It validates first, prints a summary, and writes DIR/<game>/playtest.html. GAME is a folder, a game.yaml or a
@@ -97,25 +131,43 @@ def command(console: Console, /, game: str, against: str | None, bots: str | Non
     """
     from cardgen.pipeline.playtest import PlaytestRequest, playtest, require_rules
     from cardgen.pipeline.validate import validate_game
+    from cardgen.pipeline.versions import read_overrides, validate_version
     from cardgen.playtest.json_report import playtest_json
     from cardgen.spec.find_game import locate
 
-    request = PlaytestRequest(bots=() if bots is None else bots.split(","), **flags)
     sources = [locate(name) for name in (game, against) if name is not None]
     with console.progress() as progress:
         versions = [validate_game(source, console.root, trust=console.trust, progress=progress) for source in sources]
     for validation in versions:
         require_rules(validation)
     exit_on_errors(console, versions, as_json, "nothing was played")
+    saved = versions[0].game
+    assert saved
+    if strict and not saved.aims:
+        raise CardgenError(f"{saved.name} has no aims for --strict to hold", "add aims: [seats, cards] to game.yaml")
+    if overrides := read_overrides(assignments, saved):
+        versions = [validate_version(saved.source, overrides, console.root, console.trust), versions[-1]]
+        if not versions[0].ok:
+            exit_on_errors(console, versions[:1], as_json, "with --set nothing was played")
+        against = against or "the saved game"
+    request = PlaytestRequest(bots=() if bots is None else bots.split(","), changes=[*map(str, overrides)], **flags)
     with exit_on_fault(console, as_json), console.progress() as progress:
         result = playtest(versions[0], versions[1] if against is not None else None, request, progress)
     if as_json:
-        console.json(playtest_json(result.results, result.comparison))
+        console.json(playtest_json(result.results, result.comparison, result.aims))
     else:
         _print_summary(console, result.results, result.comparison, against)
+        if result.aims:
+            console.tell("Aims", bold=True)
+            console.tell(table([[each.aim.text, each.verdict, each.summary] for each in result.aims]) + "\n")
     console.tell(f"Report: {shown(result.report)}")
     if request.record:
         console.tell(f"Record: {shown(request.record)}")
+    if missed := [each for each in result.aims if strict and each.verdict == "missed"]:
+        for each in missed:
+            message = f"the aim {quoted(each.aim.text)} is missed: {each.summary}"
+            console.diagnostics([error("aim-missed", message, "look for a fix with cardgen tune", each.aim.span)])
+        raise Exit(1)
 
 
 def _print_summary(console: Console, results: Results, comparison: Comparison | None, against: str | None) -> None:

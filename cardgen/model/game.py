@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 from cardgen.diagnostics import Span
 from cardgen.model.node import Node
@@ -220,6 +220,20 @@ class Connector:
         return outline.is_hexagon if self.side_count == 6 else outline.kind == "rectangle"
 
 
+class Aim(NamedTuple):
+    """What a playtest should find: `seats`, `cards`, or that the estimate `topic.key.figure` lies in a range."""
+
+    text: str
+    topic: str
+    key: str = ""
+    figure: str = ""
+    low: float = 0
+    high: float = 0
+    cards: frozenset[tuple[str, str]] = frozenset()
+    """Those that it names, by deck and id."""
+    span: Span | None = None
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Game:
     """Everything that game.yaml and its tables say, with every file found."""
@@ -254,6 +268,7 @@ class Game:
     rulebooks: Mapping[str, Path] = field(default_factory=dict)
     """The translated rulebooks, by language."""
     ignore: frozenset[str] = frozenset()
+    aims: tuple[Aim, ...] = ()
     damaged: frozenset[str] = frozenset()
     """Decks and boards whose size, grid, table or counts could not be read. Their errors are already reported, so
     later checks hold back what would follow from them. One that could not be read at all is named only here."""

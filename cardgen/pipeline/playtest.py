@@ -16,6 +16,7 @@ from cardgen.model.game import Game
 from cardgen.pipeline.atomic_write import replacing, writing_to
 from cardgen.pipeline.output_folder import open_output_folder, save_file
 from cardgen.pipeline.validate import Validation
+from cardgen.playtest.aims import AimResult, check_aims, judge_aim
 from cardgen.playtest.comparison import Comparison, compare
 from cardgen.playtest.experiments import measure
 from cardgen.playtest.intervals import MIN_CASES
@@ -46,6 +47,8 @@ class PlaytestRequest:
     jobs: int | None = None
     record: Path | None = None
     output: Path = Path("output")
+    changes: Sequence[str] = ()
+    """What `--set` has changed in the game, in words."""
 
 
 class PlaytestResult(NamedTuple):
@@ -54,6 +57,7 @@ class PlaytestResult(NamedTuple):
     results: Results
     comparison: Comparison | None
     report: Path
+    aims: Sequence[AimResult]
 
 
 class _PlayableGame(NamedTuple):
@@ -83,6 +87,7 @@ def playtest(
     """
     new, old = _playable(validation), _playable(against) if against else None
     plan = _plan(new, old, request)
+    check_aims(new.game.aims, new.game, new.simulator.profile, plan)
     _check_destinations(new.game, request, validation.files | (against.files if against else frozenset()), progress)
     jobs, other_progress = request.jobs or usable_cores(), partial(_about_the_other, progress)
     with _open_record(request.record) as write:
@@ -98,9 +103,11 @@ def playtest(
                     results, measure(old.game, others, plan, pool, partial(_about_the_other, progress))
                 )
         progress("Writing the report", 0, 1)
-        page = report_page(PlayedVersion(results, new.rendered, simulators), comparison, old.rendered if old else None)
+        aims = [judge_aim(aim, results) for aim in new.game.aims]
+        version = PlayedVersion(results, new.rendered, simulators, aims, request.changes)
+        page = report_page(version, comparison, old.rendered if old else None)
         return PlaytestResult(
-            results, comparison, save_file(request.output, new.game.slug, _REPORT, page.encode(errors="replace"))
+            results, comparison, save_file(request.output, new.game.slug, _REPORT, page.encode(errors="replace")), aims
         )
 
 

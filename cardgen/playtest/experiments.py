@@ -5,7 +5,7 @@ is played once freely, and again with one seat barred from one card (restricted 
 Only a seat that took the card needs the second game, so a deck of any size costs as many games as it has cards taken.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 from math import ceil
 from typing import Any
@@ -38,18 +38,18 @@ def measure(
     pool: Pool,
     progress: Progress = no_progress,
     write: Callable[[bytes], object] | None = None,
-    cards: bool = True,
+    cards: Container[str] | None = None,
 ) -> Results:
     """The results of a plan. It needs no drawn faces. Raises Fault if the rules break.
 
     There is a taught simulator for each of the plan's learners. `write` gets the record.
-    Without `cards` there are no experiments, and so a chosen card gets no effect.
+    With `cards`, the experiments are on those keys alone, and other chosen cards get no effect.
     """
     simulation, simulator = Simulation.of(game, simulators, plan), simulators[0]
     progress("Playing", 0, plan.games)
     batches = play_all(simulation, pool, lambda done: progress("Playing", done, plan.games), write)
     results = compute_results(game, simulator, plan, batches)
-    chosen = [card for card in results.cards if card.measured_by == "ban" and cards]
+    chosen = [card for card in results.cards if card.measured_by == "ban" and (cards is None or card.key in cards)]
     experiments = [(card.key, False) for card in chosen] + [
         (card.key, True) for card in chosen if is_rarely_taken(card)
     ]

@@ -1,8 +1,9 @@
 """The results as `--json` prints them. docs/playtesting.md describes each field, and they are promised for good."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
+from cardgen.playtest.aims import AimResult
 from cardgen.playtest.comparison import Comparison, Difference
 from cardgen.playtest.findings import callouts, doubts, strongest_card, uneven_seats, weakest_card
 from cardgen.playtest.intervals import Estimate, Interval
@@ -12,7 +13,7 @@ from cardgen.playtest.statistics import Count, Results, Spread
 Json = dict[str, object]
 
 
-def playtest_json(results: Results, comparison: Comparison | None) -> Json:
+def playtest_json(results: Results, comparison: Comparison | None, aims: Sequence[AimResult] = ()) -> Json:
     plan = results.plan
     run = {"games": plan.games, "players": plan.players, "bots": list(plan.bots), "seed": plan.seed}
     skills = {skill.bot: skill for skill in results.skills}
@@ -22,7 +23,9 @@ def playtest_json(results: Results, comparison: Comparison | None) -> Json:
         "rivals": [{"name": name, **_skill(skill, "rival")} for name, skill in skills.items()],
         "weak_evidence": bool(doubts(results)),
     }
-    return {"format": 1, **run, **_results(results), **bots, "against": comparison and _comparison(comparison)}
+    judged = [{"aim": each.aim.text, "met": each.verdict != "missed", "verdict": each.verdict} for each in aims]
+    against = comparison and _comparison(comparison)
+    return {"format": 1, **run, **_results(results), **bots, "aims": judged, "against": against}
 
 
 def _skill(skill: Skill, other: str) -> Json:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cardgen import bundled
 from cardgen.diagnostics import CardgenError, listed, nearest, quoted
+from cardgen.spec.overrides import Override
 
 GAME_FILE = "game.yaml"
 YAML_SUFFIXES = (".yaml", ".yml")
@@ -20,6 +21,8 @@ class Source(NamedTuple):
 
     path: Path
     note: str | None = None
+    overrides: tuple[Override, ...] = ()
+    """Cells and settings to read otherwise than the files have them."""
 
 
 def locate(game: str | os.PathLike[str], *, examples: bool = False) -> Source:

@@ -23,12 +23,14 @@ from cardgen.model.game import Deck, Game, Piece
 from cardgen.model.node import Node
 from cardgen.model.table import Table, parse_whole
 from cardgen.spec import find_files, keys
+from cardgen.spec.aims import read_aims
 from cardgen.spec.connectors import read_connectors
 from cardgen.spec.decks import DEFAULT_SIZE, PieceReader
 from cardgen.spec.file_names import check_piece_names
 from cardgen.spec.find_game import GAME_FILE, YAML_SUFFIXES, Source
 from cardgen.spec.keys import Section
 from cardgen.spec.languages import find_rulebooks, read_languages, read_translations
+from cardgen.spec.overrides import override_settings
 from cardgen.spec.styles import read_styles
 from cardgen.spec.tables.reader import TableReader, encoding_example
 from cardgen.spec.tables.row_types import TableFile, TableOptions
@@ -57,6 +59,7 @@ def read_game(source: Source, root: Path | None = None) -> ReadResult:
     """Read a game.yaml or a bare table. Raises CardgenError for a newer format; other problems are diagnostics."""
     collector = DiagnosticCollector(notes=[source.note] if source.note else [])
     reader = _GameReader(source.path, GameFiles(source.path.parent, root), collector)
+    reader.tables.overrides = source.overrides
     game = None
     try:
         with collector.attempt():
@@ -90,7 +93,7 @@ class _GameReader:
         text = without_fence(read_text(data, self._span.file, self._collector, example=example))
         top = parse_yaml(text, self._span.file, self._collector)
         if self._path.name == GAME_FILE or _has_pieces(top):
-            return self._read_game(top)
+            return self._read_game(override_settings(top, self.tables.overrides))
         return self._bare_table_game(self.tables.read_tree(top, TableOptions()))
 
     def _bare_table_game(self, table: Table) -> Game:
@@ -160,6 +163,7 @@ class _GameReader:
             raise Reported
         if not self._pieces.damaged:
             self.tables.filter.note_left_out(collector)
+            game = replace(game, aims=section.get("aims", lambda node: read_aims(node, game.decks)) or ())
         return game if "languages" in section.failed else self._with_translations(game, section)
 
     def _with_translations(self, game: Game, section: Section) -> Game:

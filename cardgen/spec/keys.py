@@ -20,6 +20,7 @@ GAME = (
     "pages",
     "settings",
     "values",
+    "aims",
     "connectors",
     "rulebook",
     "fonts",

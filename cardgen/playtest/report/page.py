@@ -10,6 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from cardgen import limits
 from cardgen.model.scene import Scene
 from cardgen.playtest import wording
+from cardgen.playtest.aims import AimResult
 from cardgen.playtest.comparison import Comparison
 from cardgen.playtest.findings import DEAD_SHARE, callouts, large_effect, uneven_seats
 from cardgen.playtest.report import charts
@@ -26,6 +27,9 @@ class PlayedVersion(NamedTuple):
     results: Results
     rendered: RenderedGame
     simulators: Sequence[Simulator[Any]]
+    aims: Sequence[AimResult] = ()
+    changes: Sequence[str] = ()
+    """What `--set` changed, in words."""
 
 
 class _FeaturedCard(NamedTuple):
@@ -47,14 +51,16 @@ class _Sample(NamedTuple):
 
 def report_page(version: PlayedVersion, comparison: Comparison | None, old_rendered: RenderedGame | None) -> str:
     """The page's HTML. `old_rendered` has the faces of the cards that only the compared version has."""
-    results, rendered, simulators = version
+    results, rendered, simulators, aims, changes = version
     pictures, called = FaceImages(), callouts(results)
     cards = sorted(results.cards, key=_rank)
     rows = _first_and_last(cards, limits.REPORT_ROWS)
-    page = _environment().get_template("page.jinja")
+    page = page_environment().get_template("page.jinja")
     return page.render(
         results=results,
         plan=results.plan,
+        aims=aims,
+        changes=changes,
         comparison=comparison,
         uneven=uneven_seats(results),
         callouts=called,
@@ -72,7 +78,7 @@ def report_page(version: PlayedVersion, comparison: Comparison | None, old_rende
     )
 
 
-def _environment() -> Environment:
+def page_environment() -> Environment:
     loader = FileSystemLoader(Path(__file__).parent / "templates")
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True

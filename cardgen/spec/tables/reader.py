@@ -27,6 +27,7 @@ from cardgen.spec import keys
 from cardgen.spec.find_files import locate_file
 from cardgen.spec.find_game import TABLE_FORMATS, TABLE_SUFFIXES, WORKBOOK_SUFFIXES, YAML_SUFFIXES
 from cardgen.spec.keys import Section
+from cardgen.spec.overrides import Override, override_cells
 from cardgen.spec.tables.columns import make_table, name_columns
 from cardgen.spec.tables.csv_file import read_delimited
 from cardgen.spec.tables.header import HeaderHints
@@ -49,6 +50,7 @@ class TableReader:
     def __init__(self, files: GameFiles, collector: DiagnosticCollector) -> None:
         self.budget, self.filter = TableBudget(), RowFilter()
         self.languages: tuple[str, ...] = ()
+        self.overrides: tuple[Override, ...] = ()
         self.named: list[TableFile] = []
         """Each file that `read` was asked for."""
         self._files = files
@@ -142,11 +144,16 @@ class TableReader:
         archive = Archive(data, file, self.budget)
         sheets = ods_sheets(archive) if "content.xml" in archive else xlsx_sheets(archive)
         sheet = read_sheet(sheets, options.sheet, file, self._collector)
-        table = self._from_sheet(sheet.lines, file, options, sheet.layout)
+        table = self._from_sheet(sheet.lines, file, options, sheet.layout, sheet.name)
         return replace(table, rows=tuple(map(with_emphasis, table.rows)), sheet=sheet.name)
 
     def _from_sheet(
-        self, lines: list[RawRow], file: str, options: TableOptions, layout: SheetLayout | None = None
+        self,
+        lines: list[RawRow],
+        file: str,
+        options: TableOptions,
+        layout: SheetLayout | None = None,
+        sheet: str | None = None,
     ) -> Table:
         records = self._name_columns(sheet_records(lines, file, HeaderHints(options), self._collector), options)
         if layout is None:
@@ -159,9 +166,12 @@ class TableReader:
         if headers := [quoted(header) for key, header in records.headers.items() if key in hidden]:
             text = f"hidden columns are read, but the default face leaves them out: {listed(headers)}"
             self._collector.note(text, records.span)
-        return self._table(records, options, hidden)
+        return self._table(records, options, hidden, sheet)
 
-    def _table(self, records: Records, options: TableOptions, hidden: frozenset[str] = frozenset()) -> Table:
+    def _table(
+        self, records: Records, options: TableOptions, hidden: frozenset[str] = frozenset(), sheet: str | None = None
+    ) -> Table:
+        records = override_cells(records, sheet, self.overrides)
         table = make_table(self.filter.kept(records, options, self._collector), self._collector, hidden)
         return with_translations(table, options.languages, self._collector)
 

@@ -1,0 +1,340 @@
+"""Races versions of a game against each other, and confirms the smallest that meets the aims on fresh seeds."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, zip_longest
+from math import fsum, hypot, inf
+from random import Random
+from statistics import fmean, median
+from typing import Any, NamedTuple
+
+from cardgen.diagnostics import Fault
+from cardgen.model.game import Aim, Game
+from cardgen.playtest.aims import AimResult, Figure, figures_of
+from cardgen.playtest.experiments import measure
+from cardgen.playtest.findings import DEAD_SHARE
+from cardgen.playtest.intervals import RISK
+from cardgen.playtest.simulate import Plan
+from cardgen.playtest.statistics import Results
+from cardgen.playtest.tuning.space import SAVED, Space, Version, value_in
+from cardgen.processes import Pool
+from cardgen.progress import Progress
+from cardgen.rules.simulator import Simulator
+from cardgen.spec.overrides import Target
+
+_FRESH_SEEDS = 1_000_000
+_FULL_GAMES = 1000
+"""At the last level of a race. A confirmation begins with twice as many."""
+_LEAST_GAMES = 40
+_GAMES_FOR_EFFORT = 8000
+"""Before a version plays so many games, `smart` goes on learning it with an effort of 1."""
+_FINALISTS = 2
+_RESERVE = 0.4
+"""The part of the budget that races leave for confirming and for the charts."""
+_HOPELESS = 0.3
+"""More games are not spent on a figure whose interval, at this risk, lies outside its aim."""
+_MOST_CHARTS, _MOST_POINTS = 4, 9
+
+Load = Callable[[Version, bool], tuple[Game, Simulator[Any]]]
+"""Reads and checks a version, and if asked draws it. Raises Fault for its first error."""
+
+
+class Trial(NamedTuple):
+    """What one version did in some games."""
+
+    version: Version
+    results: Results
+    aims: Sequence[AimResult]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [figure for found in self.aims for figure in found.figures]
+
+    @property
+    def met(self) -> bool:
+        return all(found.verdict == "met" for found in self.aims)
+
+    @property
+    def miss(self) -> float:
+        return self._total(lambda figure: max(0, figure.miss))
+
+    def least_miss(self, risk: float) -> float:
+        return self._total(lambda figure: figure.least_miss(risk))
+
+    def _total(self, miss: Callable[[Figure], float]) -> float:
+        """An aim adds at most 1, so that meeting one counts for more than coming nearer to one that is out of reach."""
+        misses = (sum(map(miss, found.figures)) for found in self.aims)
+        return sum(each / (each + 0.5) for each in misses)
+
+    def is_clearly_better(self, other: "Trial") -> bool:
+        """Whether a figure that kept the other from the aims has moved their way by more than noise."""
+        ours = {figure.label: figure for figure in self.figures}
+        doubtful = [(old, ours.get(old.label)) for old in other.figures if not old.is_inside(RISK / 2)]
+        return (self.met or self.miss < other.miss) and any(
+            new is None
+            or (new.estimate and not old.estimate)
+            or (old.miss - new.miss) * old.scale > 3 * hypot(*(f.estimate.error for f in (old, new) if f.estimate))
+            for old, new in doubtful
+        )
+
+
+@dataclass(slots=True)
+class Tuning:
+    """What a search has found so far. Its trials are all on fresh seeds."""
+
+    before: Trial | None = None
+    after: Trial | None = None
+    best: Version = SAVED
+    games: int = 0
+    tried: int = 0
+    untried: int = 0
+    """Versions one step from the best that the budget left unsettled."""
+    refused: dict[Version, str] = field(default_factory=dict)
+    charts: dict[Target, dict[str, Trial]] = field(default_factory=dict)
+    """For a changed target, a trial for each of its values."""
+
+
+class _OutOfGames(Exception):
+    """The budget is spent."""
+
+
+@dataclass
+class Search:
+    """One run of `tune`. `plan` has the bots and the seed, and its games are the budget."""
+
+    space: Space
+    aims: Sequence[Aim]
+    load: Load
+    plan: Plan
+    effort: float
+    pool: Pool
+    progress: Progress
+    found: Tuning
+
+    def __post_init__(self) -> None:
+        self._rng, self._fresh = Random(self.plan.seed), self.plan.seed + _FRESH_SEEDS
+        self._full = max(_LEAST_GAMES, min(_FULL_GAMES, self.plan.games // 30))
+        self._levels = sorted({max(_LEAST_GAMES, self._full // part) for part in (16, 4, 1)})
+        self._trials, self._confirmed = dict[Version, Trial](), dict[Version, Trial]()
+        self._taught: dict[Version, Simulator[Any]] = {}
+        self._gains = defaultdict[object, list[float]](list)
+        """For each change, how much nearer to the aims it has brought the versions that had it."""
+        self._suspects: set[str] = set()
+        """The cards that are not known to meet the aims. A race judges these, and those that a version changes."""
+        self._game_cost = 1.0
+
+    def run(self, on_best: Callable[[Version], object]) -> None:
+        """Fills in `found`, which is of use even after Ctrl-C. Raises Fault if the saved game's rules break."""
+        found = self.found
+        found.before = before = self._confirm(SAVED)
+        if not before.met:
+            with suppress(_OutOfGames):
+                self._search(on_best)
+            if found.best not in (*self._confirmed, *found.refused):
+                with suppress(_OutOfGames):
+                    self._try_to_confirm(found.best)
+        # One of many versions is always the luckiest. It counts only if it is better in games that did not choose it.
+        better = [trial for trial in self._confirmed.values() if trial.is_clearly_better(before)]
+        after = min(better, key=lambda trial: (not trial.met, trial.miss), default=before)
+        found.best, found.after = after.version, after
+        with suppress(_OutOfGames):
+            for target, _ in sorted(after.version, key=str)[:_MOST_CHARTS]:
+                self._chart(target, after)
+
+    def _search(self, on_best: Callable[[Version], object]) -> None:
+        assert self.found.before
+        center = SAVED
+        while True:
+            best = self.found.best
+            if hopeful := best in self._trials and best not in self._confirmed and not self._trials[best].miss:
+                changed = dict(best).keys()
+                around = chain(self.space.neighbors(best, self._rng), self._trials)
+                smaller = (other for other in around if self.space.size(other)[:2] < self.space.size(best)[:2])
+                others = [other for other in smaller if other in self._trials or dict(other).keys() <= changed]
+            else:
+                others = [*self.space.neighbors(center, self._rng)]
+            others = [other for other in dict.fromkeys(others) if self._is_unsettled(other)]
+            room = int((self._games_left() - _RESERVE * self.plan.games) / self._game_cost)
+            if others and room >= 2 * sum(self._levels):
+                self._race(others, best if hopeful else center, room // 2)
+            elif not hopeful:
+                self.found.untried = len(others)
+                return
+            elif (trial := self._try_to_confirm(best)) and trial.met and trial.is_clearly_better(self.found.before):
+                return
+            center, self.found.best = self._nearest_and_best()
+            if self.found.best not in (best, SAVED):
+                on_best(self.found.best)
+
+    def _finished(self) -> list[Trial]:
+        """The versions that have played a full race. One that seemed to meet the aims, and did not, is out."""
+        return [
+            trial
+            for version, trial in self._trials.items()
+            if trial.results.plan.games == self._full and version not in (*self._confirmed, *self.found.refused)
+        ]
+
+    def _is_unsettled(self, version: Version) -> bool:
+        """Whether it has not played yet, or might meet the aims, or come nearest, after more games."""
+        if version in self._confirmed or version in self.found.refused:
+            return False
+        trial, least = self._trials.get(version), min((trial.miss for trial in self._finished()), default=None)
+        could_lead = trial and (least is None or not trial.least_miss(RISK / 5) or trial.least_miss(_HOPELESS) < least)
+        return trial is None or (bool(could_lead) and trial.results.plan.games < self._full)
+
+    def _nearest_and_best(self) -> tuple[Version, Version]:
+        """The version that is nearest to the aims, and the smallest that is within noise of it."""
+        finished = sorted(self._finished(), key=lambda trial: self.space.size(trial.version))
+        nearest = min(finished, key=lambda trial: trial.miss, default=None)
+        as_near = (
+            trial.version
+            for trial in finished
+            if nearest and (trial.least_miss(_HOPELESS) if nearest.miss else trial.miss) <= nearest.miss
+        )
+        return nearest.version if nearest else SAVED, next(as_near, SAVED)
+
+    def _race(self, versions: list[Version], center: Version, games: int) -> None:
+        """Successive halving: each level takes an equal part of `games`, so it plays fewer versions for longer."""
+        self._rng.shuffle(versions)
+        versions.sort(key=partial(self._promise, center), reverse=True)
+        for level in self._levels:
+            places = max(1, games // len(self._levels) // level)
+            versions = versions[: min(places, _FINALISTS) if level == self._full > self._levels[0] else places]
+            behind = [v for v in versions if v not in self._trials or self._trials[v].results.plan.games < level]
+            played = self._play_briefly(behind, level, self.plan.seed)
+            self._trials |= {trial.version: trial for trial in played}
+            self.found.tried = len(self._trials)
+            for trial in played if level == self._levels[0] else ():
+                for change in trial.version - center:
+                    self._gains[change].append(fmean(each.miss for each in played) - trial.miss)
+            trials = [self._trials[v] for v in versions if v in self._trials and v not in self.found.refused]
+            nearest = sorted(trials, key=lambda trial: trial.miss)
+            close = [trial.version for trial in nearest if trial.least_miss(RISK / 5) <= nearest[0].miss]
+            # Half of the places go to the nearest, and half to the smallest that may be as near.
+            versions = list(dict.fromkeys(chain(*zip_longest(close, sorted(close, key=self.space.size)))))
+
+    def _promise(self, center: Version, version: Version) -> tuple[int, float]:
+        """Changes to a suspect card come first. Then come those that have helped, or have not been tried."""
+        changes = version - center
+        suspects = sum(self._key_of(target) in self._suspects for target, _ in changes)
+        return min(1, suspects), fsum(fmean(self._gains.get(change) or [1]) for change in changes)
+
+    def _play_briefly(self, versions: Sequence[Version], games: int, seed: int) -> list[Trial]:
+        """Plays each version that passes the checks, with bots that go on from what they knew."""
+        loaded, trials = {}, []
+        for version in versions:
+            try:
+                loaded[version] = self.load(version, False)
+            except Fault as fault:
+                self.found.refused[version] = fault.diagnostic.message
+        plan = replace(self.plan, games=games, seed=seed)
+        lessons = [(simulator, self._taught.get(v, self._taught[SAVED])) for v, (_, simulator) in loaded.items()]
+        taught = list(self.pool.map(partial(_go_on_learning, plan, self.effort * games / _GAMES_FOR_EFFORT), lessons))
+        for (version, (game, _)), simulator in zip(loaded.items(), taught, strict=True):
+            try:
+                if isinstance(simulator, Fault):
+                    raise simulator
+                self._taught[version] = simulator
+                cards = self._suspects | {self._key_of(target) for target, _ in version}
+                trials.append(self._play(version, game, simulator, plan, cards, "Searching"))
+            except Fault as fault:
+                self.found.refused[version] = fault.diagnostic.message
+        return trials
+
+    def _try_to_confirm(self, version: Version) -> Trial | None:
+        try:
+            return self._confirm(version)
+        except Fault as fault:
+            self.found.refused[version] = fault.diagnostic.message
+            return None
+
+    def _confirm(self, version: Version) -> Trial:
+        """A whole playtest, with bots that learn anew. It grows for as long as more games may settle the aims."""
+        game, simulator = self.load(version, True)
+        games, step = (2 * self._full, "Confirming") if version else (self._levels[-1] // 2, "The saved game")
+        plan = replace(self.plan, games=max(games, _LEAST_GAMES), seed=self._fresh)
+        if "smart" in plan.bots:
+            with plan.name_game_in_faults(None):
+                simulator = simulator.taught(plan.players, plan.seed, self.effort, self.pool.jobs, self.progress)
+        self._taught[version], self._profile = simulator, simulator.profile
+        while True:
+            trial = self._confirmed[version] = self._play(version, game, simulator, plan, None, step)
+            games = min(4 * plan.games, int(self._games_left() / (2 if version else 4) / self._game_cost))
+            if trial.met or trial.least_miss(_HOPELESS) or games < 2 * plan.games:
+                break
+            plan = replace(plan, games=games)
+        self._suspects |= {figure.card for figure in trial.figures if figure.card and not figure.is_inside()}
+        return trial
+
+    def _play(
+        self, version: Version, game: Game, bots: Simulator[Any], plan: Plan, cards: Collection[str] | None, step: str
+    ) -> Trial:
+        """Judges `cards`, or with None all that are varied."""
+        if plan.games * self._game_cost > self._games_left():
+            raise _OutOfGames
+        asks = any(aim.topic == "cards" for aim in self.aims)
+
+        def progress(_: str, done: int, total: int) -> None:
+            self.progress(step, self.found.games + plan.games * done // total, self.plan.games)
+
+        results = measure(game, [bots], plan, self.pool, progress, cards=cards if asks else ())
+        if asks and any(card.measured_by == "ban" for card in results.cards):
+            self._game_cost = 1 + bots.profile.experiments
+        self.found.games += round(plan.games * self._game_cost)
+        varied = set(map(self._key_of, self.space.values))
+        judged = varied if cards is None else varied.intersection(cards)
+        return Trial(version, results, [self._judge(aim, version, results, judged) for aim in self.aims])
+
+    def _judge(self, aim: Aim, version: Version, results: Results, cards: Collection[str]) -> AimResult:
+        """Looking again as the games grow gives luck more chances, so an interval is wider than the one shown."""
+        figures = list(figures_of(aim, results))
+        if aim.topic == "cards" and not aim.figure:
+            figures = [figure for figure in figures if figure.card in cards] + self._uses(version, results)
+        missed = any(figure.miss > 0 for figure in figures)
+        inside = all(figure.is_inside(RISK / 2) for figure in figures)
+        return AimResult(aim, "met" if inside else "missed" if missed else "close", figures)
+
+    def _uses(self, version: Version, results: Results) -> list[Figure]:
+        """A changed card must not end nearly dead, or if it was so already, lose half of its use."""
+        changed, figures = {self._key_of(target) for target, _ in version}, []
+        saved = {card.key: card for card in self.found.before.results.cards} if self.found.before else {}
+        typical = median([use.value for card in results.cards if (use := card.shares.get("played"))] or [0])
+        for card in (card for card in results.cards if card.key in changed and card.key in saved):
+            old = saved[card.key]
+            uses = [("played", old.shares.get("played"), card.shares.get("played"), max(DEAD_SHARE, typical / 3))]
+            uses += [("taken", old.taken, card.taken, DEAD_SHARE)] * (old.measured_by == "ban")
+            for verb, was, use, least in uses:
+                if was and was.value:
+                    low = least if was.value >= 1.2 * least else was.value / 2
+                    figures.append(Figure(f"{card.card.name}: {verb}", "share", use, low, inf, card.key))
+        return figures
+
+    def _chart(self, target: Target, after: Trial) -> None:
+        """Plays the answer with each value of one of its targets."""
+        partners = sorted(dict(after.version), key=str)
+        steps = self.space.steps(after.version, target, partners, self._rng)
+        versions = sorted({value_in(v, target): v for v in steps}.values(), key=self.space.size)[: _MOST_POINTS - 1]
+        known = [after, *(self._confirmed[version] for version in versions if version in self._confirmed)]
+        new = [version for version in versions if version not in (*self._confirmed, *self.found.refused)]
+        games = min(self._full // 3, int(self._games_left() / self._game_cost / len(partners) / (len(new) or 1)))
+        played = self._play_briefly(new, games, self._fresh) if games >= _LEAST_GAMES else []
+        by_value = {value_in(trial.version, target): trial for trial in (*known, *played)}
+        self.found.charts[target] = {text: by_value[text] for text in self.space.values[target] if text in by_value}
+
+    def _games_left(self) -> int:
+        return self.plan.games - self.found.games
+
+    def _key_of(self, target: Target) -> str:
+        return self._profile.key(target.deck, target.card.id) if target.card else ""
+
+
+def _go_on_learning(plan: Plan, effort: float, lesson: tuple[Simulator[Any], Simulator[Any]]) -> Simulator[Any] | Fault:
+    """A Fault is returned, so that the other versions' lessons go on."""
+    simulator, earlier = lesson
+    try:
+        return simulator.taught(plan.players, plan.seed, effort, earlier=earlier) if "smart" in plan.bots else simulator
+    except Fault as fault:
+        return fault

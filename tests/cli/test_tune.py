@@ -1,0 +1,162 @@
+import pytest
+
+from cardgen.playtest.tuning import search
+from tests.support.cli import run
+from tests.support.tuning import EVEN, RULES, quickly, showdown
+
+PLANTED = EVEN.replace("Cat,3,0", '"Cat",3,45').replace("\n", "\r\n")
+EVEN_SEATS = ("--aim", "seats.0.win_share=40%..60%")
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "game"
+
+
+def tune(folder, *flags, budget=6000):
+    return quickly("tune", folder, "--budget", budget, *flags)
+
+
+def changes(result):
+    return {change["target"]: (change["from"], change["to"]) for change in result.json["changes"]}
+
+
+def test_it_finds_the_smallest_setting_that_evens_the_seats_and_writes_only_that(folder):
+    before = (showdown(folder, edge=45) / "game.yaml").read_text()
+    result = tune(folder, "--vary", "settings.edge=-25,-1,0,25,45", *EVEN_SEATS, "--write", "--json")
+    assert result.code == 0 and changes(result) == {"settings.edge": ("45", "0")}
+    assert result.json["aims"] == [{"aim": EVEN_SEATS[1], "met_before": False, "met": True}]
+    share = result.json["after"]["seats"][0]["win_share"]
+    assert 0.4 < share["low"] < share["high"] < 0.6 and result.json["after"]["seed"] != 1
+    assert result.json["games"] <= 6000 and result.json["written"]
+    assert (folder / "game.yaml").read_text() == before.replace("45", "0")
+
+
+def test_it_repairs_the_one_planted_card_among_many_targets(folder):
+    showdown(folder, PLANTED, more="aims: [cards]\n")
+    flags = ("--vary", "cards/*.power=0,25,45", "--vary", "cards/*.weight=1..3")
+    result = tune(folder, *flags, "--write", budget=15000)
+    assert result.code == 0 and "The aims are met with 1 change\n  Cat: power 45 to 0\n" in result.out
+    assert (folder / "cards.csv").read_bytes() == PLANTED.replace("45", "0").encode()
+    page = (folder.parent / "output/game/tune.html").read_text()
+    assert "Cat: effect, by power" in page and page.count('<svg class="face"') == 2
+    assert quickly("playtest", folder, "--strict", "--games", 300, "--seed", 7).code == 0
+
+
+def test_by_default_counts_vary_and_the_deck_keeps_its_size(folder):
+    """With 3 copies of each, 40% of games are ties. With 4 and 2 it is 47%, and with 5 and 1 it is 67%."""
+    showdown(folder, "name,count,power\nAnt,3,0\nBee,3,1\n")
+    result = tune(folder, "--aim", "endings.tie.share=0.57..1", "--json")
+    assert result.code == 0 and sorted(changes(result).values()) == [("3", "1"), ("3", "5")]
+
+
+def test_a_game_that_meets_its_aims_is_left_alone(folder):
+    result = tune(showdown(folder, edge=1), "--vary", "settings.edge=0..1", *EVEN_SEATS, "--json", "--write")
+    assert (result.code, result.json["changes"], result.json["written"]) == (0, [], False)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_where_no_change_matters_the_luckiest_version_is_not_proposed(folder, seed):
+    """Other counts shuffle otherwise, so each version has its own luck, and the truth lies just outside the aim."""
+    flags = ("--aim", "seats.0.win_share=0.3..0.6", "--seed", seed, "--json")
+    result = tune(showdown(folder, edge=11), *flags, budget=3000)
+    assert (result.code, result.json["met"], result.json["changes"]) == (1, False, [])
+
+
+def test_it_gives_the_nearest_version_and_writes_nothing(folder):
+    before = (showdown(folder, edge=48) / "game.yaml").read_text()
+    flags = ("--vary", "settings.edge=20,48", *EVEN_SEATS, "--write")
+    result = tune(folder, *flags, budget=3000)
+    assert result.code == 1 and "The nearest has 1 change\n  Settings: edge 48 to 20" in result.out
+    assert result.out.count("missed") == 2 and (folder / "game.yaml").read_text() == before
+    assert tune(folder, *flags, budget=3000) == result
+
+
+def test_a_version_that_breaks_the_rules_or_cannot_be_drawn_is_passed_over(folder):
+    showdown(folder, "name,count,power\nAnt,3,0\nBee,3,9\n", deck="cards: cards.csv, front: front.svg")
+    face = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 63 88"><!--{{ 1 / (card.count - 1) }}--></svg>'
+    (folder / "front.svg").write_text(face)
+    flags = ("--vary", "cards/bee.count=0..3", "--vary", "cards/bee.power=9,x", "--aim", "endings.tie.share=0.46..1")
+    result = tune(folder, *flags, "--vary", "cards/bee.count=0,1,3")
+    assert result.code == 0 and "Bee: count 3 to 0" in result.out and "did not pass the checks" in result.out
+
+
+def test_a_change_may_not_leave_a_card_nearly_dead(folder):
+    rules = RULES.replace('["Show"]', '[("Show", card) for card in table.hands[0] if card.weight < 5] or ["Show"]')
+    rules = rules.replace("hand[0].power", "hand[0].power * (hand[0].weight < 5)")
+    result = tune(showdown(folder, PLANTED, rules=rules), "--vary", "cards/cat.weight=1,9", "--aim", "cards")
+    assert result.code == 1 and "The aims are met" not in result.out
+
+
+def test_a_search_too_large_for_its_budget_says_so(folder):
+    result = tune(showdown(folder, edge=40), "--vary", "cards/*.weight=1..50", *EVEN_SEATS, budget=600)
+    assert result.code == 1 and "too large for its budget" in result.out
+
+
+def before_confirming(monkeypatch, act):
+    confirm = search.Search._confirm
+    monkeypatch.setattr(search.Search, "_confirm", lambda self, version: (version and act(), confirm(self, version))[1])
+
+
+def test_ctrl_c_keeps_the_best_so_far(folder, monkeypatch):
+    def interrupt():
+        raise KeyboardInterrupt
+
+    before_confirming(monkeypatch, interrupt)
+    result = tune(showdown(folder, edge=45), "--vary", "settings.edge=0,45", *EVEN_SEATS, "--write", "--json")
+    assert (result.code, result.json["met"], result.json["after"]) == (130, False, None)
+    assert changes(result) == {"settings.edge": ("45", "0")} and "edge: 45" in (folder / "game.yaml").read_text()
+    assert "not confirmed" in (folder.parent / "output/game/tune.html").read_text()
+
+
+def test_a_file_that_is_saved_meanwhile_is_not_overwritten(folder, monkeypatch):
+    before_confirming(monkeypatch, lambda: (folder / "cards.csv").write_text(EVEN + "Eel,1,0,1\n"))
+    result = tune(showdown(folder, edge=45), "--vary", "settings.edge=0,45", *EVEN_SEATS, "--write")
+    assert result.code == 2 and "cards.csv has changed" in result.err
+    assert "edge: 45" in (folder / "game.yaml").read_text()
+
+
+def test_a_pulled_table_gets_a_list_of_cells_to_type(folder):
+    showdown(folder, PLANTED, deck="cards: {file: cards.csv, url: 'https://example.com/cards.csv'}")
+    result = tune(folder, "--vary", "cards/Cat.power=0,45", "--aim", "endings.tie.share=0.9..1", "--write")
+    assert result.code == 0 and "cards.csv, C4: 0" in result.out
+    assert (folder / "cards.csv").read_bytes() == PLANTED.encode()
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        (("--vary", "card/cat.power=1..3"), 'did you mean "cards"'),
+        (("--vary", "cards/catt.power=1..3"), 'did you mean "cat"'),
+        (("--vary", "cards/cat.powr=1..3"), 'did you mean "power"'),
+        (("--vary", "settings.egde=1..3"), 'did you mean "edge"'),
+        (("--vary", "cards/cat.power"), "is not DECK/CARD.COLUMN=VALUE"),
+        (("--vary", "cards/cat.power=3..1"), "gives no values"),
+        (("--vary", "cards/cat.power=1..999999999"), "limit of 200"),
+        (("--vary", "cards/cat.count=a,b"), "no numbers of copies"),
+        (("--vary", "cards/cat.power=0"), "no other version"),
+        (("--aim", "seat"), 'did you mean "seats"'),
+        (("--aim", "lenght.mean=1..2"), 'did you mean "length.mean"'),
+        (("--aim", "endings.tei.share=0..1"), 'did you mean "tie"'),
+        (("--aim", "endings.tie.share=5..10"), "write 0.05 or 5%"),
+        (("--aim", "seats.2.win_share=0..1"), "use 0 or 1"),
+        (("--aim", "cards except dgo"), 'did you mean "dog"'),
+        (("--aim", "length.mean=20"), "is no range"),
+    ],
+)
+def test_what_does_not_exist_is_refused_before_any_game(folder, flags, words):
+    result = tune(showdown(folder, rules=RULES.replace("table.done = False", "raise ValueError")), *flags)
+    assert result.code == 2 and words in result.err
+
+
+def test_with_single_copies_the_default_has_nothing_to_try(folder):
+    result = tune(showdown(folder, EVEN.replace(",3,", ",1,")))
+    assert result.code == 2 and "--vary cards/ant.count=0..3" in result.err
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"), [(("--write",), "copy it first"), (("--vary", "settings.playrs=2,3"), '"players"')]
+)
+def test_a_bundled_game_is_not_written_and_knows_its_settings(tmp_path, flags, words):
+    result = run("tune", "rayracers", "-o", tmp_path, *flags)
+    assert result.code == 2 and words in result.err

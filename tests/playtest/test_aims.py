@@ -1,0 +1,42 @@
+import pytest
+
+from tests.support.cli import run
+from tests.support.tuning import EVEN, quickly, showdown
+
+PLANTED = EVEN.replace("Cat,3,0", "Cat,3,45")
+
+
+def playtest(folder, *flags):
+    return quickly("playtest", folder, "--games", 300, *flags)
+
+
+def test_each_aim_is_reported_and_only_strict_fails(tmp_path):
+    aims = "aims: [seats, cards, cards except cat, Ant, bee, dog, length.mean=0..2, cards.cat.win_effect=..0.1]\n"
+    folder = showdown(tmp_path / "game", PLANTED, more=aims)
+    result = playtest(folder, "--json")
+    assert result.code == 0
+    assert [aim["verdict"] for aim in result.json["aims"]] == ["close", "missed", "met", "met", "missed"]
+    assert [aim["met"] for aim in result.json["aims"]] == [True, False, True, True, False]
+    assert "Cat: effect +" in (tmp_path / "output/game/playtest.html").read_text()
+    strict = playtest(folder, "--strict", "-q")
+    assert strict.code == 1 and 'game.yaml:7: error[aim-missed]: the aim "cards" is missed: Cat' in strict.out
+
+
+@pytest.mark.parametrize(("edge", "code"), [(3, 0), (20, 1)])
+def test_strict_allows_a_miss_that_noise_could_explain(tmp_path, edge, code):
+    assert playtest(showdown(tmp_path / "game", edge=edge, more="aims: [seats]\n"), "--strict").code == code
+
+
+def test_an_ending_that_never_comes_has_a_share_of_nothing(tmp_path):
+    folder = showdown(tmp_path / "game", more="aims: [endings.lead.share=0..5%]\n")
+    assert playtest(folder, "--json").json["aims"][0]["verdict"] == "met"
+
+
+def test_strict_needs_aims(tmp_path):
+    result = playtest(showdown(tmp_path / "game"), "--strict")
+    assert result.code == 2 and "has no aims" in result.err
+
+
+def test_validate_finds_a_mistyped_aim(tmp_path):
+    result = run("validate", showdown(tmp_path / "game", more="aims:\n  - seats\n  - crads\n"))
+    assert result.code == 1 and "game.yaml:9: error[bad-value]" in result.out and '"cards"?' in result.out
