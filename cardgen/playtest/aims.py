@@ -50,12 +50,12 @@ class Figure(NamedTuple):
 
     def least_miss(self, risk: float) -> float:
         """That of the interval's nearest point, or 0."""
-        ends = self.estimate and self.estimate.interval(risk)
+        ends = self.estimate.interval(risk) if self.estimate else None
         return max(0, self.low - ends.high, ends.low - self.high) / self.scale if ends else 0
 
     def is_inside(self, risk: float = RISK) -> bool:
         """Whether its whole interval is."""
-        ends = self.estimate and self.estimate.interval(risk)
+        ends = self.estimate.interval(risk) if self.estimate else None
         return ends is not None and self.low <= ends.low and ends.high <= self.high
 
     def __str__(self) -> str:

@@ -88,7 +88,7 @@ def value_in(version: Version, target: Target) -> str:
 
 def _given_values(game: Game, varied: Sequence[str]) -> dict[Target, list[str]]:
     """A later `--vary` replaces an earlier one, so that one card can differ from `*`."""
-    found = {}
+    found: dict[Target, list[str]] = {}
     for typed in varied:
         targets, text = read_assignment(typed, game)
         values = [value.strip() for value in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])]
