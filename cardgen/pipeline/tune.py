@@ -16,7 +16,7 @@ from cardgen.pipeline.versions import validate_version
 from cardgen.playtest.aims import check_aims
 from cardgen.playtest.report.tune_page import tune_page
 from cardgen.playtest.simulate import Plan, assign_bots
-from cardgen.playtest.tuning.search import Search, Tuning
+from cardgen.playtest.tuning.race import Tuning, VersionSearch
 from cardgen.playtest.tuning.space import SAVED, Space, Version
 from cardgen.processes import open_pool, usable_cores
 from cardgen.progress import Progress
@@ -83,7 +83,9 @@ class Tuner:
             output.plan_single(_REPORT, b"a trial")
         try:
             with open_pool(request.jobs or usable_cores()) as pool:
-                search = Search(self._space, self.aims, self._load, self._plan, request.effort, pool, progress, found)
+                search = VersionSearch(
+                    self._space, self.aims, self._load, self._plan, request.effort, pool, progress, found
+                )
                 search.run(on_best)
         except KeyboardInterrupt:
             if found.before is None:

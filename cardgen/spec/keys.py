@@ -20,7 +20,6 @@ GAME = (
     "pages",
     "settings",
     "values",
-    "aims",
     "connectors",
     "rulebook",
     "fonts",
@@ -28,6 +27,7 @@ GAME = (
     "styles",
     "languages",
     "translations",
+    "aims",
     "ignore",
 )
 DECK = ("cards", "total", "size", "shape", "corner", "piece", "front", "back", "variants", "safe", "thickness", "box")

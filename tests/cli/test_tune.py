@@ -1,6 +1,6 @@
 import pytest
 
-from cardgen.playtest.tuning import search
+from cardgen.playtest.tuning import race
 from tests.support.cli import run
 from tests.support.tuning import EVEN, RULES, quickly, showdown
 
@@ -94,8 +94,10 @@ def test_a_search_too_large_for_its_budget_says_so(folder):
 
 
 def before_confirming(monkeypatch, act):
-    confirm = search.Search._confirm
-    monkeypatch.setattr(search.Search, "_confirm", lambda self, version: (version and act(), confirm(self, version))[1])
+    confirm = race.VersionSearch._confirm
+    monkeypatch.setattr(
+        race.VersionSearch, "_confirm", lambda self, version: (version and act(), confirm(self, version))[1]
+    )
 
 
 def test_ctrl_c_keeps_the_best_so_far(folder, monkeypatch):

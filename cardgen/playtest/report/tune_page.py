@@ -8,7 +8,7 @@ from cardgen.diagnostics import counted, listed
 from cardgen.playtest.aims import Figure
 from cardgen.playtest.report.face_images import FaceImages
 from cardgen.playtest.report.page import page_environment
-from cardgen.playtest.tuning.search import Trial, Tuning
+from cardgen.playtest.tuning.race import Trial, Tuning
 from cardgen.render.rendered import RenderedGame
 from cardgen.spec.overrides import Override
 

@@ -102,7 +102,7 @@ class _OutOfGames(Exception):
 
 
 @dataclass
-class Search:
+class VersionSearch:
     """One run of `tune`. `plan` has the bots and the seed, and its games are the budget."""
 
     space: Space
