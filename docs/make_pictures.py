@@ -16,7 +16,7 @@ from shutil import copytree
 
 import pypdfium2
 from PIL import Image
-from selenium.webdriver import Keys
+from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -231,6 +231,20 @@ def preview_playtest() -> Image.Image:
         return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
 
 
+def layout() -> Image.Image:
+    """Last Light, while the box of its rules is made narrower."""
+    game = copytree(ROOT / "examples/last-light", Path("narrower"))
+    with Preview(game) as server, start_browser() as browser:
+        shown = Page(browser, server, address="#view=layout&edited=night/island-ferry", size=(1300, 850))
+        shown.click(".layout-list button:nth-child(2)")
+        shown.expect(".worst-fits h2", ["Worst fit in this box"])
+        handle = browser.find_element("css selector", '[data-grip="1,0"]')
+        ActionChains(browser).click_and_hold(handle).move_by_offset(-10, 0).move_by_offset(-30, 0).perform()
+        shown.wait(lambda: shown.run("return [...document.querySelectorAll('#layout img')].every((it) => it.complete)"))
+        time.sleep(1)
+        return Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+
+
 def play() -> Image.Image:
     """RayRacers, a few rounds in, with a card picked up."""
     with Preview("rayracers") as server, start_browser() as browser:
@@ -321,6 +335,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "proofs": proofs,
     "preview-playtest": preview_playtest,
     "table": table,
+    "layout": layout,
     "play": play,
     "playtest": playtest,
 }

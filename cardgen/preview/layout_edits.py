@@ -141,7 +141,8 @@ class _Layout:
             self.face = self.template.run(side.variables(*side.card))
         except RenderError as failure:
             found = failure.problem.diagnostic
-            raise CardgenError(f"the card cannot be drawn: {found.message}", found.hint) from None
+            place = f" ({Path(found.file).name}, line {found.line})" if found.file and found.line and not data else ""
+            raise CardgenError(f"the card cannot be drawn: {found.message}{place}", found.hint) from None
         self.boxes = list(self.face.boxes())
         self._times = Counter(box.element for box in self.boxes)
 

@@ -125,6 +125,13 @@ def test_an_edit_that_would_go_astray_is_refused(tmp_path, body, change, message
     assert layout.files() == before
 
 
+def test_a_template_that_cannot_be_run_names_its_line(tmp_path):
+    layout = orchard(tmp_path, TITLE)
+    (tmp_path / "card.svg").write_text("<svg>\n{{ text( }}</svg>")
+    with pytest.raises(CardgenError, match=r"cannot be drawn.*card\.svg, line 2"):
+        layout_json(layout.snapshot, layout.query)
+
+
 def test_a_call_in_another_file_names_its_line(tmp_path):
     (box,) = orchard(tmp_path, '{% include "part.jinja" %}', **{"part.jinja": f"<g>\n{TITLE}</g>"}).shown["boxes"]
     assert (box["locked"], box["place"]) == ("is drawn by another file", "part.jinja, line 2")
