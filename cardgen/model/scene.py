@@ -30,7 +30,7 @@ class PlacedCard:
 
 
 @dataclass(frozen=True, slots=True)
-class Piece:
+class Pawn:
     """A seat's follower or marker, which stands on the cards. Its center and its `size` across are in mm."""
 
     seat: int
@@ -60,4 +60,4 @@ class Scene:
     cards: tuple[PlacedCard, ...]
     board: str | None = None
     labels: tuple[Label, ...] = ()
-    pieces: tuple[Piece, ...] = ()
+    pieces: tuple[Pawn, ...] = ()

@@ -35,7 +35,7 @@ _SLACK_MM = 0.05
 _HIDDEN = ("hidden-content", "obscured-art")
 
 
-class _Page:
+class _Canvas:
     """Prepares each SVG that one template gives for drawing on a face."""
 
     def __init__(self, resources: Resources, template: Path, trim: Rect, bleed: float) -> None:
@@ -71,7 +71,7 @@ class SideRenderer:
     ) -> None:
         self._resources, self.template = resources, template
         self._size, self.bleed, self._safe = outline.size, bleed, safe
-        self._page, self._outline = _Page(resources, template, outline.box, bleed), outline
+        self._page, self._outline = _Canvas(resources, template, outline.box, bleed), outline
         self._zone = outline.grown(_SLACK_MM - (safe or 0))
         self._is_safe = lru_cache(maxsize=256)(lambda box, matrix: self._zone.holds(_placed(box, matrix)))
         self._builders: dict[str, tuple[LayerBuilder, VisibilityCheck]] = {}

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cardgen.processes import map_in_processes
 from cardgen.progress import Progress, no_progress
-from cardgen.rules.search import AnyPosition, Features, Search
+from cardgen.rules.search import AnyPosition, Features, Lookahead
 from cardgen.rules.self_play import MOST_MOVES, Deal, SelfPlay
 from cardgen.rules.smart import SmartBot, Strategy
 
@@ -64,7 +64,7 @@ class _Teacher:
 
     def __init__(self, lesson: Lesson, progress: Progress) -> None:
         self._lesson, self._progress, self._steps = lesson, progress, STEPS * lesson.effort
-        self._search = Search(Random(f"{lesson.seed} learning"), lesson.move_steps)
+        self._search = Lookahead(Random(f"{lesson.seed} learning"), lesson.move_steps)
         self._spent, self._total = 0, 1.9 * self._steps
         self._survey = survey = self._play_at_random()
         self._choices = max(1, fmean(map(len, survey.widths)))

@@ -83,11 +83,11 @@ class SearchablePosition(Position[MoveT]):
 AnyPosition = SearchablePosition[Any]
 
 
-class _OutOfSteps(Exception):
+class _SearchLimit(Exception):
     """Ends a search from any depth."""
 
 
-class Search:
+class Lookahead:
     """Plays ahead, on deals of the cards that a seat cannot see. Each move that is tried adds `cost` to `steps`."""
 
     def __init__(self, rng: Random, cost: int) -> None:
@@ -190,7 +190,7 @@ class Search:
                 for move, ahead in sorted(tried, key=lambda pair: pair[0] != order[0]):
                     if (found := value(ahead, depth, best + _MARGIN, inf)) > best + _MARGIN:
                         best, order = found, [move, *(other for other in order if other != move)]
-            except _OutOfSteps:
+            except _SearchLimit:
                 if -inf < best < -1:
                     # The move that was being searched is the first that is not known to lose.
                     order = [move, *(other for other in order if other != move)]
@@ -209,7 +209,7 @@ class Search:
                 return tuple(map(position.worth, range(players)))
             self.steps += self._cost
             if (key := position.key()) is None or depth > _DEEPEST:
-                raise _OutOfSteps
+                raise _SearchLimit
             if key not in solution:
                 self._check_limit()
                 seat = seats[0]
@@ -221,13 +221,13 @@ class Search:
 
         try:
             visit(start, 0)
-        except _OutOfSteps:
+        except _SearchLimit:
             return {}
         return solution
 
     def _check_limit(self) -> None:
         if self.steps > self._limit:
-            raise _OutOfSteps
+            raise _SearchLimit
 
 
 def _has_won(position: AnyPosition, seat: int) -> bool:

@@ -31,7 +31,7 @@ _TRACE = 0.9
 _RIDGE = 0.05
 
 
-class _Choice(NamedTuple):
+class _DrawnMove(NamedTuple):
     """A move that was drawn by chance from several."""
 
     kinds: Sequence[Hashable]
@@ -39,7 +39,7 @@ class _Choice(NamedTuple):
     made: int
 
 
-_Trail = list[tuple[Row, _Choice | None]]
+_Trail = list[tuple[Row, _DrawnMove | None]]
 """The positions that one seat saw in one game, with its choices."""
 _Terms = list[tuple[float, Row]]
 
@@ -134,7 +134,7 @@ class SelfPlay:
             most, floor = max(likings), _WANDERING / len(moves)
             odds = [exp(liking - most) + floor for liking in likings]
             made, total = self._rng.choices(range(len(moves)), odds)[0], sum(odds)
-            trails[seat].append((row, _Choice(kinds, [each / total for each in odds], made)))
+            trails[seat].append((row, _DrawnMove(kinds, [each / total for each in odds], made)))
             position.play(seat, moves[made])
             if strategy.names and (seats := position.to_move()) and seat not in seats:
                 trails[seat].append((bot.row(position, seat), None))
@@ -190,7 +190,7 @@ class SelfPlay:
         self._bot.liked.clear()
 
 
-def _credits(choice: _Choice, surprise: float) -> list[tuple[Hashable, float]]:
+def _credits(choice: _DrawnMove, surprise: float) -> list[tuple[Hashable, float]]:
     """The policy gradient: how much more each move that was open should be liked."""
     logs = [log(chance + 1e-9) for chance in choice.chances]
     entropy = -dot(choice.chances, logs)

@@ -9,7 +9,7 @@ from random import Random
 from typing import Literal
 
 from cardgen.rules.position import MoveT
-from cardgen.rules.search import AnyPosition, Search, Solution
+from cardgen.rules.search import AnyPosition, Lookahead, Solution
 
 Style = Literal["habit", "one move", "playouts", "minimax"]
 """How far `smart` looks: not at all, at the value of the position after each move, or through a search."""
@@ -59,7 +59,7 @@ class SmartBot:
 
     def __init__(self, strategy: Strategy, rng: Random, liked: dict[Hashable, Row] | None = None) -> None:
         """`liked` keeps the summed habits of each kind of move. Bots with the same habits may share it."""
-        self.strategy, self.search = strategy, Search(rng, strategy.move_steps)
+        self.strategy, self.search = strategy, Lookahead(rng, strategy.move_steps)
         self.liked = {} if liked is None else liked
 
     def choose(self, position: AnyPosition, seat: int, moves: Sequence[MoveT]) -> MoveT:

@@ -14,7 +14,7 @@ from cardgen.games.families.game_state import DealtPosition, family_profile
 from cardgen.games.families.settings import FamilySettings
 from cardgen.model.game import Board, Game, Grid
 from cardgen.model.node import Node
-from cardgen.model.scene import Piece, PlacedCard, Scene
+from cardgen.model.scene import Pawn, PlacedCard, Scene
 from cardgen.rules.bots import SearchableSimulator
 from cardgen.rules.engine import LoadedRules
 from cardgen.rules.position import Action, GameRecord, SeatView, ShownCard, Spot
@@ -189,7 +189,7 @@ class PathsPosition(DealtPosition[PathMove]):
         if self._simulator.pawns:
             return replace(scene, cards=(*scene.cards, *(self._pawn_at(*pawn) for pawn in pawns)))
         size = placer.grid.cell / 3
-        return replace(scene, pieces=tuple(Piece(seat, *placer.port(*port), size) for seat, port in pawns))
+        return replace(scene, pieces=tuple(Pawn(seat, *placer.port(*port), size) for seat, port in pawns))
 
     def _pawn_at(self, seat: int, port: Port) -> PlacedCard:
         deck, card, variant, *_ = self._simulator.pawns[seat]

@@ -105,7 +105,7 @@ class Evaluator:
         return value + self.hand_worth(hand, left)
 
 
-class SmartBot:
+class HeuristicBot:
     """Makes the move that the Evaluator rates best. It keeps nothing between moves, and draws no random numbers."""
 
     def __init__(self, evaluator: Evaluator) -> None:

@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from cardgen.diagnostics import counted
-from cardgen.games.line.bots import Bot, Evaluator, RandomBot, SmartBot
+from cardgen.games.line.bots import Bot, Evaluator, HeuristicBot, RandomBot
 from cardgen.games.line.cards import (
     OPENING_DRAFTS,
     REPLACING_AT,
@@ -49,7 +49,7 @@ class LineSimulator(Simulator["LinePosition"]):
         self._tricks = [trick for trick in data.tricks for _ in range(trick.count)]
         self._obstacles = [obstacle for obstacle in data.obstacles for _ in range(obstacle.count)]
         self._layout, self._colors = SceneLayout.of(data), data.settings.skateboards.names
-        self._smart = SmartBot(Evaluator(data.tricks, data.obstacles, len(data.settings.skateboards.names)))
+        self._smart = HeuristicBot(Evaluator(data.tricks, data.obstacles, len(data.settings.skateboards.names)))
         self.profile = Profile(
             deck=TRICKS,
             bots=("smart", "random"),

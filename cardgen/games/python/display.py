@@ -10,7 +10,7 @@ from cardgen.games.python.cards import CardCopy, RulesCard, state_of
 from cardgen.games.python.changes import Change
 from cardgen.games.python.map import MapCell, MapPiece, MapPlace, MapRegion, RulesMap
 from cardgen.games.python.table import OWN_ATTRIBUTES, RulesTable, zones_of
-from cardgen.model.scene import Label, Piece, PlacedCard, Scene
+from cardgen.model.scene import Label, Pawn, PlacedCard, Scene
 from cardgen.rules.position import ShownCard, ShownCounter, Spot
 from cardgen.rules.zones import Zone
 from cardgen.units import Rect, Size
@@ -226,7 +226,7 @@ def _map_scene(tiles: RulesMap, zone: Zone) -> Scene:
     size, pieces, crowd = placer.grid.cell / 4, [], Counter[object]()
     for seat, cell, side, name in tiles.pieces():
         x, y = placer.spot(cell, side)
-        pieces.append(Piece(seat, x + crowd[cell, side] * size / 2, y, size, name))
+        pieces.append(Pawn(seat, x + crowd[cell, side] * size / 2, y, size, name))
         crowd[cell, side] += 1
     return replace(scene, cards=tuple(cards), pieces=tuple(pieces))
 

@@ -115,7 +115,7 @@ def _cells(card: RulesCard) -> dict[str, float]:
     cells = {
         name: value for name, value in vars(card).items() if name[0] != "_" and name not in ("count", "id", "name")
     }
-    numbers: dict[str, float] = {name: value for name, value in cells.items() if type(value) is int}
+    numbers: dict[str, float] = {name: value for name, value in cells.items() if type(value) in (int, float)}
     return numbers | {f"{name}={value}": 1 for name, value in cells.items() if value and type(value) is str}
 
 

@@ -103,7 +103,7 @@ class Evaluator:
         return (1 - (1 - useful) ** HAND) * room / (room + _HALF_WORTH_ROOM), target
 
 
-class SmartBot:
+class HeuristicBot:
     """Plans a round's moves, and plans again when a rival comes near."""
 
     def __init__(self, view: View, rng: Random) -> None:
@@ -142,7 +142,7 @@ class SmartBot:
         return None
 
 
-BOTS: Mapping[str, Callable[[View, Random], Bot]] = {"smart": SmartBot, "random": RandomBot}
+BOTS: Mapping[str, Callable[[View, Random], Bot]] = {"smart": HeuristicBot, "random": RandomBot}
 
 
 class _Planner:

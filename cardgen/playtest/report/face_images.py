@@ -5,7 +5,7 @@ from dataclasses import replace
 from markupsafe import Markup, escape
 
 from cardgen import limits
-from cardgen.model.scene import Piece, PlacedCard, Scene, seat_color
+from cardgen.model.scene import Pawn, PlacedCard, Scene, seat_color
 from cardgen.render.face import Face
 from cardgen.render.face_svg import face_markup
 from cardgen.render.rendered import RenderedGame
@@ -98,7 +98,7 @@ class FaceImages:
         return [self._layers[markup] for markup in layers]
 
 
-def _piece(piece: Piece) -> str:
+def _piece(piece: Pawn) -> str:
     x, y = number(piece.x), number(piece.y)
     title = escape(f"Player {piece.seat + 1} {piece.name}".strip())
     return (

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from cardgen.games.line.bots import Evaluator, SmartBot
+from cardgen.games.line.bots import Evaluator, HeuristicBot
 from cardgen.games.line.cards import Obstacle, Trick
 from cardgen.games.line.rules import GameState, Player
 from tests.support.line import engine
@@ -21,7 +21,7 @@ def smart_position(line, hand, course=3):
     state.players[0] = Player(list(hand), list(line), [card or Trick("down", "", 1, 1, 1, 2) for card in line])
     for _ in range(course):
         state.reveal(flat)
-    return state, SmartBot(Evaluator([*hand, *state.players[0].laid], [flat], 3))
+    return state, HeuristicBot(Evaluator([*hand, *state.players[0].laid], [flat], 3))
 
 
 def test_smart_takes_most_games_from_random(simulator):
@@ -46,4 +46,4 @@ def test_smart_takes_the_lesser_of_two_spare_tricks_to_pick_earlier():
     state.deal(spare)
     evaluator = Evaluator(red + spare, state.course, 3)
     assert evaluator.hand_worth(spare[:1], 1) < evaluator.hand_worth(spare[1:2], 1)
-    assert SmartBot(evaluator).pick(state, 0, state.picks()) == 0
+    assert HeuristicBot(evaluator).pick(state, 0, state.picks()) == 0
