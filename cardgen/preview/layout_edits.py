@@ -39,12 +39,12 @@ _AS_TEXT = "edit the template as text"
 
 def layout_json(snapshot: Snapshot, query: Json) -> Json:
     """The boxes on the `side` of a `deck`'s `card` and `variant`. An edit must quote its `version`."""
-    return _Layout(_Side(snapshot, query)).json()
+    return _Layout(_SideTemplate(snapshot, query)).json()
 
 
 def draw_side(snapshot: Snapshot, query: Json) -> Face | None:
     """That card's face from the template as it is saved now, which need not wait for the rest of the deck."""
-    side = _Side(snapshot, query)
+    side = _SideTemplate(snapshot, query)
     variables = side.variables(*side.card)
     side.resources.runner.supply(side.path, decode_svg(side.data))
     return SideRenderer(side.resources, side.path, side.deck.outline, variables["bleed"], None).draw(variables)[0]
@@ -52,7 +52,8 @@ def draw_side(snapshot: Snapshot, query: Json) -> Face | None:
 
 def fits_json(snapshot: Snapshot, query: Json) -> Json:
     """The cards whose text fits worst in an `element`, or with none in any."""
-    side, element, fits = _Side(snapshot, query), int(query["element"]) if "element" in query else None, []
+    side, fits = _SideTemplate(snapshot, query), []
+    element = int(query["element"]) if "element" in query else None
     template, deck, cards = _Layout(side).template, side.deck, side.deck.in_play
     lengths = ([(len(card.fields[key]), index) for index, card in enumerate(cards)] for key in deck.table.headers)
     tried = {index for column in lengths for _, index in nlargest(_LONGEST_CELLS, column)}
@@ -65,7 +66,7 @@ def fits_json(snapshot: Snapshot, query: Json) -> Json:
 
 def edit_layout(editor: GameEditor, request: Json, snapshot: Snapshot) -> Edit:
     """Does `add`, or to an `element` one of `box`, `set`, `past` and `remove`. A template of ours needs `copy`."""
-    side = _Side(snapshot, request)
+    side = _SideTemplate(snapshot, request)
     if request["version"] != key_of(side.data) or (side.copy and not request.get("copy")):
         raise changed_meanwhile(side.path)
     before = _Layout(side)
@@ -79,7 +80,7 @@ def edit_layout(editor: GameEditor, request: Json, snapshot: Snapshot) -> Edit:
     return Edit(str(request["label"]), side.changes(editor, after.data), reply)
 
 
-class _Side:
+class _SideTemplate:
     """The template of one side of a deck, as its file is now, and one card to draw with it. Raises CardgenError."""
 
     def __init__(self, snapshot: Snapshot, request: Json) -> None:
@@ -129,7 +130,7 @@ class _Side:
 class _Layout:
     """A side's template, or else `data` in its place: its elements, and their boxes. Raises CardgenError."""
 
-    def __init__(self, side: _Side, data: bytes | None = None) -> None:
+    def __init__(self, side: _SideTemplate, data: bytes | None = None) -> None:
         self._side, self.data = side, side.data if data is None else data
         self.source = SourceText(self.data, side.path.name)
         if self.source.text != decode_svg(self.data):
