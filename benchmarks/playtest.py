@@ -160,8 +160,9 @@ def noise(runs: int, games: int) -> Iterator[Row]:
                 held[kind] += covers_truth(found, truths, RISK)
             missed += not all(covers_truth(estimates(results)[-1], estimates(pooled)[-1], RISK / len(results.cards)))
         alarms = sum(bool(compare(new, old).significant) for new, old in zip(small[::2], small[1::2], strict=False))
-        coverage = (f"{sum(held[kind]) / len(held[kind]):.1%}" for kind in kinds)
-        yield title, *coverage, f"{missed} of {runs}", f"{alarms} of {runs // 2}"
+        # Line's effects come from experiments, which verdicts.py measures.
+        coverage = [f"{sum(held[kind]) / len(held[kind]):.1%}" if held[kind] else "" for kind in kinds]
+        yield title, *coverage, f"{missed} of {runs}" if coverage[-1] else "", f"{alarms} of {runs // 2}"
 
 
 def play_runs(name: str, runs: int, games: int) -> tuple[list[Results], Results]:

@@ -18,6 +18,7 @@ DEFAULT_GAMES = 500
 
 _PLAYTEST_STEPS = 60_000_000
 """What the games of a default playtest may take. With dearer games it plays fewer."""
+_STEPS_WITH_EXPERIMENTS = 70_000_000
 
 SearchableT = TypeVar("SearchableT", bound=AnyPosition)
 
@@ -58,7 +59,9 @@ class SearchableSimulator(Simulator[SearchableT]):
         # Few different counts, so that a small edit to a game seldom changes it.
         affordable = (games for games in (2000, 1000) if games * steps <= _PLAYTEST_STEPS)
         games = next(affordable, DEFAULT_GAMES if steps <= 1.5 * _PLAYTEST_STEPS / DEFAULT_GAMES else 200)
-        other.profile = replace(self.profile, games=min(games, self.profile.games))
+        games = min(games, self.profile.games)
+        experiments = min(self.profile.experiments, max(0.25, _STEPS_WITH_EXPERIMENTS / (games * steps) - 1))
+        other.profile = replace(self.profile, games=games, experiments=experiments)
         return other
 
     def __getstate__(self) -> dict[str, object]:
