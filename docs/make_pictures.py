@@ -1,6 +1,7 @@
 """Redraws the pictures in docs/images from real output: python docs/make_pictures.py [NAME ...]
 
-It needs the test extra, and Chromium for the preview and the playtest report.
+It needs the test extra, and Chromium for the preview and the playtest report. It does not draw virtual-table.png,
+which is a screenshot of a game on a VirtualTabletop server.
 """
 
 import io

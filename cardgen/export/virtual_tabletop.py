@@ -266,7 +266,7 @@ def _discards(holder: str, stack: Rect, at: Rect, face_up: bool) -> Iterator[_Wi
     yield from _holder(name, "Discards", at, onEnter=_FACE_UP, dropTarget=own)
     choice = {"type": "choose", "variable": "chosen", "max": 999, "propertyOverride": _FACE_UP}
     # They are shown sorted, so that the search does not tell their order.
-    search = [
+    search: list[_Widget] = [
         {"func": "SELECT", "type": "card", "property": "_ancestor", "value": holder, "sortBy": "cardType"},
         {"func": "INPUT", "header": "Choose what to take", "fields": [choice], "confirmButtonText": "Take into hand"},
         {"func": "MOVE", "to": "hand"},
