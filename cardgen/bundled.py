@@ -10,6 +10,8 @@ TEMPLATES = _ROOT / "templates"
 ICONS = TEMPLATES / "icons"
 STARTER = TEMPLATES / "starter"
 BUILTIN = "builtin:"
+LOOKS = ("creature", "full-art", "text-only", "playing-card", "quiz", "token")
+"""The ready layouts, in templates/looks."""
 
 
 def games() -> dict[str, Path]:

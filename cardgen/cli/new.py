@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 from click.exceptions import Exit
 
+from cardgen.bundled import LOOKS
 from cardgen.cli.console import Console, problem_count, table
 from cardgen.cli.shared_options import complete_game
 from cardgen.diagnostics import counted
@@ -29,8 +30,9 @@ _NEXT_STEPS = {
     shell_complete=complete_game,
     help="Copy this game or example with its templates, or start from this table.",
 )
+@click.option("--look", type=click.Choice(LOOKS, case_sensitive=False), help="Give the table's cards this ready layout.")
 @click.pass_obj
-def command(console: Console, folder: Path, original: str | None) -> None:
+def command(console: Console, folder: Path, original: str | None, look: str | None) -> None:
     """Make a small working game in DIR, for you to edit. It never overwrites.
 
     \b
@@ -39,12 +41,13 @@ def command(console: Console, folder: Path, original: str | None) -> None:
       cardgen new my-racers --from rayracers
       cardgen new my-tiles --from brookside
       cardgen new my-deck --from deck.xlsx
+      cardgen new my-deck --from deck.xlsx --look creature
     """
     from cardgen.pipeline.new_game import new_game
     from cardgen.pipeline.results import GameError
 
     try:
-        made = new_game(folder, original, console.root)
+        made = new_game(folder, original, console.root, look)
     except GameError as problem:
         console.diagnostics(problem.diagnostics)
         console.tell(f"{original} cannot be read whole, so nothing was made")

@@ -17,6 +17,7 @@ from cardgen.model.game import Game, Template
 from cardgen.pipeline.atomic_write import remove_empty, writing_to
 from cardgen.pipeline.results import GameError, Report
 from cardgen.pipeline.validate import validate_game
+from cardgen.render.default_face.looks import look_template
 from cardgen.render.default_face.template import default_face
 from cardgen.spec.find_game import GAME_FILE, Source, locate
 from cardgen.spec.keys import SCHEMA
@@ -66,9 +67,10 @@ class NewGame:
     report: Report
 
 
-def new_game(folder: Path, original: str | None = None, root: Path | None = None) -> NewGame:
+def new_game(folder: Path, original: str | None = None, root: Path | None = None, look: str | None = None) -> NewGame:
     """Make a game in `folder` from `original`, or else from the starter. It never overwrites a file.
 
+    A table's cards get the ready layout `look`, or else the default face.
     Raises GameError if the original cannot be read, and CardgenError if the folder cannot be made.
     """
     folder = Path(os.path.realpath(folder))
@@ -80,10 +82,15 @@ def new_game(folder: Path, original: str | None = None, root: Path | None = None
     game = validation.game
     if game is None or game.damaged:
         raise GameError(validation.diagnostics)
+    if look and not _is_bare_table(game):
+        hint = "name a table with --from, or choose the look in the preview's Layout tab"
+        raise CardgenError(f"--look lays out a table, but {original or 'the starter'} is a whole game", hint)
     used = _used_files(game, validation.files)
     notes = [*filter(None, [source.note]), *_shared_files_note(game, used, folder)]
     own = {} if beside_table else _own_files(game, used)
     contents = {**own, **_game_yaml_files(game, used, own, folder.name if original is None else None)}
+    if look:
+        contents[Path(_FRONT_FILE)] = look_template(look, game, game.decks[0]).encode()
     if game.source.name == GAME_FILE and (left := _not_copied(game, contents, folder)):
         notes.append(f"not copied, since the game does not use them: {listed(left, most=6)}")
     _make_folder(folder, contents)

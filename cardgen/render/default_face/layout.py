@@ -209,7 +209,7 @@ class _FaceArranger:
         roles, layout, whole = self._roles, self._layout, self._free
         has_art = roles.pictures or roles.emblem
         title_only = not (has_art or roles.prose or roles.facts or roles.flavor)
-        layout.text = _body_text(facts=() if listed else roles.facts, prose=roles.prose, flavor=roles.flavor)
+        layout.text = body_text(facts=() if listed else roles.facts, prose=roles.prose, flavor=roles.flavor)
         if whole.width < 18 * self._scale and (roles.badge or roles.kinds or not title_only):
             return None
         self._place_head(None if title_only else roles.title, roles.kinds, roles.badge)
@@ -310,9 +310,9 @@ class _FaceArranger:
 
     def _place_body(self, listed: bool) -> None:
         roles, layout, scale, free = self._roles, self._layout, self._scale, self._free
-        rest = _body_text(facts=() if listed else roles.facts, prose=roles.prose)
+        rest = body_text(facts=() if listed else roles.facts, prose=roles.prose)
         if roles.flavor and rest.paragraphs:
-            needed = _body_text(flavor=roles.flavor).height(7, free.width, 1)
+            needed = body_text(flavor=roles.flavor).height(7, free.width, 1)
             height = next((step * scale for step in (8, 12, 16) if step * scale >= needed), math.inf)
             if rest.height(7.5, free.width, 1) + height + 2 * scale <= free.height:
                 layout.flavor, layout.text = self._take_bottom(height, gap=2), rest
@@ -331,7 +331,7 @@ class _FaceArranger:
         return free._replace(y=free.bottom - height, height=height)
 
 
-def _body_text(
+def body_text(
     *,
     title: Column | None = None,
     kinds: Sequence[Column] = (),
@@ -357,7 +357,7 @@ def _body_text(
 
 def _all_as_text(roles: Roles, title: Column | None) -> BodyText:
     facts = (*filter(None, [roles.badge]), *roles.stats, *roles.facts)
-    return _body_text(
+    return body_text(
         title=title, kinds=roles.kinds, facts=facts, prose=roles.prose, flavor=roles.flavor, credits=roles.credits
     )
 
@@ -395,7 +395,7 @@ class _Row(NamedTuple):
     points: float = 0
 
 
-class _Widths:
+class OutlineWidths:
     """How wide a row can be at each height within an outline, about one upright axis."""
 
     def __init__(self, zone: Outline) -> None:
@@ -428,14 +428,20 @@ class _Widths:
             top = self.box.y + spare * step / 16
             yield [self.row(top + sum(heights[:index]), height) for index, height in enumerate(heights)]
 
+    def largest(self) -> Rect:
+        """The box that holds most text."""
+        boxes = (box for n in range(1, 24) for (box,) in self.stacks([self.box.height * n / 24]))
+        box = max(boxes, key=lambda box: round(box.width**1.3 * box.height, 3))
+        return box if box.width else self.box
+
 
 def _lay_out_centered(roles: Roles, deck: Deck, footer_ems: float) -> FaceLayout:
     """The first arrangement in which all rows fit. The last is one text, in the largest box that the outline holds."""
     blank = FaceLayout(roles, max(0.66, min(deck.size) / 58), centered=True)
     zone = deck.outline.grown(-deck.safe - 0.05 - (blank.tab + 0.8 if roles.edges else 0))
-    widths = _Widths(zone if min(zone.size) > 0 else deck.outline)
+    widths = OutlineWidths(zone if min(zone.size) > 0 else deck.outline)
     for arranged, shrink, lines in product(_centered_arrangements(roles), _SHRINKS, (1, 2)):
-        text = _short_lines(_body_text(facts=arranged.facts, prose=arranged.prose, flavor=arranged.flavor))
+        text = _short_lines(body_text(facts=arranged.facts, prose=arranged.prose, flavor=arranged.flavor))
         layout = replace(blank, roles=arranged, text=text)
         unit = min(widths.box[2:]) * shrink
         rows = list(_rows(layout, unit, lines, _has_room_for_labels(deck), footer_ems))
@@ -516,7 +522,7 @@ def _least_width(width_ems: float, points: float) -> float:
     return width_ems * max(MIN_POINTS, points * _LONGEST_TEXT_SHRINKS) * MM_PER_POINT
 
 
-def _place(rows: Sequence[_Row], widths: _Widths, text: BodyText, points: float) -> list[tuple[_Row, Rect]] | None:
+def _place(rows: Sequence[_Row], widths: OutlineWidths, text: BodyText, points: float) -> list[tuple[_Row, Rect]] | None:
     """Each row with its box, or None if they do not fit. The text is set at about `points`, padded if possible."""
 
     @cache
@@ -573,12 +579,10 @@ def _place_counter(layout: FaceLayout, box: Rect) -> Rect:
     return box._replace(height=box.height - height)
 
 
-def _centered_as_text(layout: FaceLayout, widths: _Widths) -> FaceLayout:
+def _centered_as_text(layout: FaceLayout, widths: OutlineWidths) -> FaceLayout:
     roles = layout.roles
     layout.text = _short_lines(_all_as_text(roles, roles.title))
-    boxes = (box for n in range(1, 24) for (box,) in widths.stacks([widths.box.height * n / 24]))
-    box = max(boxes, key=lambda box: round(box.width**1.3 * box.height, 3))
-    box = box if box.width else widths.box
+    box = widths.largest()
     up_to_numbers = _all_as_text(replace(roles, facts=(), prose=(), flavor=None, credits=()), roles.title)
     room = box.height * (0.65 if roles.pictures else 1)
     if _numbers(roles) and _short_lines(up_to_numbers).height(MIN_POINTS, box.width, 1) > room:

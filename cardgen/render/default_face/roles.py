@@ -53,7 +53,7 @@ RULES = _words(
 )
 _FLAVOR = _words("flavor flavour flavortext fluff lore quote ambientación cita ambiance citation zitat フレーバー")
 _CREDIT = _words("artist illustrator credit credits copyright version edition expansion artista ilustrador artiste")
-_QUESTION = _words("question questions q clue pregunta pergunta frage domanda vraag pytanie вопрос 問題 问题")
+QUESTION = _words("question questions q clue pregunta pergunta frage domanda vraag pytanie вопрос 問題 问题")
 _ANSWER = _words(
     "answer answers solution correct option choice respuesta resposta réponse antwort lösung risposta antwoord "
     "odpowiedź ответ 答え 答案"
@@ -255,13 +255,13 @@ def find_roles(game: Game, deck: Deck) -> Roles:
     title = title or pool.one(lambda column: column.header_has(_TITLE) and column.widest <= _LINE_EMS)
     flavor = pool.one(lambda column: column.header_has(_FLAVOR) and column.widest > _FACT_EMS)
     kinds = pool.take(lambda column: _is_kind(column) and len(columns) > 1, _MOST_KINDS)
-    quiz = any(column.header_has(_QUESTION) for column in pool.left)
+    quiz = any(column.header_has(QUESTION) for column in pool.left)
     title = title or pool.one(
-        lambda column: _is_title(column) and not (quiz and _is_answer(column)),
+        lambda column: _is_title(column) and not (quiz and is_answer(column)),
         lambda column: len(pool.left) == 1 and not flavor,
     )
     # With no title, a quiz card starts with its question: a badge or a row of facts would put the answer above it.
-    asked = pool.take(lambda column: quiz and not title and (column.header_has(_QUESTION) or _is_answer(column)))
+    asked = pool.take(lambda column: quiz and not title and (column.header_has(QUESTION) or is_answer(column)))
     badge = pool.one(
         lambda column: _is_stat(column) and column.header_has(_COST),
         lambda column: _is_stat(column) and column.header_has(_WORTH),
@@ -278,7 +278,7 @@ def find_roles(game: Game, deck: Deck) -> Roles:
         badge=badge,
         kinds=kinds,
         pictures=pictures,
-        emblem=None if pictures else _emblem(kinds, game),
+        emblem=None if pictures else find_emblem(kinds, game),
         edges=edges,
         stats=stats,
         facts=tuple(pool.left),
@@ -301,7 +301,7 @@ def with_own_looks(roles: Roles, game: Game) -> Roles:
     return replace(
         roles,
         accent=roles.accent or (None if roles.edges else _accent_by_name(roles.title)),
-        emblem=roles.emblem or (None if roles.pictures else _emblem((roles.title,), game)),
+        emblem=roles.emblem or (None if roles.pictures else find_emblem((roles.title,), game)),
     )
 
 
@@ -343,7 +343,7 @@ def _meant_for_back(columns: Sequence[Column], pictures: Sequence[Column]) -> Co
     return next((column for column in (columns if paired else pictures) if column.header_has(_BACK)), None)
 
 
-def _is_answer(column: Column) -> bool:
+def is_answer(column: Column) -> bool:
     return column.header_has(_ANSWER) or column.key in ("a", "b", "c", "d")
 
 
@@ -379,7 +379,7 @@ def _repeats(column: Column) -> bool:
     return 2 * len(column.values) <= len(column.cells) * column.filled
 
 
-def _emblem(kinds: tuple[Column, ...], game: Game) -> Emblem | None:
+def find_emblem(kinds: tuple[Column, ...], game: Game) -> Emblem | None:
     known = icon_names(game.icons) if kinds else ()
     for column in kinds:
         words = {

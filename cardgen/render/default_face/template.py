@@ -88,11 +88,11 @@ def default_face(game: Game, deck: Deck) -> DefaultFace:
     if connector := tile_connector(game, deck):
         tile = lay_out_tile(game, deck, connector)
         middle = [_tile_line(game, deck, key) for key in tile.middle]
-        return DefaultFace(_generator("tile.jinja").render(tile._asdict(), middle=middle, styled=styled), (), ())
+        return DefaultFace(generator("default/tile.jinja").render(tile._asdict(), middle=middle, styled=styled), (), ())
     roles = find_roles(game, deck)
-    footer = _footer(game, deck, roles)
+    footer = small_print(game, deck, roles)
     layout = lay_out(roles, game, deck, sum(footer.values()))
-    source = _generator("face.jinja").render(
+    source = generator("default/face.jinja").render(
         layout=layout,
         roles=layout.roles,
         footer=list(footer),
@@ -129,16 +129,17 @@ def _back_on_front(deck: Deck, column: Column, is_picture: bool) -> Diagnostic:
 
 
 @cache
-def _generator(name: str) -> Template:
+def generator(name: str) -> Template:
+    """A bundled template that writes a deck's template."""
     # The generator has delimiters of its own, so that the Jinja that it writes can stand in it as it is.
     environment = Environment("<%", "%>", "<<", ">>", "<#", "#>", undefined=StrictUndefined, finalize=_round)
     environment.trim_blocks = environment.lstrip_blocks = environment.keep_trailing_newline = True
     environment.filters.update(cell=_cell, literal=_literal, box=_box)
-    environment.loader = FileSystemLoader(bundled.TEMPLATES / "default")
+    environment.loader = FileSystemLoader(bundled.TEMPLATES)
     return environment.get_template(name)
 
 
-def _footer(game: Game, deck: Deck, roles: Roles) -> dict[str, float]:
+def small_print(game: Game, deck: Deck, roles: Roles) -> dict[str, float]:
     """The width in ems of each expression in the small print. Cards with no backs are sorted into decks by it."""
     named = len(game.decks) > 1 and has_room_for_name(deck)
     name = game.translate(deck.name)
