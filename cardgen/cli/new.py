@@ -30,7 +30,7 @@ _NEXT_STEPS = {
     shell_complete=complete_game,
     help="Copy this game or example with its templates, or start from this table.",
 )
-@click.option("--look", type=click.Choice(LOOKS, case_sensitive=False), help="Give the table's cards this ready layout.")
+@click.option("--look", type=click.Choice(LOOKS, case_sensitive=False), help="Give the table this ready layout.")
 @click.pass_obj
 def command(console: Console, folder: Path, original: str | None, look: str | None) -> None:
     """Make a small working game in DIR, for you to edit. It never overwrites.

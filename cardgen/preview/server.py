@@ -28,12 +28,13 @@ from cardgen.preview.images import LARGE_DPI, SMALL_DPI, FaceSvgs, PictureChange
 from cardgen.preview.jobs import BackgroundJob, run_build, run_playtest
 from cardgen.preview.json_views import Json, game_json, joins_json
 from cardgen.preview.layout_edits import draw_side, edit_layout, fits_json, layout_json
+from cardgen.preview.look_edits import choose_look, draw_look, looks_json
 from cardgen.preview.odds_view import odds_json
 from cardgen.preview.play import PlayView
 from cardgen.preview.proof_views import proofs_json
 from cardgen.preview.reload import as_cardgen_error
 from cardgen.preview.snapshot import Snapshot
-from cardgen.preview.table_edits import edit_table, table_json
+from cardgen.preview.table_edits import edit_table, set_total, table_json
 from cardgen.render.face import Face
 from cardgen.spec.editing.editor import GameEditor
 
@@ -72,7 +73,9 @@ _LARGEST_POST = limits.BINARY_FILE_BYTES * 3 // 2
 """Room for the largest picture, in base 64."""
 _EDITS: Mapping[str, Callable[[GameEditor, Json, Snapshot], Edit]] = {
     "/edit/table": edit_table,
+    "/edit/total": set_total,
     "/edit/layout": edit_layout,
+    "/edit/look": choose_look,
 }
 """What makes each kind of edit from the JSON that the page posts. `EditHistory` checks and writes it."""
 
@@ -139,7 +142,9 @@ class PreviewState:
             return self._faces.svg(face, self._snapshot.options.printer.bleed, LARGE_DPI if large else SMALL_DPI)
 
     def edited_face(self, query: Mapping[str, str]) -> bytes | None:
-        face = draw_side(snapshot := self.newest(), dict(query))
+        """A card as its template is saved now, or in the `look` that the query names."""
+        snapshot = self.newest()
+        face = draw_look(snapshot, dict(query))[0] if "look" in query else draw_side(snapshot, dict(query))
         with self._faces_lock:
             return self._faces.svg(face, snapshot.options.printer.bleed, LARGE_DPI) if face else None
 
@@ -264,7 +269,7 @@ class _Handler(BaseHTTPRequestHandler):
                 found = self._serve_job(self.server.jobs[job["kind"]], job["file"], state)
             elif self.command == "POST":
                 found = self._take_edit(path, state)
-            elif path in ("/table", "/layout", "/fits", "/history"):
+            elif path in ("/table", "/layout", "/fits", "/looks", "/history"):
                 found = self._show_editable(path, dict(parse_qsl(query)), state)
             else:
                 found = self.server.assets.get(path) or _route(state, path, dict(parse_qsl(query)))
@@ -281,7 +286,7 @@ class _Handler(BaseHTTPRequestHandler):
             return _Response(_encode(history.labels() | _problem(history.refusal)), ".json")
         try:
             if path != "/table":
-                view = layout_json if path == "/layout" else fits_json
+                view = {"/layout": layout_json, "/fits": fits_json, "/looks": looks_json}[path]
                 return _Response(_encode(view(state.newest(), dict(query))), ".json")
             return _Response(_encode(table_json(history.editor(), query.get("deck", ""), state.newest())), ".json")
         except CardgenError as problem:

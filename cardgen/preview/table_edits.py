@@ -64,6 +64,13 @@ def edit_table(editor: GameEditor, request: Json, snapshot: Snapshot) -> Edit:
     return Edit(str(request["label"]), [*editor.changes(), *pictures], table_json(editor, deck, snapshot))
 
 
+def set_total(editor: GameEditor, request: Json, snapshot: Snapshot) -> Edit:
+    """Sets a `deck`'s total in game.yaml to the number of cards that its table has now."""
+    deck = request["deck"]
+    editor.set_value(("decks", deck, "total"), str(sum(card.count for card in editor.table(deck).cards)))
+    return Edit(f"the total of {deck}", editor.changes())
+
+
 def _version(table: DeckTable) -> str:
     """A hash of what an edit's rows and columns stand for. A comment or a setting may change under it."""
     return key_of(str(table.path), table.whole.headers, [[*card.fields.values()] for card in table.cards])
@@ -118,11 +125,11 @@ def _new_picture(picture: Json, folder: Path) -> tuple[str, list[FileChange]]:
         found = problem.diagnostic if isinstance(problem, Fault) else problem.problem.diagnostic
         raise CardgenError(found.message, found.hint) from None
     names = (f"{stem}{f'-{number}' if number > 1 else ''}{given.suffix.lower()}" for number in itertools.count(1))
-    name = next(name for name in names if not os.path.lexists(real / name) or _holds(real / name, data))
+    name = next(name for name in names if not os.path.lexists(real / name) or holds(real / name, data))
     return str(inside / name), [] if (real / name).exists() else [FileChange(real / name, None, data)]
 
 
-def _holds(path: Path, data: bytes) -> bool:
+def holds(path: Path, data: bytes) -> bool:
     with suppress(OSError):
         return is_plain_file(path) and path.stat().st_size == len(data) and path.read_bytes() == data
     return False

@@ -5,6 +5,7 @@ import { onHistory, postEdit, readOnly, showRefusal } from "./edits.js";
 import { createCanvas, dropGhost, showCanvas } from "./layout_canvas.js";
 import { createList, labelOf, newElement, showList } from "./layout_list.js";
 import { createPanel, showPanel } from "./layout_panel.js";
+import { offerLooks } from "./looks.js";
 import { problemNote, staleTag } from "./problems.js";
 import { choose, settings } from "./settings.js";
 import { createFits, showFits } from "./worst_fits.js";
@@ -14,6 +15,7 @@ const ADDED = { text: "Text", icon: "Icon", image: "Picture", "<rect>": "Rectang
 const cards = Object.assign(make("select.action"), { ariaLabel: "Card" });
 const sides = Object.assign(make("select.action"), { ariaLabel: "Side" });
 const adders = make("div.adders", ...Object.entries(ADDED).map(([kind, name]) => button(".action", () => add(kind), `+ ${name}`)));
+const looks = button(".action.offer-looks", () => offerLooks(editor.game, editor.design), "Choose a look…");
 const notes = make("div.layout-notes");
 let waiting = 0;
 let asked;
@@ -105,6 +107,7 @@ const kindOfCall = (values) => ("text" in values ? "text" : values.icon ? "icon"
 
 function draw() {
   const { layout, design } = editor;
+  looks.hidden = !design || editor.side === "back";
   adders.hidden = Boolean(readOnly) || !layout?.boxes;
   const problems = [layout?.problem, ...(design?.problems ?? [])].filter(Boolean);
   const isStale = design?.stale && !layout?.picture;
@@ -188,7 +191,7 @@ async function offerCopy({ copy, file, bare }) {
 sides.append(new Option("Front", "front"), new Option("Back", "back"));
 cards.onchange = () => choose({ edited: cards.value });
 sides.onchange = () => choose({ side: sides.value });
-byId("layout-tools").append(cards, sides, adders);
+byId("layout-tools").append(cards, sides, looks, adders);
 byId("layout").append(
   make("div.layout-side", createList(editor)),
   canvas,

@@ -5,7 +5,7 @@ import { blockToText, textToBlock } from "./clipboard_text.js";
 import { editTable, nameColumn, nameOf, onTables, tableOf, whyLocked } from "./deck_tables.js";
 import { faceOf } from "./designs.js";
 import { button, byId, counted, make, refill, setText, sync } from "./dom.js";
-import { showRefusal } from "./edits.js";
+import { postEdit, readOnly, showRefusal } from "./edits.js";
 import { Grid, showCell } from "./grid.js";
 import { createFace, showFace } from "./pictures.js";
 import { problemNote, staleTag } from "./problems.js";
@@ -105,13 +105,19 @@ function showActive() {
   ];
   const others = problems.size - problems.has(row);
   const absent = design && !design.front && (design.card.count ? "Not drawn" : "Shelved, with a count of 0");
-  refill(byId("table-problems"), [listed, design?.stale, others, absent], () => [
+  refill(byId("table-problems"), [listed, design?.stale, others, absent, readOnly], () => [
     absent && make("p.soft", absent),
     design?.stale && staleTag(),
-    ...listed.map((problem) => problemNote(problem)),
+    ...listed.map((problem) => problemNote(problem, totalSetter(problem))),
     others && button(".link", goToProblem, `Problems in ${counted(others, "other row")} →`),
   ]);
   setText(byId("table-counts"), table?.rows ? counts(own[0]?.deck) : "");
+}
+
+/** `total` guards against a lost card, so no edit of the table changes it unasked. */
+function totalSetter({ code, deck }) {
+  const set = () => postEdit("total", () => ({ deck }), ({ problem }) => problem && showRefusal(problem));
+  return code === "wrong-total" && !readOnly && button(".link.set-total", set, "Set the total to match");
 }
 
 function goToProblem() {

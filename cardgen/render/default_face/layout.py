@@ -428,10 +428,10 @@ class OutlineWidths:
             top = self.box.y + spare * step / 16
             yield [self.row(top + sum(heights[:index]), height) for index, height in enumerate(heights)]
 
-    def largest(self) -> Rect:
-        """The box that holds most text."""
+    def largest(self, breadth: float) -> Rect:
+        """The largest box within the outline. A `breadth` above 1 favors a wide one, which holds more text."""
         boxes = (box for n in range(1, 24) for (box,) in self.stacks([self.box.height * n / 24]))
-        box = max(boxes, key=lambda box: round(box.width**1.3 * box.height, 3))
+        box = max(boxes, key=lambda box: round(box.width**breadth * box.height, 3))
         return box if box.width else self.box
 
 
@@ -522,7 +522,9 @@ def _least_width(width_ems: float, points: float) -> float:
     return width_ems * max(MIN_POINTS, points * _LONGEST_TEXT_SHRINKS) * MM_PER_POINT
 
 
-def _place(rows: Sequence[_Row], widths: OutlineWidths, text: BodyText, points: float) -> list[tuple[_Row, Rect]] | None:
+def _place(
+    rows: Sequence[_Row], widths: OutlineWidths, text: BodyText, points: float
+) -> list[tuple[_Row, Rect]] | None:
     """Each row with its box, or None if they do not fit. The text is set at about `points`, padded if possible."""
 
     @cache
@@ -582,7 +584,7 @@ def _place_counter(layout: FaceLayout, box: Rect) -> Rect:
 def _centered_as_text(layout: FaceLayout, widths: OutlineWidths) -> FaceLayout:
     roles = layout.roles
     layout.text = _short_lines(_all_as_text(roles, roles.title))
-    box = widths.largest()
+    box = widths.largest(1.3)
     up_to_numbers = _all_as_text(replace(roles, facts=(), prose=(), flavor=None, credits=()), roles.title)
     room = box.height * (0.65 if roles.pictures else 1)
     if _numbers(roles) and _short_lines(up_to_numbers).height(MIN_POINTS, box.width, 1) > room:

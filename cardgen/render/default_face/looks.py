@@ -85,4 +85,4 @@ def _room(deck: Deck) -> Rect:
     zone = deck.outline.grown(-deck.safe)
     if min(zone.size) <= 0:
         return Rect(0, 0, *deck.size)
-    return zone.box if deck.outline.kind == "rectangle" else OutlineWidths(zone).largest()
+    return zone.box if deck.outline.kind == "rectangle" else OutlineWidths(zone).largest(0.9)
