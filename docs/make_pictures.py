@@ -70,6 +70,16 @@ TABLES = (
     "Rank,Suit\n10,Hearts\nA,Spades",
     "Word\nLighthouse",
 )
+LOOK_TABLES = (
+    TABLES[0],
+    "Name,Cost,Type,Art,Rules\nThe Old One,6,Peril of the Deep,art/kraken.svg,Wreck the ship that is worth the most.",
+    "Name,Type,Text,Flavor\nSpring Tide,Event,Every player draws two cards.,The moon asks and the sea answers.\n"
+    "Calm,Boon,Skip a turn.,",
+    "Rank,Suit\n8,Hearts\nA,Spades",
+    "Category,Question,A,B,C,Answer\nScience,Which planet has the shortest day of all?,Mars,Jupiter,Venus,B\n"
+    "Art,Which of these is a primary color in print?,Cyan,Green,Brown,A",
+    "Name,Value\nGem,5",
+)
 ICON_SHEET = """<svg xmlns="http://www.w3.org/2000/svg" fill="#23283a">{% for name in card.icons.split() %}
 {% set x, y = 3 + loop.index0 % 9 * 24, 5 + loop.index0 // 9 * 22 %}{{ icon(name, x=x + 6, y=y, size=12) }}
 {{ text("{" ~ name ~ "} " ~ name, x=x, y=y + 13.5, width=24, height=5, size=9, align="center", markup=true) }}
@@ -151,6 +161,18 @@ def default_face(table: str) -> Image.Image:
 
 def examples(shown: dict[str, str]) -> Image.Image:
     return column([faces(build(ROOT / "examples" / name), cards) for name, cards in shown.items()])
+
+
+def looks() -> Image.Image:
+    """Each look on a table that suits it, and in low ink."""
+    folders = []
+    for look, table in zip(bundled.LOOKS, LOOK_TABLES, strict=True):
+        folder = Path(look)
+        copytree(ROOT / "examples/last-light/art", folder / "art")
+        (folder / "deck.csv").write_text(table, encoding="utf-8")
+        run("new", folder, "--from", folder / "deck.csv", "--look", look)
+        folders.append((folder, cardgen.load(folder).decks[0].cards[0].id))
+    return column([row([face(build(folder, low), card) for folder, card in folders], GAP) for low in (False, True)])
 
 
 def icons() -> Image.Image:
@@ -320,6 +342,7 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     ),
     "boxes": lambda: pages(page("rayracers", "racer-box"), page("line", "tricks-box")),
     "default-face": lambda: row([default_face(table) for table in TABLES], GAP),
+    "looks": looks,
     "icons": icons,
     "brookside": lambda: faces(build(ROOT / "examples/brookside"), TILES),
     "examples": lambda: examples(EXAMPLES),

@@ -1,6 +1,7 @@
 """Choosing a ready layout, and setting a deck's total, in Chromium."""
 
 import pytest
+from selenium.webdriver import Keys
 
 from tests.support.games import write_game
 from tests.support.page import Page
@@ -34,6 +35,13 @@ def test_a_look_is_chosen_from_pictures_overwrites_nothing_and_is_undone(browser
     page.wait((folder / "game.yaml").read_text, GAME.replace("main-quiz", "main-quiz-2"))
     assert (folder / "main-quiz.svg").read_text() == OWN
     page.wait(lambda: len(page.texts("[data-box]")) > 5)
+    chosen = (folder / "main-quiz-2.svg").read_text()
+    page.run("[...document.querySelectorAll('.layout-list button')].find((box) => /name$/.test(box.innerText)).click()")
+    page.run("document.querySelector('.layout-canvas').focus()")
+    page.press(Keys.ARROW_RIGHT)
+    page.wait((folder / "main-quiz-2.svg").read_text, chosen.replace("card.name, x=12.5", "card.name, x=13"))
+    page.click("header [data-history=undo]")
+    page.wait((folder / "main-quiz-2.svg").read_text, chosen)
     page.click("header [data-history=undo]")
     page.wait((folder / "game.yaml").read_text, GAME)
     page.wait((folder / "main-quiz-2.svg").exists, False)

@@ -24,6 +24,7 @@ from cardgen.units import Rect
 _ICON_HEADERS = ("icon", "symbol", "picture", "art", "image")
 _ICON_MARK = re.compile(r"\{([^{}.]*)\}")
 _BOLD_MARK = re.compile(r"\*\*\w[^*]*\*\*")
+_BLANK_LINES_IN_SVG = re.compile(r"\n\n+(?=  |</svg>)")
 
 
 def look_template(look: str, game: Game, deck: Deck) -> str:
@@ -32,7 +33,7 @@ def look_template(look: str, game: Game, deck: Deck) -> str:
     columns = (*roles.stats, *roles.facts, *roles.prose, *filter(None, (roles.title, roles.badge)))
     is_quiz = any(column.header_has(QUESTION) for column in columns)
     answers = [column for column in columns if is_quiz and is_answer(column) and not column.header_has(QUESTION)]
-    return generator(f"looks/{look}.jinja").render(
+    source = generator(f"looks/{look}.jinja").render(
         roles=with_own_looks(roles, game) if look == "token" else roles,
         answers=sorted(answers, key=lambda column: roles.order.index(column.key)),
         rest=partial(_rest, roles),
@@ -44,6 +45,7 @@ def look_template(look: str, game: Game, deck: Deck) -> str:
         room=_room(deck),
         ems=ems,
     )
+    return _BLANK_LINES_IN_SVG.sub("\n", source)
 
 
 def _roles(game: Game, deck: Deck) -> Roles:

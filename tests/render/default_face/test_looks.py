@@ -66,12 +66,12 @@ def test_the_layout_editor_can_move_a_looks_title_picture_and_text(tmp_path):
 
 
 def test_our_own_markup_is_used_and_a_column_of_icons_is_drawn(tmp_path):
-    folder = with_looks(tmp_path, "name,icon,text\nSun,sun,**Draw** a {coin}.\nMoon,moon,Wait.\n", "size: poker")
+    folder = with_looks(tmp_path, "name,picture,text\nSun,sun,**Draw** a {coin}.\nMoon,moon,Wait.\n", "size: poker")
     assert cardgen.build(folder, output=tmp_path / "out", only=["creature"]).diagnostics == ()
     printed = pypdfium2.PdfDocument(next(tmp_path.rglob("creature.pdf")))[0].get_textpage().get_text_range()
     assert "Draw" in printed
     assert not any(typed in printed for typed in ("*", "moon"))
-    assert "emblem = card.icon" in (folder / "creature.svg").read_text()
+    assert "emblem = card.picture" in (folder / "creature.svg").read_text()
 
 
 def test_new_gives_a_table_a_look_and_refuses_it_for_a_game(tmp_path):
