@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain, zip_longest
+from itertools import chain
 from math import fsum, hypot, inf
 from random import Random
 from statistics import fmean, median
@@ -64,6 +64,10 @@ class Trial(NamedTuple):
     def least_miss(self, risk: float) -> float:
         return self._total(lambda figure: figure.least_miss(risk))
 
+    def is_missed(self, risk: float) -> bool:
+        """Whether any of its figures lies outside by more than noise."""
+        return self.least_miss(risk / max(1, len(self.figures))) > 0
+
     def _total(self, miss: Callable[[Figure], float]) -> float:
         """An aim adds at most 1, so that meeting one counts for more than coming nearer to one that is out of reach."""
         misses = (sum(map(miss, found.figures)) for found in self.aims)
@@ -71,6 +75,8 @@ class Trial(NamedTuple):
 
     def is_clearly_better(self, other: "Trial") -> bool:
         """Whether a figure that kept the other from the aims has moved their way by more than noise."""
+        if self.met and other.is_missed(RISK):
+            return True
         ours = {figure.label: figure for figure in self.figures}
         doubtful = [(old, ours.get(old.label)) for old in other.figures if not old.is_inside(RISK / 2)]
         return (self.met or self.miss < other.miss) and any(
@@ -214,7 +220,7 @@ class VersionSearch:
             nearest = sorted(trials, key=lambda trial: trial.miss)
             close = [trial.version for trial in nearest if trial.least_miss(RISK / 5) <= nearest[0].miss]
             # Half of the places go to the nearest, and half to the smallest that may be as near.
-            versions = list(dict.fromkeys(chain(*zip_longest(close, sorted(close, key=self.space.size)))))
+            versions = list(dict.fromkeys(chain(*zip(close, sorted(close, key=self.space.size), strict=True))))
 
     def _promise(self, center: Version, version: Version) -> tuple[int, float]:
         """Changes to a suspect card come first. Then come those that have helped, or have not been tried."""
@@ -263,7 +269,7 @@ class VersionSearch:
         while True:
             trial = self._confirmed[version] = self._play(version, game, simulator, plan, None, step)
             games = min(4 * plan.games, int(self._games_left() / (2 if version else 4) / self._game_cost))
-            if trial.met or trial.least_miss(_HOPELESS) or games < 2 * plan.games:
+            if trial.met or trial.is_missed(_HOPELESS if version else RISK) or games < 2 * plan.games:
                 break
             plan = replace(plan, games=games)
         self._suspects |= {figure.card for figure in trial.figures if figure.card and not figure.is_inside()}
@@ -286,7 +292,9 @@ class VersionSearch:
         self.found.games += round(plan.games * self._game_cost)
         varied = set(map(self._key_of, self.space.values))
         judged = varied if cards is None else varied.intersection(cards)
-        return Trial(version, results, [self._judge(aim, version, results, judged) for aim in self.aims])
+        aims = [self._judge(aim, version, results, judged) for aim in self.aims]
+        # Hundreds of versions may race, and their figures are all that is needed of them.
+        return Trial(version, results if cards is None else replace(results, cards=()), aims)
 
     def _judge(self, aim: Aim, version: Version, results: Results, cards: Collection[str]) -> AimResult:
         """Looking again as the games grow gives luck more chances, so an interval is wider than the one shown."""
