@@ -40,3 +40,6 @@ settings:
     red: {color: "#e5322d", terrain: flat}
     green: {color: "#1fa84f", terrain: ramp}
     blue: {color: "#1760d0", terrain: rail}
+
+# What `cardgen playtest --strict` holds, at any size of table.
+aims: [seats, cards, rates.face_down.share=0..8%]

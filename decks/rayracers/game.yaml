@@ -31,3 +31,6 @@ settings:
     green: {edge: south, at: [2, 5, 7]}
     yellow: {edge: east, at: [2, 4, 7]}
     red: {edge: west, at: [2, 5, 7]}
+
+# What `cardgen playtest --strict` holds, at any size of table.
+aims: [seats, cards, endings.draw.share=0..12%, length.mean=15..30]
