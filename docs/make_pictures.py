@@ -281,16 +281,14 @@ def play() -> Image.Image:
 
 
 def playtest() -> Image.Image:
-    """The top of a report, and its list of every card."""
+    """The top of a report."""
     run("playtest", str(ROOT / "benchmarks/games/duel"), "--trust")
-    with start_browser(1140, 8000) as browser:
+    with start_browser(1140, 2400) as browser:
         browser.execute_cdp_cmd("Emulation.setScrollbarsHidden", {"hidden": True})
         browser.get(Path("output/duel/playtest.html").resolve().as_uri())
-        edges = "return [...document.querySelectorAll('#callouts, #cards')].map(part => part.getBoundingClientRect())"
-        callouts, cards = browser.execute_script(edges)
+        height = browser.execute_script("return document.querySelector('#callouts').getBoundingClientRect().bottom")
         screen = Image.open(io.BytesIO(browser.get_screenshot_as_png()))
-    height = callouts["bottom"] + GAP
-    return row([screen.crop((0, top, screen.width, top + height)) for top in (0, cards["top"] - GAP)])
+    return screen.crop((0, 0, screen.width, height + GAP))
 
 
 def shapes() -> Image.Image:
