@@ -291,6 +291,13 @@ def playtest() -> Image.Image:
     return screen.crop((0, 0, screen.width, height + GAP))
 
 
+def tune() -> Image.Image:
+    run("tune", str(ROOT / "benchmarks/games/duel"), "--trust", "--vary", "cards/ash-drake.cost=1..7")
+    with start_browser(1140, 1000) as browser:
+        browser.get(Path("output/duel/tune.html").resolve().as_uri())
+        return Image.open(io.BytesIO(browser.get_screenshot_as_png())).crop((0, 0, 1124, 1000))
+
+
 def shapes() -> Image.Image:
     built = build(ROOT / "docs/shapes")
     names = ("coins/gold", "land/forest", "land/volcano", "units/knight", "crests/knight")
@@ -360,8 +367,17 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "layout": layout,
     "play": play,
     "playtest": playtest,
+    "tune": tune,
 }
-WIDTHS = {"tiles": 900, "line": 1000, "icons": 1060, "tutorial-default": 940, "tutorial-look": 1175, "playtest": 1400}
+WIDTHS = {
+    "tune": 900,
+    "tiles": 900,
+    "line": 1000,
+    "icons": 1060,
+    "tutorial-default": 940,
+    "tutorial-look": 1175,
+    "playtest": 1400,
+}
 """In pixels, where it is not 1,300."""
 
 
