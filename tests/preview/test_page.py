@@ -82,7 +82,7 @@ def test_search_variants_and_sides(page):
     page.expect("#cards h2 span", ["tokens · teal"])
     assert len(page.texts(".tile .face")) == 2
     page.click("[name=sides][value=back]")
-    page.wait(lambda: page.run("return [...document.images].map((it) => it.alt)"), ["Back of Coin"])
+    page.wait(lambda: page.run("return [...cards.querySelectorAll('img')].map((it) => it.alt)"), ["Back of Coin"])
 
 
 def test_overlays_and_zoom_are_true_to_size(page):
