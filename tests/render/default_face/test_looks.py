@@ -18,6 +18,7 @@ TABLES = {
     "quiz": "Category,Question,A,B,Answer,Points\nSky,Which is the largest of all planets?,Mars,Saturn,Neither,74\n",
     "suits": "Rank,Suit\n7,Hearts\nK,Spades\nA,Clubs\n",
     "numbers": "Name,Speed,Size,Age,Luck,Wit,Nerve\nFalcon,11,22,33,44,55,66\n",
+    "long and pale": "Name,Cost,Color,Text\nThe Extraordinarily Long Named Archmage,10,yellow," + "Draw a card. " * 34,
     "Cyrillic": "Имя,Цена\nМаяк,9\n",
 }
 
