@@ -39,7 +39,7 @@ _UNDER_HOLDERS, _OVER_CARDS = -4, 1
 _ENLARGED_PIXELS, _MOST_ENLARGED = 460, 3.5
 _LETTER_WIDTH = 5.8
 """In a label, on average."""
-_CARDS_IN_HAND = 12
+_CARDS_IN_HAND = 9
 """Cards in the hand overlap if fewer than this would fit side by side, unless their edges matter."""
 _TOKENS_IN_ROW, _MOST_TOKEN_HOLDERS = 3, 12
 """More kinds of token than this are one stack, like a deck."""
