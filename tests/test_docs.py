@@ -77,7 +77,8 @@ LIMITS = {
     "Rules in Python": "{RULES_TURNS} turns; {RULES_LOOPS} loop",
     "Odds": "{ODDS_HAND} cards; {ODDS_STEPS} steps; {CONDITION_CHARACTERS} characters",
     "A search by `tune`": "{TUNE_VALUES} values; {TUNE_LEAST_GAMES} games",
-    "A playtest": "{PLAYTEST_GAMES} games; {PLAYTEST_JOBS} jobs; {REPORT_ROWS} cards; {REPORT_FACE_BYTES} of",
+    "A playtest": "{PLAYTEST_GAMES} games; {PLAYTEST_JOBS} jobs; to {PLAYTEST_EFFORT}; "
+    "{REPORT_ROWS} cards; {REPORT_FACE_BYTES} of",
 }
 """How each row of docs/limits.md starts, and the phrases that it must hold."""
 
