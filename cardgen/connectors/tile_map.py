@@ -1,23 +1,22 @@
 """A map that grows a tile at a time: where the next one fits, and the regions that the tiles' sides make."""
 
+from collections.abc import Iterable
 from typing import NamedTuple, Self
 
 from cardgen.connectors.tiles import Cell, GameTile, Hole, TileSet
 from cardgen.connectors.verdicts import LaidCard
 from cardgen.model.game import Grid
 
+Side = tuple[Cell, int]
+
 
 class Region(NamedTuple):
-    """Sides that belong together on their tiles, or touch. It is closed once none faces an empty cell."""
+    """Sides that belong together on their tiles, or touch. It is closed once it has no `gaps`."""
 
-    kind: str
-    sides: tuple[tuple[Cell, int], ...]
-    """Each with its cell. The first is the one that was asked about."""
-    closed: bool
-
-    @property
-    def cells(self) -> list[Cell]:
-        return list(dict.fromkeys([cell for cell, _ in self.sides]))
+    sides: frozenset[Side]
+    cells: dict[Cell, None]
+    gaps: frozenset[Side]
+    """The sides of empty cells that it faces."""
 
 
 class TileMap:
@@ -30,10 +29,13 @@ class TileMap:
         self.filled: dict[Cell, GameTile] = {}
         self.holes: dict[Cell, Hole] = {}
         """The empty cells beside the tiles."""
+        self._regions: dict[Side, Region] = {}
+        self._joined = 0
 
     def copy(self) -> Self:
-        other = type(self)(self.tiles, self.grid)
-        other.laid, other.filled, other.holes = self.laid, self.filled.copy(), self.holes.copy()
+        """It shares the dicts, which are replaced and never changed."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
         return other
 
     def holds(self, cell: Cell) -> bool:
@@ -49,6 +51,7 @@ class TileMap:
 
     def lay(self, card: str, cell: Cell, turn: int) -> None:
         tiles = self.tiles
+        self.filled, self.holes = self.filled.copy(), self.holes.copy()
         tile = self.filled[cell] = tiles.turns(tiles.tiles[card])[turn]
         self.laid += (LaidCard(card, turn, cell),)
         self.holes.pop(cell, None)
@@ -58,27 +61,33 @@ class TileMap:
                 hole[tiles.opposite(side)] = tile.sides[side]
                 self.holes[beside] = tuple(hole)
 
-    def regions(self, cells: list[Cell]) -> list[Region]:
-        """The regions that the tiles in these cells are part of, each once. A blank side is in none."""
-        found, seen = [], set[tuple[Cell, int]]()
+    def regions(self, cells: Iterable[Cell]) -> list[tuple[Cell, int, str, Region]]:
+        """The regions of the tiles in these cells, each with its first cell, side and kind. A blank side is in none."""
+        found: dict[int, tuple[Cell, int, str, Region]] = {}
         for cell in cells:
             for side, kinds in enumerate(self.filled[cell].sides):
-                if kinds and (cell, side) not in seen:
-                    found.append(self.region(cell, side))
-                    seen.update(found[-1].sides)
-        return found
+                if kinds:
+                    found.setdefault(id(region := self.region(cell, side)), (cell, side, kinds[0], region))
+        return [*found.values()]
 
     def region(self, cell: Cell, side: int) -> Region:
-        """The region of a side that is not blank."""
-        tiles, filled, closed = self.tiles, self.filled, True
-        sides, waiting = {(cell, side): None}, [(cell, side)]
-        for here, entered in waiting:
-            neighbors = tiles.neighbors(here)
-            for own in filled[here].group_of(entered):
-                sides[here, own] = None
-                across = neighbors[own], tiles.opposite(own)
-                if across[0] in self.holes:
-                    closed = False
-                elif across[0] in filled and across not in sides:
-                    waiting.append(across)
-        return Region(filled[cell].sides[side][0], tuple(sides), closed)
+        """The region of a side that is not blank. Tiles are joined up only once somebody asks."""
+        while self._joined < len(self.laid):
+            self._join([*self.filled][self._joined])
+            self._joined += 1
+        return self._regions[cell, side]
+
+    def _join(self, cell: Cell) -> None:
+        tile, neighbors = self.filled[cell], self.tiles.neighbors(cell)
+        regions = self._regions = self._regions.copy()
+        for side, kinds in enumerate(tile.sides):
+            if kinds and (cell, side) not in regions:
+                group = tile.group_of(side)
+                sides, cells = frozenset([(cell, own) for own in group]), {cell: None}
+                gaps = frozenset(
+                    [(neighbors[own], self.tiles.opposite(own)) for own in group if self.holds(neighbors[own])]
+                )
+                for across in sorted(gaps):
+                    if across not in sides and (other := regions.get(across)):
+                        sides, cells, gaps = sides | other.sides, cells | other.cells, gaps | other.gaps
+                regions.update(dict.fromkeys(sides, Region(sides, cells, gaps - sides)))

@@ -140,7 +140,7 @@ class TilesPosition(DealtPosition[TileMove]):
 
     def _closed_regions(self, cell: Cell) -> list[tuple[int, str]]:
         """The points for each region that the tile in this cell has just closed, and what they are for."""
-        closed = ((region.kind, len(region.cells)) for region in self._map.regions([cell]) if region.closed)
+        closed = ((kind, len(region.cells)) for _, _, kind, region in self._map.regions([cell]) if not region.gaps)
         points = self._simulator.points
         return [(points[kind] * size, f"closing {counted(size, 'tile')} of {kind}") for kind, size in closed]
 

@@ -130,8 +130,9 @@ def _add_pieces(found: Numbers, tiles: RulesMap, sides: dict[int, str]) -> None:
     """How many pieces each side has in regions of each kind, and how large those are."""
     for piece in tiles._pieces:
         if piece.seat in sides:
-            region = None if piece.side is None else tiles._layout.region(piece.cell, piece.side)
-            name = sides[piece.seat], region and region.kind
+            kinds = () if piece.side is None else tiles._layout.filled[piece.cell].sides[piece.side]
+            region = tiles._layout.region(piece.cell, piece.side or 0) if kinds else None
+            name = sides[piece.seat], kinds
             found[name] = found.get(name, 0) + 1
             found[name, "tiles"] = found.get((name, "tiles"), 0) + (len(region.cells) if region else 0)
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from cardgen.connectors.placing import TilePlacer
 from cardgen.connectors.tile_map import TileMap
 from cardgen.connectors.tiles import Cell
 from cardgen.diagnostics import quoted
-from cardgen.games.python.cards import RulesCard
+from cardgen.games.python.cards import CardCopy, RulesCard
 
 
 class MapCell(NamedTuple):
@@ -55,19 +56,22 @@ class RulesMap(list[RulesCard]):
 
     def __init__(self, layout: TileMap, placer: TilePlacer, points: Mapping[str, int], players: int) -> None:
         self._layout, self._placer, self._points, self._players = layout, placer, points, players
-        self._index: dict[Cell, int] = {}
         self._pieces: tuple[MapPiece, ...] = ()
+        # Bots ask for the same at every move that they try. Copies share these, and `lay` replaces the first two.
+        self._index: dict[Cell, int] = {}
+        self._regions: dict[Cell | None, list[MapRegion]] = {}
+        self._neighbors: dict[tuple[Cell, bool], list[MapCell]] = {}
 
     def copy(self) -> "RulesMap":
-        other = RulesMap(self._layout.copy(), self._placer, self._points, self._players)
-        other[:], other._index, other._pieces = self, self._index.copy(), self._pieces
+        other = list.__new__(RulesMap)
+        other[:], other.__dict__ = self, vars(self) | {"_layout": self._layout.copy()}
         return other
 
     def places(self, card: RulesCard) -> list[MapPlace]:
         """Every cell and turn in which a tile fits. On an empty map, that is the middle."""
         if not isinstance(card, RulesCard) or card._shown.deck != self._layout.tiles.deck.name:
             raise ValueError(f"{card!r} is no tile of the deck {quoted(self._layout.tiles.deck.name)}")
-        return [MapPlace(MapCell(*cell), turn) for cell, turn in self._layout.places(card.id)]
+        return [*map(_place, self._layout.places(card.id))]
 
     def lay(self, card: RulesCard, source: list[RulesCard], place: MapPlace | None = None) -> None:
         """Move a tile from a zone to one of its places. The first tile needs none."""
@@ -76,13 +80,13 @@ class RulesMap(list[RulesCard]):
         if place is None or place not in places:
             raise ValueError(f"{quoted(card.name)} cannot be laid at {place}: give one of table.map.places(card)")
         take_card(card, source)
-        self._index[place[0]] = len(self)
+        self._index, self._regions = self._index | {MapCell(*place[0]): len(self)}, {}
         self.append(card)
         self._layout.lay(card.id, *place)
 
     def cells(self) -> list[MapCell]:
         """The cells that have a tile."""
-        return [MapCell(*cell) for cell in self._index]
+        return [*self._index]  # type: ignore[list-item]
 
     def tile(self, cell: Cell) -> RulesCard | None:
         """The tile in a cell, if it has one."""
@@ -90,21 +94,28 @@ class RulesMap(list[RulesCard]):
 
     def neighbors(self, cell: Cell, corners: bool = False) -> list[MapCell]:
         """The cells that touch this one, with a tile or without. With `corners`, a square has eight."""
-        tiles, (column, row) = self._layout.tiles, _cell(cell)
-        around = [*tiles.neighbors(cell)]
-        if corners and tiles.side_count == 4:
-            around += product((column - 1, column + 1), (row - 1, row + 1))
-        return [MapCell(*beside) for beside in around if self._layout.holds(beside)]
+        if (key := (_cell(cell), corners)) not in self._neighbors:
+            tiles, (column, row) = self._layout.tiles, cell
+            around = [*tiles.neighbors(cell)]
+            if corners and tiles.side_count == 4:
+                around += product((column - 1, column + 1), (row - 1, row + 1))
+            self._neighbors[key] = [*map(_map_cell, filter(self._layout.holds, around))]
+        return self._neighbors[key].copy()
 
     def regions(self, cell: Cell | None = None) -> list[MapRegion]:
         """The regions that the tile in a cell is part of, or all on the map."""
-        found = []
-        for region in self._layout.regions([*self._index] if cell is None else [cell] if self.tile(cell) else []):
-            cells = tuple([MapCell(*each) for each in region.cells])
-            tiles = tuple([self[self._index[each]] for each in cells])
-            kind, sides, closed = region
-            found.append(MapRegion(kind, self._points[kind], closed, cells, tiles, sides[0][1], frozenset(sides)))
-        return found
+        if cell is not None and _cell(cell) not in self._index:
+            return []
+        if (found := self._regions.get(cell)) is None:
+            found = []
+            for first, side, kind, region in self._layout.regions(self._index if cell is None else [cell]):
+                cells = tuple(map(_map_cell, {first: None} | region.cells))
+                tiles = tuple(map(self.__getitem__, map(self._index.__getitem__, cells)))
+                found.append(MapRegion(kind, self._points[kind], not region.gaps, cells, tiles, side, region.sides))
+            # A tile that holds state is another object on each copy of the table.
+            if CardCopy not in map(type, self):
+                self._regions[cell] = found
+        return found.copy()
 
     def add_piece(self, seat: int, where: MapRegion | Cell, name: str = "") -> None:
         """Put a piece of a seat's in a region, or on a cell."""
@@ -150,6 +161,14 @@ def take_card(card: RulesCard, source: list[RulesCard]) -> None:
         source.remove(card)
     else:
         raise ValueError(f"{quoted(card.name)} is not in the zone that it should leave")
+
+
+_map_cell = lru_cache(4096)(MapCell._make)
+
+
+@lru_cache(4096)
+def _place(place: tuple[Cell, int]) -> MapPlace:
+    return MapPlace(_map_cell(place[0]), place[1])
 
 
 def _cell(cell: Cell) -> Cell:

@@ -29,6 +29,8 @@ class Runtime:
         self.builtins: dict[str, Any] = vars(builtins) | {"set": _Set, "frozenset": _FrozenSet, _SET: _Set}
         self.builtins["iter"] = lambda source, *last: calls(source, *last) if last else iter(source)
         self.builtins["__import__"] = self._import
+        self.silent = False
+        self.builtins["print"] = lambda *words, **options: None if self.silent else print(*words, **options)
         self._start_ticks()
 
     def _start_ticks(self) -> None:

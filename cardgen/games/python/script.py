@@ -1,11 +1,9 @@
 """Runs a designer's Python file, and turns whatever goes wrong in it into an error at its line."""
 
 import ast
-import io
 import sys
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from types import FunctionType
 from typing import Any
 
@@ -21,7 +19,7 @@ class RulesScript:
 
     def __init__(self, source: bytes, file: str) -> None:
         self._source, self._file, self._runtime = source, file, Runtime()
-        self._output: io.StringIO | None = None
+        self._silent = False
         # dataclasses look a class's module up.
         self._globals: dict[str, Any] = {"__name__": "builtins", "__builtins__": self._runtime.builtins}
         try:
@@ -57,9 +55,9 @@ class RulesScript:
 
     def guarded(self, name: str, work: Callable[..., Any], *arguments: object) -> Any:
         """Do some work that runs, or uses what came from, the function `name`."""
-        self._runtime.blocks = 0
+        self._runtime.blocks, self._runtime.silent = 0, self._silent
         # stdout may be kept for JSON.
-        stdout, sys.stdout = sys.stdout, self._output or sys.stderr
+        stdout, sys.stdout = sys.stdout, sys.stderr
         try:
             return work(*arguments)
         except Fault:
@@ -68,7 +66,7 @@ class RulesScript:
             raise self._blame(name, problem) from None
         finally:
             # If it was stderr already, another thread is running rules, and will put it back.
-            if stdout is not sys.stderr or self._output:
+            if stdout is not sys.stderr:
                 sys.stdout = stdout
 
     def _blame(self, name: str, problem: BaseException) -> BaseException:
@@ -83,14 +81,11 @@ class RulesScript:
         hint = "correct the line" if lines else f"see what docs/python-rules.md asks of {asked}"
         return self.fault(name, f"{type(problem).__name__}: {words}", hint, *lines[-1:])
 
-    @contextmanager
-    def silenced(self) -> Iterator[None]:
-        """Drops what the rules print, while a game is played a second time."""
-        before, self._output = self._output, io.StringIO()
-        try:
-            yield
-        finally:
-            self._output = before
+    def silenced(self) -> "RulesScript":
+        """The same functions, with a `print` that does nothing: for games that bots only imagine, and for replays."""
+        other = object.__new__(RulesScript)
+        vars(other).update(vars(self), _silent=True)
+        return other
 
     def line_of_call(self, method: str) -> int | None:
         """Where the rules first call a method of the table."""

@@ -57,10 +57,10 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
         return ("The team",) if self.profile.team and players == 1 else super().seats(players)
 
     def start(self, seed: int, players: int) -> "PythonPosition":
-        return PythonPosition(self, seed, players)
+        return PythonPosition(self, self.script, seed, players)
 
     def unchecked(self, players: int, seed: int) -> "PythonPosition":
-        return PythonPosition(self, seed, players, checked=False)
+        return PythonPosition(self, self.script.silenced(), seed, players, checked=False)
 
     def move_steps(self, players: int) -> int:
         """It grows with the table that is copied, and with the rounds that the loops of the rules go in a move."""
@@ -83,9 +83,9 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
             takes, luck = self._readers[players] = TakeReader(chain(*self._pieces.decks.values())), LuckReader()
             rng, left = Random(0), _WATCHED_MOVES
             # A mistake in the rules is told by a game that can be played again.
-            with suppress(Fault), self.script.silenced():
+            with suppress(Fault):
                 for seed in range(_WATCHED_GAMES):
-                    position = self.start(seed, players)
+                    position = PythonPosition(self, self.script.silenced(), seed, players)
                     watcher = position._watcher
                     assert watcher
                     while (seats := position.to_move()) and (left := left - 1) > 0:
@@ -110,8 +110,10 @@ class PythonPosition(ZonedPosition[object]):
 
     card_order = attrgetter("_order")
 
-    def __init__(self, simulator: PythonSimulator, seed: int, players: int, checked: bool = True) -> None:
-        self._simulator, self._seed, self._script = simulator, seed, simulator.script
+    def __init__(
+        self, simulator: PythonSimulator, script: RulesScript, seed: int, players: int, checked: bool = True
+    ) -> None:
+        self._simulator, self._seed, self._script = simulator, seed, script
         self._table, self.team = simulator.table(seed, players), simulator.profile.team
         self._watcher = ZoneWatcher(self._table) if checked else None
         self.history = self._watcher.history if self._watcher else None
@@ -245,7 +247,9 @@ class PythonPosition(ZonedPosition[object]):
     def _copy(self, rng: Random) -> Self:
         other = object.__new__(type(self))
         self._was_copied = True
-        vars(other).update(vars(self), _watcher=None, history=None, _moves=())
+        other.__dict__, other._moves = vars(self).copy(), ()
+        if self._watcher:
+            other._watcher, other.history, other._script = None, None, self._script.silenced()
         other._table = self._script.guarded("play", copy_table, self._table, rng)
         return other
 
@@ -253,7 +257,7 @@ class PythonPosition(ZonedPosition[object]):
         # The table's own `random` would show the dice that are to come.
         other = self._copy(rng)
         hidden = [zone for zone in other.zones() if not zone.is_seen_by(seat)]
-        holding = [zone.cards for zone in hidden if other._table._copies and CardCopy in map(type, zone.cards)]
+        holding = [zone.cards for zone in hidden if CardCopy in map(type, zone.cards)] if other._table._copies else ()
         copies = [(cards, at, card) for cards in holding for at, card in enumerate(cards) if type(card) is CardCopy]
         for cards, at, card in copies:
             cards[at] = card._card
@@ -322,8 +326,7 @@ class PythonPosition(ZonedPosition[object]):
 
     def _zones_after(self, seat: int, move: object, deal: int) -> list[Zone]:
         ahead = self.redeal(seat, Random(deal))
-        with self._script.silenced():
-            ahead.play(seat, move)
+        ahead.play(seat, move)
         return ahead.zones()
 
     def _locate(self, card: RulesCard, seat: int, move: object) -> Zone | None:
@@ -421,13 +424,12 @@ class PythonPosition(ZonedPosition[object]):
         Raises Fault if the game differs: whatever holds state outside the table, bots that think ahead change it.
         """
         self._simulator.replays += 1
-        with self._script.silenced():
-            again = PythonPosition(self._simulator, self._seed, self._table.players, checked=False)
-            for seat, choice, choices in self._choices:
-                if seat not in again.to_move() or len(moves := again.moves(seat)) != choices:
-                    break
-                yield again, seat, moves[choice]
-                again.play(seat, moves[choice])
+        again = self._simulator.unchecked(self._table.players, self._seed)
+        for seat, choice, choices in self._choices:
+            if seat not in again.to_move() or len(moves := again.moves(seat)) != choices:
+                break
+            yield again, seat, moves[choice]
+            again.play(seat, moves[choice])
         ours, theirs = ((game.age, game._result_record(), game._zones_record()) for game in (self, again))
         if ours != theirs:
             message = "the same moves give another game when they are played again, so some state is not on the table"
@@ -436,8 +438,7 @@ class PythonPosition(ZonedPosition[object]):
 
     def record(self) -> GameRecord:
         """It comes from a replay, since a card that a move named has changed since."""
-        with self._script.silenced():
-            dealt = PythonPosition(self._simulator, self._seed, self._table.players, checked=False)._zones_record()
+        dealt = self._simulator.unchecked(self._table.players, self._seed)._zones_record()
         moves = [
             {"seat": seat, "move": display.in_record(again._table, move)}
             for again, seat, move in self._replay()

@@ -4,6 +4,7 @@ import copy
 import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
+from itertools import repeat
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -184,27 +185,28 @@ def zone_lists(table: RulesTable) -> list[list[RulesCard]]:
 
 
 def zones_of(table: RulesTable) -> list[Zone]:
-    return [Zone(*name, cards) for name, cards in zip(table._layout, zone_lists(table), strict=True)]
+    return [tuple.__new__(Zone, (*name, cards)) for name, cards in zip(table._layout, zone_lists(table), strict=True)]
 
 
 def copy_table(table: RulesTable, rng: Random) -> RulesTable:
     """A table to play ahead on, with `rng` as its `random`. An attribute that is a second name for a zone stays one."""
     other, held = object.__new__(RulesTable), vars(table)
-    state = other.__dict__ = held | {"random": rng, "_said": [], "_copies": {}}
+    state = other.__dict__ = held.copy()
+    state["random"], state["_said"], state["_copies"] = rng, [], {}
     memo: dict[int, Any] = {id(table): other, id(table.random): rng}
     for serial, card in table._copies.items():
         other._copies[serial] = memo[id(card)] = card.__deepcopy__(memo)
     for name, for_each_seat in table._zones.items():
-        copies = []
-        for cards in held[name] if for_each_seat else (held[name],):
-            copies.append(new := cards.copy())
-            memo[id(cards)] = new
-            if table._copies and CardCopy in map(type, cards):
-                new[:] = map(memo.get, map(id, cards), cards)
-        state[name] = memo[id(held[name])] = copies if for_each_seat else copies[0]
-    for name in held.keys() - _SHARED - table._zones.keys():
-        if type(held[name]) not in _UNCHANGING:
-            state[name] = _copied(held[name], memo)
+        new = state[name] = memo[id(held[name])] = [*held[name]] if for_each_seat else held[name].copy()
+        if for_each_seat:
+            for seat, cards in enumerate(new):
+                new[seat] = memo[id(cards)] = cards.copy()
+    for cards in zone_lists(other) if table._copies else ():
+        if CardCopy in map(type, cards):
+            cards[:] = map(memo.get, map(id, cards), cards)
+    for name, value in held.items():
+        if state[name] is value and name not in _SHARED and type(value) not in _UNCHANGING:
+            state[name] = _copied(value, memo)
     return other
 
 
@@ -216,7 +218,7 @@ def _copied(value: Any, memo: dict[int, Any]) -> Any:
     if kind is list:
         new = memo[id(value)] = value.copy()
         if not _UNCHANGING.issuperset(map(type, value)):
-            new[:] = [_copied(item, memo) for item in value]
+            new[:] = map(_copied, value, repeat(memo))
     elif kind is dict and _UNCHANGING.issuperset(map(type, value)):
         new = memo[id(value)] = value.copy()
         if not _UNCHANGING.issuperset(map(type, value.values())):
