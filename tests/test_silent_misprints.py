@@ -3,7 +3,7 @@
 import pytest
 
 from cardgen.pipeline.validate import validate_game
-from tests.support.faces import flat_picture, svg
+from tests.support.faces import Drawn, flat_picture, svg
 from tests.support.games import codes, write_game
 
 
@@ -52,7 +52,7 @@ def test_a_picture_with_another_bleed(tmp_path, pixels, bleed, expected):
         ("{% if card.rare | flag or card.rare != '' %}<g/>{% endif %}", []),
         ("{% if card.cost > '5' %}<g/>{% else %}{{ nothing }}{% endif %}", []),
         ("{% if card.cost < '50' and card.name >= 'A' %}<g/>{% else %}{{ nothing }}{% endif %}", []),
-        ('<text x="9" y="20" font-size="4">One<br/>Two</text>', ["unsupported-svg"]),
+        ('<text x="9" y="20" font-size="4">One<br/>Two</text>', ["undrawable-svg"]),
     ],
 )
 def test_templates(tmp_path, body, expected):
@@ -73,3 +73,28 @@ def test_templates(tmp_path, body, expected):
 def test_a_spreadsheets_error_stops_only_a_face_that_prints_it(tmp_path, words, found):
     files = {"f.svg": svg(f"{{{{ text({words}, 5, 5, 50, 9) }}}}", "")}
     assert said(tmp_path, "name,note\nOrc,#REF!", "front: f.svg", files) == [*found, "error-value"]
+
+
+def test_a_cell_quotes_another_as_a_template_would(tmp_path):
+    rows = [{"name": "Orc", "dmg": "2", "text": "Deal {{ card.dmg }}."}]
+    assert Drawn(tmp_path, "{{ text(card.text, 5, 5, 50, 9) }}", rows).lines == ["Deal 2."]
+
+
+@pytest.mark.parametrize(
+    ("attributes", "expected"),
+    [
+        ('fill="var(--ink, red)"', ["bad-color"]),
+        ('fill="oklch(0.6 0.2 30)"', ["bad-color"]),
+        ('stroke="red" vector-effect="non-scaling-stroke"', ["undrawable-svg"]),
+        ('vector-effect="non-scaling-stroke"', ["unsupported-svg"]),
+        ('fill="url(#gone)"', ["ignored-value"]),
+    ],
+)
+def test_a_picture_that_its_artist_saw_otherwise(tmp_path, attributes, expected):
+    files = {"a.svg": svg(f'<circle r="40" {attributes}/>')}
+    assert Drawn(tmp_path, "{{ image('a.svg', 5, 5, 40, 60) }}", files=files).codes == expected
+
+
+def test_a_color_for_light_and_dark_pages_is_the_light_one(tmp_path):
+    shape = '<rect width="60" height="90" style="fill: light-dark(rgb(255, 0, 0), var(--dark, #000))"/>'
+    assert Drawn(tmp_path, shape).page.color(30, 30) == (255, 0, 0)

@@ -13,6 +13,7 @@ from cardgen.model.table import (
     Table,
     column_key,
     comma_hint,
+    looks_like_number,
     parse_flag,
     parse_flag_word,
     parse_list,
@@ -127,7 +128,8 @@ def _check_numbers(test: CellTest, cells: Sequence[str]) -> None:
     if not isinstance(comparable(test.values[0]), float):
         raise BadCondition(f"{test.sign} needs a number, and not {quoted(test.values[0])}", "write one like 2 or 1.5")
     for cell in cells:
-        if hint := comma_hint(cell):
+        if looks_like_number(cell) and parse_number(cell) is None:
+            hint = comma_hint(cell) or "write a plain number in the cell, and print its sign from the template"
             raise BadCondition(f"{test.sign} needs numbers, and {test.column} has {quoted(cell)}", hint)
 
 

@@ -9,8 +9,8 @@ from cardgen.diagnostics import Diagnostic, error, quoted, suggest
 from cardgen.model.game import Deck, Game
 from cardgen.model.table import Card, column_key
 
-QUOTE = re.compile(r"(\\?)\{ *card\.(?!(?:svg|png) *\})([^{}\n]{1,200})\}", re.IGNORECASE)
-"""`{card.svg}` names the file of an icon."""
+QUOTE = re.compile(r"(\\?)(\{(?=\{ ))?\{ *card\.(?!(?:svg|png) *\})([^{}\n]{1,200})\}(?(2)\})", re.IGNORECASE)
+"""It may be written as in a template, `{{ card.damage }}`. `{card.svg}` names the file of an icon."""
 _DEEPEST = 20
 
 
@@ -65,7 +65,7 @@ class _CardQuotes:
 
         def look_up(quote: re.Match[str]) -> str:
             nonlocal room
-            key = column_key(quote[2])
+            key = column_key(quote[3])
             if quote[1]:
                 return quote[0][1:]
             if key not in self._typed:

@@ -13,13 +13,15 @@ ERROR_VALUES = frozenset(
 )
 """What a spreadsheet shows for a formula that failed."""
 
-_NUMBER = re.compile(r"[-+−]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]\d\d?)?")
+_NUMBER = re.compile(r"[-+−–]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]\d\d?)?")
 _COMMA_NUMBER = re.compile(r"[-+−]?\d+,\d+")
 _FORMATTED_NUMBER = re.compile(r"[-+−$€£]?\d[\d.,\s]{0,30}[%€]?")
 _FORMATTING = re.compile(r"[,.](?=\d{3}\b)|[$€£%\s]")
 _WHOLE = re.compile(r"\+?([0-9]{1,18})(?:[.,]0{1,2}|\.0{4,})?")
-_FLAG_WORDS = {"yes": True, "true": True, "no": False, "false": False}
-_FLAGS = _FLAG_WORDS | {"1": True, "x": True, "0": False, "": False}
+_FLAG_WORDS = dict.fromkeys(("yes", "true", "wahr", "vrai", "verdadero", "verdadeiro", "vero"), True)
+_FLAG_WORDS |= dict.fromkeys(("no", "false", "falsch", "faux", "falso"), False)
+"""A spreadsheet saves a tick box in its own language."""
+_FLAGS = _FLAG_WORDS | {"1": True, "x": True, "y": True, "0": False, "": False, "n": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +78,7 @@ def column_key(header: str) -> str:
 
 def parse_number(text: str) -> float | None:
     """A plain number, with a point for decimals. A comma separates the items of a list, so `2,5` is none."""
-    return float(text.replace("−", "-")) if _NUMBER.fullmatch(text) else None
+    return float(text.replace("−", "-").replace("–", "-")) if _NUMBER.fullmatch(text) else None
 
 
 def exact_number(text: str) -> int | float | None:
@@ -113,8 +115,8 @@ def parse_whole(text: str) -> int | None:
 
 
 def parse_list(text: str) -> tuple[str, ...]:
-    """The items of a cell that commas separate, without blank ones."""
-    return tuple(word for part in text.split(",") if (word := part.strip()))
+    """The items of a cell that commas, semicolons or line breaks separate, without blank ones."""
+    return tuple(word for part in re.split("[,;\n]", text) if (word := part.strip()))
 
 
 def parse_flag(text: str) -> bool | None:
@@ -128,5 +130,6 @@ def parse_flag_word(text: str) -> bool | None:
 
 
 def are_flags(cells: Collection[str]) -> bool:
-    """Whether a column holds only flags, and a word among them shows that they are no numbers."""
-    return None not in map(parse_flag, cells) and any(parse_flag_word(cell) is not None for cell in cells)
+    """Whether a column holds only flags, and a word among them, or both Y and N, show that they are nothing else."""
+    said = {cell.lower() for cell in cells}
+    return None not in map(parse_flag, said) and (said >= {"y", "n"} or not said.isdisjoint(_FLAG_WORDS))

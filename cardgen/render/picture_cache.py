@@ -1,5 +1,6 @@
 """A game's pictures and icons, ready to draw. An SVG file is flattened to plain art, with its own text and pictures."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,6 +20,8 @@ from cardgen.svg.viewport import picture_viewport, with_percentages_in_view
 from cardgen.units import Size
 
 _MOST_NESTED = 8
+_NEWER_CSS = re.compile(r"\b(?:var|calc|color|color-mix|(?:ok)?(?:lab|lch))\(")
+"""Browsers read these, so the artist saw their effect."""
 _MOST_LEVELS = 3 * limits.SVG_DEPTH
 """Of a picture with those within it. One level of a file can become two nodes, and passes over the tree recurse."""
 
@@ -85,7 +88,7 @@ def _levels(nodes: Nodes) -> int:
 
 def _as_a_browser_does(problem: Problem) -> Problem:
     """A picture's bad value was left out. Nobody computed it, and its artist saw the picture without it."""
-    if problem.diagnostic.code not in ("bad-svg", "bad-color"):
+    if problem.diagnostic.code not in ("bad-svg", "bad-color") or _NEWER_CSS.search(problem.text):
         return problem
     message = f"{problem.diagnostic.message}, so the picture is drawn without it"
     return problem._replace(diagnostic=warning("ignored-value", message, "correct the value, or remove it", None))

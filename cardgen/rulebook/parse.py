@@ -16,7 +16,7 @@ from cardgen import limits
 from cardgen.diagnostics import Diagnostic, DiagnosticCollector, Fault, counted, error, listed, quoted, suggest, warning
 from cardgen.render.rendered import RenderedGame
 from cardgen.render.text.line_breaking import Align
-from cardgen.render.text.markup import NamedStyles
+from cardgen.render.text.markup import NamedStyles, is_times
 from cardgen.rulebook.blocks import (
     Block,
     Break,
@@ -42,7 +42,10 @@ _LINE_BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
 _WIDTH = re.compile(r"\{ ?width ?=([^{}]{0,40})\}")
 _MARK = re.compile(r"(?<!\{)\{ ?(?P<icon>\w[\w /-]{0,100}(?:\.(?:svg|png))?)\}|</?(?P<tag>[\w-]{1,60})>")
 _BREAKS = ("softbreak", "hardbreak")
-_PLACEHOLDER = re.compile(r"\{\{ ?(?:decks\.(?P<deck>[^{}]{1,100}?)\.count|settings\.(?P<key>[\w-]{1,100})) ?\}\}")
+_PLACEHOLDER = re.compile(
+    r"\{\{ {0,9}(?:decks\.(?P<deck>[^{}]{1,100}?)\.count|settings\.(?P<key>[\w-]{1,100})"
+    r"|(?:decks?|settings?|values|game|card)\.[^{}]{1,100}?) {0,9}\}\}"
+)
 
 
 def check_rulebook(rendered: RenderedGame, engine: Engine | None) -> tuple[tuple[Diagnostic, ...], frozenset[Path]]:
@@ -61,7 +64,7 @@ def read_rulebook(context: RulebookContext) -> tuple[Block, ...]:
         # The parser skips what lies deeper than `maxNesting`, and so it must see past our own limit.
         options = {"typographer": True, "maxNesting": 2 * limits.RULEBOOK_DEPTH + 10}
         parser = _MarkdownParser("commonmark", options).enable(["table", "smartquotes"])
-        parser.inline.ruler.before("autolink", "card_markup", partial(_card_markup, context.rendered.typesetter.styles))
+        parser.inline.ruler.before("emphasis", "card_markup", partial(_card_markup, context.rendered.typesetter.styles))
         tokens = parser.parse(text)
         return _BlockReader(context, _PlaceholderFiller(context).fill(tokens), text.split("\n")).blocks(0)
     except Fault as fault:
@@ -92,7 +95,13 @@ class _MarkdownParser(MarkdownIt):
 
 
 def _card_markup(styles: NamedStyles, state: StateInline, silent: bool) -> bool:
-    """A rule of the parser, which makes a token of an `{icon}` or of a style's tag."""
+    """A rule of the parser, which makes a token of an `{icon}` or of a style's tag, and text of the star in 2*3."""
+    if state.src[at := state.pos] == "*":
+        in_italics = sum(mark.marker == ord("*") for mark in state.delimiters) % 2 == 1
+        if times := is_times(state.src[at - 1 : at] + state.src[at + 1 : at + 2], in_italics):
+            state.pending += "" if silent else "*"
+            state.pos += 1
+        return times
     found = _MARK.match(state.src, state.pos, state.posMax)
     style = styles.by_tag(found["tag"]) if found else None
     if not found or not (found["icon"] or style):
@@ -158,6 +167,10 @@ class _PlaceholderFiller:
 
     def _words(self, found: re.Match[str], line: int) -> tuple[str, ...]:
         """What a placeholder stands for. One with an error is reported once, and stays as typed."""
+        if found[0] not in self._known and not (found["deck"] or found["key"]):
+            hint = "write {{ decks.NAME.count }} or {{ settings.KEY }}, or put it in `code` to print it as typed"
+            self._context.add_error("bad-placeholder", f"a rulebook cannot fill in {quoted(found[0])}", hint, line)
+            self._known[found[0]] = (found[0],)
         if found[0] not in self._known:
             words = self._count(found["deck"], line) if found["deck"] else self._setting(found["key"], line)
             self._known[found[0]] = words or (found[0],)

@@ -23,6 +23,7 @@ from cardgen.units import Size, parse_length, parse_size
 
 DEFAULT_SIZE = CARD_SIZES["poker"]
 _LEAST_SAFE_MM = 0.1
+_COUNTER_MM = 16
 _PIECES = ("card", "tile", "token")
 _TURNS = {"left": -90, "right": 90}
 _CELL_SHAPES: tuple[CellShape, ...] = ("square", "hex", "flat-hex")
@@ -198,7 +199,7 @@ def _read_safe(node: Node, outline: Outline, piece: str) -> float:
 
 def _default_safe(outline: Outline, usual: float) -> float:
     """The usual margin, or less if that would leave a small or thin piece little room."""
-    safe = min(usual, min(outline.size) / 4)
+    safe = min(usual, min(outline.size) / (8 if max(outline.size) < _COUNTER_MM else 4))
     while safe > _LEAST_SAFE_MM and outline.rings and not outline.grown(-1.5 * safe).rings:
         safe /= 2
     return safe

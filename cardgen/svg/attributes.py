@@ -19,6 +19,7 @@ _URL = re.compile(r"""url\(\s*+["']?([^"'()]*+)["']?\s*+\)""", re.IGNORECASE)
 _FUNCTION = re.compile(r"(?<![\w-])([\w-]*+)\(")
 _SAFE_FUNCTIONS = frozenset(("", "url", "rgb", "rgba", "blur", "drop-shadow", "grayscale", "brightness", "saturate"))
 _PATH_DATA = re.compile(r"\s*(?:[Mm][-+.,\deE\sMmZzLlHhVvCcSsQqTtAa]*|none)?", re.ASCII)
+_LIGHT_DARK = re.compile(r"^light-dark\(((?:[^,(]|\([^()]*\))+),.*\)")
 _PAINT_WORDS = {word.lower(): word for word in ("none", "currentColor", "context-fill", "context-stroke")}
 _INHERITED = allowlist.PAINTING | allowlist.TYPOGRAPHY | {"image-rendering"}
 _LONGEST_CACHED = 3_000
@@ -104,7 +105,7 @@ def _read_attributes(tag: str, given: tuple[tuple[str, str], ...], per_mm: float
             if value == "inherit" and name in allowlist.INHERITED_ON_REQUEST and tag in allowlist.PARTS:
                 kept[name] = value
             elif value == "inherit" and name in allowlist.INHERITED_ON_REQUEST and tag in allowlist.DEFINITIONS:
-                problems.append(unsupported(f'{name}="inherit" on a <{tag}>', "write the value itself"))
+                problems.append(unsupported(f'{name}="inherit" on a <{tag}>', "write the value itself", shows=False))
             elif value == "inherit" and name in allowlist.TAKEN_FROM_PARENT:
                 deferred[name] = value
             elif value not in ("inherit", "unset") and (checked := _checked_value(tag, name, value, per_mm, problems)):
@@ -132,15 +133,19 @@ def _gathered(
     return Attributes(kept, written, inherited, matrix, effect, links, in_em, problems, deferred)
 
 
-def unsupported(feature: str, hint: str, line: int | None = None) -> Problem:
-    """The warning for a feature of SVG that is ignored."""
-    return Problem(warning("unsupported-svg", f"{feature} is not supported, and is ignored", hint, None), line=line)
+def unsupported(feature: str, hint: str, line: int | None = None, *, shows: bool = True) -> Problem:
+    """The error for a feature of SVG that is ignored. It is a warning unless the feature certainly `shows`."""
+    report, code = (error, "undrawable-svg") if shows else (warning, "unsupported-svg")
+    return Problem(report(code, f"{feature} is not supported, and is ignored", hint, None), line=line)
 
 
 def _ignored_properties(tag: str, given: Mapping[str, str], style: Mapping[str, str]) -> list[Problem]:
     written = {**given, **style}
+    showing = {"rotate", "scale", "translate", "text-shadow"}
+    showing |= {"background", "background-color"} & style.keys() if tag == "svg" else set()
+    showing |= {"vector-effect"} if tag in allowlist.SHAPES and "stroke" in written else set()
     return [
-        unsupported(name, "remove it, or draw the same with plain shapes and attributes")
+        unsupported(name, "remove it, or draw the same with plain shapes and attributes", shows=name in showing)
         for name, value in written.items()
         if name in allowlist.IGNORED or (name in allowlist.IGNORED_IN_STYLE and name in style)
         if not _does_nothing(tag, name, value.strip().lower(), written)
@@ -184,7 +189,7 @@ def checked_paint(name: str, value: str) -> str:
         return _PAINT_WORDS[value.lower()]
     if (link := _URL.match(value)) and link[1].startswith("#") and name in ("fill", "stroke"):
         return f"url({_local_link(link[1])})"
-    color = values.parse_color(value.partition(" icc-color")[0])
+    color = values.parse_color(_LIGHT_DARK.sub(r"\1", value.partition(" icc-color")[0]))
     if color is None:
         raise ValueError(value)
     return values.css_color(*color)

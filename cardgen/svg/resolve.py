@@ -12,7 +12,7 @@ from itertools import chain, groupby
 from xml.etree.ElementTree import Element
 
 from cardgen import limits
-from cardgen.diagnostics import Problem, quoted, suggest, warning
+from cardgen.diagnostics import Problem, error, quoted, suggest, warning
 from cardgen.svg import allowlist, values
 from cardgen.svg.attributes import STROKE_FALLBACK, Attributes, id_token, read_attributes, unsupported, writable
 from cardgen.svg.css import apply_style_sheets
@@ -362,7 +362,9 @@ class ResolvedSvg:
             if token not in self.by_id and len(self.problems) < _MOST_PROBLEMS:
                 name = bytes.fromhex(token[1:]).decode() if token.startswith("_") else token
                 hint = suggest(name, [other.get("id", "") for other in self.by_id.values()])
-                found = warning("broken-reference", f"nothing in the SVG has the id {quoted(name)}", hint, None)
+                is_lost = element.tag == "use" or f"url(#{token})" in map(given.values.get, ("fill", "stroke"))
+                report, code = (error, "bad-svg") if is_lost else (warning, "broken-reference")
+                found = report(code, f"nothing in the SVG has the id {quoted(name)}", hint, None)
                 self.problems.append(Problem(found, line=line))
 
     def _read(self, element: Element) -> Attributes:
@@ -416,4 +418,5 @@ def _unknown_element(tag: str, line: int) -> Problem:
         hint = "remove it, or draw it with plain shapes, text() or image()"
     else:
         hint = suggest(tag, sorted(allowlist.SHAPES | {"g", "text", "image", "use"}))
-    return unsupported(f"<{tag[:40]}>", hint, line)
+    unseen = tag.startswith(("script", "set", "animate", "font", "color-profile", "cursor"))
+    return unsupported(f"<{tag[:40]}>", hint, line, shows=not unseen)

@@ -3,12 +3,13 @@ import pytest
 import cardgen
 from cardgen.model.condition import BadCondition, parse_condition
 
-CARDS = """Name,Cost,Card Type,Tags,Rare,Roll
-Imp,1,Unit,"fire, small",TRUE,"2,3"
-Ogre,10,unit,fire and ice,x,"2, 3"
+CARDS = """Name,Cost,Card Type,Tags,Rare,Roll,Price,Foil,Kinds
+Imp,1,Unit,"fire, small",TRUE,"2,3",$5,Y,fire; ice
+Ogre,10,unit,fire and ice,x,"2, 3",3,N,"fire
+ice"
 Bolt,X,Spell,Fire,FALSE,"1,2,3"
 Dew,2.50,Spell,,,2.3
-Vault,$5,Café,a=b,no,hit or miss
+Vault,?,Café,a=b,no,hit or miss
 """
 
 
@@ -37,6 +38,8 @@ def table(tmp_path_factory):
         ('name = "Imp or Dew"', ""),
         ("roll has 3", "Imp Ogre Bolt"),
         ("roll = 2,3", "Imp Ogre"),
+        ("kinds has ice", "Imp Ogre"),
+        ("foil = yes", "Imp"),
         ("rare = yes", "Imp Ogre"),
         ("rare = false", "Bolt Dew Vault"),
         ("tags has fire", "Imp Bolt"),
@@ -61,6 +64,7 @@ def test_the_rows_that_meet_it(table, text, names):
         ("cost = 1 or cost = 2", "joined by `and`"),
         ("tags has fire and ice", 'cannot read "ice"'),
         ("roll > 2", "write 2.3 for a number, or 2, 3 for a list"),
+        ("price > 2", "write a plain number"),
         ("cost < 2 or 3", "needs a number"),
         ('name = "Imp', "cannot read"),
         ("cost < X", "needs a number"),

@@ -95,7 +95,7 @@ BACKTRACKING = {
 def test_long_values_are_read_in_linear_time(tmp_path):
     entities = "".join(f'<!ENTITY e{n} "x">' for n in range(50_000))
     found = validated(tmp_path, f"<!DOCTYPE svg [{entities}]>" + svg("".join(BACKTRACKING.values())), {}, 5)
-    assert {it["code"] for it in found} == {"bad-svg", "bad-color", "broken-reference", "missing-file"}
+    assert {it["code"] for it in found} == {"bad-svg", "bad-color", "missing-file"}
 
 
 def test_a_slow_template_is_allowed_a_few_cards_but_not_many(tmp_path, monkeypatch):

@@ -46,6 +46,8 @@ def cards(*lines):
         ("> a | b\n> ---|---\n> 1 | 2 | 3", "extra-cells", 5, "2 columns"),
         ("Some\n<s>struck", "raw-html", 4, "<s>"),
         ("Some\n<b>bold", "bad-markup", 4, "<b>"),
+        ("Take {{ decks.main.cout }}", "bad-placeholder", 3, "decks.NAME.count"),
+        ("| a |\n|-|\n| {{ values.hand }} |", "bad-placeholder", 5, "values.hand"),
         ("Some bold</b>", "bad-markup", 3, "</b>"),
         ("Gain a\n{gemm}", "unknown-icon", 4, "gemm"),
         ("<script>alert(1)</script>", "raw-html", 3, "<script>"),
@@ -157,3 +159,7 @@ def test_lines_rules_follow_a_fourth_color_and_keep_to_four_pages_of_letter(tmp_
     rules = Built(write_prototype(tmp_path / "line"), "--paper", "letter")["rules"]
     assert "68 tricks, 18 obstacles and 12 identity cards" in rules.text
     assert (len(rules.pages), rules.pages[-1].text.count("Chains in yellow")) == (4, 3)
+
+
+def test_a_star_that_multiplies_is_printed(tmp_path):
+    assert "2*3*4, atk*2 + def*2, both and 2*3" in printed(tmp_path, "2*3*4, atk*2 + def*2, *both* and *2*3*").text

@@ -173,4 +173,5 @@ def test_dashes_in_mm_are_mm_with_no_viewbox(tmp_path):
 )
 def test_an_unsupported_attribute_is_reported_only_if_it_does_something(tmp_path, nothing, something):
     text = '<text x="9" y="20" font-size="5" {}>A b</text>'
-    assert [Drawn(tmp_path, text.format(given)).codes for given in (nothing, something)] == [[], ["unsupported-svg"]]
+    code = "unsupported-svg" if something.startswith(("word-spacing", 'style="transform-box')) else "undrawable-svg"
+    assert [Drawn(tmp_path, text.format(given)).codes for given in (nothing, something)] == [[], [code]]

@@ -106,7 +106,7 @@ def test_text_near_the_edge_is_one_warning_for_the_deck(tmp_path):
 
 
 def test_an_unsupported_text_feature_is_a_warning(tmp_path):
-    assert Drawn(tmp_path, '<text x="9" y="20" font-size="5" writing-mode="tb">a</text>').codes == ["unsupported-svg"]
+    assert Drawn(tmp_path, '<text x="9" y="20" font-size="5" writing-mode="tb">a</text>').codes == ["undrawable-svg"]
 
 
 @pytest.mark.parametrize("letter", ['<text y="40" font-size="30" font-weight="900">I</text>', "{{ text('I', x=0, y=10, width=20, height=40, size=85, weight=900) }}"])  # fmt: skip
@@ -162,9 +162,10 @@ def test_direction_puts_the_end_of_a_line_on_the_left(tmp_path):
      ("transform-box", "fill-box", "view-box"),
      ("text-decoration", "line-through", "none")],
 )  # fmt: skip
-def test_a_style_that_is_ignored_is_a_warning_unless_it_changes_nothing(tmp_path, name, value, neutral):
+def test_a_style_that_is_ignored_is_reported_unless_it_changes_nothing(tmp_path, name, value, neutral):
     template = '<g transform="scale(1.1)" style="{}:{}"><text x="9" y="20" font-size="5">a</text></g>'
-    assert Drawn(tmp_path, template.format(name, value)).codes == ["unsupported-svg"]
+    code = "unsupported-svg" if name in ("background", "transform-box") else "undrawable-svg"
+    assert Drawn(tmp_path, template.format(name, value)).codes == [code]
     assert Drawn(tmp_path, template.format(name, neutral)).codes == []
 
 
@@ -192,8 +193,8 @@ def test_a_second_frame_is_a_warning(tmp_path):
     assert Drawn(tmp_path, frames + text).codes == ["unsupported-svg"]
 
 
-def test_a_transform_of_the_whole_page_is_a_warning(tmp_path):
-    assert Drawn(tmp_path, svg(LEFT_HALF, 'viewBox="0 0 60 90" transform="rotate(180)"')).codes == ["unsupported-svg"]
+def test_a_transform_of_the_whole_page_is_an_error(tmp_path):
+    assert Drawn(tmp_path, svg(LEFT_HALF, 'viewBox="0 0 60 90" transform="rotate(180)"')).codes == ["undrawable-svg"]
 
 
 def test_a_note_beside_the_page_is_said_not_to_print(tmp_path):

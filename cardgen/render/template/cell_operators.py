@@ -3,13 +3,14 @@
 Where one result is plainly meant, it is given. Where it is not, UnclearCell shows both ways to write it.
 """
 
+import math
 import operator
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from typing import Any
 
-from jinja2 import Environment, Undefined, pass_context, pass_environment
+from jinja2 import Environment, Undefined, pass_context, pass_environment, pass_eval_context
 from jinja2.filters import FILTERS, make_attrgetter, make_multi_attrgetter
 
 from cardgen.diagnostics import quoted
@@ -21,6 +22,8 @@ _SHORT_LIST = re.compile(r"[^\s,.]+(?: [^\s,.]+)?(?:, ?[^\s,.]+(?: [^\s,.]+)?)+"
 """Items of one or two words, unlike a sentence with a comma."""
 _ORDERS = {"lt": operator.lt, "lteq": operator.le, "gt": operator.gt, "gteq": operator.ge}
 _HEX_COLOR = re.compile("#[0-9a-fA-F]+")
+_JOIN = FILTERS["join"]
+_LEADING_ZEROS = re.compile(r":0\d+\}")
 
 
 class UnclearCell(TypeError):
@@ -31,6 +34,8 @@ def check_arithmetic(sign: str, left: Any, right: Any) -> None:
     """Raise UnclearCell if Python would repeat a number's text, or run the digits of two numbers together."""
     if sign == "*" and (_shows_number(left) or _shows_number(right)):
         raise UnclearCell("this multiplies text, which would repeat it", NUMBER_HINT)
+    if sign == "format" and _LEADING_ZEROS.search(left) and _shows_number(right):
+        raise UnclearCell("this pads text with zeros at its end, so 2 would be 200", NUMBER_HINT)
     # `~` binds more tightly than `+`, so either number may already be joined to some words.
     if sign == "+" and isinstance(left, str) and isinstance(right, str) and not _HEX_COLOR.fullmatch(left):
         last, first = left[-40:].rpartition(" ")[2], right[:40].partition(" ")[0]
@@ -40,7 +45,10 @@ def check_arithmetic(sign: str, left: Any, right: Any) -> None:
 
 
 def equal(left: Any, right: Any) -> bool:
-    """`==`, by value for numbers and flags. Texts such as 007 and +7 differ from the text 7, as codes and signs do."""
+    """`==`, by value for numbers and flags, and in any case for words.
+
+    Texts such as 007 and +7 differ from the text 7, as codes and signs do. So does Kb from KB.
+    """
     if isinstance(right, str) and not isinstance(left, str):
         left, right = right, left
     if not isinstance(left, str):
@@ -53,6 +61,8 @@ def equal(left: Any, right: Any) -> bool:
         return bool(left == right)
     if (flag := parse_flag_word(left)) is not None:
         return flag is parse_flag_word(right)
+    if len(left) > 2 and left.casefold().replace("\xa0", " ") == right.casefold().replace("\xa0", " "):
+        return True
     return ("." in left or "." in right) and _as_value(left) == _as_value(right)
 
 
@@ -91,42 +101,45 @@ def _in_order(compare: Callable[[Any, Any], bool], left: Any, right: Any) -> boo
     return compare(*keys) if isinstance(left, str) is isinstance(right, str) else compare(_number(left), _number(right))
 
 
-COMPARISONS: Mapping[str, Callable[..., bool]] = {
-    "eq": equal,
-    "ne": lambda left, right: not equal(left, right),
-    **{sign: partial(_in_order, compare) for sign, compare in _ORDERS.items()},
-    "in": contains,
-    "notin": lambda *operands: not contains(*operands),
-}
-"""By Jinja's names for the operators."""
+def comparisons(originals: Callable[..., Any]) -> Mapping[str, Callable[..., bool]]:
+    """The operators, by Jinja's names. A translated cell also matches whatever its original does."""
+
+    def matches(test: Callable[..., bool], wanted: bool, left: Any, right: Any, *column: Any) -> bool:
+        return wanted is (test(left, right, *column) or bool((pair := originals(left, right)) and test(*pair, *column)))
+
+    tests = {"eq": (equal, True), "ne": (equal, False), "in": (contains, True), "notin": (contains, False)}
+    orders = {sign: partial(_in_order, compare) for sign, compare in _ORDERS.items()}
+    return orders | {sign: partial(matches, *test) for sign, test in tests.items()}
 
 
-def cell_tests() -> dict[str, Callable[..., bool]]:
+def cell_tests(operators: Mapping[str, Callable[..., bool]]) -> dict[str, Callable[..., bool]]:
     """Jinja's tests that compare, as in `selectattr("cost", "gt", 2)`, with the meanings of the operators."""
     names = {"eq": "eq == equalto", "ne": "ne !=", "lt": "lt < lessthan", "lteq": "le <=", "in": "in"}
     names |= {"gt": "gt > greaterthan", "gteq": "ge >="}
-    tests = {name: partial(_tested_with, sign) for sign, own in names.items() for name in own.split()}
+    tests = {name: partial(_tested_with, sign, operators[sign]) for sign, own in names.items() for name in own.split()}
     return tests | {
         "true": lambda value: parse_flag(value) is True if isinstance(value, str) else value is True,
         "false": lambda value: parse_flag(value) is False if isinstance(value, str) else value is False,
     }
 
 
-def _tested_with(sign: str, value: Any, other: Any) -> bool:
+def _tested_with(sign: str, compare: Callable[..., bool], value: Any, other: Any) -> bool:
     """As with the operators, to be ordered against a word is to be ordered as text."""
     if sign in _ORDERS and is_word(other):
         return bool(_ORDERS[sign](value, other))
-    return COMPARISONS[sign](value, other)
+    return compare(value, other)
 
 
 def list_filters() -> dict[str, Callable[..., Any]]:
-    """`split`, and Jinja's filters that order, add or test items, made to read cells by value."""
+    """`split`, and Jinja's filters that order, add, round, join or test, made to read cells by value."""
     return {
         "split": lambda value: list(parse_list(as_plain_text(value))),
         "sort": _sort,
         "dictsort": _dictsort,
         "groupby": _groupby,
         "sum": _sum,
+        "round": _round,
+        "join": pass_eval_context(lambda at, items, *args, **named: _JOIN(at, checked_items(items), *args, **named)),
         "min": _extreme(min),
         "max": _extreme(max),
         **{name: _selecting(name) for name in ("select", "reject", "selectattr", "rejectattr")},
@@ -178,6 +191,13 @@ def _groupby(
 def _sum(environment: Environment, items: Any, attribute: Any = None, start: Any = 0) -> Any:
     terms = map(make_attrgetter(environment, attribute), items)
     return sum((_number(term or "0") if isinstance(term, str) else term for term in terms), _number(start))
+
+
+def _round(value: Any, precision: int = 0, method: str = "common") -> Any:
+    """A half goes away from zero, as in a spreadsheet. Python's own makes 2.5 into 2, and 3.5 into 4."""
+    if type(value) is float and method == "common" and precision <= 0:
+        value += math.copysign(2 * math.ulp(value), value)
+    return FILTERS["round"](value, precision, method)
 
 
 def _extreme(choose: Callable[..., Any]) -> Callable[..., Any]:

@@ -10,7 +10,7 @@ from jinja2 import TemplateSyntaxError
 from jinja2.exceptions import SecurityError
 
 from cardgen.diagnostics import Diagnostic, Problem, Span, error, listed, nearest, quoted, suggest
-from cardgen.model.table import comma_hint, parse_number
+from cardgen.model.table import comma_hint, looks_like_number, parse_number
 from cardgen.render.template.budget import BudgetExceeded
 from cardgen.render.template.cell_operators import NUMBER_HINT, UnclearCell
 from cardgen.render.template.draw import Draw
@@ -50,8 +50,8 @@ def not_a_number(value: str, at: Span | None) -> Problem:
     if comma_hint(value) or parse_number(value) is None:
         message, fix = "is not a number", comma_hint(value) or "write a plain number, with a point for decimals"
     else:
-        message, fix = "may be a fraction or thousands", "write it with no point, or with fewer decimals"
-    hint = f"{fix}; or give the template a default, as in | int(0)"
+        message, fix = "is not a whole number", "write | float to keep a fraction, or thousands with no point"
+    hint = fix if looks_like_number(value) else f"{fix}; or give the template a default, as in | int(0)"
     return Problem(error("not-a-number", f"{quoted(value)} {message}", hint, at), value)
 
 

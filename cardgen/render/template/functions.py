@@ -17,7 +17,7 @@ from markupsafe import Markup
 from cardgen import limits
 from cardgen.diagnostics import Span, quoted, suggest
 from cardgen.model.edition import LANGUAGE, LANGUAGE_HINT
-from cardgen.model.table import exact_number, parse_flag
+from cardgen.model.table import exact_number, looks_like_number, parse_flag
 from cardgen.model.text_style import FEATURES_HINT, WEIGHTS, Features, parse_features
 from cardgen.render.face import Face
 from cardgen.render.rendered import Design
@@ -159,14 +159,16 @@ class TemplateFunctions:
 def cell_filters(not_a_number: Callable[[str], None]) -> dict[str, Callable[..., Any]]:
     """The filters `int`, `float` and `flag`.
 
-    Jinja's own `int` and `float` take any other text for 0. That is reported, unless the template gives a default.
+    Jinja's own `int` and `float` take any other text for 0. That is reported, unless the template gives a default and
+    the text shows no number. So is a cell's fraction that `int` would drop.
     """
 
     def checked(convert: Callable[..., Any]) -> Callable[..., Any]:
         def number(value: Any, *args: Any, **kwargs: Any) -> Any:
             if isinstance(value, str) and value.strip() and len(args) < 2 and "base" not in kwargs:
                 read = exact_number(value.strip())
-                if not (args or kwargs) and (read is None or (convert is do_int and _THOUSANDS.fullmatch(value))):
+                unread = read is None and (looks_like_number(value) or not (args or kwargs))
+                if unread or (convert is do_int and (type(read) is float or _THOUSANDS.fullmatch(value))):
                     not_a_number(value)
                 value = read
             return convert(value, *args, **kwargs)

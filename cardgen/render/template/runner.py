@@ -17,7 +17,7 @@ from cardgen import limits
 from cardgen.diagnostics import Diagnostic, Fault, Problem, Span, error, has_errors, quoted, warning
 from cardgen.files import GameFiles, read_once, shown
 from cardgen.model.game import Game
-from cardgen.model.table import ERROR_VALUES, parse_flag_word
+from cardgen.model.table import ERROR_VALUES, Card, are_flags, parse_flag_word, parse_list
 from cardgen.render.template.draw import Draw
 from cardgen.render.template.errors import not_a_number, run_failure, syntax_failure, unknown_name
 from cardgen.render.template.functions import DrawCall, TemplateFunctions, cell_filters
@@ -67,6 +67,7 @@ class TemplateRunner:
         self._loader = _TemplateLoader(self._sandbox, files, embedded, tracing)
         self._current = TemplateOutput(None, [], [], [])
         self._columns: dict[tuple[str, str], Collection[str]] = {}
+        self._originals: dict[str, str] = {}
         self._last: dict[Path, tuple[_Reads, TemplateOutput]] = {}
         self._constants = dict(self._sandbox.globals, text=own.text, icon=own.icon, image=own.image, draw=Draw())
         self._constants["face"] = own.face
@@ -116,15 +117,32 @@ class TemplateRunner:
     def tested(self, value: Any, key: str) -> Any:
         """Report a cell that says no, since to `if` any text is true."""
         is_cell = type(value) is str
-        if is_cell and (parse_flag_word(value) is False or (value == "0" and self.column(key) == {"0", "1"})):
+        is_no = is_cell and value in ("0", "n", "N") and (self.column(key) == {"0", "1"} or are_flags(self.column(key)))
+        if is_no or (is_cell and parse_flag_word(value) is False):
             message = f"this tests the text {quoted(value)}, which counts as true"
             hint = 'add `| flag` to read it as yes or no, or `!= ""` to ask whether it is filled in'
             self._report(lambda at: Problem(error("unclear-flag", message, hint, at)))
         return value
 
+    def originals(self, *values: Any) -> list[Any]:
+        """The values with each translated cell as it is in the first language, or none in that language's edition."""
+        if not self._game.is_translated:
+            return []
+        own = [row for name in ("variant", "card") if (row := getattr(self._sandbox.globals.get(name), "row", None))]
+        if sum(any(value is cell for row in own for cell in row.fields.values()) for value in values) > 1 == len(own):
+            return []  # Two cells of a card, which may be a text and its translation.
+        if not self._originals:
+            rows = own if "card" in self._sandbox.globals else [row for deck in self._game.decks for row in deck.cards]
+            self._originals = dict(chain.from_iterable(map(_translated_words, (*rows, *own))))
+
+        def original(value: Any) -> Any:
+            return self._originals.get(value, value) if isinstance(value, str) else value
+
+        return [list(map(original, value)) if isinstance(value, list) else original(value) for value in values]
+
     def _run_now(self, path: Path) -> TemplateOutput:
         sandbox, current = self._sandbox, TemplateOutput(None, [], [], [])
-        self._current, sandbox.reads = current, {}
+        self._current, sandbox.reads, self._originals = current, {}, {}
         sandbox.budget.start()
         try:
             svg = sandbox.run(self._loader.template(path))
@@ -206,6 +224,14 @@ class _RecordingSandbox(Sandbox):
 
     context_class = _RecordingContext
     reads: _Reads
+
+
+def _translated_words(row: Card) -> Iterator[tuple[str, str]]:
+    """Each translated cell and list item with its original, also as `| lower` and `| upper` give them."""
+    for key, cell in row.fields.items():
+        if (first := (row.original or row).fields[key]) and first != cell:
+            for word, original in (*zip(parse_list(cell), parse_list(first), strict=False), (cell, first)):
+                yield from ((case(word), case(original)) for case in (str.lower, str.upper, str))
 
 
 def _unchanged(reads: _Reads, variables: Mapping[str, Any]) -> bool:

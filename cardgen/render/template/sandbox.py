@@ -5,6 +5,7 @@ literals, comparisons and `~`, so `_AddChecks` wraps them in filters before a te
 to a `Budget`, and give cells the meanings of `cell_operators`.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterable, Mapping, MutableMapping
 from itertools import pairwise
 from types import MethodType
@@ -21,16 +22,15 @@ from markupsafe import Markup, escape
 from cardgen.model.table import column_key
 from cardgen.render.template.budget import Budget
 from cardgen.render.template.cell_operators import (
-    COMPARISONS,
     cell_tests,
     check_arithmetic,
     checked_items,
-    equal,
+    comparisons,
     is_word,
     list_filters,
 )
 from cardgen.render.template.source_map import TemplateLine, current_line
-from cardgen.render.template.variables import Variables, as_text, as_xml_text, length, without_address
+from cardgen.render.template.variables import Variables, as_shown, as_text, as_xml_text, length, without_address
 
 ReportUnknown = Callable[[Any, Any, str | None, TemplateLine | None], None]
 """Takes an unknown name's owner, the name, Jinja's own hint, and the line where it was typed."""
@@ -41,6 +41,8 @@ _BARRED_METHODS = frozenset(("expandtabs", "translate", "to_bytes", "encode", "f
 """Their results can be of any size, and the budget cannot tell it beforehand."""
 _MAPPING_METHODS = ("get", "items", "keys", "values")
 _NUMBERS = (int, float)
+_CASES = frozenset(("upper", "lower", "title", "capitalize"))
+_IN_TEXT = re.compile(r"<(?:svg:)?(?:text\w*|tspan|flow\w+)[^>]*>|</(?:svg:)?(?:tspan|flowSpan)>")
 
 
 class CellChecks(Protocol):
@@ -51,6 +53,9 @@ class CellChecks(Protocol):
 
     def tested(self, value: Any, key: str) -> Any:
         """Check a value that is taken as true or false, and return it."""
+
+    def originals(self, *values: Any) -> list[Any]:
+        """The values with each translated cell as it is in the first language, or none in that language's edition."""
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -66,6 +71,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.finalize = self._printable
         self.trusted = trusted
         self.budget = Budget()
+        self._operators = comparisons(cells.originals)
         self.concat = self._join  # type: ignore[method-assign]
         # The same input gives the same cards, so nothing is random.
         del self.globals["lipsum"], self.filters["random"], self.filters["urlize"], self.filters["pprint"]
@@ -75,8 +81,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.filters = {
             name: self.budget.limit_filter(name, function, subject=int(hasattr(function, "jinja_pass_arg")))
             for name, function in {**self.filters, **list_filters(), **filters}.items()
-        } | _check_filters(self.budget, cells)
-        self.tests |= cell_tests() | {"<tested>": lambda value: bool(cells.tested(value, ""))}
+        } | _check_filters(self.budget, cells, self._operators)
+        self.tests |= cell_tests(self._operators) | {"<tested>": lambda value: bool(cells.tested(value, ""))}
         # Jinja's own would format a text with %, unchecked.
         self.tests["divisibleby"] = lambda value, num: self._operate("%", value, num) == 0
         self.tests["even"] = lambda value: self._operate("%", value, 2) == 0
@@ -119,12 +125,20 @@ class Sandbox(ImmutableSandboxedEnvironment):
 
     def getitem(self, obj: Any, argument: Any) -> Any:
         """Look up `obj[argument]`. Jinja's own would take an absent column for the Python attribute of its name."""
+        if type(obj) in (dict, Variables):
+            argument = self._key(obj, argument)
         if type(obj) is not Variables:
             return super().getitem(obj, argument)
         try:
             return obj[argument]
         except (TypeError, KeyError):
             return self.undefined(obj=obj, name=argument)
+
+    def _key(self, mapping: Mapping[Any, Any], cell: Any) -> Any:
+        """The key that a cell is equal to. `{1: "one"}.get(card.cost)` would never find the cell's text."""
+        if not isinstance(cell, str | int | float) or cell in mapping:
+            return cell
+        return next((key for key in mapping if self._operators["eq"](key, cell)), cell)
 
     def is_safe_attribute(self, obj: Any, attr: str, value: Any) -> bool:
         is_barred = attr in _BARRED_METHODS and not isinstance(value, Macro)
@@ -144,10 +158,11 @@ class Sandbox(ImmutableSandboxedEnvironment):
         # A macro's body is template code, which is charged as it runs.
         if type(__obj) is Macro or (type(__obj) is MethodType and type(__obj.__self__) is __self.trusted):
             return __obj(*args, **kwargs)
-        mapping: Any = getattr(__obj, "__self__", None)
-        if args and type(mapping) is dict and __obj.__name__ == "get" and args[0] not in mapping:
-            # `{1: "one"}.get(card.cost)` would never find the cell's text.
-            args = (next((key for key in mapping if equal(key, args[0])), args[0]), *args[1:])
+        owner: Any = getattr(getattr(__obj, "__wrapped__", __obj), "__self__", None)
+        if args and type(owner) in (dict, Variables) and __obj.__name__ == "get":
+            args = (__self._key(owner, args[0]), *args[1:])
+        if len(args) == 1 and isinstance(owner, str) and __obj.__name__ == "format":
+            check_arithmetic("format", owner, *args)
         if not isinstance(__obj, Undefined):
             args = budget.before_method(__obj, args, kwargs.values())
         return budget.charge(without_address(super().call(__context, __obj, *args, **kwargs), args))
@@ -203,6 +218,19 @@ class _Namespace(Namespace):
 class _AddChecks(NodeTransformer):
     """Rewrites a parsed template to pass its values through the `_check_filters`."""
 
+    _last_tag = ""
+    """The SVG so far, from its last `<` on."""
+
+    def visit_Output(self, node: nodes.Output) -> nodes.Node:
+        """Numbers in a text are tidied. Those in attributes are not, since fingerprints depend on their digits."""
+        self.generic_visit(node)
+        for at, part in enumerate(node.nodes):
+            if isinstance(part, nodes.TemplateData):
+                self._last_tag = "".join((self._last_tag + part.data).rpartition("<")[1:])
+            elif _IN_TEXT.match(self._last_tag):
+                node.nodes[at] = _filtered("<shown>", part)
+        return node
+
     def visit_For(self, node: nodes.For) -> nodes.Node:
         self.generic_visit(node)
         node.iter = _filtered("<charge each>", node.iter)
@@ -243,6 +271,10 @@ class _AddChecks(NodeTransformer):
         orders = {operand.op for operand in node.ops} <= {"lt", "lteq", "gt", "gteq"}
         if orders and any(isinstance(operand, nodes.Const) and is_word(operand.value) for operand in operands):
             return node
+        # `word == word | upper` asks about the case.
+        names = (getattr(part, "attr", None) or part.name for part in node.find_all((nodes.Filter, nodes.Getattr)))
+        if signs in ("eq", "ne") and not any(isinstance(side, nodes.Const) for side in operands) and {*names} & _CASES:
+            return node
         key = nodes.Const(_column_of(operands[-1]))
         return _filtered("<compared>", node.expr, nodes.Const(signs), key, *operands[1:])
 
@@ -260,21 +292,21 @@ class _AddChecks(NodeTransformer):
     visit_Tuple = visit_Dict = visit_List
 
 
-def _check_filters(budget: Budget, cells: CellChecks) -> dict[str, Callable[..., Any]]:
+def _check_filters(budget: Budget, cells: CellChecks, operators: Mapping[str, Any]) -> dict[str, Callable[..., Any]]:
     """The filters that _AddChecks inserts, under names that no template can write."""
 
     def compared(first: Any, signs: str, key: str, *others: Any) -> bool:
         budget.check_time()
         operands = first, *others
         if key and signs in ("in", "notin"):
-            return COMPARISONS[signs](*operands, cells.column(key))
-        return all(COMPARISONS[sign](*pair) for sign, pair in zip(signs.split(), pairwise(operands), strict=True))
+            return bool(operators[signs](*operands, cells.column(key)))
+        return all(operators[sign](*pair) for sign, pair in zip(signs.split(), pairwise(operands), strict=True))
 
     def joined(value: Any) -> Any:
         budget.charge(value)
         if not isinstance(value, str | int | float | Undefined):
-            as_text(value)
-        return value
+            return as_text(value)
+        return as_shown(value)
 
     # With a context to pass, Jinja does not call them while it compiles.
     return {
@@ -282,6 +314,7 @@ def _check_filters(budget: Budget, cells: CellChecks) -> dict[str, Callable[...,
         "<charge each>": pass_context(lambda _, items: budget.charge_each(checked_items(items))),
         "<compared>": pass_context(lambda _, *args: compared(*args)),
         "<joined>": pass_context(lambda _, value: joined(value)),
+        "<shown>": pass_context(lambda _, value: as_shown(value)),
         "<tested>": pass_context(lambda _, value, key: cells.tested(value, key)),
     }
 

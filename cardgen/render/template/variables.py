@@ -99,7 +99,16 @@ def as_text(value: Any) -> str:
         raise TypeError(f'"{getattr(value, "__name__", "this")}" is a function, and has no text to print')
     if isinstance(value, Iterator):
         raise TypeError("a filter's items must be joined to be printed, as with | join(', ')")
-    return "" if value is None else without_address(str(value), (value,))
+    if isinstance(value, list | tuple) and all(type(item) is str for item in value):
+        return ", ".join(value)
+    return "" if value is None else without_address(str(as_shown(value)), (value,))
+
+
+def as_shown(value: Any) -> Any:
+    """A computed number as a spreadsheet shows it: 10 / 2 is 5, and 0.1 + 0.2 is 0.3. Any other value is unchanged."""
+    if type(value) is not float:
+        return value
+    return int(short) if (short := round(value, 10)).is_integer() else short
 
 
 def as_plain_text(value: Any) -> str:

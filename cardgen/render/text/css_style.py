@@ -71,7 +71,9 @@ def text_style(inherited: InheritedStyle, typesetter: Typesetter, problems: list
     if found is None:
         problems.append(unknown_font(wanted[0], fonts.families))
     elif properties.get("font-stretch", "normal") not in ("normal", "100%") and fonts.has_widths(found):
-        problems.append(unsupported("font-stretch", "list only the narrow or wide font's file under `fonts`"))
+        problems.append(
+            unsupported("font-stretch", "list only the narrow or wide font's file under `fonts`", shows=False)
+        )
     spacing = inherited.length(properties.get("letter-spacing")) / (inherited.font_size or 1)
     underline = any("underline" in properties.get(name, "") for name in ("text-decoration", "text-decoration-line"))
     features = _features(properties, problems)
@@ -88,11 +90,13 @@ def _features(properties: Mapping[str, str], problems: list[Problem]) -> Feature
         for word in properties.get(name, "").lower().split():
             tags.append(_KEYWORDS.get(word, ""))
             if word not in _KEYWORDS:
-                problems.append(unsupported(f"{name}: {word[:40]}", "name the feature in font-feature-settings"))
+                problems.append(
+                    unsupported(f"{name}: {word[:40]}", "name the feature in font-feature-settings", shows=False)
+                )
     settings = properties.get("font-feature-settings", "normal").lower()
     for setting in settings.split(",") if settings != "normal" else ():
         if found := _SETTING.fullmatch(setting):
             tags.append(f"{found[1]}={ {None: 1, 'on': 1, 'off': 0}.get(found[2], found[2]) }")
         else:
-            problems.append(unsupported("this font-feature-settings", "write it like 'smcp', 'liga' off"))
+            problems.append(unsupported("this font-feature-settings", "write it like 'smcp', 'liga' off", shows=False))
     return parse_features(" ".join(tags)) or ()

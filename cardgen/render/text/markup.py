@@ -27,6 +27,8 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7af\uff00-\uff9f\U
 """Scripts that put no space after a word: Thai and its neighbors, Chinese, Japanese, and Korean with its particles."""
 _TIMES = re.compile(r"[\d)][\d(A-Z]|[A-Z][\d(]")
 """What stands on either side of the star in "2*3" and "X*2"."""
+_TIMES_OR_END = re.compile(r"[\d)][A-Za-z{]|[A-Za-z}][\d(A-Z{]")
+"""The same for "2*cost" and "atk*2", unless italics are open."""
 
 SYMBOL_ICONS: Mapping[str, str] = {
     "♠": "spade",
@@ -142,6 +144,11 @@ def find_emphasis(text: str, cell: Sequence[CellPart]) -> list[Emphasis]:
     ]
 
 
+def is_times(neighbors: str, in_italics: bool) -> bool:
+    """Whether a star between these two characters multiplies."""
+    return bool(_TIMES.fullmatch(neighbors) or (not in_italics and _TIMES_OR_END.fullmatch(neighbors)))
+
+
 def _segments(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool, Marks]]:
     """Where each segment between marks starts and ends, whether it is an icon's name, and what is open there."""
     marks, done = Marks(), 0
@@ -155,7 +162,7 @@ def _segments(text: str, styles: NamedStyles) -> Iterator[tuple[int, int, bool, 
             raise ValueError(f'has a "{token[0]}", and the game has no style "{name}"')
         if icon and QUOTE.fullmatch(token[0]):
             continue  # Quotes are filled in by now, so this one was escaped.
-        if (stars == "*" and _TIMES.fullmatch(before + after)) or (name and not tag):
+        if (stars == "*" and is_times(before + after, marks.italic)) or (name and not tag):
             continue
         yield done, token.start(), False, marks
         done = token.end()

@@ -125,7 +125,8 @@ class _TextSpans:
             inherited = inherited.faded(float(own["opacity"]))
         for name, neutral in _NEUTRAL_VALUES.items():
             if name in given and given[name] not in neutral:
-                self.problems.append(unsupported(f"{name} on text", "remove it, or turn the text into a path"))
+                hint = "remove it, or turn the text into a path"
+                self.problems.append(unsupported(f"{name} on text", hint, shows=name in ("writing-mode", "rotate")))
         if found := _OTHER_DECORATIONS.search(given.get("text-decoration-line", "") + given.get("text-decoration", "")):
             self.problems.append(unsupported(f"the text-decoration {found[0]}", "use a plain underline, or draw it"))
         shift = given.get("baseline-shift", "")
@@ -240,7 +241,9 @@ def text_content(slot: Slot, svg: ResolvedSvg, typesetter: Typesetter) -> tuple[
     path = element.find("textPath")
     guides = [*element.findall("textPath"), *element.findall("flowRegion/*")]
     if len(guides) + given.get("shape-inside", "").count("(") > 1:
-        problems.append(unsupported("a second frame or path for one text", "give each its own text object"))
+        problems.append(
+            unsupported("a second frame or path for one text", "give each its own text object", shows=False)
+        )
     link = svg.attributes(path).values.get("href", "#") if path is not None else given.get("shape-inside", "")
     contour = _contour(slot, svg, link, problems)
     line_length = inherited.length(given.get("inline-size"), inherited.viewport.width)

@@ -28,9 +28,14 @@ def test_a_counter_shows_every_number_and_its_name(tmp_path, keys):
     assert not diagnostics
 
 
+@pytest.mark.parametrize("size", ["1/2 in", "14mm", "5/8 in"])
+def test_a_round_counter_has_room_for_its_name(tmp_path, size):
+    assert counters(tmp_path, f"shape: circle, size: {size}", "name\nWound\nStunned") == (["Wound", "Stunned"], ())
+
+
 @pytest.mark.parametrize("shape", ["rectangle", "circle", "hex"])
 def test_the_name_gives_way_to_the_numbers(tmp_path, shape):
-    table = UNITS.replace("Lancers", "Royal Regiment of Lancers")
+    table = UNITS.replace("Lancers", "Royal Regiment of Lancers and Light Dragoons of the North")
     faces, diagnostics = counters(tmp_path, f"piece: token, shape: {shape}, size: 1/2 in", table)
     assert faces[1].startswith("12 8 10")
     assert {(found.code, 'column "name"' in found.message) for found in diagnostics} == {("text-overflow", True)}

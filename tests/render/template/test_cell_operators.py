@@ -2,13 +2,16 @@
 
 import pytest
 
+from cardgen.model.edition import edition
+from cardgen.render.render_game import render_game
 from tests.support.cli import run
 from tests.support.faces import Drawn, svg
-from tests.support.games import write_game
+from tests.support.games import read, write_game
 
 ORC = {"name": "Orc", "a": "9", "b": "10", "two": "2.00", "minus": "−1", "blank": "", "x": "X", "price": "$5"}
 ORC |= {"rare": "FALSE", "foil": "0", "cost": "0", "time": "4,5", "tags": "dice, small", "tag": "dice"}
-ELF = ORC | {"name": "Elf", "foil": "1", "cost": "2", "tag": "ice, big"}
+ORC |= {"half": "2.5", "dash": "–2", "big": "1,200", "epic": "N", "selten": "FALSCH"}
+ELF = ORC | {"epic": "Y", "name": "Elf", "foil": "1", "cost": "2", "tag": "ice, big"}
 
 
 def drawn(folder, expression):
@@ -34,9 +37,17 @@ def drawn(folder, expression):
         ("['007' == '7', card.x == 0, 1 in card.b, 'ice' in card.tags | split] | unique | join", "False"),
         ("'R2D2' | max ~ 'R2D2' | select('ge', 'E') | join", "RR"),
         ("'rc' in card.name", "True"),
+        ("card.b | int / 2", "5"),
+        ("'HP ' ~ (card.b | int / 2) ~ ' ' ~ (0.1 + 0.2) ~ ' ' ~ (card.b | int / 4)", "HP 5 0.3 2.5"),
+        ("(card.half | float | round) ~ (-0.5) | round ~ 2.49 | round ~ card.half | float | int", "3-122"),
+        ("card.dash | int(0) + 5", "3"),
+        ("card.tags | split", "dice, small"),
+        ("{9: 'nine'}[card.a] ~ {'orc': '!'}.get(card.name, '?')", "nine!"),
+        ("[card.name == 'orc', 'Dice' in card.tags | split, card.name != card.name | upper] | unique | join", "True"),
+        ("[card.epic | flag, card.selten | flag, card.x == 'x'] | unique | join", "False"),
         ("{9: 'nine'}.get(card.a, 'other')", "nine"),
         ("card.tags | split | join('+')", "dice+small"),
-        ("(card.minus | int + card.two | int) ~ card.time | float(7) ~ card.x | int(0) ~ 'f' | int(0, 16)", "17015"),
+        ("(card.minus | int + card.two | int) ~ card.x | float(7) ~ card.x | int(0) ~ 'f' | int(0, 16)", "17015"),
         ("'costs' if card.cost and not card.rare | flag", "costs"),
         ("card.a + ' gold ' + '#ff0000' ~ ('#ff0000' + '80')", "9 gold #ff0000#ff000080"),
     ],
@@ -60,6 +71,13 @@ def test_what_is_plainly_meant(tmp_path, expression, text):
         ("[card.price, '$10'] | sort | join", "template-error", "plain number"),
         ("card.time > 4", "template-error", "4.5 for a number, or 4, 5 for a list"),
         ("card.time | float", "not-a-number", "4.5 for a number, or 4, 5 for a list"),
+        ("card.half | int * 2", "not-a-number", "| float"),
+        ("card.big | int(0)", "not-a-number", "1200 for a number"),
+        ("card.price | float(0)", "not-a-number", "plain number"),
+        ("'{:03}'.format(card.a)", "template-error", "| int"),
+        ("card.tags | join('/')", "template-error", "| split"),
+        ("'Epic' if card.epic", "unclear-flag", "| flag"),
+        ("'Rare' if card.selten", "unclear-flag", "| flag"),
         ("'1.000' | int", "not-a-number", "no point"),
         ("card.time | max", "template-error", "| split"),
         ("'ice' in card.tags", "template-error", "| split"),
@@ -87,6 +105,31 @@ def test_what_has_two_meanings(tmp_path, expression, code, words):
 )
 def test_statements(tmp_path, template, codes):
     assert Drawn(tmp_path, template, [{"name": "Orc", "tags": "a, b", "rare": "no"}]).codes == codes
+
+
+def test_a_computed_number_in_svgs_own_text(tmp_path):
+    text = '<text x="9" y="{{ 20.0 }}" font-size="5">{{ 10 / 2 }} <tspan>{{ 0.1 * 3 }}</tspan> {{ 4 / 2 }}</text>'
+    assert Drawn(tmp_path, text).lines == ["5 0.3 2"]
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("card.type == 'Unit' and card.type == 'Einheit' and kind | lower in ['unit']", True),
+        ("'ice' in card.tags | split and 'ice' in card.tags and card.type != card.type_en", True),
+        ("{'Unit': 1}[kind] and {'Unit': 1}.get(kind) and values.colors[kind] and values.colors.get(kind)", True),
+        ("[card] | selectattr('type', 'eq', 'Unit') | list", True),
+        ("card.type != 'Unit' or card.type == 'Spell' or 'ice' not in card.tags | split", False),
+    ],
+)
+def test_a_condition_holds_in_every_edition(tmp_path, condition, holds):
+    words = f"{{% set kind = card.type %}}{{{{ text(kind ~ (' ja' if {condition} else ' nein'), 5, 5, 50, 9) }}}}"
+    game = "languages: [en, de]\nvalues: {colors: {Unit: red}}\ndecks: {d: {cards: d.csv, front: f.svg}}"
+    table = 'name,type_en,type_de,tags,tags_de\nOrc,Unit,Einheit,"big, ice","groß, Eis"'
+    found = read(write_game(tmp_path, {"game.yaml": game, "d.csv": table, "f.svg": svg(words, "")}))
+    (design,) = render_game(edition(found.game, "de"), None).rendered.decks[0].designs
+    text = "".join(run.text for layer in design.front.layers for run in getattr(layer, "runs", ()))
+    assert text == ("Einheit ja" if holds else "Einheit nein")
 
 
 def test_only_a_draft_prints_in_spite_of_it_even_if_the_game_ignored_the_warning(tmp_path):

@@ -25,7 +25,7 @@ def shown(tmp_path, expression, rows=TWO, **options):
         ("card.id ~ card.count", "apple1"),
         ('number ~ "/" ~ total', "1/2"),
         ('game.name ~ " " ~ deck.name', "Test main"),
-        ('width ~ " " ~ height ~ " " ~ bleed', "60.0 90.0 1.5"),
+        ('width ~ " " ~ height ~ " " ~ bleed', "60 90 1.5"),
         ("card.cost | int * 2", "4"),
         ("(card.cost == '2' and card.count == 1 and card.name != 0) ~ (card.cost + ' g')", "True2 g"),
         ("card.name | int(7) ~ '' | int", "70"),
@@ -101,9 +101,11 @@ def test_every_mistyped_column_is_named_once_with_its_line(tmp_path):
         ('<g transform="rotate(a)"/>', "bad-svg", "transform"),
         ('<rect fill="crimsn"/>', "bad-color", '"crimson"'),
         ('<rect fill=""/>', "blank-color", "blank"),
-        ('<rect fill="url(#nothing)"/>', "broken-reference", "nothing"),
-        ("<rectangle/>", "unsupported-svg", '"rect"'),
-        ("<foreignObject/>", "unsupported-svg", "foreignObject"),
+        ('<rect fill="url(#nothing)"/>', "bad-svg", "nothing"),
+        ('<rect mask="url(#nothing)"/>', "broken-reference", "nothing"),
+        ("<rectangle/>", "undrawable-svg", '"rect"'),
+        ("<foreignObject/>", "undrawable-svg", "foreignObject"),
+        ("<animate/>", "unsupported-svg", "animate"),
     ],
 )
 def test_a_fault_names_its_line_and_fix(tmp_path, template, code, words):

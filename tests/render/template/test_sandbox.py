@@ -77,7 +77,7 @@ def test_no_script_or_link_reaches_an_output(tmp_path):
       <filter id="f"><feImage href="//example.invalid/a.png"/></filter><g filter="url(#f)"><rect/></g>
       <set attributeName="href" to="javascript:alert(1)"/>"""
     drawn = Drawn(tmp_path, template)
-    assert set(drawn.codes) == {"unsupported-svg"}
+    assert set(drawn.codes) == {"unsupported-svg", "undrawable-svg"}
     assert not any(word in face_svg(drawn.face) for word in ("alert", "example.invalid"))
 
 

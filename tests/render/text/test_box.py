@@ -123,7 +123,10 @@ def test_suits_that_no_font_has_are_drawn_as_icons(tmp_path):
     assert signs.page.image(100).tobytes() == icons.page.image(100).tobytes()
 
 
-@pytest.mark.parametrize("cell", ["2*3 and 4*5", "X*2 or 2*X", "a 5* and a 4* hero", "(1+2)*3 or 3*(1+2)"])
+@pytest.mark.parametrize(
+    "cell",
+    ["2*3 and 4*5", "atk*2 + def*2", "X*Y*Z", "2*x + 3*y", "X*2 or 2*X", "a 5* and a 4* hero", "(1+2)*3 or 3*(1+2)"],
+)
 def test_markup_keeps_the_stars_of_arithmetic_and_ratings(tmp_path, cell):
     drawn = Drawn(tmp_path, "{{ text(card.name, x=5, y=5, width=50, height=20, markup=true) }}", [{"name": cell}])
     assert (drawn.codes, drawn.lines) == ([], [cell])
