@@ -98,3 +98,10 @@ def test_a_picture_that_its_artist_saw_otherwise(tmp_path, attributes, expected)
 def test_a_color_for_light_and_dark_pages_is_the_light_one(tmp_path):
     shape = '<rect width="60" height="90" style="fill: light-dark(rgb(255, 0, 0), var(--dark, #000))"/>'
     assert Drawn(tmp_path, shape).page.color(30, 30) == (255, 0, 0)
+
+
+def test_the_default_face_reads_html(tmp_path):
+    table = "name,text\nOrc,<b>Big</b><br>R&amp;D <3 *x*"
+    found = validate_game(write_game(tmp_path, {"game.yaml": "decks: {d: {cards: d.csv}}", "d.csv": table}))
+    layers = found.rendered.decks[0].designs[0].front.layers
+    assert [run.text.strip() for layer in layers for run in getattr(layer, "runs", ())] == ["Orc", "Big", "R&D <3 *x*"]

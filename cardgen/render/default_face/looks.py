@@ -17,7 +17,7 @@ from cardgen.render.default_face.roles import (
     is_answer,
     with_own_looks,
 )
-from cardgen.render.default_face.template import generator, small_print
+from cardgen.render.default_face.template import generator, is_styled, small_print
 from cardgen.render.images.loader import icon_names
 from cardgen.units import Rect
 
@@ -38,7 +38,7 @@ def look_template(look: str, game: Game, deck: Deck) -> str:
         answers=sorted(answers, key=lambda column: roles.order.index(column.key)),
         rest=partial(_rest, roles),
         footer=small_print(game, deck, roles),
-        styled=bool(game.styles) or any(card.emphasis for card in deck.in_play),
+        styled=is_styled(game, deck),
         marked_up=_is_marked_up(roles, game),
         plain=PLAIN,
         deck=deck,

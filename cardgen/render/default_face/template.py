@@ -25,6 +25,7 @@ from cardgen.render.text.markup import SYMBOL_ICONS
 from cardgen.units import Rect, Size
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
+_HTML = re.compile(r"</(?:b|strong|i|em|u)>|<br ?/?>|&(?:amp|nbsp|lt|gt|quot|#\d+);", re.IGNORECASE)
 
 _UNCOUNTED = frozenset({"·", "\ufe0e", "\ufe0f", *SYMBOL_ICONS})
 """The template puts the dot between passages, and lost text leaves out the symbols that are drawn as icons."""
@@ -84,7 +85,7 @@ class DefaultFaceRenderer:
 
 def default_face(game: Game, deck: Deck) -> DefaultFace:
     """Lays a deck's columns out, and writes the template that draws them."""
-    styled = bool(game.styles) or any(card.emphasis for card in deck.in_play)
+    styled = is_styled(game, deck)
     if connector := tile_connector(game, deck):
         tile = lay_out_tile(game, deck, connector)
         middle = [_tile_line(game, deck, key) for key in tile.middle]
@@ -108,6 +109,12 @@ def default_face(game: Game, deck: Deck) -> DefaultFace:
     return DefaultFace(
         source, layout.text.passages, (_back_on_front(deck, back, back in roles.pictures),) if back else ()
     )
+
+
+def is_styled(game: Game, deck: Deck) -> bool:
+    """Whether cells are set with their tags: the game has styles, or a cell has bold words or HTML."""
+    cells = (cell for row in (*deck.in_play, *deck.variants) for cell in row.fields.values())
+    return bool(game.styles) or any(card.emphasis for card in deck.in_play) or any(map(_HTML.search, cells))
 
 
 def _tile_line(game: Game, deck: Deck, key: str) -> str:

@@ -65,7 +65,7 @@ def lay_out_tile(game: Game, deck: Deck, connector: Connector) -> TileLayout:
         red, green, blue = (parse_color(color) or ((0, 0, 0), 1))[0]
         ink = "#23283a" if 0.3 * red + 0.6 * green + 0.1 * blue > _PALE else "#ffffff"
         looks[name] = KindLook(color, ink, icons[name], named and bool(icons[name]), game.translate(name))
-    drawn = {"id", "name", "count", *(side.column for side in connector.columns)}
+    drawn = {"id", "name", "count", *(side.column for side in (*connector.columns, connector.regions) if side)}
     middle = [
         key for key in deck.table.headers if key not in drawn and not any(key in card.hidden for card in deck.cards)
     ]

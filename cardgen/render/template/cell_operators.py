@@ -107,9 +107,13 @@ def comparisons(originals: Callable[..., Any]) -> Mapping[str, Callable[..., boo
     def matches(test: Callable[..., bool], wanted: bool, left: Any, right: Any, *column: Any) -> bool:
         return wanted is (test(left, right, *column) or bool((pair := originals(left, right)) and test(*pair, *column)))
 
-    tests = {"eq": (equal, True), "ne": (equal, False), "in": (contains, True), "notin": (contains, False)}
     orders = {sign: partial(_in_order, compare) for sign, compare in _ORDERS.items()}
-    return orders | {sign: partial(matches, *test) for sign, test in tests.items()}
+    return orders | {
+        "eq": partial(matches, equal, True),
+        "ne": partial(matches, equal, False),
+        "in": partial(matches, contains, True),
+        "notin": partial(matches, contains, False),
+    }
 
 
 def cell_tests(operators: Mapping[str, Callable[..., bool]]) -> dict[str, Callable[..., bool]]:

@@ -272,8 +272,8 @@ class _AddChecks(NodeTransformer):
         if orders and any(isinstance(operand, nodes.Const) and is_word(operand.value) for operand in operands):
             return node
         # `word == word | upper` asks about the case.
-        names = (getattr(part, "attr", None) or part.name for part in node.find_all((nodes.Filter, nodes.Getattr)))
-        if signs in ("eq", "ne") and not any(isinstance(side, nodes.Const) for side in operands) and {*names} & _CASES:
+        names = {getattr(part, "attr", getattr(part, "name", "")) for part in node.find_all(nodes.Expr)}
+        if signs in ("eq", "ne") and not any(isinstance(side, nodes.Const) for side in operands) and names & _CASES:
             return node
         key = nodes.Const(_column_of(operands[-1]))
         return _filtered("<compared>", node.expr, nodes.Const(signs), key, *operands[1:])

@@ -33,7 +33,7 @@ CREATURES = [
         "4",
         "Red",
     ],
-    ["002/120", "Salt & Iron <3", "1", "W", "Instant", "Stop *all* harm {T} \\o/ &amp; **.", "", "", "", "White"],
+    ["002/120", "Salt & Iron <3", "1", "W", "Instant", "Stop *all* harm {T} \\o/ R&D; **.", "", "", "", "White"],
     ["003/120", "Morwen", "1", "4UB", "Creature", LONG * 3, "“Ink runs. I remember.”", "*", "5", "Blue"],
 ]
 SIZES = ["poker", "tarot", "mini", "square", "40 x 40 mm", "88 x 63 mm", "25 x 60 mm", "12 x 12 mm", "200 x 280 mm"]

@@ -39,3 +39,10 @@ def test_kinds_differ_without_color(tmp_path, size):
 def test_other_columns_and_odd_names_are_printed_as_text(tmp_path):
     (face,) = fronts(tmp_path, [(2, *["{{x}}<"] * 4, "Mill")], f"kinds: ['{{{{x}}}}<'], {SQUARE}", "size: 50mm")
     assert {"{{x}}<", "Mill"} <= set(printed([face]).text.split())
+
+
+def test_regions_are_not_printed_as_text(tmp_path):
+    rows = [(2, "town", "town", "town", "town", "a + b, c + d")]
+    (face,) = fronts(tmp_path, rows, f"kinds: [town], {SQUARE}, regions: e", "size: 60mm")
+    text = " ".join(run.text for layer in face.layers for run in getattr(layer, "runs", ()))
+    assert "t0" in text and "+" not in text
