@@ -1,7 +1,8 @@
 import pytest
 
 from cardgen.playtest.tuning import race
-from tests.support.cli import run
+from tests.support.cli import run, spawn
+from tests.support.tables import ods, ods_cell, ods_row
 from tests.support.tuning import EVEN, RULES, quickly, showdown
 
 PLANTED = EVEN.replace("Cat,3,0", '"Cat",3,45').replace("\n", "\r\n")
@@ -162,3 +163,20 @@ def test_with_single_copies_the_default_has_nothing_to_try(folder):
 def test_a_bundled_game_is_not_written_and_knows_its_settings(tmp_path, flags, words):
     result = run("tune", "rayracers", "-o", tmp_path, *flags)
     assert result.code == 2 and words in result.err
+
+
+def test_a_workbook_is_tuned_on_the_right_sheet_and_gets_a_list_of_cells_to_type(folder):
+    rows = "".join(ods_row(*map(ods_cell, line.split(","))) for line in EVEN.replace("Cat,3,0", "Cat,3,45").split())
+    showdown(folder, deck="cards: {file: all.ods, sheet: Main}}\n  spare: {cards: {file: all.ods, sheet: Spare}")
+    (folder / "all.ods").write_bytes(ods(Spare=rows, Main=rows))
+    flags = ("--vary", "spare/cat.power=0,45", "--vary", "cards/cat.power=0,45", "--aim", "endings.tie.share=0.9..1")
+    result = tune(folder, *flags, "--write", "--json", budget=2000)
+    assert (result.code, result.json["to_type"], result.json["written"]) == (0, ["all.ods, Main!C4: 0"], False)
+
+
+def test_bots_that_learn_give_the_same_answer_for_any_jobs(folder):
+    showdown(folder, edge=45, rules=RULES.replace('["Show"]', '["Show", "Wave"]'))
+    flags = ("tune", folder, "--trust", "--effort", 0.01, "--budget", 1200, "--json", "-o", folder.parent / "output")
+    flags += ("--vary", "settings.edge=0,45", "--aim", "seats.0.win_share=..0.75")
+    alone, shared = run(*flags, "--jobs", 1), spawn(*flags, "--jobs", 2, env={"PYTHONHASHSEED": "7"})
+    assert alone.out == shared.out and changes(alone) == {"settings.edge": ("45", "0")}
