@@ -306,7 +306,7 @@ class VersionSearch:
         return AimResult(aim, "met" if inside else "missed" if missed else "close", figures)
 
     def _uses(self, version: Version, results: Results) -> list[Figure]:
-        """A changed card must not end nearly dead, or if it was so already, lose half of its use."""
+        """A changed card must not become nearly dead. One that was close to that may lose half of its use."""
         changed, figures = {self._key_of(target) for target, _ in version}, []
         saved = {card.key: card for card in self.found.before.results.cards} if self.found.before else {}
         typical = median([use.value for card in results.cards if (use := card.shares.get("played"))] or [0])
@@ -315,7 +315,7 @@ class VersionSearch:
             uses = [("played", old.shares.get("played"), card.shares.get("played"), max(DEAD_SHARE, typical / 3))]
             uses += [("taken", old.taken, card.taken, DEAD_SHARE)] * (old.measured_by == "ban")
             for verb, was, use, least in uses:
-                if was and was.value:
+                if was and was.value >= DEAD_SHARE:
                     low = least if was.value >= 1.2 * least else was.value / 2
                     figures.append(Figure(f"{card.card.name}: {verb}", "share", use, low, inf, card.key))
         return figures
