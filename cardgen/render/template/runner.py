@@ -230,7 +230,9 @@ def _translated_words(row: Card) -> Iterator[tuple[str, str]]:
     """Each translated cell and list item with its original, also as `| lower` and `| upper` give them."""
     for key, cell in row.fields.items():
         if (first := (row.original or row).fields[key]) and first != cell:
-            for word, original in (*zip(parse_list(cell), parse_list(first), strict=False), (cell, first)):
+            items, firsts = parse_list(cell), parse_list(first)
+            pairs = zip(items, firsts, strict=True) if len(items) == len(firsts) else ()
+            for word, original in (*pairs, (cell, first)):
                 yield from ((case(word), case(original)) for case in (str.lower, str.upper, str))
 
 

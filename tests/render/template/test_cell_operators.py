@@ -119,13 +119,13 @@ def test_a_computed_number_in_svgs_own_text(tmp_path):
         ("'ice' in card.tags | split and 'ice' in card.tags and card.type != card.type_en", True),
         ("{'Unit': 1}[kind] and {'Unit': 1}.get(kind) and values.colors[kind] and values.colors.get(kind)", True),
         ("[card] | selectattr('type', 'eq', 'Unit') | list", True),
-        ("card.type != 'Unit' or card.type == 'Spell' or 'ice' not in card.tags | split", False),
+        ("card.type != 'Unit' or card.cost == '2' or 'ice' not in card.tags | split", False),
     ],
 )
 def test_a_condition_holds_in_every_edition(tmp_path, condition, holds):
     words = f"{{% set kind = card.type %}}{{{{ text(kind ~ (' ja' if {condition} else ' nein'), 5, 5, 50, 9) }}}}"
     game = "languages: [en, de]\nvalues: {colors: {Unit: red}}\ndecks: {d: {cards: d.csv, front: f.svg}}"
-    table = 'name,type_en,type_de,tags,tags_de\nOrc,Unit,Einheit,"big, ice","groß, Eis"'
+    table = 'name,type_en,type_de,tags,tags_de,cost,cost_de\nOrc,Unit,Einheit,"big, ice","groß, Eis",2.5,"2,5"'
     found = read(write_game(tmp_path, {"game.yaml": game, "d.csv": table, "f.svg": svg(words, "")}))
     (design,) = render_game(edition(found.game, "de"), None).rendered.decks[0].designs
     text = "".join(run.text for layer in design.front.layers for run in getattr(layer, "runs", ()))
