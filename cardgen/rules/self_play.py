@@ -22,8 +22,8 @@ _LEAST_GAME_STEPS = 2500
 _MOST_FEATURES = 48
 _BATCH_GAMES = 12
 _RATE = 0.25
-_CURIOSITY = 0.004
-"""How hard choices are pushed toward even odds, so that a move which began badly is tried again."""
+_CURIOSITY = 0.03
+"""How hard choices are pushed toward even odds, so that a move which began badly is tried again. It fades with the rate."""
 _WANDERING = 0.02
 """About how often any move at all is made, or one that has lost favor would never show its worth."""
 _TRACE = 0.9
@@ -153,7 +153,7 @@ class SelfPlay:
                 value = dot(strategy.values, aged := with_age(row))
                 surprises.append((surprise := target - value, aged))
                 target = value + trace * surprise
-                for kind, credit in _credits(choice, surprise) if choice else ():
+                for kind, credit in _credits(choice, surprise, _CURIOSITY * rate) if choice else ():
                     credits[kind].append((credit, row))
         self._improve_values([total / len(surprises) for total in _weighted_sum(surprises)])
         self._improve_habits(credits, rate)
@@ -190,12 +190,12 @@ class SelfPlay:
         self._bot.liked.clear()
 
 
-def _credits(choice: _DrawnMove, surprise: float) -> list[tuple[Hashable, float]]:
+def _credits(choice: _DrawnMove, surprise: float, curiosity: float) -> list[tuple[Hashable, float]]:
     """The policy gradient: how much more each move that was open should be liked."""
     logs = [log(chance + 1e-9) for chance in choice.chances]
     entropy = -dot(choice.chances, logs)
     return [
-        (kind, surprise * ((index == choice.made) - chance) - _CURIOSITY * chance * (logs[index] + entropy))
+        (kind, surprise * ((index == choice.made) - chance) - curiosity * chance * (logs[index] + entropy))
         for index, (kind, chance) in enumerate(zip(choice.kinds, choice.chances, strict=True))
         if chance > 0.003 or index == choice.made
     ]

@@ -81,12 +81,15 @@ class FeatureReader:
                 key, amount = ((zone, name), value) if isinstance(value, int | float) else ((zone, name, value), 1)
                 found[key] = found.get(key, 0) + amount
 
-    def of_move(self, kind: object) -> Numbers:
-        """The move itself, its shape, each of its parts, and its cards' columns."""
+    def of_move(self, kind: object, times: int) -> Numbers:
+        """The move itself, how many `times` the seat has made it, its shape, its parts, and its cards' columns."""
         parts = kind if type(kind) is tuple else (kind,)
         names = [_name(part) for part in parts]
         shape = tuple(part if isinstance(part, str) else type(part).__name__ for part in parts)
         found: Numbers = {("move", *names): 1, ("shape", *shape): 1}
+        if times:
+            # A second copy of a card is seldom worth what the first is.
+            found[("again", *names)] = times
         for place, part in enumerate(parts):
             if len(parts) > 2:
                 found[shape[0], place, names[place]] = 1

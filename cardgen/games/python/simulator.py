@@ -32,6 +32,7 @@ from cardgen.rules.simulator import Chooser, Profile
 from cardgen.rules.zones import Zone, ZonedPosition
 
 _PASS = object()
+_MOST_REPEATS = 4
 _REPLAY_ONE_IN = 16
 """Of the games that no bot has thought ahead in. Each of the others is played a second time, as a check."""
 _WATCHED_GAMES, _WATCHED_MOVES = 16, 2000
@@ -121,6 +122,8 @@ class PythonPosition(ZonedPosition[object]):
         """For each turn of a checked game: the seat, which of its moves it made, and of how many."""
         self._moves: Sequence[object] = ()
         self.age = self._length = 0
+        self._made: dict[tuple[int, object], int] = {}
+        """How often each seat has made each move. Copies share it, so it is replaced and never changed."""
         self._was_copied = False
         self._scores_before: Sequence[int] = ()
         self._copies_before: dict[int, dict[str, object]] = {}
@@ -174,6 +177,8 @@ class PythonPosition(ZonedPosition[object]):
             self._scores_before, self._watcher.changes = table.scores.copy(), []
             self._copies_before = {serial: vars(card).copy() for serial, card in table._copies.items()}
         table.seat, table._said, self._moves = (seat + 1) % table.players, [], ()
+        if type(move) is tuple and (times := self._made.get((seat, move), 0)) < _MOST_REPEATS:
+            self._made = self._made | {(seat, move): times + 1}
         if move is not _PASS:
             self._length += 1
             self._script.call("play", table, seat, self._own(move) if table._copies else move)
@@ -275,10 +280,11 @@ class PythonPosition(ZonedPosition[object]):
         return self._simulator.reader.of_table(self._table, seat)
 
     def move_kind(self, seat: int, move: object) -> Hashable:
-        return kind_of(move, self._table) if self._table._copies or "map" in self._table._zones else move
+        kind = kind_of(move, self._table) if self._table._copies or "map" in self._table._zones else move
+        return kind, self._made.get((seat, move), 0)
 
-    def move_features(self, kind: object) -> Features:
-        return self._simulator.reader.of_move(kind)
+    def move_features(self, kind: tuple[Hashable, int]) -> Features:
+        return self._simulator.reader.of_move(*kind)
 
     def key(self) -> Hashable:
         seat = self._table.seat
