@@ -25,7 +25,10 @@ class BotTraining:
 
     def _learn(self, rules: bytes, players: int, effort: int) -> None:
         try:
-            self._result = pickle.loads(rules).taught(players, 1, _EFFORT * effort, progress=self._note)
+            taught = pickle.loads(rules).taught(players, 1, _EFFORT * effort, progress=self._note)
+            # A person may end a game sooner than any bot has.
+            taught.strategy.checks_from = 0
+            self._result = taught
         except Exception as problem:
             self._result = problem
 

@@ -5,7 +5,7 @@ docs/bots.md describes the method.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from math import prod, sqrt
+from math import inf, prod, sqrt
 from random import Random
 from statistics import fmean, median_low
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from cardgen.rules.self_play import MOST_MOVES, Deal, SelfPlay
 from cardgen.rules.smart import SmartBot, Strategy
 
 STEPS = 7_000_000
-"""What each of the two courses takes, at an effort of 1. The match and its winner's training take nearly as much."""
+"""What each of the two courses takes, at an effort of 1. The match and its winner's training take 0.65 of it."""
 
 _STEP = "Learning the game"
 _SURVEY_GAMES = 12
@@ -27,6 +27,10 @@ _SEARCH_GAME_STEPS = 70_000
 _MANY_MOVES = 12
 _FORK_MOVES = 250
 """About how many moves a search must try to see four moves ahead, among seven at each."""
+_CHECKS = ((0, 15_000), (0.7, 35_000), (1, inf))
+"""From what share of the shortest game `smart` looks for wins in one move, if a game then takes at most these steps."""
+_REAL_MOVE_STEPS = 70
+"""What a playtest adds to a move: it checks the cards, keeps their history, and plays the game again."""
 _SOLVABLE = 10**10
 """With more ways than this to play a game, solving it is not tried."""
 
@@ -65,7 +69,7 @@ class _Teacher:
     def __init__(self, lesson: Lesson, progress: Progress) -> None:
         self._lesson, self._progress, self._steps = lesson, progress, STEPS * lesson.effort
         self._search = Lookahead(Random(f"{lesson.seed} learning"), lesson.move_steps)
-        self._spent, self._total = 0, 1.9 * self._steps
+        self._spent, self._total = 0, 1.7 * self._steps
         self._survey = survey = self._play_at_random()
         self._choices = max(1, fmean(map(len, survey.widths)))
         is_wide = sum(map(sum, survey.widths)) > _MANY_MOVES * sum(map(len, survey.widths))
@@ -94,18 +98,31 @@ class _Teacher:
         else:
             candidates = self._open_course() if self._survey.is_open else self._both_courses(jobs)
         end = min(candidate.earliest_end for candidate in candidates)
-        best, *others = (replace(candidate, earliest_end=end, solution=solution) for candidate in candidates)
+        best, *others = (replace(each, earliest_end=end, checks_from=end, solution=solution) for each in candidates)
         before = self._search.steps
         for other in others:
             best = other if self._beats(other, best, self._steps / 2 / len(others)) else best
         if others and best.style in ("habit", "one move"):
-            best = self._go_on(best, max(0.9 * self._steps - (self._search.steps - before), self._steps / 10))
-        games, before = 0, self._search.steps
-        while not games or (games < 20 and self._search.steps - before < self._steps / 30):
-            self._play(self._deal(), [self._bot(best)] * self._lesson.players)
-            games += 1
+            best = self._go_on(best, max(0.65 * self._steps - (self._search.steps - before), self._steps / 10))
+        best = self._with_checks(best)
         self._progress(_STEP, 100, 100)
-        return replace(best, game_steps=(self._search.steps - before) // games)
+        return best
+
+    def _with_checks(self, strategy: Strategy) -> Strategy:
+        """Measures a few games, and has the bot look for wins in one move from as early as it can afford to."""
+        search, bot, lesson = self._search, self._bot(replace(strategy, checks_from=0)), self._lesson
+        games, before = 0, search.steps
+        while not games or (games < 20 and search.steps - before < self._steps / 15):
+            ended = self._play(self._deal(), [bot] * lesson.players)
+            search.steps += ended.age * (_REAL_MOVE_STEPS + lesson.move_steps // 2)
+            games += 1
+        whole = (search.steps - before) // games
+        for share, most in _CHECKS:
+            age = share * strategy.earliest_end
+            steps = whole - sum(spent for at, spent in bot.check_steps.items() if at + 2 < age) // games
+            if steps <= most * max(1, lesson.effort) or bot.check_steps.total() < whole * games / 5:
+                break
+        return replace(strategy, checks_from=age, game_steps=steps)
 
     def _spend(self, steps: int) -> None:
         self._spent += steps

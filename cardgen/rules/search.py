@@ -19,6 +19,8 @@ Solution = dict[Hashable, tuple[float, ...]]
 _TEAM_POINTS = 20
 """The score at which a team has half of `lead_weight`. With no rival to lead, each further point must still count."""
 _DEALS_TO_BE_SURE = 8
+_SECOND_CHANCES = 4
+"""So many of the best moves are tried on further deals if they lose on the first. Often all moves lose, on any deal."""
 _PLAYOUT_MOVES = 60
 _DEEPEST = 60
 _MARGIN = 0.02
@@ -118,8 +120,8 @@ class Lookahead:
             if is_sure(_has_won, move, ahead):
                 return move
         for danger in (self._is_doomed, _has_lost):
-            for move, ahead in tried:
-                if not is_sure(danger, move, ahead):
+            for rank, (move, ahead) in enumerate(tried):
+                if not (is_sure(danger, move, ahead) if rank < _SECOND_CHANCES else danger(ahead, seat)):
                     return move
         return moves[0]
 

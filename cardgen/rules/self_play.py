@@ -23,7 +23,7 @@ _MOST_FEATURES = 48
 _BATCH_GAMES = 12
 _RATE = 0.25
 _CURIOSITY = 0.03
-"""How hard choices are pushed toward even odds, so that a move which began badly is tried again. It fades with the rate."""
+"""How hard choices are pushed toward even odds, at a rate of 1, so that a move which began badly is tried again."""
 _WANDERING = 0.02
 """About how often any move at all is made, or one that has lost favor would never show its worth."""
 _TRACE = 0.9

@@ -1,5 +1,6 @@
 """The `smart` bot: what it has learned of a game, and how it chooses a move with that."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
@@ -51,6 +52,8 @@ class Strategy:
     """What a whole game between such bots takes."""
     earliest_end: int = 0
     """The least `age` at which any game has ended."""
+    checks_from: float = 0
+    """The `age` from which it looks for a win in one move, its own or the next seat's."""
     solution: Solution = field(default_factory=dict)
 
 
@@ -61,6 +64,8 @@ class SmartBot:
         """`liked` keeps the summed habits of each kind of move. Bots with the same habits may share it."""
         self.strategy, self.search = strategy, Lookahead(rng, strategy.move_steps)
         self.liked = {} if liked is None else liked
+        self.check_steps = Counter[int]()
+        """By `age`, the steps that went into looking for wins in one move."""
 
     def choose(self, position: AnyPosition, seat: int, moves: Sequence[MoveT]) -> MoveT:
         if len(moves) == 1:
@@ -77,16 +82,18 @@ class SmartBot:
             order = search.by_playouts(position, seat, order, steps)
         elif strategy.style == "minimax":
             order = search.by_minimax(search.deal(position, seat), seat, order, steps)
-        # Other bots, and people, may bring the end nearer than it ever was.
-        may_end = position.age + 2 >= 0.7 * strategy.earliest_end
-        return search.first_sound(position, seat, order) if may_end else order[0]
+        if position.age + 2 < strategy.checks_from:
+            return order[0]
+        before, move = search.steps, search.first_sound(position, seat, order)
+        self.check_steps[position.age] += search.steps - before
+        return move
 
     def row(self, position: AnyPosition, seat: int) -> Row:
         strategy = self.strategy
         row = [1.0, min(3.0, 3.5 * position.age / strategy.length - 1.75)]
         if strategy.names:
             features = position.features(0 if strategy.mirrored else seat)
-            self.search.steps += 10 + (len(features) + len(strategy.names)) // 2
+            self.search.steps += 10 + (len(features) + len(strategy.names)) * 3 // 4
             numbers = map(sub, map(features.get, strategy.names, repeat(0)), strategy.means)
             row += map(mul, map(neg, numbers) if strategy.mirrored and seat else numbers, strategy.scales)
         return row

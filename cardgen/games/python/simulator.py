@@ -64,19 +64,15 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
         return PythonPosition(self, self.script.silenced(), seed, players, checked=False)
 
     def move_steps(self, players: int) -> int:
-        """It grows with the table that is copied, and with the rounds that the loops of the rules go in a move."""
+        """It grows with the table that is copied, with the map, and with the rounds that the rules' loops go."""
         position, rng = self.unchecked(players, 0), Random(0)
         before = self.script.rounds()
         while (seats := position.to_move()) and position.age < 200:
             position.play(seats[0], position.quick_move(seats[0], rng))
         rounds = (self.script.rounds() - before) // (position.age or 1)
-        return (
-            20
-            + len(position.zones())
-            + 2 * len(position._table._copies)
-            + rounds // 2
-            + 40 * ("map" in position._table._zones)
-        )
+        table = position._table
+        tiles = len(table.map) if isinstance(vars(table).get("map"), RulesMap) else 0
+        return 20 + len(table._layout) + 2 * len(table._copies) + rounds // 2 + 7 * tiles
 
     def readers(self, players: int) -> tuple[TakeReader, LuckReader]:
         """What tells choice from chance. They learn it from a few games at random, the same ones in every process."""
