@@ -16,9 +16,9 @@ BOT_NAMES = ("smart", "random")
 DEFAULT_GAMES = 500
 """Fewer than the bundled games play, since `smart` plays each game ahead many times over."""
 
-_PLAYTEST_STEPS = 60_000_000
-"""What the games of a default playtest may take. With dearer games it plays fewer."""
-_STEPS_WITH_EXPERIMENTS = 70_000_000
+_GAMES = ((2000, 35_000), (1000, 50_000), (DEFAULT_GAMES, 200_000))
+"""How many games a playtest plays, if each takes at most so many steps. A small edit seldom changes the count."""
+_STEPS_WITH_EXPERIMENTS = 60_000_000
 
 SearchableT = TypeVar("SearchableT", bound=AnyPosition)
 
@@ -56,10 +56,7 @@ class SearchableSimulator(Simulator[SearchableT]):
         other = copy(self)
         other.strategy, other._liked = learn(lesson, jobs, progress, known), {}
         steps = max(1, other.strategy.game_steps / max(1, effort))
-        # Few different counts, so that a small edit to a game seldom changes it.
-        affordable = (games for games in (2000, 1000) if games * steps <= _PLAYTEST_STEPS)
-        games = next(affordable, DEFAULT_GAMES if steps <= 1.5 * _PLAYTEST_STEPS / DEFAULT_GAMES else 200)
-        games = min(games, self.profile.games)
+        games = min(next((games for games, most in _GAMES if steps <= most), 200), self.profile.games)
         experiments = min(self.profile.experiments, max(0.25, _STEPS_WITH_EXPERIMENTS / (games * steps) - 1))
         other.profile = replace(self.profile, games=games, experiments=experiments)
         return other

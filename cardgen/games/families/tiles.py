@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from random import Random
 from typing import NamedTuple, Self
 
 from cardgen.connectors.placing import TilePlacer
@@ -74,7 +75,7 @@ class TilesSimulator(SearchableSimulator["TilesPosition"]):
         return node.text() if node.text() in found else found[0]
 
     def move_steps(self, players: int) -> int:
-        return 25
+        return 40
 
     def start(self, seed: int, players: int) -> "TilesPosition":
         return TilesPosition(self, seed, players)
@@ -106,6 +107,15 @@ class TilesPosition(DealtPosition[TileMove]):
     def moves(self, seat: int) -> Sequence[TileMove]:
         hand, places = self.hands[seat], self._map.places
         return [TileMove(card, *place) for card in dict.fromkeys(hand) for place in places(card)] or [TileMove(hand[0])]
+
+    def quick_move(self, seat: int, rng: Random) -> TileMove:
+        """A large map has hundreds of moves, so a few cells are tried before all are listed."""
+        holes = [*self._map.holes.items()]
+        for _ in holes:
+            card, (cell, hole) = rng.choice(self.hands[seat]), rng.choice(holes)
+            if turns := self.tiles.fitting(card, hole):
+                return TileMove(card, cell, rng.choice(turns))
+        return super().quick_move(seat, rng)
 
     def play(self, seat: int, move: TileMove) -> None:
         card, cell, turn = move
