@@ -26,7 +26,10 @@ from cardgen.playtest.statistics import Results, compute_results
 from cardgen.processes import Pool, usable_cores
 
 GAMES = {"rayracers": "RayRacers", "line": "Line"}
-EXAMPLES = ("block dominoes", "grand-tour", "brookside", "thin-ice", "bunting")
+EXAMPLES = (
+    *("block dominoes", "grand-tour", "brookside", "thin-ice", "bunting"),
+    *("higher-still", "pots-and-spades", "puffin-rocks"),
+)
 PLANNED_GAMES = Path(__file__).with_name("games")
 PLAYERS = (2, 3, 4)
 Row = Sequence[str]

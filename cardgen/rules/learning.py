@@ -17,7 +17,7 @@ from cardgen.rules.self_play import MOST_MOVES, Deal, SelfPlay
 from cardgen.rules.smart import SmartBot, Strategy
 
 STEPS = 7_000_000
-"""What each of the two courses takes, at an effort of 1. The match and its winner's training take 0.65 of it."""
+"""What the plain course takes, at an effort of 1. The other stages take shares of it."""
 
 _STEP = "Learning the game"
 _SURVEY_GAMES = 12
@@ -160,10 +160,10 @@ class _Teacher:
     def _both_courses(self, jobs: int) -> list[Strategy]:
         """The candidates, with the one to keep in case of doubt first."""
         plain: list[Strategy] = []
-        self._total += self._steps * (jobs == 1)
+        self._total += 0.85 * self._steps * (jobs == 1)
 
         def tasks() -> Iterator[float]:
-            yield self._steps
+            yield 0.85 * self._steps
             # This runs once the other course has been handed out, so both go on at once, and this one shows progress.
             plain.extend(self._plain_course(self._steps))
 

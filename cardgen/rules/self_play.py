@@ -157,7 +157,7 @@ class SelfPlay:
                     credits[kind].append((credit, row))
         self._improve_values([total / len(surprises) for total in _weighted_sum(surprises)])
         self._improve_habits(credits, rate)
-        terms = len(surprises) + sum(map(len, credits.values())) + 12 * len(credits)
+        terms = len(surprises) + sum(map(len, credits.values())) + 20 * len(credits)
         self._bot.search.steps += terms * (40 + len(strategy.values)) // 15
 
     def _improve_values(self, slope: Row) -> None:
