@@ -1,11 +1,16 @@
 """`smart` learns from the rules alone, the same on any number of jobs, and the author's bots play beside it."""
 
 import pickle
+import time
+from math import inf
 from pathlib import Path
 
 import pytest
 
 from cardgen.diagnostics import Fault
+from cardgen.preview.bot_training import BotTraining
+from cardgen.rules import learning
+from cardgen.rules.simulator import Restriction
 from tests.support.chain import write_chain
 from tests.support.cli import run
 from tests.support.maps import rules_of
@@ -74,10 +79,51 @@ def test_it_takes_a_win_and_hands_over_none(tmp_path):
     } == {(0,)}
 
 
+def test_it_looks_for_a_win_from_the_first_move_where_that_is_cheap_and_always_in_play(tmp_path, monkeypatch):
+    rules = rules_of(write(tmp_path, SOWING))
+    assert rules.taught(2, 1, 0.2).strategy.checks_from == 0
+    monkeypatch.setattr(learning, "_CHECKS", [(1, inf)])
+    assert rules.taught(2, 1, 0.2).strategy.checks_from == 20
+    training = BotTraining(rules, 2, 1)
+    while not (taught := training.taught()):
+        time.sleep(0.02)
+    assert taught.strategy.checks_from == 0
+
+
+def test_the_rules_print_only_in_the_real_game(tmp_path, capfd):
+    source = SOWING.replace("    table.turn += 1", "    table.turn += 1; print(table.turn)")
+    taught = rules_of(write(tmp_path, source)).taught(2, 1, 0.2, jobs=2)
+    assert capfd.readouterr() == ("", "")
+    taught.play(1, ["smart"] * 2)
+    assert capfd.readouterr().err.split() == [str(turn) for turn in range(1, 21)]
+
+
+def test_smart_learns_nothing_for_a_playtest_in_which_it_has_no_seat(tmp_path, monkeypatch):
+    monkeypatch.delattr(learning, "learn")
+    flags = "--trust", "--games", 30, "--jobs", 1, "--bots", "random", "--json", "-o", tmp_path / "out"
+    assert run("playtest", write(tmp_path / "game", SOWING), *flags).json["rivals"] == []
+
+
+def test_the_summary_says_what_the_bots_play_early_and_late(tmp_path):
+    source = (
+        "def setup(table):\n"
+        "    table.zone('laid')\n"
+        "    for card in sorted(table.stock, key=str)[:3]: table.put(card, table.stock, table.hands[0])\n"
+        "def moves(table, seat): return [('Lay', table.hands[0][0])]\n"
+        "def play(table, seat, move): table.put(move[1], table.hands[0], table.laid); table.seat = 0\n"
+        "def result(table): return None if table.hands[0] else [0]\n"
+    )
+    folder = write(tmp_path / "game", source)
+    first, _, last = rules_of(folder).start(1, 2)._table.hands[0]
+    said = " ".join(run("playtest", folder, "--trust", "--games", 4, "--jobs", 1, "-o", tmp_path / "out").out.split())
+    assert f"Early in a game they mostly play {first.name} (100" in said
+    assert f"Late in a game they mostly play {last.name} (100" in said
+
+
 @pytest.mark.parametrize(("game", "card"), [("market", "florin"), ("workshop", "loom")])
 def test_a_barred_seat_never_takes_the_card(game, card):
     rules = rules_of(GAMES / game)
-    histories = (rules.play(seed, ["random"] * 2, barred={0: {("cards", card)}}).history for seed in range(4))
+    histories = (rules.play(seed, ["random"] * 2, restriction=Restriction(0, card)).history for seed in range(4))
     assert {event.seat for history in histories for event in history if event.card == card} == {1}
 
 
