@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
-from math import exp, log, sqrt
+from math import exp, fsum, log, sqrt
 from operator import add, mul, truediv
 from random import Random
 from statistics import fmean
@@ -133,7 +133,7 @@ class SelfPlay:
             kinds, likings = bot.likings(position, seat, moves, row)
             most, floor = max(likings), _WANDERING / len(moves)
             odds = [exp(liking - most) + floor for liking in likings]
-            made, total = self._rng.choices(range(len(moves)), odds)[0], sum(odds)
+            made, total = self._rng.choices(range(len(moves)), odds)[0], fsum(odds)
             trails[seat].append((row, _DrawnMove(kinds, [each / total for each in odds], made)))
             position.play(seat, moves[made])
             if strategy.names and (seats := position.to_move()) and seat not in seats:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from itertools import repeat
-from math import log
+from math import fsum, log
 from operator import mul, neg, sub
 from random import Random
 from typing import Literal
@@ -145,5 +145,5 @@ def with_age(row: Row) -> Row:
 
 
 def dot(left: Sequence[float], right: Sequence[float]) -> float:
-    total: float = sum(map(mul, left, right))
-    return total
+    """`sum` rounds differently since Python 3.12, and learning would make much of the least difference."""
+    return fsum(map(mul, left, right))

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain, islice
+from math import fsum
 from operator import attrgetter
 from typing import Any
 
@@ -75,7 +76,7 @@ class FeatureReader:
         if zone not in self._names:
             self._names[zone] = [zone, *(f"{zone}: {column}" for column in self._columns)]
         rows = map(self._numbers.__getitem__, map(_plain_card, cards))
-        found.update(zip(self._names[zone], map(sum, zip(*rows, strict=True)), strict=True))
+        found.update(zip(self._names[zone], map(fsum, zip(*rows, strict=True)), strict=True))
         for card in cards if with_state and CardCopy in map(type, cards) else ():
             for name, value in state_of(card).items():
                 key, amount = ((zone, name), value) if isinstance(value, int | float) else ((zone, name, value), 1)
