@@ -180,3 +180,8 @@ def test_bots_that_learn_give_the_same_answer_for_any_jobs(folder):
     flags += ("--vary", "settings.edge=0,45", "--aim", "seats.0.win_share=..0.75")
     alone, shared = run(*flags, "--jobs", 1), spawn(*flags, "--jobs", 2, env={"PYTHONHASHSEED": "7"})
     assert alone.out == shared.out and changes(alone) == {"settings.edge": ("45", "0")}
+
+
+def test_a_saved_game_that_is_close_may_have_the_whole_budget_to_show_that_it_is_fair(folder):
+    result = tune(showdown(folder), "--aim", "seats.0.win_share=45%..55%", "--json", budget=3000)
+    assert (result.code, result.json["changes"]) == (0, []) and result.json["before"]["games"] > 3000 / 4

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
@@ -130,7 +131,8 @@ class VersionSearch:
         """For each change, how much nearer to the aims it has brought the versions that had it."""
         self._suspects: set[str] = set()
         """The cards that are not known to meet the aims. A race judges these, and those that a version changes."""
-        self._game_cost = 1.0
+        self._game_cost = 1
+        """With experiments it is 2, since they get at most as many games again."""
 
     def run(self, on_best: Callable[[Version], object]) -> None:
         """Fills in `found`, which is of use even after Ctrl-C. Raises Fault if the saved game's rules break."""
@@ -163,7 +165,7 @@ class VersionSearch:
             else:
                 others = [*self.space.neighbors(center, self._rng)]
             others = [other for other in dict.fromkeys(others) if self._is_unsettled(other)]
-            room = int((self._games_left() - _RESERVE * self.plan.games) / self._game_cost)
+            room = int(self._games_left() - _RESERVE * self.plan.games) // self._game_cost
             if others and room >= 2 * sum(self._levels):
                 self._race(others, best if hopeful else center, room // 2)
             elif not hopeful:
@@ -268,7 +270,9 @@ class VersionSearch:
         self._taught[version], self._profile = simulator, simulator.profile
         while True:
             trial = self._confirmed[version] = self._play(version, game, simulator, plan, None, step)
-            games = min(4 * plan.games, int(self._games_left() / (2 if version else 4) / self._game_cost))
+            # A saved game that seems to meet its aims needs no search, and may have all the games.
+            part = 2 if version else 4 if trial.miss else 1
+            games = min(4 * plan.games, self._games_left() // part // self._game_cost)
             if trial.met or trial.is_missed(_HOPELESS if version else RISK) or games < 2 * plan.games:
                 break
             plan = replace(plan, games=games)
@@ -286,10 +290,12 @@ class VersionSearch:
         def progress(_: str, done: int, total: int) -> None:
             self.progress(step, self.found.games + plan.games * done // total, self.plan.games)
 
+        bots = copy(bots)
+        bots.profile = replace(bots.profile, experiments=min(1, bots.profile.experiments))
         results = measure(game, [bots], plan, self.pool, progress, cards=cards if asks else ())
         if asks and any(card.measured_by == "ban" for card in results.cards):
-            self._game_cost = 1 + bots.profile.experiments
-        self.found.games += round(plan.games * self._game_cost)
+            self._game_cost = 2
+        self.found.games += plan.games * self._game_cost
         varied = set(map(self._key_of, self.space.values))
         judged = varied if cards is None else varied.intersection(cards)
         aims = [self._judge(aim, version, results, judged) for aim in self.aims]
@@ -327,7 +333,7 @@ class VersionSearch:
         versions = sorted({value_in(v, target): v for v in steps}.values(), key=self.space.size)[: _MOST_POINTS - 1]
         known = [after, *(self._confirmed[version] for version in versions if version in self._confirmed)]
         new = [version for version in versions if version not in (*self._confirmed, *self.found.refused)]
-        games = min(self._full // 3, int(self._games_left() / self._game_cost / len(partners) / (len(new) or 1)))
+        games = min(self._full // 3, self._games_left() // (self._game_cost * len(partners) * (len(new) or 1)))
         played = self._play_briefly(new, games, self._fresh) if games >= _LEAST_GAMES else []
         by_value = {value_in(trial.version, target): trial for trial in (*known, *played)}
         self.found.charts[target] = {text: by_value[text] for text in self.space.values[target] if text in by_value}
