@@ -5,7 +5,6 @@ which is a screenshot of a game on a VirtualTabletop server.
 """
 
 import io
-import os
 import sys
 import tempfile
 import time
@@ -30,7 +29,7 @@ from tests.support.cli import run  # noqa: E402
 from tests.support.page import Page  # noqa: E402
 from tests.support.preview import Preview  # noqa: E402
 from tests.support.tile_sets import PATHS, write_tiles  # noqa: E402
-from tests.support.tutorial import Change, Command, Edit, steps  # noqa: E402
+from tests.support.tutorial import Change, Command, Edit, clicks, new_game, steps  # noqa: E402
 
 IMAGES = ROOT / "docs" / "images"
 BACKGROUND, GAP = "#d9dbe1", 14
@@ -184,20 +183,25 @@ def icons() -> Image.Image:
     return face(build("icons"), "all")
 
 
+def tutorial() -> Path:
+    """Follows the tutorial until its deck has a template of its own, and builds it."""
+    with chdir(new_game(Path(tempfile.mkdtemp(dir=".")).resolve())):
+        for step in [step for step in steps() if isinstance(step, Edit)][1:]:
+            step.apply()
+            if step.name == "game.yaml" and not step.append:
+                break
+        folder = Path.cwd()
+    return build(folder)
+
+
 @cache
-def tutorial() -> tuple[Path, Path]:
-    """Follows the tutorial until its deck has a look of its own, and builds the bare table and the game."""
-    with chdir("."):
-        for step in steps():
-            if isinstance(step, Edit):
-                step.apply()
-                if step.name == "game.yaml":
-                    break
-            elif step.words[0] == "cd":
-                os.chdir(step.words[1])
-            elif step.words[1] == "new":
-                run(*step.words[1:])
-    return build("tour.csv"), build("grand-tour")
+def tutorial_in_browser() -> dict[str, Image.Image]:
+    folder, screens = new_game(Path(tempfile.mkdtemp(dir="."))), {}
+    with Preview(folder) as server, start_browser() as browser:
+        for name in clicks(Page(browser, server, folder, size=(1300, 700))):
+            time.sleep(3)
+            screens[name] = Image.open(io.BytesIO(browser.get_screenshot_as_png()))
+    return screens
 
 
 def preview() -> Image.Image:
@@ -355,8 +359,9 @@ PICTURES: dict[str, Callable[[], Image.Image]] = {
     "last-light": lambda: faces(build(ROOT / "examples/last-light"), NIGHT),
     "pitch": pitch,
     "text": text,
-    "tutorial-default": lambda: faces(tutorial()[0], JOURNEYS),
-    "tutorial-look": lambda: faces(tutorial()[1], f"{JOURNEYS} balloon-back"),
+    "tutorial-layout": lambda: tutorial_in_browser()["layout"],
+    "tutorial-dead-end": lambda: tutorial_in_browser()["dead-end"],
+    "tutorial-look": lambda: faces(tutorial(), f"{JOURNEYS} balloon-back"),
     "shapes": shapes,
     "packed": packed,
     "tiles": tiles,
@@ -374,7 +379,6 @@ WIDTHS = {
     "tiles": 900,
     "line": 1000,
     "icons": 1060,
-    "tutorial-default": 940,
     "tutorial-look": 1175,
     "playtest": 1400,
 }

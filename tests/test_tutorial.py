@@ -10,7 +10,9 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.support.cli import COMMAND, run
-from tests.support.tutorial import DOCUMENT, Command, steps
+from tests.support.page import Page
+from tests.support.preview import Preview
+from tests.support.tutorial import DOCUMENT, Command, Edit, clicks, new_game, press, steps
 
 
 def check_preview(arguments):
@@ -56,3 +58,24 @@ def test_the_tutorial_does_what_it_says(tmp_path, monkeypatch, config_home, page
             assert "warning[" not in result.out
             assert set(step.output) <= set(result.out.replace(os.sep, "/").splitlines()), result.out
     assert set(commands.split()) <= set(ran)
+
+
+def test_a_table_becomes_a_printed_game_in_the_browser_and_only_what_was_edited_changes(browser, tmp_path):
+    folder = new_game(tmp_path)
+    wanted = {file.name: file.read_text("utf-8") for file in folder.iterdir()}
+    with Preview(folder) as preview:
+        page = Page(browser, preview, folder)
+        assert list(clicks(page)) == ["layout", "dead-end"]
+        press(page, "Playtest")
+        page.click("#playtest input")
+        page.press("20\t\trandom")
+        press(page, "Playtest")
+        page.wait(lambda: page.box("#playtest iframe"))
+        press(page, "Print sheets")
+        press(page, "Build the PDFs")
+        page.expect("a[download$='.pdf']", ["cards.pdf", "print-guide.pdf"])
+    wanted["game.yaml"] = wanted["game.yaml"].replace("front.svg", "cards-full-art.svg")
+    for step in [step for step in steps() if isinstance(step, Edit) and step.append][:2]:
+        wanted[step.name] += step.text
+    (folder / "cards-full-art.svg").unlink()
+    assert {file.name: file.read_text("utf-8") for file in folder.iterdir()} == wanted

@@ -38,6 +38,11 @@ _YAML_FOR_TABLE = """\
 format: 1
 name: {name}
 
+# To have cardgen check that every card can join another, name the columns that must match, in the
+# preview's Proofs tab or like this:
+# connectors:
+#   path: {{kinds: [road, river], sides: [left, right]}}
+
 decks:
   cards:
     cards: {table}
@@ -48,10 +53,6 @@ decks:
     size: poker
     front: {front}
     # back: back.svg
-
-# To have cardgen check that every card can join another, name the columns that must match:
-# connectors:
-#   path: {{kinds: [road, river], sides: [left, right]}}
 """
 
 

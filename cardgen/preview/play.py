@@ -46,7 +46,10 @@ class PlayView:
         self._match: Match | None = None
         self._training: BotTraining | None = None
         self._rules: Simulator[Any] | None = None
-        self._why_not = f"To play this game, add `rules` to game.yaml: {listed([*FAMILIES, 'a .py file'], 'or')}."
+        self._why_not = (
+            f"To play this game, add `rules` to game.yaml: {listed([*FAMILIES, 'a .py file'], 'or')}. "
+            "If its cards join end to end, Proofs can do that."
+        )
         try:
             if snapshot.failure or not snapshot.report.ok:
                 self._why_not = "The game cannot be played until its errors are fixed."

@@ -23,6 +23,7 @@ from cardgen import limits
 from cardgen.diagnostics import CardgenError
 from cardgen.model.edition import LANGUAGE
 from cardgen.pdf.svg_converter import SvgConverter
+from cardgen.preview.connector_edits import add_chain, add_kinds
 from cardgen.preview.edit_history import Edit, EditHistory
 from cardgen.preview.images import LARGE_DPI, SMALL_DPI, FaceSvgs, PictureChanged, SheetImages
 from cardgen.preview.jobs import BackgroundJob, run_build, run_playtest
@@ -74,6 +75,8 @@ _LARGEST_POST = limits.BINARY_FILE_BYTES * 3 // 2
 _EDITS: Mapping[str, Callable[[GameEditor, Json, Snapshot], Edit]] = {
     "/edit/table": edit_table,
     "/edit/total": set_total,
+    "/edit/chain": add_chain,
+    "/edit/kinds": add_kinds,
     "/edit/layout": edit_layout,
     "/edit/look": choose_look,
 }

@@ -1,5 +1,6 @@
 // The Proofs view: what the rules proved, and each connector's claims, twins and missing tiles.
 
+import { chainForm } from "./chain_form.js";
 import { askFor, box, byId, counted, make, section, sentence } from "./dom.js";
 import { missingTiles } from "./missing_tiles.js";
 import { problemNote } from "./problems.js";
@@ -24,7 +25,8 @@ export async function showProofs(game, designs) {
     const words = isBroken
       ? "nothing is proved while the game has errors"
       : "add connectors to game.yaml, and their proofs show here";
-    sections.push(section("Proofs", "", box("Nothing is proved", sentence(words), ...notes(causes))));
+    const form = !isBroken && game.decks.length && chainForm(game);
+    sections.push(section("Proofs", "", box("Nothing is proved", sentence(words), ...notes(causes)), form));
   }
   byId("proofs").replaceChildren(...sections);
   // A shorter list of proofs must not leave the window on empty space.

@@ -108,7 +108,7 @@ function showActive() {
   refill(byId("table-problems"), [listed, design?.stale, others, absent, readOnly], () => [
     absent && make("p.soft", absent),
     design?.stale && staleTag(),
-    ...listed.map((problem) => problemNote(problem, totalSetter(problem))),
+    ...listed.map((problem) => problemNote(problem, totalSetter(problem), kindAdder(problem))),
     others && button(".link", goToProblem, `Problems in ${counted(others, "other row")} →`),
   ]);
   setText(byId("table-counts"), table?.rows ? counts(own[0]?.deck) : "");
@@ -118,6 +118,14 @@ function showActive() {
 function totalSetter({ code, deck }) {
   const set = () => postEdit("total", () => ({ deck }), ({ problem }) => problem && showRefusal(problem));
   return code === "wrong-total" && !readOnly && button(".link.set-total", set, "Set the total to match");
+}
+
+/** A word that is no kind may be a typo, so it becomes one only when asked. */
+function kindAdder({ code, row, column }) {
+  const cell = () => table.rows[row][table.columns.findIndex(({ key }) => key === column)];
+  const request = () => ({ deck: table.deck, column, cell: cell() });
+  const add = () => postEdit("kinds", request, ({ problem }) => problem && showRefusal(problem));
+  return code === "unknown-kind" && column && !readOnly && button(".link.add-kind", add, "Add it as a new kind");
 }
 
 function goToProblem() {

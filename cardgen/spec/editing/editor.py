@@ -19,7 +19,7 @@ from cardgen.diagnostics import (
 )
 from cardgen.files import GameFiles, shown
 from cardgen.model.node import Node
-from cardgen.model.table import Card, Table, column_key
+from cardgen.model.table import Card, Table, column_key, parse_list
 from cardgen.spec.editing.csv_rows import ColumnPlace, CsvRows
 from cardgen.spec.editing.source_text import LINE_END, FileChange, SourceText, Splice
 from cardgen.spec.editing.tree_rows import TreeRows
@@ -141,13 +141,25 @@ class GameEditor:
 
     def set_value(self, keys: Sequence[str], text: str) -> None:
         """Sets a value in game.yaml, like `("settings", "hand")`, and adds the keys that are missing."""
+        self._set(keys, text)
+
+    def add_items(self, keys: Sequence[str], items: list[str]) -> None:
+        """Adds those that it lacks to a list of words in game.yaml, and makes the list if it is missing."""
+        self._set(keys, items)
+
+    def _set(self, keys: Sequence[str], value: str | list[str]) -> None:
         with _reading() as collector:
             if (top := self._game_yaml(collector)) is None:
                 raise CardgenError(f"{self._source.name} is a bare table", "give it a game.yaml with cardgen new")
             path, keys = self._files.find(self._source.name, None), tuple(keys)
             source = SourceText(self._files.read(path, None), path.name)
         kept = {at: old for at, old in _values(top) if at[: len(keys)] != keys and (old or keys[: len(at)] != at)}
-        with self._trying(path, source.spliced([TreeRows(source.text, is_json=False).set_value(keys, text)])):
+        if isinstance(text := value, list):
+            listed = parse_list(dict(_values(top)).get(keys, ""))
+            if not (value := [item for item in value if item not in listed]):
+                return
+            text = ", ".join((*listed, *value))
+        with self._trying(path, source.spliced([TreeRows(source.text, is_json=False).set_value(keys, value)])):
             with _reading() as collector:
                 after = self._game_yaml(collector)
             if after is None or dict(_values(after)) != kept | {keys: text}:

@@ -55,8 +55,8 @@ class TreeRows:
             raise CardgenError("the file is laid out too unusually to be changed", "edit it as text") from None
         self._top = max(documents, key=lambda document: document.end - document.start)
 
-    def set_value(self, keys: Sequence[str], text: str) -> Splice:
-        """Sets the value under these keys, and adds those that are missing."""
+    def set_value(self, keys: Sequence[str], value: str | list[str]) -> Splice:
+        """Sets the value under these keys, and adds those that are missing. A list extends the one that is there."""
         holder, keys = self._top, list(keys)
         while entry := next((entry for entry in holder.parts if entry.text == keys[0]), None):
             keys.pop(0)
@@ -64,8 +64,9 @@ class TreeRows:
                 break
             holder = entry.parts[1]
         if entry and not keys:
-            return self._replace(entry, holder, text)
-        new = self._entry(keys[-1], text, True)
+            return self._replace(entry, holder, value) if isinstance(value, str) else self._extend(entry, value)
+        new = self._scalar(value, "", True) if isinstance(value, str) else self._list(value)
+        new = f"{self._scalar(keys[-1], '', True)}: {new}"
         for key in reversed(keys[:-1]):
             new = f"{self._scalar(key, '', True)}: {{{new}}}"
         return Splice(self._after_colon(entry), entry.end, f" {{{new}}}") if entry else self._append(holder, -1, new)
@@ -153,12 +154,19 @@ class TreeRows:
             indent = block[0].splitlines()[-1]
             return Splice(old.start + block.end(), old.end, re.sub(r"\n(?!\n)", "\n" + indent, text))
         if old.style in ("[", "-") and ", ".join(items := parse_list(text)) == text:
-            new = f"[{', '.join(self._scalar(item, '', True) for item in items)}]"
+            new = self._list(items)
         else:
             new = self._scalar(text, old.style if old.text else "", holder.style in ("[", "{"))
         if part.style == "entry" and (not was or old.style in ("-", ":")):
             return Splice(self._after_colon(part), old.end, f" {new}")
         return Splice(old.start, old.end, new)
+
+    def _extend(self, entry: _Located, items: Sequence[str]) -> Splice:
+        old = entry.parts[1]
+        if old.style not in ("[", "-") or not old.parts or any(item.parts for item in old.parts):
+            raise CardgenError(f"`{entry.text}` is not a plain list in game.yaml", "add to it where it is written")
+        splices = [self._append(old, -1, self._scalar(item, "", True)) for item in items]
+        return splices[0]._replace(text="".join(splice.text for splice in splices))
 
     def _append(self, holder: _Located, after: int, new: str) -> Splice:
         """Puts an item or an entry after one of a list's or a mapping's parts."""
@@ -169,13 +177,17 @@ class TreeRows:
             return Splice(part.end, part.end, self._gap(holder) + new)
         end = self._rest_of_line(part.end).start("ending")
         first = self._text.rfind("-", 0, part.start) if holder.style == "-" else part.start
-        return Splice(end, end, "\n" + " " * (first - self._line_start(first)) + self._text[first : part.start] + new)
+        indent = " " * (first - self._line_start(first))
+        # A comment that is indented further belongs to the part above, where it may be a key that is switched off.
+        if comments := re.compile(rf"(?:(?:\r\n|\r|\n){indent} +#[^\r\n]*)+").match(self._text, end):
+            end = comments.end()
+        return Splice(end, end, "\n" + indent + self._text[first : part.start] + new)
 
     def _row(self, cells: Mapping[ColumnPlace, str], like: _Located, holder: _Located) -> str:
         filled = {column.header: text for column, text in cells.items() if text or like.style not in ("{", ":")}
         if like.style in ("[", "-"):
             texts = {column.position: text for column, text in cells.items()}
-            return f"[{', '.join(self._scalar(texts.get(place, ''), '', True) for place in range(max(texts) + 1))}]"
+            return self._list([texts.get(place, "") for place in range(max(texts) + 1)])
         if list(filled) == ["name"] and not like.parts:
             return self._scalar(filled["name"], like.style, holder.style == "[")
         entries = [self._entry(header, text, like.style != ":") for header, text in filled.items()]
@@ -185,6 +197,9 @@ class TreeRows:
             return f"{{{', '.join(entries)}}}"
         opening, closing = self._space_before(like.parts[0].start), self._space_before(like.end - 1)
         return f"{{{opening}{self._gap(like).join(entries)}{closing}}}"
+
+    def _list(self, items: Sequence[str]) -> str:
+        return f"[{', '.join(self._scalar(item, '', True) for item in items)}]"
 
     def _entry(self, key: str, text: str, in_brackets: bool) -> str:
         written = self._scalar(key, '"' if self._is_json else "", in_brackets)
