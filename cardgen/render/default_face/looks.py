@@ -21,6 +21,7 @@ from cardgen.render.default_face.template import generator, is_styled, small_pri
 from cardgen.render.images.loader import icon_names
 from cardgen.units import Rect
 
+_TAB_MM, _LEAST_WIDTH_FOR_TABS = 5, 60
 _ICON_HEADERS = ("icon", "symbol", "picture", "art", "image")
 _ICON_MARK = re.compile(r"\{([^{}.]*)\}")
 _BOLD_MARK = re.compile(r"\*\*\w[^*]*\*\*")
@@ -29,7 +30,7 @@ _BLANK_LINES_IN_SVG = re.compile(r"\n\n+(?=  |</svg>)")
 
 def look_template(look: str, game: Game, deck: Deck) -> str:
     """The source of an ordinary template. `look` is one of `bundled.LOOKS`."""
-    roles = _roles(game, deck)
+    roles = _roles(game, deck, look)
     columns = (*roles.stats, *roles.facts, *roles.prose, *filter(None, (roles.title, roles.badge)))
     is_quiz = any(column.header_has(QUESTION) for column in columns)
     answers = [column for column in columns if is_quiz and is_answer(column) and not column.header_has(QUESTION)]
@@ -42,19 +43,23 @@ def look_template(look: str, game: Game, deck: Deck) -> str:
         marked_up=_is_marked_up(roles, game),
         plain=PLAIN,
         deck=deck,
-        room=_room(deck),
+        room=roles.edges.within(_room(deck), _TAB_MM) if roles.edges else _room(deck),
+        tab=_TAB_MM,
         ems=ems,
     )
     return _BLANK_LINES_IN_SVG.sub("\n", source)
 
 
-def _roles(game: Game, deck: Deck) -> Roles:
-    """A look has no tabs, so edges are facts. A column of icons' names stands in for pictures."""
+def _roles(game: Game, deck: Deck, look: str) -> Roles:
+    """A left and a right alone are tabs; other edges are facts. A column of icons' names stands in for pictures."""
     roles = find_roles(game, deck)
     icons = None if roles.pictures else find_emblem(tuple(f for f in roles.facts if f.header_has(_ICON_HEADERS)), game)
-    facts = (*roles.facts, *(roles.edges.columns.values() if roles.edges else ()))
+    edges = roles.edges.columns if roles.edges else {}
+    has_room = look != "token" and deck.outline.kind == "rectangle" and deck.size.width >= _LEAST_WIDTH_FOR_TABS
+    tabs = roles.edges if has_room and edges.keys() == {90, 270} else None
+    facts = (*roles.facts, *(() if tabs else edges.values()))
     facts = tuple(column for column in facts if not (icons and column is icons.column))
-    return replace(roles, edges=None, facts=facts, emblem=icons or roles.emblem)
+    return replace(roles, edges=tabs, facts=facts, emblem=icons or roles.emblem)
 
 
 def _rest(roles: Roles, *placed: Column | None) -> BodyText:

@@ -2,6 +2,7 @@
 
 import pypdfium2
 import pytest
+from PIL import Image
 
 import cardgen
 from cardgen.bundled import LOOKS
@@ -49,6 +50,16 @@ def test_every_look_prints_every_cell_as_typed_with_no_problem(tmp_path, name):
 def test_looks_suit_other_sizes_and_low_ink(tmp_path, shape):
     folder = with_looks(tmp_path, "".join(TABLES["every role"].splitlines(keepends=True)[:2]), shape)
     assert cardgen.build(folder, output=tmp_path / "out", to=["svg"], low_ink=True).diagnostics == ()
+
+
+def test_a_cards_ends_stay_at_its_edges(tmp_path):
+    folder = with_looks(tmp_path, "Name,Left,Right\nFord,red,blue\n", "size: poker")
+    built = cardgen.build(folder, output=tmp_path / "out", to=["png"], dpi=100)
+    assert built.diagnostics == ()
+    for look in set(LOOKS) - {"token"}:
+        face = Image.open(built.folder / f"png/{look}/ford-front.png").convert("RGB")
+        left, right = (face.getpixel((x, face.height // 2)) for x in (2, face.width - 3))
+        assert (left, right) == (pytest.approx((233, 167, 162), abs=3), pytest.approx((156, 191, 226), abs=3)), look
 
 
 def test_a_look_follows_a_later_change_of_size(tmp_path):
