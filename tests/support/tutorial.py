@@ -71,7 +71,10 @@ def clicks(page):
         page.click(f'.lines [aria-rowindex="{rows + 1}"] > [aria-colindex="2"]')
         press(page, "Add card")
         page.wait(lambda: page.box(".cell-editor"))
-        page.press(cells.replace(" | ", Keys.TAB), Keys.ENTER)
+        for cell in cells.split(" | "):
+            page.press(cell[0])
+            page.browser.execute_cdp_cmd("Input.insertText", {"text": cell[1:]})
+            page.press(Keys.ENTER if cells.endswith(cell) else Keys.TAB)
         page.wait(lambda: (page.folder / "tour.csv").read_text().endswith(cells.replace(" | ", ",") + "\n"))
 
     press(page, "Layout")
