@@ -198,7 +198,9 @@ def tutorial() -> Path:
 def tutorial_in_browser() -> dict[str, Image.Image]:
     folder, screens = new_game(Path(tempfile.mkdtemp(dir="."))), {}
     with Preview(folder) as server, start_browser() as browser:
-        for name in clicks(Page(browser, server, folder, size=(1300, 700))):
+        for name in clicks(shown := Page(browser, server, folder, size=(1300, 700))):
+            time.sleep(3)
+            shown.expect("[aria-busy=true]", [])
             time.sleep(3)
             screens[name] = Image.open(io.BytesIO(browser.get_screenshot_as_png()))
     return screens

@@ -72,7 +72,7 @@ def require_rules(validation: Validation) -> None:
     if validation.rules and validation.rules.refusal:
         raise validation.rules.refusal
     if validation.game and validation.game.rules is None:
-        hint = f"set `rules` in game.yaml to {listed([*NAMES, 'a .py file'], 'or')}"
+        hint = f"set `rules` in game.yaml to {listed([*NAMES, 'a .py file'], 'or')}, or use the preview's Proofs tab"
         raise CardgenError(f"{quoted(validation.name)} has no rules, so it cannot be played", hint)
 
 
