@@ -19,7 +19,8 @@ def setup(table):
     table.pep[table.starter] = table.settings["first_pep"]
     table.rounds_left = table.settings["rounds"]
     goal = (
-        "Bring your rival's nerve to 0. Player 1 is the Kitchen, and Player 2 the Shed. Cards cost pep, which keeps."
+        "Bring your rival's nerve to 0, or have the most when the rounds run out."
+        " Player 1 is the Kitchen, and Player 2 the Shed. Cards cost pep, and what you do not spend is kept."
         " A fighter rests when it is played, and then attacks once a turn. Fighters hit back, and dents stay."
     )
     table.explain(goal=goal, score="nerve", prompt=prompt, counters=["pep", "rounds_left"])

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+SIDES = ("northeast", "east", "southeast", "southwest", "west", "northwest")
+
 
 def setup(table):
     table.add_map()
@@ -14,7 +16,8 @@ def setup(table):
         table.draw(hand, min(table.settings["hand"], table.turns_left[0]))
     goal = (
         "Score the most. When sea surrounds an island, whoever has the most puffins on it scores its tiles and fish,"
-        " less its skuas, and its puffins fly home. At the end, unfinished islands score half."
+        " less its skuas, and its puffins fly home. A beacon scores at once, for each tile that it touches."
+        " At the end, unfinished islands score half."
     )
     table.explain(goal=goal, prompt=prompt, counters=["puffins", "turns_left"])
 
@@ -22,10 +25,11 @@ def setup(table):
 def prompt(table, seat):
     if not table.laid:
         return "Lay a tile against two others if you can. Island must meet island, and sea meet sea."
-    worths = " or ".join(
-        f"{worth(island)} ({'finished' if island.closed else 'so far'})" for island in islands(table, table.laid)
+    worths = " ".join(
+        f"The {SIDES[island.side]} island is worth {worth(island)}{', and finished' if island.closed else ' so far'}."
+        for island in islands(table, table.laid)
     )
-    return f"Land a puffin on your tile, or keep it. The island is worth {worths}."
+    return f"Land a puffin on your tile, or keep it. {worths}"
 
 
 def islands(table, cell=None):

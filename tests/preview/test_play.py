@@ -120,6 +120,20 @@ def test_a_finger_plays_on_a_phone_with_all_in_view(browser):
         assert page.run("return document.documentElement.scrollWidth") <= 390
 
 
+def test_a_phone_starts_with_the_goal_in_view_and_a_picked_tile_can_be_put_back(browser):
+    with Preview(EXAMPLES["puffin-rocks"], "--trust") as preview:
+        page = Page(browser, preview, address=PLAY + "&bot=random", size=(390, 720))
+        page.wait(lambda: "Pick a tile" in "".join(page.texts("#prompt p")))
+        assert "beacon" in page.texts("#goal")[0] and page.box("#goal")["bottom"] <= 720
+        page.click("#own .playable")
+        page.click("#put-back")
+        assert not page.box(".target") and not page.box("#put-back")
+        take_a_turn(page)
+        assert page.box("#told")["bottom"] <= page.box("#goal")["top"]
+        side = re.search(r"on the (\w+) side", page.run("return document.querySelector('.spot').ariaLabel"))[1]
+        assert f"The {side} island is worth" in page.texts("#prompt p")[0]
+
+
 def test_a_move_with_two_cards_is_made_by_clicking_each_where_it_lies(browser, tmp_path):
     units = (
         "    begin_turn(table, 0)",

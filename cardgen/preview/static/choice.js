@@ -29,7 +29,7 @@ const atStaged = () => (staged ? complete().filter((action) => where(action) ===
 const turnsOfStaged = () => [...Map.groupBy(atStaged(), ({ place }) => place?.turn).values()];
 const sameTurnAsStaged = () => turnsOfStaged().find((turn) => turn.includes(staged)) ?? [];
 
-/** `table` has the `scene`, `find` for faces, `send` for the move and `showHint`. With `keep`, picks stay picked. */
+/** `table` has the `scene`, `decks`, `find` for faces, `send` for the move and `showHint`. With `keep`, picks stay picked. */
 export function offer(offered, context, keep) {
   [actions, table] = [offered, context];
   const firsts = new Set(actions.map((action) => picksOf(action)[0]));
@@ -60,6 +60,11 @@ function pick(handles) {
   stage(places.size === 1 && picked.length ? [...places.values()][0][0] : undefined);
 }
 
+function putBack() {
+  document.querySelector(".playable[aria-pressed=true]")?.focus({ preventScroll: true });
+  pick([]);
+}
+
 function stage(action) {
   staged = action;
   markCards();
@@ -77,7 +82,9 @@ function hint() {
   if (staged) return `${turnsOfStaged().length > 1 ? "Turn it, and play it" : "Play it"} where it lights up.`;
   if (complete().some(where)) return "Choose a place that lights up.";
   if (!nextPicks().size) return "";
-  return `Pick ${picked.length ? "the next" : "a"} card${complete().length ? ", or press a button" : ""}.`;
+  const deck = byId("match").querySelector(".playable[aria-pressed=false]")?.card.deck;
+  const piece = table.decks.find(({ name }) => name === deck)?.piece ?? "card";
+  return `Pick ${picked.length ? "the next" : "a"} ${piece} with a dashed edge${complete().length ? ", or press a button" : ""}.`;
 }
 
 /** Light up the cards that can be picked next. Of copies that are alike, the one that was clicked shows as picked. */
@@ -170,6 +177,7 @@ function showButtons() {
       act: () => play(action),
     })),
     design && { key: "look", label: "Read", act: () => choose({ card: design }) },
+    possible().length < actions.length && { key: "put-back", label: "Put it back", act: putBack },
   ];
   sync(
     byId("choices"),
@@ -200,10 +208,7 @@ function onKey(event) {
     if (isOnTable && !event.repeat) target.click();
   }
   if (key.toLowerCase() === "r" && turnsOfStaged().length > 1) turn();
-  if (key === "Escape" && (picked.length || staged)) {
-    document.querySelector(".playable[aria-pressed=true]")?.focus({ preventScroll: true });
-    pick([]);
-  }
+  if (key === "Escape" && (picked.length || staged)) putBack();
 }
 
 byId("match").addEventListener("click", onClick, { capture: true });

@@ -30,10 +30,12 @@ export function showMatch(reply, game, finder, send) {
   }
   showOwn();
   showSeats();
-  offer(match.actions, { scene, find, showHint: showPrompt, send: (code) => play(code, send) }, isSame);
+  offer(match.actions, { scene, decks: game.decks, find, showHint: showPrompt, send: (code) => play(code, send) }, isSame);
   showTold();
   byId("match").ariaBusy = match.seat !== null && !(match.actions.length || match.result || match.stopped);
   setText(byId("goal"), match.goal);
+  // A phone's first screen holds the goal until the person has moved.
+  byId(match.undo === null ? "told" : "seats").before(byId("goal"));
   if (wantsFocus && (match.actions.length || match.result)) {
     focusOnChoice();
     wantsFocus = false;
