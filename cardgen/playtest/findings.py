@@ -7,7 +7,7 @@ finding must also be large enough to matter.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from math import hypot, inf
-from statistics import median
+from statistics import median, median_low
 from typing import Literal
 
 from cardgen.playtest.intervals import RISK, Estimate, Interval
@@ -108,6 +108,17 @@ def is_rarely_taken(card: CardResults) -> bool:
     return card.taken is not None and card.taken.value < DEAD_SHARE
 
 
+def is_fallback(card: CardResults, results: Results) -> bool:
+    """Whether the bots mostly pass it over, and miss it little more than the middle card.
+
+    Where a seat must take one of a few cards, a ban on any fair one costs games, since a worse one takes its place.
+    """
+    if card.measured_by != "ban" or not (card.effect and card.taken) or card.taken.value >= 0.5:
+        return False
+    typical = median_low(other.effect.value for other in results.cards if other.effect and other.measured_by == "ban")
+    return 0 < card.effect.value < 2 * typical and card not in _leaders(results)
+
+
 def needs_trials(results: Results) -> set[tuple[str, bool]]:
     """The experiments in which more games might change a verdict, or which card is the strongest."""
     large, leaders = large_effect(results), _leaders(results)
@@ -141,7 +152,7 @@ def _leaders(results: Results) -> list[CardResults]:
 
 def _dominant_or_weak(results: Results) -> Iterator[Callout]:
     for card in results.cards:
-        if card.effect and _is_large(card.effect, results):
+        if card.effect and _is_large(card.effect, results) and not is_fallback(card, results):
             yield Callout(card, "dominant" if card.effect.value > 0 else "weak", card.effect)
 
 

@@ -1,5 +1,6 @@
 """The statistics, tried on toy games whose truth is known."""
 
+from dataclasses import replace
 from functools import cache
 
 import pytest
@@ -63,6 +64,24 @@ def test_the_effect_of_a_draw_has_its_true_size():
     results = toy_results(ToyRace(power=0.6), 8000)
     assert results.cards[0].effect.value == pytest.approx(truth, abs=0.015)
     assert verdicts(results) == {("c0", "dominant")}
+
+
+@pytest.mark.parametrize(
+    ("effects", "taken", "dominant"),
+    [
+        ((0.38, 0.23, 0.11, 0.06, 0.04, 0), 0.16, 2),
+        ((0.38, 0.23, 0.11, 0.06, 0.04, 0), 0.9, 3),
+        ((0.5, 0.5, 0.5, 0.5, 0, 0), 0.16, 4),
+    ],
+)
+def test_a_middling_card_that_the_bots_mostly_pass_over_is_not_dominant(effects, taken, dominant):
+    results = toy_results(ToyRace(), 100, 0)
+    known = replace(results.cards[0].effect, residuals=(0.0,) * 100, least_error=0.005)
+    cards = [
+        replace(card, measured_by="ban", effect=replace(known, value=effect), taken=replace(known, value=taken))
+        for card, effect in zip(results.cards[:6], effects, strict=True)
+    ]
+    assert verdicts(replace(results, cards=cards)) == {(card.card.id, "dominant") for card in cards[:dominant]}
 
 
 def test_dominant_and_dead_cards_are_called_out():

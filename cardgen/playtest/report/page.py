@@ -12,7 +12,7 @@ from cardgen.model.scene import Scene
 from cardgen.playtest import wording
 from cardgen.playtest.aims import AimResult
 from cardgen.playtest.comparison import Comparison
-from cardgen.playtest.findings import DEAD_SHARE, callouts, large_effect, uneven_seats
+from cardgen.playtest.findings import DEAD_SHARE, callouts, is_fallback, large_effect, uneven_seats
 from cardgen.playtest.report import charts
 from cardgen.playtest.report.face_images import FaceImages
 from cardgen.playtest.statistics import CardResults, Results
@@ -68,6 +68,7 @@ def report_page(version: PlayedVersion, comparison: Comparison | None, old_rende
         tiles=_tiles(results),
         large=large_effect(results),
         rows=rows,
+        is_fallback=lambda found: is_fallback(found, results),
         tones={callout.card.key: callout.verdict for callout in reversed(called)},
         heat=charts.heat_map(results, rendered, pictures),
         samples=_samples(results, simulators),

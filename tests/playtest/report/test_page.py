@@ -91,6 +91,19 @@ def test_a_game_that_nobody_ever_wins_has_no_shares_and_a_dead_card(tmp_path):
     assert "Too few wins" in page.text and "nearly dead Breakthru It is never played" in page.text
 
 
+def test_a_game_in_which_cards_are_only_taken_calls_none_unplayed(tmp_path):
+    game = tiny_game(tmp_path / "tiny")
+    (game / "game.yaml").write_text((game / "game.yaml").read_text() + "rules: rules.py\nsettings: {players: 2}\n")
+    (game / "rules.py").write_text(
+        "def setup(table): table.zones('kept'); table.zone('row'); table.draw(table.row, 3)\n"
+        "def moves(table, seat): return [*table.row]\n"
+        "def play(table, seat, move): table.put(move, table.row, table.kept[seat])\n"
+        "def result(table): return None if table.row else [0]\n"
+    )
+    page, _ = report(game, tmp_path, "--trust", "--games", 4, "--bots", "random")
+    assert "Apple" in page.section("cards") and "never" not in page.section("cards")
+
+
 def test_a_face_is_defined_once_and_a_full_page_takes_no_more(tmp_path):
     rendered = validate_game(tiny_game(tmp_path / "tiny")).rendered
     pictures = FaceImages()
