@@ -17,6 +17,7 @@ from cardgen.render.slots import FilledSlot
 from cardgen.render.text.outlines import glyph_boxes
 from cardgen.render.visibility import WATERMARK_OPACITY, bounds, is_backing, text_box
 from cardgen.svg.matrix import IDENTITY
+from cardgen.svg.shapes import control_box
 from cardgen.svg.tree import PlacedNode, Placements
 from cardgen.svg.values import RGB, hex_color, measure, parse_color
 from cardgen.units import MM_PER_POINT, Rect, Size
@@ -58,6 +59,12 @@ class _Area:
         rings = self.placed.outlines(_STEPS_A_CURVE)
         return Outline.custom(*(tuple([self.placed.matrix.apply(*point) for point in ring]) for ring in rings))
 
+    @cached_property
+    def box(self) -> Rect:
+        """Holds it all, and may be larger."""
+        around = control_box(self.placed.node.get("d"))
+        return self.placed.matrix.bounds(around) if around else self._outline.box
+
     def is_crossed(self, box: Rect) -> bool:
         return self._outline.box.meets(box) and self._outline.touches(box) and not self._outline.holds(box)
 
@@ -85,6 +92,8 @@ class _Coat(NamedTuple):
 
     def tints_in(self, box: Rect) -> _Tints:
         """No tints if it does not touch the box. A box with no size is a point."""
+        if not self.area.box.meets(box.grown(self.reach) if self.reach else box):
+            return ()
         inside = (self.area.is_crossed(box.grown(self.reach)) and None) if self.reach else self.area.holds(box)
         clips = [{part.holds(box) for part in clip} for clip in self.clips if inside is not False]
         if inside is False or any(parts <= {False} for parts in clips):

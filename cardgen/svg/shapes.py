@@ -1,15 +1,19 @@
 """The outlines of SVG's shapes and paths, as chains of points."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from cardgen.units import Point
+from cardgen.units import Point, Rect
 
 POINTS_A_CURVE = 32
 _MOST_BEND = 1_000
 """Keeps a curve of any size to about 32 pieces."""
+_COMMAND = re.compile(r"([A-DF-Za-df-z])([^A-DF-Za-df-z]*)")
+_NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_NUMBERS_A_STEP = {"M": 2, "L": 2, "H": 1, "V": 1, "Q": 4, "C": 6}
 
 
 def shape_outlines(
@@ -36,6 +40,29 @@ def shape_outlines(
 def path_data(tag: str, given: Mapping[str, str]) -> str:
     """The `d` of a path, or what it would be for a polygon or polyline."""
     return given.get("d") or f"M{given.get('points', '0 0')}{'z' if tag == 'polygon' else ''}"
+
+
+def control_box(data: str) -> Rect | None:
+    """A box that holds a path, from its points and control points, which is far quicker than its outline.
+
+    None if it is broken, or has arcs or mirrored control points, which may lie outside.
+    """
+    points, start = [0j], 0j
+    for letter, text in _COMMAND.findall(data):
+        command, numbers = letter.upper(), [*map(float, _NUMBER.findall(text))]
+        if command == "Z":
+            points.append(start)
+            continue
+        if not (count := _NUMBERS_A_STEP.get(command)) or len(numbers) % count:
+            return None
+        for at in range(0, len(numbers), count):
+            last, step = points[-1], numbers[at : at + count]
+            origin = last if letter.islower() else 0j
+            if count == 1:
+                step = [step[0], (last - origin).imag] if command == "H" else [(last - origin).real, step[0]]
+            points += [origin + complex(x, y) for x, y in zip(step[::2], step[1::2], strict=True)]
+            start = points[-1] if command == "M" and not at else start
+    return Rect.around([(point.real, point.imag) for point in points[1:]]) if points[1:] else None
 
 
 @contextmanager
