@@ -109,11 +109,11 @@ def is_rarely_taken(card: CardResults) -> bool:
 
 
 def is_fallback(card: CardResults, results: Results) -> bool:
-    """Whether the bots mostly pass it over, and miss it little more than the middle card.
+    """Whether it is a chosen card that is missed little more than the middle one.
 
     Where a seat must take one of a few cards, a ban on any fair one costs games, since a worse one takes its place.
     """
-    if card.measured_by != "ban" or not (card.effect and card.taken) or card.taken.value >= 0.5:
+    if card.measured_by != "ban" or not card.effect:
         return False
     typical = median_low(other.effect.value for other in results.cards if other.effect and other.measured_by == "ban")
     return 0 < card.effect.value < 2 * typical and card not in _leaders(results)

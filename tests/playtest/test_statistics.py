@@ -67,18 +67,18 @@ def test_the_effect_of_a_draw_has_its_true_size():
 
 
 @pytest.mark.parametrize(
-    ("effects", "taken", "dominant"),
+    ("effects", "dominant"),
     [
-        ((0.38, 0.23, 0.11, 0.06, 0.04, 0), 0.16, 2),
-        ((0.38, 0.23, 0.11, 0.06, 0.04, 0), 0.9, 3),
-        ((0.5, 0.5, 0.5, 0.5, 0, 0), 0.16, 4),
+        ((0.38, 0.23, 0.11, 0.06, 0.04, 0), 2),
+        ((0.38, 0.23, 0.11, 0.02, 0.01, 0), 3),
+        ((0.5, 0.5, 0.5, 0.5, 0, 0), 4),
     ],
 )
-def test_a_middling_card_that_the_bots_mostly_pass_over_is_not_dominant(effects, taken, dominant):
+def test_a_middling_card_of_a_draft_is_not_dominant(effects, dominant):
     results = toy_results(ToyRace(), 100, 0)
     known = replace(results.cards[0].effect, residuals=(0.0,) * 100, least_error=0.005)
     cards = [
-        replace(card, measured_by="ban", effect=replace(known, value=effect), taken=replace(known, value=taken))
+        replace(card, measured_by="ban", effect=replace(known, value=effect))
         for card, effect in zip(results.cards[:6], effects, strict=True)
     ]
     assert verdicts(replace(results, cards=cards)) == {(card.card.id, "dominant") for card in cards[:dominant]}
