@@ -14,7 +14,7 @@ format: 1
 name: Higher Still
 rulebook: rules.md
 rules: rules.py
-settings: {players: {min: 2, max: 4}, rounds: 12, hand: 5, market: 5}
+settings: {players: {min: 2, max: 4}, rounds: 12, hand: 5, market: 5, head_start: 4}
 
 decks:
   cards:

@@ -37,3 +37,6 @@ decks:
 values:
   kitchen: {color: "#27599c", wall: "#dcebf7", floor: "#d9a566"}
   shed: {color: "#35703c", wall: "#f1e2bd", floor: "#8fb861"}
+
+# Which deck leads depends on how the bots learn to play it, so this is wider than the aim `seats`.
+aims: [seats.0.win_share=35%..65%]
