@@ -14,7 +14,14 @@ format: 1
 name: Higher Still
 rulebook: rules.md
 rules: rules.py
-settings: {players: {min: 2, max: 4}, rounds: 12, hand: 5, market: 5, head_start: 4}
+settings:
+  players: {min: 2, max: 4}
+  rounds: 12
+  hand: 5
+  market: 5
+  start_2: 7    # the clouds on which the later seats begin
+  start_3: 10
+  start_4: 12
 
 decks:
   cards:

@@ -10,7 +10,7 @@ def setup(table):
     fill_market(table)
     for seat in range(table.players):
         draw(table, seat, table.settings["hand"])
-    table.scores[:] = [seat * table.settings["head_start"] for seat in range(table.players)]
+    table.scores[:] = [table.settings.get(f"start_{seat + 1}", 0) for seat in range(table.players)]
     table.rounds_left = table.settings["rounds"]
     goal = (
         f"Be the highest after {table.rounds_left} rounds. On each turn, either spend your hand's coins on cards, which"
