@@ -171,10 +171,12 @@ def _rarely_played(results: Results) -> Iterator[Callout]:
     if not any(use.value for _, use in uses):
         return
     typical = median(use.value for _, use in uses)
+    # In a deck-builder whose cards act by themselves, a move seldom names any of them.
+    chosen = any(card.measured_by == "ban" for card, _ in uses)
     for card, use in uses:
         interval = _trusted_interval(use, RISK / len(results.cards))
         helps = card.effect and card.effect.value > 0 and affects_winning(card, results)
-        works_unplayed = helps or (card.measured_by == "ban" and not use.value)
+        works_unplayed = helps or (card.measured_by == "ban" and not use.value) or (chosen and typical < DEAD_SHARE)
         if interval and interval.high < max(DEAD_SHARE, typical / 3) and not works_unplayed:
             yield Callout(card, "rarely_played", use, typical)
 

@@ -108,3 +108,14 @@ def test_pairing_finds_a_change_that_other_seeds_would_hide():
     found = [found.key for found in compare(new, toy_results(ToyRace(), 1000)).significant]
     assert "seats.0.win_share" in found
     assert not compare(new, toy_results(ToyRace(), 1000, seed=2)).significant
+
+
+@pytest.mark.parametrize(("typical", "called"), [(0.01, set()), (0.9, {("c0", "rarely_played")})])
+def test_a_chosen_card_is_nearly_dead_only_if_others_are_played(typical, called):
+    results = toy_results(ToyRace(), 100, 0)
+    known = replace(results.cards[0].effect, residuals=(0.0,) * 100, least_error=0.001)
+    cards = [
+        replace(card, measured_by="ban", effect=None, shares={"played": replace(known, value=typical if at else 0.005)})
+        for at, card in enumerate(results.cards)
+    ]
+    assert verdicts(replace(results, cards=cards)) == called
