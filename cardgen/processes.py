@@ -3,6 +3,7 @@
 multiprocessing is imported only when a pool starts, since a build needs no more than the count.
 """
 
+import gc
 import os
 import pickle
 import shutil
@@ -149,6 +150,8 @@ class _Worker:
             shutil.rmtree(folder, ignore_errors=True)
             os._exit(1)
 
+        # Bots copy many small lists, each of which counts toward a collection.
+        gc.set_threshold(50_000)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         threading.Thread(target=exit_when_stopped, daemon=True).start()
 

@@ -27,7 +27,7 @@ _SEARCH_GAME_STEPS = 70_000
 _MANY_MOVES = 12
 _FORK_MOVES = 250
 """About how many moves a search must try to see four moves ahead, among seven at each."""
-_CHECKS = ((0, 15_000), (0.7, 35_000), (1, inf))
+_CHECKS = ((0, 15_000), (0.7, 20_000), (1, inf))
 """From what share of the shortest game `smart` looks for wins in one move, if a game then takes at most these steps."""
 _REAL_MOVE_STEPS = 70
 """What a playtest adds to a move: it checks the cards, keeps their history, and plays the game again."""
