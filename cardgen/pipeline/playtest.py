@@ -19,6 +19,7 @@ from cardgen.pipeline.validate import Validation
 from cardgen.playtest.aims import AimResult, check_aims, judge_aim
 from cardgen.playtest.comparison import Comparison, compare
 from cardgen.playtest.experiments import measure
+from cardgen.playtest.intervals import MIN_CASES
 from cardgen.playtest.report.page import PlayedVersion, report_page
 from cardgen.playtest.simulate import Plan, assign_bots, check_players, measure_skills
 from cardgen.playtest.statistics import Results
@@ -134,7 +135,7 @@ def _plan(new: _PlayableGame, old: _PlayableGame | None, request: PlaytestReques
 
 def teach(simulator: Simulator[Any], plan: Plan, effort: float, jobs: int, progress: Progress) -> list[Simulator[Any]]:
     """Has `smart` learn the game, once for each of the plan's learners, if it will play at all."""
-    if "smart" not in plan.bots:
+    if "smart" not in plan.bots and plan.games < MIN_CASES:
         return [simulator]
     # Games that are learned from are not checked, so a mistake in the rules is told best by one that is.
     with plan.name_game_in_faults(0):

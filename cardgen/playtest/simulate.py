@@ -175,9 +175,9 @@ class Skill(NamedTuple):
 
 
 def measure_skills(simulator: Simulator[Any], plan: Plan, pool: Pool, progress: Progress) -> tuple[Skill, ...]:
-    """Plays the first deals again, for `random` and each of the author's bots. None with few games, or no `smart`."""
+    """Plays the plan's first deals again, for `random` and for each of the author's bots. None for too few games."""
     bots = [bot for bot in simulator.profile.bots if bot != "smart"]
-    if plan.games < MIN_CASES or "smart" not in plan.bots:
+    if plan.games < MIN_CASES or "smart" not in simulator.profile.bots:
         return ()
     games, skills = min(plan.games, _SKILL_GAMES), []
     for bot in bots:

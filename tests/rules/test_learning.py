@@ -98,9 +98,9 @@ def test_the_rules_print_only_in_the_real_game(tmp_path, capfd):
     assert capfd.readouterr().err.split() == [str(turn) for turn in range(1, 21)]
 
 
-def test_smart_learns_nothing_for_a_playtest_in_which_it_has_no_seat(tmp_path, monkeypatch):
+def test_smart_learns_nothing_for_a_playtest_in_which_it_never_plays(tmp_path, monkeypatch):
     monkeypatch.delattr(learning, "learn")
-    flags = "--trust", "--games", 30, "--jobs", 1, "--bots", "random", "--json", "-o", tmp_path / "out"
+    flags = "--trust", "--games", 29, "--jobs", 1, "--bots", "random", "--json", "-o", tmp_path / "out"
     assert run("playtest", write(tmp_path / "game", SOWING), *flags).json["rivals"] == []
 
 
