@@ -16,7 +16,7 @@ BOT_NAMES = ("smart", "random")
 DEFAULT_GAMES = 500
 """Fewer than the bundled games play, since `smart` plays each game ahead many times over."""
 
-_GAMES = ((2000, 35_000), (1000, 50_000), (DEFAULT_GAMES, 200_000))
+_GAMES = ((2000, 35_000), (1000, 50_000), (DEFAULT_GAMES, 300_000))
 """How many games a playtest plays, if each takes at most so many steps. A small edit seldom changes the count."""
 _STEPS_WITH_EXPERIMENTS = 60_000_000
 
