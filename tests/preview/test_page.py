@@ -268,8 +268,10 @@ def test_the_place_outlasts_a_click_a_zoom_and_an_error_above(live):
 def test_a_reload_keeps_the_place_among_the_sheets(page):
     page.click("[name=view][value=sheets]")
     page.wait(lambda: page.texts("figcaption") and "sheets" in page.browser.current_url)
+    # The key scrolls smoothly, and what is left of that would be added to the next place.
+    page.run("sheets.addEventListener('scrollend', () => (window.scrollEnded = sheets.scrollTop > 500))")
     page.press(Keys.PAGE_DOWN)
-    page.wait(lambda: page.run("return sheets.scrollTop > 500"))
+    page.wait(lambda: page.run("return window.scrollEnded === true"))
     page.run("sheets.scrollTop = 3000")
     page.browser.refresh()
     page.wait(lambda: page.run("return sheets.scrollTop"), 3000)
