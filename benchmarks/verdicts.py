@@ -9,11 +9,10 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from cardgen.pipeline.playtest import teach
 from cardgen.pipeline.validate import validate_game
 from cardgen.playtest.experiments import measure
 from cardgen.playtest.findings import callouts, strongest_card, weakest_card
-from cardgen.playtest.simulate import Plan
+from cardgen.playtest.simulate import Plan, teach
 from cardgen.playtest.statistics import Results
 from cardgen.processes import Pool, open_pool
 from cardgen.progress import no_progress
@@ -49,7 +48,9 @@ def play(folder: Path, games: int, effort: float, seed: int) -> Results:
     validation = validate_game(folder, trust=True, draw=False)
     assert validation.game and validation.rules
     plan = Plan(games, ("smart", "smart"), seed)
-    return measure(validation.game, teach(validation.rules.simulator(), plan, effort, 1, no_progress), plan, Pool())
+    return measure(
+        validation.game, teach(validation.rules.simulator(), plan, effort, Pool(), no_progress), plan, Pool()
+    )
 
 
 def write_game(folder: Path, chosen: bool, points: list[int]) -> Path:

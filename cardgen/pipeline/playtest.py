@@ -21,17 +21,14 @@ from cardgen.playtest.comparison import Comparison, compare
 from cardgen.playtest.experiments import measure
 from cardgen.playtest.intervals import MIN_CASES
 from cardgen.playtest.report.page import PlayedVersion, report_page
-from cardgen.playtest.simulate import Plan, assign_bots, check_players, measure_skills
+from cardgen.playtest.simulate import LEARNERS, Plan, assign_bots, check_players, learns, measure_skills, teach
 from cardgen.playtest.statistics import Results
-from cardgen.processes import open_pool, usable_cores
+from cardgen.processes import Pool, open_pool, usable_cores
 from cardgen.progress import Progress, no_progress
 from cardgen.render.rendered import RenderedGame
-from cardgen.rules.bots import SearchableSimulator
 from cardgen.rules.simulator import Simulator
 
 _REPORT = "playtest.html"
-_LEARNERS = 4
-"""In a comparison, `smart` learns each version this many times, at half the effort, to show how much that varies."""
 _Write = Callable[[bytes], object]
 
 
@@ -89,19 +86,19 @@ def playtest(
     plan = _plan(new, old, request)
     check_aims(new.game.aims, new.game, new.simulator.profile, plan)
     _check_destinations(new.game, request, validation.files | (against.files if against else frozenset()), progress)
-    jobs, other_progress = request.jobs or usable_cores(), partial(_about_the_other, progress)
+    other_progress = partial(_about_the_other, progress)
     with _open_record(request.record) as write:
-        simulators = teach(new.simulator, plan, request.effort, jobs, progress)
-        others = teach(old.simulator, plan, request.effort, jobs, other_progress) if old else []
-        games = request.games or min(simulator.profile.games for simulator in simulators)
-        plan, comparison = replace(plan, games=games), None
-        with open_pool(min(jobs, plan.games)) as pool:
-            results = measure(new.game, simulators, plan, pool, progress, write)
+        with open_pool(request.jobs or usable_cores()) as pool:
+            # In a comparison, each of four learners has half of the effort.
+            effort, simulators = request.effort / sqrt(plan.learners), [new.simulator]
+            others = [old.simulator] if old else []
+            if "smart" in plan.bots or plan.games >= MIN_CASES:
+                simulators = teach(new.simulator, plan, effort, pool, progress)
+                others = teach(old.simulator, plan, effort, pool, other_progress) if old else []
+            plan = replace(plan, games=request.games or min(simulator.profile.games for simulator in simulators))
+            results, simulators = _measure_for_aims(new, simulators, plan, effort, pool, progress, write)
             results = replace(results, skills=measure_skills(simulators[0], plan, pool, progress))
-            if old:
-                comparison = compare(
-                    results, measure(old.game, others, plan, pool, partial(_about_the_other, progress))
-                )
+            comparison = old and compare(results, measure(old.game, others, plan, pool, other_progress))
         progress("Writing the report", 0, 1)
         aims = [judge_aim(aim, results) for aim in new.game.aims]
         version = PlayedVersion(results, new.rendered, simulators, aims, request.changes)
@@ -129,20 +126,29 @@ def _plan(new: _PlayableGame, old: _PlayableGame | None, request: PlaytestReques
     profile = new.simulator.profile
     if old and (missing := set(bots) - set(old.simulator.profile.bots)):
         raise CardgenError(f"{shown(old.game.folder)} has no bot {quoted(min(missing))}", "add it to its rules too")
-    learners = _LEARNERS if old and "smart" in bots and isinstance(new.simulator, SearchableSimulator) else 1
+    learners = LEARNERS if old and learns(new.simulator, bots) else 1
     return Plan(request.games or profile.games, bots, request.seed, profile.team, learners)
 
 
-def teach(simulator: Simulator[Any], plan: Plan, effort: float, jobs: int, progress: Progress) -> list[Simulator[Any]]:
-    """Has `smart` learn the game, once for each of the plan's learners, if it will play at all."""
-    if "smart" not in plan.bots and plan.games < MIN_CASES:
-        return [simulator]
-    # Games that are learned from are not checked, so a mistake in the rules is told best by one that is.
-    with plan.name_game_in_faults(0):
-        simulator.play(plan.seed_of(0), ["random" if bot == "smart" else bot for bot in plan.bots])
-    seeds = [plan.seed, *(plan.seed_of(-learner) for learner in range(1, plan.learners))]
-    with plan.name_game_in_faults(None):
-        return [simulator.taught(plan.players, seed, effort / sqrt(len(seeds)), jobs, progress) for seed in seeds]
+def _measure_for_aims(
+    version: _PlayableGame,
+    simulators: list[Simulator[Any]],
+    plan: Plan,
+    effort: float,
+    pool: Pool,
+    progress: Progress,
+    write: _Write | None,
+) -> tuple[Results, list[Simulator[Any]]]:
+    """The results, and the bots that played. One learner's quirks may miss an aim, so then several play again."""
+    game = version.game
+    if game.aims and plan.learners == 1 and learns(version.simulator, plan.bots):
+        results = measure(game, simulators, plan, pool, progress)
+        if any(judge_aim(aim, results).verdict == "missed" for aim in game.aims):
+            plan = replace(plan, learners=LEARNERS)
+            simulators = teach(version.simulator, plan, effort, pool, progress, simulators)
+        elif not write:
+            return results, simulators
+    return measure(game, simulators, plan, pool, progress, write), simulators
 
 
 def _about_the_other(progress: Progress, step: str, done: int, total: int) -> None:

@@ -10,7 +10,7 @@ from cardgen.files import GameFiles
 from cardgen.model.game import Aim, Game
 from cardgen.playtest import wording
 from cardgen.playtest.comparison import Unit
-from cardgen.playtest.findings import callouts, large_effect
+from cardgen.playtest.findings import callouts, is_fallback, large_effect
 from cardgen.playtest.intervals import RISK, Estimate, share
 from cardgen.playtest.simulate import Plan
 from cardgen.playtest.statistics import CardResults, Results
@@ -53,9 +53,9 @@ class Figure(NamedTuple):
         ends = self.estimate.interval(risk) if self.estimate else None
         return max(0, self.low - ends.high, ends.low - self.high) / self.scale if ends else 0
 
-    def is_inside(self, risk: float = RISK) -> bool:
+    def is_inside(self) -> bool:
         """Whether its whole interval is."""
-        ends = self.estimate.interval(risk) if self.estimate else None
+        ends = self.estimate.interval() if self.estimate else None
         return ends is not None and self.low <= ends.low and ends.high <= self.high
 
     def __str__(self) -> str:
@@ -73,7 +73,8 @@ class AimResult(NamedTuple):
     @property
     def summary(self) -> str:
         """The figure that is farthest from meeting it."""
-        return str(max(self.figures, key=lambda figure: figure.miss, default="Nothing to judge"))
+        doubtful = [figure for figure in self.figures if not figure.is_inside()]
+        return str(max(doubtful or self.figures, key=lambda figure: figure.miss, default="Nothing to judge"))
 
 
 def judge_aim(aim: Aim, results: Results) -> AimResult:
@@ -103,7 +104,7 @@ def figures_of(aim: Aim, results: Results) -> Iterator[Figure]:
     else:
         large = large_effect(results)
         for found in results.cards:
-            if found.effect and (found.deck, found.card.id) not in aim.cards:
+            if found.effect and (found.deck, found.card.id) not in aim.cards and not is_fallback(found, results):
                 yield Figure(f"{found.card.name}: effect", "effect", found.effect, -large, large, found.key)
 
 

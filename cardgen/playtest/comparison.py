@@ -81,8 +81,8 @@ def compare(new: Results, old: Results) -> Comparison:
     """Tests the difference in every statistic that both versions have."""
     ours, theirs = ({found.key: found for found in results.cards} for results in (new, old))
     differences = (
-        *_differences(list(_game_statistics(new)), list(_game_statistics(old)), new.plan.learners),
-        *_differences(list(_card_statistics(new)), list(_card_statistics(old)), new.plan.learners),
+        *_differences(list(_game_statistics(new)), list(_game_statistics(old))),
+        *_differences(list(_card_statistics(new)), list(_card_statistics(old))),
     )
     pairs = [(found, theirs.get(card)) for card, found in ours.items()]
     edited = [(now, then) for now, then in pairs if then is None or changed_cells(now.card, then.card)]
@@ -101,7 +101,7 @@ def changed_cells(new: Card, old: Card) -> dict[str, tuple[str, str]]:
     return {column: (before, after) for column, (before, after) in cells.items() if before != after}
 
 
-def _differences(new: Sequence[_Statistic], old: Sequence[_Statistic], learners: int) -> Iterator[Difference]:
+def _differences(new: Sequence[_Statistic], old: Sequence[_Statistic]) -> Iterator[Difference]:
     """The game's few figures get half of the risk, so that hundreds of figures on cards do not drown them."""
     earlier = {figure.identity: figure.estimate for figure in old}
     pairs = [
@@ -110,7 +110,7 @@ def _differences(new: Sequence[_Statistic], old: Sequence[_Statistic], learners:
         if figure.estimate and (before := earlier.get(figure.identity))
     ]
     for figure, after, before in pairs:
-        interval = difference(after, before, learners).interval(RISK / 2 / len(pairs))
+        interval = difference(after, before).interval(RISK / 2 / len(pairs))
         yield Difference(figure.key, figure.label, figure.unit, figure.card, after.value, before.value, interval)
 
 

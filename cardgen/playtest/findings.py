@@ -5,7 +5,7 @@ finding must also be large enough to matter.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import hypot, inf
 from statistics import median, median_low
 from typing import Literal
@@ -113,9 +113,10 @@ def is_fallback(card: CardResults, results: Results) -> bool:
 
     Where a seat must take one of a few cards, a ban on any fair one costs games, since a worse one takes its place.
     """
-    if card.measured_by != "ban" or not card.effect:
+    chosen = [other.effect for other in results.cards if other.measured_by == "ban"]
+    if card.measured_by != "ban" or not card.effect or None in chosen:
         return False
-    typical = median_low(other.effect.value for other in results.cards if other.effect and other.measured_by == "ban")
+    typical = median_low(effect.value for effect in chosen if effect)
     return 0 < card.effect.value < 2 * typical and card not in _leaders(results)
 
 
@@ -193,4 +194,8 @@ def _exceeds(size: float, effect: Estimate | None, results: Results) -> bool:
 
 
 def _trusted_interval(estimate: Estimate | None, risk: float) -> Interval | None:
-    return estimate.interval(risk) if estimate and estimate.trusted else None
+    """Only the games' noise is widened to `risk`. Four learners say so little of their own that nothing would pass."""
+    if not (estimate and estimate.trusted):
+        return None
+    widened, plain = replace(estimate, learning=0).interval(risk), estimate.interval()
+    return widened and plain and Interval(min(widened.low, plain.low), max(widened.high, plain.high))

@@ -1,7 +1,9 @@
 """Estimates with confidence intervals.
 
 Cards and seats in one game are not independent, but games are. So each estimate is a ratio of two sums over games, and
-its noise is measured by how far each batch of whole games departs from that ratio.
+its noise is measured by how far each batch of whole games departs from that ratio. Where the batches went in turn to
+several learners, bots that each learned the game anew, how far those disagree is noise too, and more games do not
+lessen it.
 """
 
 from collections.abc import Sequence
@@ -35,8 +37,10 @@ class Estimate:
     is_share: bool = False
     least_error: float = 0.0
     """A few cases may agree by luck. The standard error is not believed to be under this."""
-    freedom: int | None = None
-    """The degrees of freedom of that error, if they are fewer than the batches give."""
+    learning: float = 0.0
+    """The variance that the learners add to that of the games."""
+    learning_freedom: int = 0
+    """The degrees of freedom with which that was measured."""
 
     @property
     def trusted(self) -> bool:
@@ -47,10 +51,17 @@ class Estimate:
     def error(self) -> float:
         """The standard error."""
         batches = len(self.residuals)
-        return max(
-            self.least_error,
-            sqrt(fsum(residual * residual for residual in self.residuals) * batches / max(batches - 1, 1)),
-        )
+        games = fsum(residual * residual for residual in self.residuals) * batches / max(batches - 1, 1)
+        return max(self.least_error, sqrt(games + self.learning))
+
+    @property
+    def _freedom(self) -> int:
+        """The degrees of freedom of the standard error, by Welch and Satterthwaite's formula."""
+        freedom = max(len(self.residuals), MIN_CASES) - 1
+        if not self.learning:
+            return freedom
+        part = self.learning / self.error**2
+        return round(1 / (part**2 / self.learning_freedom + (1 - part) ** 2 / freedom))
 
     def interval(self, risk: float = RISK) -> Interval | None:
         """The range that holds the long-run value, with a chance of `risk` that it misses.
@@ -61,7 +72,7 @@ class Estimate:
             return self._wilson(risk)
         if not self.trusted:
             return None
-        margin = critical_t(risk, self.freedom or len(self.residuals) - 1) * self.error
+        margin = critical_t(risk, self._freedom) * self.error
         return Interval(self.value - margin, self.value + margin)
 
     def _wilson(self, risk: float) -> Interval:
@@ -73,46 +84,40 @@ class Estimate:
             cases = min(cases, len(self.residuals))
         elif spread and self.error:
             cases = min(cases, spread / self.error**2)
-        width = critical_t(risk, max(len(self.residuals), MIN_CASES) - 1) ** 2 / cases
+        width = critical_t(risk, self._freedom) ** 2 / cases
         center, margin = share + width / 2, sqrt(width * (spread + width / 4))
         return Interval(max(0.0, (center - margin) / (1 + width)), min(1.0, (center + margin) / (1 + width)))
 
 
-def ratio(numerators: Sequence[float], denominators: Sequence[float]) -> Estimate | None:
+def ratio(numerators: Sequence[float], denominators: Sequence[float], learners: int = 1) -> Estimate | None:
     """One sum over another, each given batch by batch. None if there was nothing to observe."""
     cases = fsum(denominators)
     if not cases:
         return None
     value = fsum(numerators) / cases
     residuals = tuple((above - value * below) / cases for above, below in zip(numerators, denominators, strict=True))
-    return Estimate(value, residuals, cases)
+    estimate = Estimate(value, residuals, cases)
+    if learners == 1 or not estimate.trusted:
+        return estimate
+    between = fsum(fsum(residuals[first::learners]) ** 2 for first in range(learners)) * learners / (learners - 1)
+    return replace(estimate, learning=max(0.0, between - estimate.error**2), learning_freedom=learners - 1)
 
 
-def share(times: Sequence[float], chances: Sequence[float]) -> Estimate | None:
+def share(times: Sequence[float], chances: Sequence[float], learners: int = 1) -> Estimate | None:
     """A ratio that lies between 0 and 1: how often something happened, out of its chances."""
-    estimate = ratio(times, chances)
+    estimate = ratio(times, chances, learners)
     return estimate and replace(estimate, is_share=True)
 
 
-def difference(new: Estimate, old: Estimate, learners: int = 1) -> Estimate:
-    """`new` less `old`, for estimates from the same seeds. Luck that both had cancels, batch by batch.
-
-    Where the batches went in turn to several `learners`, bots that each learned the game anew, how far those disagree
-    is noise too, and more games do not lessen it.
-    """
-    residuals = tuple(ours - theirs for ours, theirs in zip(new.residuals, old.residuals, strict=True))
-    found = Estimate(new.value - old.value, residuals, min(new.cases, old.cases))
-    if learners == 1 or not found.trusted:
-        return found
-    learning = 0.0
-    for each in (new, old):
-        between = fsum(fsum(each.residuals[first::learners]) ** 2 for first in range(learners))
-        learning += max(0.0, between * learners / (learners - 1) - each.error**2)
-    if not (variance := found.error**2 + learning):
-        return found
-    # Welch and Satterthwaite's degrees of freedom.
-    freedom = variance**2 / (learning**2 / (2 * learners - 2) + found.error**4 / (len(residuals) - 1))
-    return replace(found, least_error=sqrt(variance), freedom=int(freedom))
+def difference(new: Estimate, old: Estimate) -> Estimate:
+    """`new` less `old`, for estimates from the same seeds. Luck that both had cancels, batch by batch."""
+    return Estimate(
+        new.value - old.value,
+        tuple(ours - theirs for ours, theirs in zip(new.residuals, old.residuals, strict=True)),
+        min(new.cases, old.cases),
+        learning=new.learning + old.learning,
+        learning_freedom=new.learning_freedom + old.learning_freedom,
+    )
 
 
 @cache

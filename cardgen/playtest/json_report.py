@@ -16,6 +16,7 @@ Json = dict[str, object]
 def playtest_json(results: Results, comparison: Comparison | None, aims: Sequence[AimResult] = ()) -> Json:
     plan = results.plan
     run = {"games": plan.games, "players": plan.players, "bots": list(plan.bots), "seed": plan.seed}
+    run["learners"] = plan.learners
     skills = {skill.bot: skill for skill in results.skills}
     random = skills.pop("random", None)
     bots = {

@@ -1,4 +1,4 @@
-"""Plans a playtest's games and bots, and plays the games in batches."""
+"""Plans a playtest's games and bots, teaches the bots, and plays the games in batches."""
 
 import hashlib
 import json
@@ -15,7 +15,11 @@ from cardgen.playtest.intervals import MIN_CASES, Estimate, difference, share
 from cardgen.playtest.totals import Totals
 from cardgen.processes import Pool
 from cardgen.progress import Progress
+from cardgen.rules.bots import SearchableSimulator
 from cardgen.rules.simulator import Profile, Simulator
+
+LEARNERS = 4
+"""How many times `smart` learns a game, at least, where it matters how much that varies."""
 
 _DEFAULT_BOT = "smart"
 _BATCHES = 100
@@ -108,6 +112,35 @@ def check_players(players: int, game: str, profile: Profile) -> None:
         least, most = profile.players[0], profile.players[-1]
         allowed = f"{least} to {most}" if least < most else str(least)
         raise CardgenError(f"{game} is for {allowed} players, not {players}", "change --players or --bots")
+
+
+def learns(simulator: Simulator[Any], bots: Sequence[str]) -> bool:
+    """Whether how these bots play depends on what they happen to learn."""
+    return "smart" in bots and isinstance(simulator, SearchableSimulator)
+
+
+def teach(
+    simulator: Simulator[Any],
+    plan: Plan,
+    effort: float,
+    pool: Pool,
+    progress: Progress,
+    taught: Sequence[Simulator[Any]] = (),
+) -> list[Simulator[Any]]:
+    """Has `smart` learn the game once for each of the plan's learners, but for the first few, which are `taught`."""
+    # Games that are learned from are not checked, so a mistake in the rules is told best by one that is.
+    with plan.name_game_in_faults(0):
+        simulator.play(plan.seed_of(0), ["random" if bot == "smart" else bot for bot in plan.bots])
+    seeds = [plan.seed_of(-learner) if learner else plan.seed for learner in range(len(taught), plan.learners)]
+    with plan.name_game_in_faults(None):
+        if len(seeds) == 1:
+            return [*taught, simulator.taught(plan.players, seeds[0], effort, pool.jobs, progress)]
+        found = list(taught)
+        progress(step := f"Learning the game {plan.learners} times", len(found), plan.learners)
+        for learner in pool.map(partial(simulator.taught, plan.players, effort=effort), seeds):
+            found.append(learner)
+            progress(step, len(found), plan.learners)
+        return found
 
 
 @dataclass(frozen=True, slots=True)

@@ -157,12 +157,16 @@ def compute_results(game: Game, simulator: Simulator[Any], plan: Plan, batches: 
         profile=profile,
         plan=plan,
         seats=tuple(summed.seat(seat, name) for seat, name in enumerate(simulator.seats(plan.competitors))),
-        length=ratio(summed.per_batch("games", "length"), summed.games),
+        length=summed.ratio(summed.per_batch("games", "length"), summed.games),
         lengths=Spread(dict(sorted(total["lengths"].items()))),
         winning_scores=Spread(dict(sorted(total["winning scores"].items()))) if total["winning scores"] else None,
-        endings={key: _count(label, summed.per_batch("endings", key), summed.games) for key, label in endings.items()},
+        endings={
+            key: summed.count(label, summed.per_batch("endings", key), summed.games) for key, label in endings.items()
+        },
         rates={
-            rate.key: _count(rate.label, summed.per_batch("happened", rate.key), summed.per_batch("chances", rate.key))
+            rate.key: summed.count(
+                rate.label, summed.per_batch("happened", rate.key), summed.per_batch("chances", rate.key)
+            )
             for rate in profile.rates
         },
         cards=cards,
@@ -175,7 +179,7 @@ def compute_results(game: Game, simulator: Simulator[Any], plan: Plan, batches: 
         },
         cells=dict(total["cells"]),
         first_game_with=total.first_game_with,
-        forced_turns=_count(
+        forced_turns=summed.count(
             "Turns with no choice", summed.per_batch("games", "forced turns"), summed.per_batch("games", "turns")
         ),
     )
@@ -195,11 +199,20 @@ class _Batches:
     def per_batch(self, topic: Hashable, key: Hashable) -> list[int]:
         return [batch[topic][key] for batch in self._batches]
 
+    def ratio(self, numerators: Sequence[float], denominators: Sequence[float]) -> Estimate | None:
+        return ratio(numerators, denominators, self._plan.learners)
+
+    def share(self, times: Sequence[float], chances: Sequence[float]) -> Estimate | None:
+        return share(times, chances, self._plan.learners)
+
+    def count(self, label: str, times: Sequence[int], chances: Sequence[int]) -> Count:
+        return Count(label, sum(times), sum(chances), self.share(times, chances))
+
     def seat(self, seat: int, name: str) -> SeatResults:
         units = win_units(self._plan.competitors)
         chances = self.per_batch("games", "decided") if self._plan.competitors > 1 else self.games
-        won = share([parts / units for parts in self.per_batch("wins", seat)], chances)
-        score = ratio(self.per_batch("scores", seat), self.games) if self.total["scores"] else None
+        won = self.share([parts / units for parts in self.per_batch("wins", seat)], chances)
+        score = self.ratio(self.per_batch("scores", seat), self.games) if self.total["scores"] else None
         return SeatResults(name, self._plan.bots[seat], self.total["wins"][seat] / units, won, score)
 
     def can_be_got(self, key: str) -> bool:
@@ -215,9 +228,9 @@ class _Batches:
             # A copy that comes back to the hand is played many times, and a share cannot pass 1.
             times["played"] = self.per_batch("copies played", key)
         shares = {
-            event: share(times[event], times[seen if event == held else held]) for event in times if event != seen
+            event: self.share(times[event], times[seen if event == held else held]) for event in times if event != seen
         }
-        taken = share(self.per_batch("taken", key), self.per_batch("chances to take", key))
+        taken = self.share(self.per_batch("taken", key), self.per_batch("chances to take", key))
         chosen = taken is not None and total["taken"][key] >= total["got by chance"][key]
         return CardResults(
             card=card,
@@ -225,7 +238,7 @@ class _Batches:
             key=key,
             times=totals,
             times_by_move=by_move or ({"play": totals["played"]} if totals["played"] else {}),
-            per_game=ratio(times[seen], self.games),
+            per_game=self.ratio(times[seen], self.games),
             shares=shares,
             measured_by="ban" if chosen or seen == "offered" else "draw",
             effect=self._wins_lost(key, must_take=False) if chosen else self._effect_of_drawing(key),
@@ -237,7 +250,7 @@ class _Batches:
         """What an experiment costs a seat in a game."""
         players, experiment = self._plan.competitors, (key, must_take)
         lost = [parts / win_units(players) / players for parts in self.per_batch("wins lost", experiment)]
-        estimate = ratio(lost, self.per_batch("trials", experiment))
+        estimate = self.ratio(lost, self.per_batch("trials", experiment))
         # Trials that all came out alike may have done so by luck.
         return estimate and replace(estimate, least_error=1 / estimate.cases / players)
 
@@ -259,7 +272,7 @@ class _Batches:
         rivals = max(players - 1, 1)
         spread = fsum(won * (1 - won) for won in usual) / rivals
         # Taking out the table's mean leaves (players - 1) / players of the luck's variance.
-        estimate = ratio(products, [square * players / rivals for square in squares])
+        estimate = self.ratio(products, [square * players / rivals for square in squares])
         if estimate is None or estimate.cases < 0.001 or not spread:
             return None
         # A slope that luck made steep also looks too steady, so the error is at least what it would be with no effect.
@@ -270,7 +283,3 @@ def _commonest(counts: Counter[str]) -> dict[str, float]:
     """The first few, with their shares, but none that is rare beside the first."""
     first = counts.most_common(_MOST_FAVORITES)
     return {key: times / counts.total() for key, times in first if 10 * times >= first[0][1]}
-
-
-def _count(label: str, times: Sequence[int], chances: Sequence[int]) -> Count:
-    return Count(label, sum(times), sum(chances), share(times, chances))

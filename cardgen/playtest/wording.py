@@ -72,10 +72,11 @@ def format_change_interval(interval: Interval | None, unit: Unit) -> str:
 
 
 def describe_plan(plan: Plan) -> str:
+    how = f"learned {plan.learners} times, " * (plan.learners > 1) + f"seed {plan.seed}"
     if plan.players == 1:
-        return f"{counted(plan.games, 'simulated solo game')} by a {plan.bots[0]} bot, seed {plan.seed}"
+        return f"{counted(plan.games, 'simulated solo game')} by a {plan.bots[0]} bot, {how}"
     bots = f"{listed(plan.bots)} bots" if plan.mixed else f"{plan.players} {plan.bots[0]} bots"
-    return f"{counted(plan.games, 'simulated game')} between {bots}, seed {plan.seed}"
+    return f"{counted(plan.games, 'simulated game')} between {bots}, {how}"
 
 
 def describe_seats(results: Results) -> str:
@@ -88,10 +89,12 @@ def describe_seats(results: Results) -> str:
     if not results.enough_wins:
         return "Too few games were won to compare the seats."
     if not uneven:
+        quirks = any(seat.share and 2 * seat.share.learning > seat.share.error**2 for seat in results.seats)
+        remedy = "it depends on what the bots learn" if quirks else "four times as many games would about halve that"
         return (
             "No seat wins more or less than luck explains. A seat could still be up to "
             f"{100 * hidden_seat_gap(results):.1f} percentage points from a fair {format_number(1 / plan.players)}: "
-            "four times as many games would about halve that."
+            f"{remedy}."
         )
     shares = listed([f"{seat.name} takes {format_estimate(seat.share)}" for seat in uneven])
     cause = "The seats have different bots." if plan.mixed else "The gap is more than luck."

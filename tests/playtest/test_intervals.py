@@ -52,10 +52,10 @@ def test_pairing_cancels_shared_luck():
 def test_bots_that_learned_differently_are_noise_in_a_difference():
     def version(rng, mean=0):
         quirks = [rng.gauss(mean, 1) for _ in range(4)]
-        return ratio([rng.gauss(quirks[batch % 4], 1) for batch in range(100)], [1] * 100)
+        return [rng.gauss(quirks[batch % 4], 1) for batch in range(100)]
 
     def found(pairs, learners):
-        intervals = [difference(new, old, learners).interval() for new, old in pairs]
+        intervals = [difference(*(ratio(sums, [1] * 100, learners) for sums in pair)).interval() for pair in pairs]
         return sum(not low <= 0 <= high for low, high in intervals)
 
     rng = Random(1)

@@ -5,7 +5,9 @@ from math import isfinite
 from typing import NamedTuple
 
 from cardgen.diagnostics import counted, listed
+from cardgen.playtest import wording
 from cardgen.playtest.aims import Figure
+from cardgen.playtest.findings import callouts
 from cardgen.playtest.report.face_images import FaceImages
 from cardgen.playtest.report.page import page_environment
 from cardgen.playtest.tuning.race import Trial, Tuning
@@ -38,6 +40,8 @@ def headline(found: Tuning) -> str:
         return f"Interrupted. The best so far, not confirmed, has {changes}" if found.best else "Interrupted"
     if found.after.met:
         return f"The aims are met with {changes}" if found.best else "The game meets its aims already"
+    if not (found.best or found.after.miss):
+        return "The saved game may meet the aims, but these games could not show it"
     nearest = f"The nearest has {changes}" if found.best else "None is clearly nearer than the saved game"
     return f"No version was shown to meet the aims. {nearest}"
 
@@ -48,13 +52,17 @@ def remarks(found: Tuning) -> list[str]:
     for version, reason in list(found.refused.items())[:1]:
         example = f"{listed(sorted(map(str, version)))}, since {reason}"
         sentences.append(f"{counted(len(found.refused), 'version')} did not pass the checks, like {example}.")
-    if found.untried:
+    if found.untried and (found.tried or not found.before or found.before.miss):
         sentences.append(
             f"The search is too large for its budget, which left {counted(found.untried, 'nearby version')} "
             "unsettled. Vary less, or raise --budget."
         )
     if found.after and any(aim.verdict == "close" for aim in found.after.aims):
         sentences.append("An aim that is close may be met: a larger --budget would narrow its interval.")
+    if found.after:
+        judged = {figure.card for figure in found.after.figures}
+        if others := [callout for callout in callouts(found.after.results) if callout.card.key not in judged]:
+            sentences.append(f"Cards that were not tuned stand out. {wording.list_callouts(others)}")
     return sentences
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from math import fsum, hypot, inf
 from random import Random
 from statistics import fmean, median
@@ -18,7 +18,7 @@ from cardgen.playtest.aims import AimResult, Figure, figures_of
 from cardgen.playtest.experiments import measure
 from cardgen.playtest.findings import DEAD_SHARE
 from cardgen.playtest.intervals import RISK
-from cardgen.playtest.simulate import Plan
+from cardgen.playtest.simulate import LEARNERS, Plan, learns, teach
 from cardgen.playtest.statistics import Results
 from cardgen.playtest.tuning.space import SAVED, Space, Version, value_in
 from cardgen.processes import Pool
@@ -33,10 +33,13 @@ _LEAST_GAMES = 40
 _GAMES_FOR_EFFORT = 8000
 """Before a version plays so many games, `smart` goes on learning it with an effort of 1."""
 _FINALISTS = 2
+_MOST_LEARNERS = 32
 _RESERVE = 0.4
 """The part of the budget that races leave for confirming and for the charts."""
 _HOPELESS = 0.3
 """More games are not spent on a figure whose interval, at this risk, lies outside its aim."""
+_SLIGHT_GAIN = 0.05
+"""Coming this much nearer to an aim that is still missed is not worth a larger change."""
 _MOST_CHARTS, _MOST_POINTS = 4, 9
 
 Load = Callable[[Version, bool], tuple[Game, Simulator[Any]]]
@@ -62,6 +65,15 @@ class Trial(NamedTuple):
     def miss(self) -> float:
         return self._total(lambda figure: max(0, figure.miss))
 
+    @property
+    def is_borderline(self) -> bool:
+        """Whether a figure is so near the edge of its aim that eight times the games would hardly tell its side."""
+        return any(abs(f.miss) * f.scale < 0.7 * f.estimate.error for f in self.figures if f.estimate)
+
+    def is_as_near(self, miss: float) -> bool:
+        """Whether it is about as near to the aims as a version with that `miss`."""
+        return min(self.least_miss(_HOPELESS), self.miss - _SLIGHT_GAIN) <= miss if miss else not self.miss
+
     def least_miss(self, risk: float) -> float:
         return self._total(lambda figure: figure.least_miss(risk))
 
@@ -79,7 +91,7 @@ class Trial(NamedTuple):
         if self.met and other.is_missed(RISK):
             return True
         ours = {figure.label: figure for figure in self.figures}
-        doubtful = [(old, ours.get(old.label)) for old in other.figures if not old.is_inside(RISK / 2)]
+        doubtful = [(old, ours.get(old.label)) for old in other.figures if not old.is_inside()]
         return (self.met or self.miss < other.miss) and any(
             new is None
             or (new.estimate and not old.estimate)
@@ -126,7 +138,7 @@ class VersionSearch:
         self._full = max(_LEAST_GAMES, min(_FULL_GAMES, self.plan.games // 30))
         self._levels = sorted({max(_LEAST_GAMES, self._full // part) for part in (16, 4, 1)})
         self._trials, self._confirmed = dict[Version, Trial](), dict[Version, Trial]()
-        self._taught: dict[Version, Simulator[Any]] = {}
+        self._taught: dict[Version, list[Simulator[Any]]] = {}
         self._gains = defaultdict[object, list[float]](list)
         """For each change, how much nearer to the aims it has brought the versions that had it."""
         self._suspects: set[str] = set()
@@ -137,14 +149,15 @@ class VersionSearch:
     def run(self, on_best: Callable[[Version], object]) -> None:
         """Fills in `found`, which is of use even after Ctrl-C. Raises Fault if the saved game's rules break."""
         found = self.found
-        found.before = before = self._confirm(SAVED)
-        if not before.met:
+        found.before = self._confirm(SAVED)
+        if not found.before.met:
             with suppress(_OutOfGames):
                 self._search(on_best)
             if found.best not in (*self._confirmed, *found.refused):
                 with suppress(_OutOfGames):
                     self._try_to_confirm(found.best)
         # One of many versions is always the luckiest. It counts only if it is better in games that did not choose it.
+        before = found.before
         better = [trial for trial in self._confirmed.values() if trial.is_clearly_better(before)]
         after = min(better, key=lambda trial: (not trial.met, trial.miss), default=before)
         found.best, found.after = after.version, after
@@ -153,7 +166,6 @@ class VersionSearch:
                 self._chart(target, after)
 
     def _search(self, on_best: Callable[[Version], object]) -> None:
-        assert self.found.before
         center = SAVED
         while True:
             best = self.found.best
@@ -171,11 +183,18 @@ class VersionSearch:
             elif not hopeful:
                 self.found.untried = len(others)
                 return
-            elif (trial := self._try_to_confirm(best)) and trial.met and trial.is_clearly_better(self.found.before):
+            elif (trial := self._try_to_confirm(best)) and trial.met:
+                self._compare_with_saved(trial)
                 return
             center, self.found.best = self._nearest_and_best()
             if self.found.best not in (best, SAVED):
                 on_best(self.found.best)
+
+    def _compare_with_saved(self, trial: Trial) -> None:
+        """Plays the saved game for longer, until it meets the aims too or is clearly worse."""
+        before = self._confirmed[SAVED]
+        while not (before.met or trial.is_clearly_better(before)) and self._longer(before):
+            before = self.found.before = self._confirm(SAVED)
 
     def _finished(self) -> list[Trial]:
         """The versions that have played a full race. One that seemed to meet the aims, and did not, is out."""
@@ -189,20 +208,21 @@ class VersionSearch:
         """Whether it has not played yet, or might meet the aims, or come nearest, after more games."""
         if version in self._confirmed or version in self.found.refused:
             return False
-        trial, least = self._trials.get(version), min((trial.miss for trial in self._finished()), default=None)
-        could_lead = trial and (least is None or not trial.least_miss(RISK / 5) or trial.least_miss(_HOPELESS) < least)
-        return trial is None or (bool(could_lead) and trial.results.plan.games < self._full)
+        if (trial := self._trials.get(version)) is None:
+            return True
+        least = min((trial.miss for trial in self._finished()), default=inf)
+        is_smaller = self.space.size(version) < self.space.size(self.found.best)
+        could_lead = not trial.least_miss(RISK / 5) or trial.least_miss(_HOPELESS) < least + _SLIGHT_GAIN * is_smaller
+        return could_lead and trial.results.plan.games < self._full
 
     def _nearest_and_best(self) -> tuple[Version, Version]:
-        """The version that is nearest to the aims, and the smallest that is within noise of it."""
+        """The version that is nearest to the aims, and the smallest that is about as near and could be confirmed."""
         finished = sorted(self._finished(), key=lambda trial: self.space.size(trial.version))
-        nearest = min(finished, key=lambda trial: trial.miss, default=None)
-        as_near = (
-            trial.version
-            for trial in finished
-            if nearest and (trial.least_miss(_HOPELESS) if nearest.miss else trial.miss) <= nearest.miss
-        )
-        return nearest.version if nearest else SAVED, next(as_near, SAVED)
+        if not finished:
+            return SAVED, SAVED
+        nearest = min(finished, key=lambda trial: trial.miss)
+        as_near = (trial for trial in finished if trial.is_as_near(nearest.miss))
+        return nearest.version, min(as_near, key=lambda trial: (len(trial.version), trial.is_borderline)).version
 
     def _race(self, versions: list[Version], center: Version, games: int) -> None:
         """Successive halving: each level takes an equal part of `games`, so it plays fewer versions for longer."""
@@ -219,7 +239,7 @@ class VersionSearch:
                 for change in trial.version - center:
                     self._gains[change].append(fmean(each.miss for each in played) - trial.miss)
             trials = [self._trials[v] for v in versions if v in self._trials and v not in self.found.refused]
-            nearest = sorted(trials, key=lambda trial: trial.miss)
+            nearest = sorted(trials, key=lambda trial: (trial.miss, trial.is_borderline))
             close = [trial.version for trial in nearest if trial.least_miss(RISK / 5) <= nearest[0].miss]
             # Half of the places go to the nearest, and half to the smallest that may be as near.
             versions = list(dict.fromkeys(chain(*zip(close, sorted(close, key=self.space.size), strict=True))))
@@ -239,15 +259,19 @@ class VersionSearch:
             except Fault as fault:
                 self.found.refused[version] = fault.diagnostic.message
         plan = replace(self.plan, games=games, seed=seed)
-        lessons = [(simulator, self._taught.get(v, self._taught[SAVED])) for v, (_, simulator) in loaded.items()]
-        taught = list(self.pool.map(partial(_go_on_learning, plan, self.effort * games / _GAMES_FOR_EFFORT), lessons))
-        for (version, (game, _)), simulator in zip(loaded.items(), taught, strict=True):
+        known = {version: self._taught.get(version, self._taught[SAVED])[:LEARNERS] for version in loaded}
+        lessons = [
+            (simulator, earlier, self.effort * games / _GAMES_FOR_EFFORT / len(known[version]))
+            for version, (_, simulator) in loaded.items()
+            for earlier in known[version]
+        ]
+        taught = iter(list(self.pool.map(partial(_go_on_learning, plan), lessons)))
+        for version, (game, _) in loaded.items():
+            learners = list(islice(taught, len(known[version])))
             try:
-                if isinstance(simulator, Fault):
-                    raise simulator
-                self._taught[version] = simulator
+                self._taught[version] = [_unless_fault(learner) for learner in learners]
                 cards = self._suspects | {self._key_of(target) for target, _ in version}
-                trials.append(self._play(version, game, simulator, plan, cards, "Searching"))
+                trials.append(self._play(version, game, plan, cards, "Searching"))
             except Fault as fault:
                 self.found.refused[version] = fault.diagnostic.message
         return trials
@@ -260,39 +284,45 @@ class VersionSearch:
             return None
 
     def _confirm(self, version: Version) -> Trial:
-        """A whole playtest, with bots that learn anew. It grows for as long as more games may settle the aims."""
+        """A whole playtest, with bots that learn anew. Its games and its learners grow until they settle the aims."""
         game, simulator = self.load(version, True)
-        games, step = (2 * self._full, "Confirming") if version else (self._levels[-1] // 2, "The saved game")
-        plan = replace(self.plan, games=max(games, _LEAST_GAMES), seed=self._fresh)
-        if "smart" in plan.bots:
-            with plan.name_game_in_faults(None):
-                simulator = simulator.taught(plan.players, plan.seed, self.effort, self.pool.jobs, self.progress)
-        self._taught[version], self._profile = simulator, simulator.profile
-        while True:
-            trial = self._confirmed[version] = self._play(version, game, simulator, plan, None, step)
-            # A saved game that seems to meet its aims needs no search, and may have all the games.
-            part = 2 if version else 4 if trial.miss else 1
-            games = min(4 * plan.games, self._games_left() // part // self._game_cost)
-            if trial.met or trial.is_missed(_HOPELESS if version else RISK) or games < 2 * plan.games:
-                break
-            plan = replace(plan, games=games)
+        varies, self._profile = learns(simulator, self.plan.bots), simulator.profile
+        trial = self._confirmed.get(version)
+        taught = self._taught[version] if trial else []
+        games = max(2 * self._full if version else self._levels[-1] // 2, _LEAST_GAMES)
+        # Two learners can show that the saved game misses an aim, but not that it meets one.
+        learners = (LEARNERS if version else 2) if varies else 1
+        plan = self._longer(trial) if trial else replace(self.plan, games=games, seed=self._fresh, learners=learners)
+        while plan:
+            self._check_budget(plan)
+            taught = teach(simulator, plan, self.effort, self.pool, self.progress, taught) if varies else [simulator]
+            self._taught[version] = taught
+            trial = self._play(version, game, plan, None, "Confirming" if version else "The saved game")
+            self._confirmed[version] = trial
+            plan = None if trial.met or trial.is_missed(_HOPELESS) else self._longer(trial)
+        assert trial
         self._suspects |= {figure.card for figure in trial.figures if figure.card and not figure.is_inside()}
         return trial
 
-    def _play(
-        self, version: Version, game: Game, bots: Simulator[Any], plan: Plan, cards: Collection[str] | None, step: str
-    ) -> Trial:
+    def _longer(self, trial: Trial) -> Plan | None:
+        """Up to four times its games, with twice its learners. None if the budget cannot spare twice the games."""
+        # A saved game that seems to meet its aims needs no search, and may have all the games.
+        plan, part = trial.results.plan, 2 if self._trials else 4 if trial.miss else 1
+        games = min(4 * plan.games, self._games_left() // part // self._game_cost)
+        learners = min(2 * plan.learners, _MOST_LEARNERS) if plan.learners > 1 else 1
+        return replace(plan, games=games, learners=learners) if games >= 2 * plan.games else None
+
+    def _play(self, version: Version, game: Game, plan: Plan, cards: Collection[str] | None, step: str) -> Trial:
         """Judges `cards`, or with None all that are varied."""
-        if plan.games * self._game_cost > self._games_left():
-            raise _OutOfGames
+        self._check_budget(plan)
         asks = any(aim.topic == "cards" for aim in self.aims)
 
         def progress(_: str, done: int, total: int) -> None:
             self.progress(step, self.found.games + plan.games * done // total, self.plan.games)
 
-        bots = copy(bots)
-        bots.profile = replace(bots.profile, experiments=min(1, bots.profile.experiments))
-        results = measure(game, [bots], plan, self.pool, progress, cards=cards if asks else ())
+        bots = [*map(copy, self._taught[version])]
+        bots[0].profile = replace(bots[0].profile, experiments=min(1, bots[0].profile.experiments))
+        results = measure(game, bots, plan, self.pool, progress, cards=cards if asks else ())
         if asks and any(card.measured_by == "ban" for card in results.cards):
             self._game_cost = 2
         self.found.games += plan.games * self._game_cost
@@ -303,12 +333,11 @@ class VersionSearch:
         return Trial(version, results if cards is None else replace(results, cards=()), aims)
 
     def _judge(self, aim: Aim, version: Version, results: Results, cards: Collection[str]) -> AimResult:
-        """Looking again as the games grow gives luck more chances, so an interval is wider than the one shown."""
         figures = list(figures_of(aim, results))
         if aim.topic == "cards" and not aim.figure:
             figures = [figure for figure in figures if figure.card in cards] + self._uses(version, results)
         missed = any(figure.miss > 0 for figure in figures)
-        inside = all(figure.is_inside(RISK / 2) for figure in figures)
+        inside = all(map(Figure.is_inside, figures)) and not 1 < results.plan.learners < LEARNERS
         return AimResult(aim, "met" if inside else "missed" if missed else "close", figures)
 
     def _uses(self, version: Version, results: Results) -> list[Figure]:
@@ -338,6 +367,10 @@ class VersionSearch:
         by_value = {value_in(trial.version, target): trial for trial in (*known, *played)}
         self.found.charts[target] = {text: by_value[text] for text in self.space.values[target] if text in by_value}
 
+    def _check_budget(self, plan: Plan) -> None:
+        if plan.games * self._game_cost > self._games_left():
+            raise _OutOfGames
+
     def _games_left(self) -> int:
         return self.plan.games - self.found.games
 
@@ -345,10 +378,16 @@ class VersionSearch:
         return self._profile.key(target.deck, target.card.id) if target.card else ""
 
 
-def _go_on_learning(plan: Plan, effort: float, lesson: tuple[Simulator[Any], Simulator[Any]]) -> Simulator[Any] | Fault:
+def _go_on_learning(plan: Plan, lesson: tuple[Simulator[Any], Simulator[Any], float]) -> Simulator[Any] | Fault:
     """A Fault is returned, so that the other versions' lessons go on."""
-    simulator, earlier = lesson
+    simulator, earlier, effort = lesson
     try:
         return simulator.taught(plan.players, plan.seed, effort, earlier=earlier) if "smart" in plan.bots else simulator
     except Fault as fault:
         return fault
+
+
+def _unless_fault(learner: Simulator[Any] | Fault) -> Simulator[Any]:
+    if isinstance(learner, Fault):
+        raise learner
+    return learner
