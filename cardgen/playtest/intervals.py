@@ -55,6 +55,11 @@ class Estimate:
         return max(self.least_error, sqrt(games + self.learning))
 
     @property
+    def depends_on_learning(self) -> bool:
+        """Whether most of its noise is the learners'."""
+        return 2 * self.learning > self.error**2
+
+    @property
     def _freedom(self) -> int:
         """The degrees of freedom of the standard error, by Welch and Satterthwaite's formula."""
         freedom = max(len(self.residuals), MIN_CASES) - 1

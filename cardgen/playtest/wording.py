@@ -89,7 +89,7 @@ def describe_seats(results: Results) -> str:
     if not results.enough_wins:
         return "Too few games were won to compare the seats."
     if not uneven:
-        quirks = any(seat.share and 2 * seat.share.learning > seat.share.error**2 for seat in results.seats)
+        quirks = any(seat.share and seat.share.depends_on_learning for seat in results.seats)
         remedy = "it depends on what the bots learn" if quirks else "four times as many games would about halve that"
         return (
             "No seat wins more or less than luck explains. A seat could still be up to "

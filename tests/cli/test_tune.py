@@ -3,7 +3,7 @@ import pytest
 from cardgen.playtest.tuning import race
 from tests.support.cli import run, spawn
 from tests.support.tables import ods, ods_cell, ods_row
-from tests.support.tuning import EVEN, RULES, quickly, showdown
+from tests.support.tuning import EVEN, RULES, quickly, showdown, with_quirks
 
 PLANTED = EVEN.replace("Cat,3,0", '"Cat",3,45').replace("\n", "\r\n")
 EVEN_SEATS = ("--aim", "seats.0.win_share=40%..60%")
@@ -62,6 +62,41 @@ def test_where_no_change_matters_the_luckiest_version_is_not_proposed(folder, se
     flags = ("--aim", "seats.0.win_share=0.3..0.6", "--seed", seed, "--json")
     result = tune(showdown(folder, edge=11), *flags, budget=3000)
     assert (result.code, result.json["met"], result.json["changes"]) == (1, False, [])
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_nor_is_a_version_whose_bots_happened_to_learn_it_otherwise(folder, monkeypatch, seed):
+    showdown(folder, edge=18)
+    (folder / "game.yaml").write_text((folder / "game.yaml").read_text() + "  color: 0\n")
+    flags = ("--vary", "settings.color=0..9", *EVEN_SEATS, "--seed", seed, "--json")
+    result = tune(folder, *flags, *with_quirks(monkeypatch, 20))
+    assert (result.code, result.json["changes"]) == (1, [])
+
+
+def test_where_learners_disagree_more_of_them_confirm_the_answer(folder, monkeypatch):
+    flags = ("--vary", "settings.edge=0,35", *EVEN_SEATS, "--json", *with_quirks(monkeypatch, 15))
+    result = tune(showdown(folder, edge=35), *flags, budget=12000)
+    assert result.code == 0 and changes(result) == {"settings.edge": ("35", "0")}
+    assert result.json["after"]["learners"] > 4
+
+
+def test_a_saved_game_that_misses_by_little_is_played_until_the_change_is_clearly_better(folder):
+    result = tune(showdown(folder, edge=19), "--vary", "settings.edge=0,19", *EVEN_SEATS, "--json", "--seed", 2)
+    assert result.code == 0 and changes(result) == {"settings.edge": ("19", "0")}
+
+
+def test_an_aim_that_is_out_of_reach_does_not_make_the_change_larger(folder):
+    """Any step under 1 meets the aim on ties. The lower one also brings the seats from 95% to 89%."""
+    rules = RULES.replace("first - second", "first - second + min(0, table.settings['step'])")
+    rules = rules.replace('"tie" if first == second', '"tie" if table.settings["step"] < 1')
+    showdown(folder, edge=45, rules=rules, more="  step: 2\n")
+    result = tune(folder, "--vary", "settings.step=-6,0", *EVEN_SEATS, "--aim", "endings.tie.share=0.5..1", "--json")
+    assert result.code == 1 and changes(result) == {"settings.step": ("2", "0")}
+
+
+def test_a_card_that_stands_out_is_named_though_it_was_not_varied(folder):
+    result = tune(showdown(folder, PLANTED, edge=30), "--vary", "settings.edge=0,30", *EVEN_SEATS, "--aim", "cards")
+    assert result.code == 0 and "Cards that were not tuned stand out. Dominant: Cat." in result.out
 
 
 def test_it_gives_the_nearest_version_and_writes_nothing(folder):

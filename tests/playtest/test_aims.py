@@ -1,7 +1,9 @@
+import json
+
 import pytest
 
 from tests.support.cli import run
-from tests.support.tuning import EVEN, quickly, showdown
+from tests.support.tuning import EVEN, quickly, showdown, with_quirks
 
 PLANTED = EVEN.replace("Cat,3,0", "Cat,3,45")
 
@@ -25,6 +27,21 @@ def test_each_aim_is_reported_and_only_strict_fails(tmp_path):
 @pytest.mark.parametrize(("edge", "code"), [(3, 0), (20, 1)])
 def test_strict_allows_a_miss_that_noise_could_explain(tmp_path, edge, code):
     assert playtest(showdown(tmp_path / "game", edge=edge, more="aims: [seats]\n"), "--strict").code == code
+
+
+@pytest.mark.parametrize(("edge", "quirks", "verdict"), [(0, 30, "close"), (25, 4, "missed")])
+def test_an_aim_is_missed_only_if_other_learners_agree(tmp_path, monkeypatch, edge, quirks, verdict):
+    folder, record = showdown(tmp_path / "game", edge=edge, more="aims: [seats]\n"), tmp_path / "games.jsonl"
+    result = playtest(folder, *with_quirks(monkeypatch, quirks), "--strict", "--json", "--record", record, "--seed", 4)
+    assert (result.json["learners"], result.json["aims"][0]["verdict"]) == (4, verdict)
+    assert result.code == (verdict == "missed") and result.json["seats"][0]["uneven"] == (verdict == "missed")
+    winners = [json.loads(line)["winners"] for line in record.read_text().splitlines()]
+    assert (len(winners), winners.count([0])) == (300, result.json["seats"][0]["wins"])
+
+
+def test_one_learner_will_do_while_no_aim_is_missed(tmp_path, monkeypatch):
+    folder = showdown(tmp_path / "game", more="aims: [seats]\n")
+    assert playtest(folder, *with_quirks(monkeypatch, 0), "--json").json["learners"] == 1
 
 
 def test_an_ending_that_never_comes_has_a_share_of_nothing(tmp_path):

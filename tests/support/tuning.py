@@ -1,5 +1,9 @@
 """A game of one move whose balance can be worked out by hand, for the tests of aims, `--set` and `tune`."""
 
+from copy import copy
+from random import Random
+
+from cardgen.games.python.simulator import PythonSimulator
 from tests.support.cli import run
 
 RULES = """
@@ -35,3 +39,16 @@ def showdown(folder, cards=EVEN, edge=0, more="", deck="cards: cards.csv", rules
 
 def quickly(command, folder, *flags):
     return run(command, folder, "--trust", "--bots", "random", "--jobs", 1, "-o", folder.parent / "output", *flags)
+
+
+def with_quirks(monkeypatch, size):
+    """Has each `smart` that learns the game give the first seat up to `size` wins in 100 more, or fewer."""
+
+    def taught(self, players, seed, effort=1, jobs=1, progress=None, earlier=None):
+        other = copy(self)
+        other.quirk = earlier.quirk if earlier else Random(f"{seed} {self._settings}").uniform(-size, size)
+        other._settings = self._settings | {"edge": str(round(float(self._settings["edge"]) + other.quirk))}
+        return other
+
+    monkeypatch.setattr(PythonSimulator, "taught", taught)
+    return "--bots", "smart"

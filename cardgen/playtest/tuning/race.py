@@ -305,11 +305,13 @@ class VersionSearch:
         return trial
 
     def _longer(self, trial: Trial) -> Plan | None:
-        """Up to four times its games, with twice its learners. None if the budget cannot spare twice the games."""
+        """Up to four times its games, with more learners. None if the budget cannot spare twice the games."""
         # A saved game that seems to meet its aims needs no search, and may have all the games.
         plan, part = trial.results.plan, 2 if self._trials else 4 if trial.miss else 1
         games = min(4 * plan.games, self._games_left() // part // self._game_cost)
-        learners = min(2 * plan.learners, _MOST_LEARNERS) if plan.learners > 1 else 1
+        disagree = any(f.estimate and f.estimate.depends_on_learning for f in trial.figures if not f.is_inside())
+        growth = 4 if disagree and plan.learners >= LEARNERS else 2
+        learners = min(growth * plan.learners, _MOST_LEARNERS) if plan.learners > 1 else 1
         return replace(plan, games=games, learners=learners) if games >= 2 * plan.games else None
 
     def _play(self, version: Version, game: Game, plan: Plan, cards: Collection[str] | None, step: str) -> Trial:
