@@ -273,7 +273,8 @@ class _Batches:
         spread = fsum(won * (1 - won) for won in usual) / rivals
         # Taking out the table's mean leaves (players - 1) / players of the luck's variance.
         estimate = self.ratio(products, [square * players / rivals for square in squares])
-        if estimate is None or estimate.cases < 0.001 or not spread:
+        # With less luck than in a draw or two, the slope could be anything.
+        if estimate is None or estimate.cases < 1 or not spread:
             return None
         # A slope that luck made steep also looks too steady, so the error is at least what it would be with no effect.
         return replace(estimate, least_error=sqrt(spread * fsum(squares)) / estimate.cases)

@@ -79,6 +79,33 @@ def test_a_second_deck_is_judged():
     assert results["strongest"] == "kraken"
 
 
+def test_a_card_gets_no_credit_for_lying_in_the_better_of_two_decks_that_are_handed_out_by_chance(tmp_path):
+    game = """
+        rules: rules.py
+        settings: {players: 2}
+        decks:
+          strong: {cards: [{name: Lion, points: 9, count: 9}, {name: Bear, points: 9, count: 9}]}
+          weak: {cards: [{name: Wren, points: 0, count: 9}, {name: Vole, points: 0, count: 9}]}
+    """
+    rules = """
+        def setup(table):
+            table.zone("weak", seen="none", deck="weak")
+            for hand, pile in zip(table.hands, table.random.sample([table.stock, table.weak], 2)):
+                table.draw(hand, 4, pile)
+
+        def moves(table, seat):
+            return ["Show"]
+
+        def play(table, seat, move):
+            table.scores[:] = [sum(card.points for card in hand) for hand in table.hands]
+
+        def result(table):
+            return [table.scores.index(36)] if any(table.scores) else None
+    """
+    results = played(write_game(tmp_path, {"game.yaml": game, "rules.py": rules}), 400)
+    assert [abs(card["win_effect"]["value"]) < 0.06 for card in results["cards"]] == [True] * 4
+
+
 def test_a_card_that_is_only_cleared_away_is_not_played():
     cards = by_id(played(GAMES / "played-discard", 40))
     assert cards["uncastable"]["shares"]["played"]["value"] == 0 and "rarely_played" in cards["uncastable"]["verdicts"]

@@ -1,7 +1,7 @@
 """The luck of the draw under rules in Python: which of the cards that a seat got were the shuffle's doing."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from operator import and_
 from typing import NamedTuple
@@ -59,6 +59,7 @@ class LuckReader:
                 for card in cards:
                     # A seat with a pile of its own was also lucky in what it drew from that.
                     found[zone.seat][card._card] += 1 + (zone.seat in with_piles and not zone.is_pile)
+        _subtract_shares(found.values(), Counter(card._card for _, cards in opening for card in cards))
         common = reduce(and_, starts.values())
         dealt = [card for start in starts.values() for card in (start - common).elements()]
         for draw in draws:
@@ -81,3 +82,20 @@ class LuckReader:
                     for card, taker in zip(draw.cards, takers, strict=True):
                         luck[card._card] += taker == seat
         return [found[seat] for seat in starts], dealt
+
+
+def _subtract_shares(seats: Iterable[defaultdict[RulesCard, float]], copies: Mapping[RulesCard, int]) -> None:
+    """Counts each card against its share of its own deck, so that being given the better deck is no card's credit."""
+    sizes = _by_deck(copies)
+    for luck in seats:
+        held = _by_deck(luck)
+        for card, count in copies.items():
+            if card._shown.deck in held:
+                luck[card] -= held[card._shown.deck] * count / sizes[card._shown.deck]
+
+
+def _by_deck(amounts: Mapping[RulesCard, float]) -> dict[str, float]:
+    sums = defaultdict[str, float](float)
+    for card, amount in amounts.items():
+        sums[card._shown.deck] += amount
+    return sums
