@@ -84,7 +84,7 @@ def playtest(
     """
     new, old = _playable(validation), _playable(against) if against else None
     plan = _plan(new, old, request)
-    check_aims(new.game.aims, new.game, new.simulator.profile, plan)
+    check_aims(new.game.aims, new.simulator.profile, plan)
     _check_destinations(new.game, request, validation.files | (against.files if against else frozenset()), progress)
     other_progress = partial(_about_the_other, progress)
     with _open_record(request.record) as write:

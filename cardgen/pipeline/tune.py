@@ -68,7 +68,7 @@ class Tuner:
         self.aims = self.aims or [parse_aim(text, game.decks) for text in ("seats", "cards")]
         bots = assign_bots(request.bots, request.players, game.name, profile)
         self._plan = Plan(request.budget, bots, request.seed, profile.team)
-        check_aims(self.aims, game, profile, self._plan)
+        check_aims(self.aims, profile, self._plan)
         for target, values in self._space.values.items():
             if target.card is None:
                 validate_version(game.source, [Override(target, values[-1])], game.root, request.trust, draw=False)

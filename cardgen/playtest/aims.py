@@ -6,20 +6,17 @@ from math import inf, isfinite
 from typing import Literal, NamedTuple
 
 from cardgen.diagnostics import CardgenError, quoted, suggest
-from cardgen.files import GameFiles
-from cardgen.model.game import Aim, Game
+from cardgen.model.game import Aim
 from cardgen.playtest import wording
 from cardgen.playtest.comparison import Unit
 from cardgen.playtest.findings import callouts, is_fallback, large_effect
 from cardgen.playtest.intervals import RISK, Estimate, share
 from cardgen.playtest.simulate import Plan
 from cardgen.playtest.statistics import CardResults, Results
-from cardgen.rules.simulator import Profile
+from cardgen.rules.simulator import COMPUTED, Profile
 
 SEAT_GAP = 0.03
 """How far from a fair share of the wins a seat may be."""
-_QUOTED = re.compile(r"""(?=["']([^"'\n]{1,100})["'])""")
-_COMPUTED_ENDING = re.compile(r"""\.ending *= *(f["']|[^"'\n]*$)""", re.MULTILINE)
 
 Verdict = Literal["met", "close", "missed"]
 
@@ -108,14 +105,15 @@ def figures_of(aim: Aim, results: Results) -> Iterator[Figure]:
                 yield Figure(f"{found.card.name}: effect", "effect", found.effect, -large, large, found.key)
 
 
-def check_aims(aims: Sequence[Aim], game: Game, profile: Profile, plan: Plan) -> None:
+def check_aims(aims: Sequence[Aim], profile: Profile, plan: Plan) -> None:
     """Raises CardgenError for an aim at a seat, an ending, a rate or an event that these games will not have."""
     for aim in aims:
         word, known = aim.key, [aim.key]
         if aim.topic == "seats" and aim.figure:
             known = [str(seat) for seat in range(plan.competitors)]
         elif aim.topic == "endings":
-            known = list(profile.endings) or _endings_in_python(game) or known
+            known = [*profile.endings, *profile.written_endings]
+            known += [word] * any(re.fullmatch(re.escape(each).replace(COMPUTED, ".*"), word) for each in known)
         elif aim.topic == "rates":
             known = [rate.key for rate in profile.rates]
         elif aim.figure.startswith("shares."):
@@ -124,15 +122,6 @@ def check_aims(aims: Sequence[Aim], game: Game, profile: Profile, plan: Plan) ->
             place = f"{aim.span.file}:{aim.span.line}: " if aim.span else ""
             message = f"{place}the aim {quoted(aim.text)} names {quoted(word)}, which this game does not have"
             raise CardgenError(message, suggest(word, known))
-
-
-def _endings_in_python(game: Game) -> list[str]:
-    """What may be an ending: any text in quotes. None at all, if the rules compute one."""
-    assert game.rules
-    files = GameFiles(game.folder, game.root)
-    code = files.read(files.find(game.rules.text(), None), None).decode(errors="replace")
-    texts = (text for text in _QUOTED.findall(code) if text[0].isalnum())
-    return [] if _COMPUTED_ENDING.search(code) else [*dict.fromkeys(texts), "finished"]
 
 
 def _of_game(aim: Aim, results: Results) -> Estimate | None:

@@ -13,6 +13,8 @@ PositionT = TypeVar("PositionT", bound=Position[Any])
 
 Chooser = Callable[[Sequence[Any]], Any]
 """A bot in one seat of one game. Given its legal moves, it gives the one to make."""
+COMPUTED = "…"
+"""Stands for the part of a written ending that the rules compute."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +54,8 @@ class Profile:
     """Whether all seats win or lose together. An Outcome then has one seat, which stands for them all."""
     experiments: float = 1.5
     """How many games a playtest may spend on judging chosen cards, for each game that it reports on."""
+    written_endings: tuple[str, ...] = ()
+    """Where there are no `endings`, those that the rules' source has."""
 
     def key(self, deck: str, card: str) -> str:
         """Names a card among those of every deck."""

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.cli import run
-from tests.support.tuning import EVEN, quickly, showdown, with_quirks
+from tests.support.tuning import EVEN, RULES, quickly, showdown, with_quirks
 
 PLANTED = EVEN.replace("Cat,3,0", "Cat,3,45")
 
@@ -47,6 +47,21 @@ def test_one_learner_will_do_while_no_aim_is_missed(tmp_path, monkeypatch):
 def test_an_ending_that_never_comes_has_a_share_of_nothing(tmp_path):
     folder = showdown(tmp_path / "game", more="aims: [endings.lead.share=0..5%]\n")
     assert playtest(folder, "--json").json["aims"][0]["verdict"] == "met"
+
+
+@pytest.mark.parametrize(
+    ("ending", "word", "code"),
+    [
+        ('"tie" if first == second else f"{first} leads"', "45 leads", 0),
+        ('"tie" if first == second else f"{first} leads"', "45 laeds", 2),
+        ('"tie" if first == second else f"{first} leads"', "edge", 2),
+        ('["tie", "lead"][first != second]', "lead", 0),
+    ],
+)
+def test_an_aim_may_name_an_ending_that_the_rules_compute(tmp_path, ending, word, code):
+    rules = RULES.replace('"tie" if first == second else "lead"', ending)
+    folder = showdown(tmp_path / "game", PLANTED, more=f"aims: [endings.{word}.share=0..99%]\n", rules=rules)
+    assert playtest(folder).code == code
 
 
 def test_strict_needs_aims(tmp_path):

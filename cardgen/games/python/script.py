@@ -10,6 +10,8 @@ from typing import Any
 from cardgen.diagnostics import Fault, Span, error, quoted
 from cardgen.games.python.cards import RulesCard, describe_missing
 from cardgen.games.python.runtime import Rewriter, Runtime
+from cardgen.rules.position import UNNAMED_ENDING
+from cardgen.rules.simulator import COMPUTED
 
 FUNCTIONS = {"setup": "table", "moves": "table, seat", "play": "table, seat, move", "result": "table"}
 
@@ -94,6 +96,18 @@ class RulesScript:
             (node.lineno for node in nodes if isinstance(node, ast.Attribute) and node.attr == method), default=None
         )
 
+    def endings(self) -> tuple[str, ...]:
+        """The texts that the rules assign to `table.ending`."""
+        values, found = dict[ast.AST, ast.expr](), [UNNAMED_ENDING]
+        for node in ast.walk(ast.parse(self._source)):
+            if isinstance(node, ast.Assign):
+                values |= dict.fromkeys(node.targets, node.value)
+            elif isinstance(node, ast.Tuple) and isinstance(value := values.get(node), ast.Tuple):
+                values |= zip(node.elts, value.elts, strict=False)
+            elif isinstance(node, ast.Attribute) and node.attr == "ending" and isinstance(node.ctx, ast.Store):
+                found += _texts(values.get(node))
+        return tuple(dict.fromkeys(found))
+
     def line_of_outside_state(self) -> int | None:
         """The likeliest place where a function changes something that is not on the table."""
         functions = [node for node in ast.walk(ast.parse(self._source)) if isinstance(node, ast.FunctionDef)]
@@ -134,3 +148,12 @@ def _is_bot(name: str, value: object) -> bool:
     if not (name.startswith("bot_") and name[4:] and isinstance(value, FunctionType)):
         return False
     return value.__code__.co_argcount - len(value.__defaults__ or ()) <= 3 <= value.__code__.co_argcount
+
+
+def _texts(node: ast.expr | None) -> list[str]:
+    """What an expression may come to."""
+    if isinstance(node, ast.IfExp):
+        return _texts(node.body) + _texts(node.orelse)
+    if isinstance(node, ast.JoinedStr):
+        return ["".join(_texts(part)[0] for part in node.values)]
+    return [str(node.value) if isinstance(node, ast.Constant) else COMPUTED]

@@ -51,7 +51,9 @@ class PythonSimulator(SearchableSimulator["PythonPosition"]):
         self._pieces = GamePieces(decks, tiles, boards)
         self.reader = FeatureReader(chain(*decks.values()))
         events, bots = ("drawn", "played", "stuck"), tuple(dict.fromkeys([*BOT_NAMES, *script.bots]))
-        self.profile = Profile(deck, bots, players, "moves", {}, (), events, team=team)
+        self.profile = Profile(
+            deck, bots, players, "moves", {}, (), events, team=team, written_endings=script.endings()
+        )
         self._readers: dict[int, tuple[TakeReader, LuckReader]] = {}
 
     def seats(self, players: int) -> tuple[str, ...]:
