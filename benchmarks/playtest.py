@@ -44,20 +44,16 @@ class Run(NamedTuple):
 @cache
 def playtest(game: str, games: int, bots: tuple[str, ...], seed: int = 1) -> Run:
     """The whole command, as a user runs it: validation and the report are timed too."""
+    return timed(
+        "playtest", game, *(["--games", str(games)] if games else []), "--bots", ",".join(bots), f"--seed={seed}"
+    )
+
+
+def timed(*arguments: str) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        flags = [
-            *(["--games", str(games)] if games else []),
-            "--bots",
-            ",".join(bots),
-            "--seed",
-            str(seed),
-            "--json",
-            "-q",
-            "--trust",
-        ]
         before, start = os.times(), time.perf_counter()
-        command = [sys.executable, "-m", "cardgen", "playtest", game, *flags]
-        done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=True)
+        command = [sys.executable, "-m", "cardgen", *arguments, "--json", "-q", "--trust"]
+        done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, check=arguments[0] != "tune")
         wall, after = time.perf_counter() - start, os.times()
     cpu = after.children_user + after.children_system - before.children_user - before.children_system
     return Run(json.loads(done.stdout), wall, cpu)
@@ -125,6 +121,21 @@ def defaults(names: Sequence[str]) -> Iterator[Row]:
         for name, folder in folders.items():
             run = playtest(str(folder), 0, ("smart",))
             yield name, f"{run.results['games']:,}", f"{run.wall:.0f} s", f"{run.cpu:.0f} s"
+
+
+def tuning() -> Iterator[Row]:
+    """Line meets its own aims, so its last search has one that no version meets, and spends the whole budget."""
+    yield "Game", "Options", "Answer", "Games", f"Time on {usable_cores()} cores", "CPU time"
+    for game, options in (
+        (str(PLANNED_GAMES / "duel"), "--vary cards/ash-drake.cost=1..7"),
+        (str(PLANNED_GAMES / "duel"), "--vary cards/ash-drake.cost=1..7 --aim cards"),
+        ("line", "--vary tricks/*.points=1..3"),
+        ("line", "--vary tricks/*.points=1..3 --aim cards --aim seats.3.win_share=27%.."),
+    ):
+        found, wall, cpu = timed("tune", game, *options.split())
+        changes = ", ".join(f"{change['target']} to {change['to']}" for change in found["changes"]) or "no change"
+        answer = f"{'Met' if found['met'] else 'Not met'}: {changes}"
+        yield Path(game).name, f"`{options}`", answer, f"{found['games']:,}", f"{wall:.0f} s", f"{cpu:.0f} s"
 
 
 def balance(game: str, games: int) -> Iterator[Row]:
@@ -212,7 +223,7 @@ def main() -> None:
     parser.add_argument(
         "--only",
         action="append",
-        choices=(*GAMES, "strength", "speed", "noise", "learning", "defaults"),
+        choices=(*GAMES, "strength", "speed", "noise", "learning", "defaults", "tuning"),
         help="one table",
     )
     parser.add_argument("--game", action="append", default=[], help="one game, for `learning` and `defaults`")
@@ -220,6 +231,7 @@ def main() -> None:
     tables = {game: balance(game, given.games) for game in GAMES}
     tables |= {"strength": strength(given.games), "speed": speed(given.games), "noise": noise(given.runs, 300)}
     tables |= {"learning": learning(given.game, given.games // 5), "defaults": defaults(given.game)}
+    tables["tuning"] = tuning()
     for name in given.only or tables:
         print_table(tables[name])
 
