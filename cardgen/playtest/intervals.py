@@ -60,7 +60,7 @@ class Estimate:
         return 2 * self.learning > self.error**2
 
     @property
-    def _freedom(self) -> int:
+    def freedom(self) -> int:
         """The degrees of freedom of the standard error, by Welch and Satterthwaite's formula."""
         freedom = max(len(self.residuals), MIN_CASES) - 1
         if not self.learning:
@@ -77,7 +77,7 @@ class Estimate:
             return self._wilson(risk)
         if not self.trusted:
             return None
-        margin = critical_t(risk, self._freedom) * self.error
+        margin = critical_t(risk, self.freedom) * self.error
         return Interval(self.value - margin, self.value + margin)
 
     def _wilson(self, risk: float) -> Interval:
@@ -89,7 +89,7 @@ class Estimate:
             cases = min(cases, len(self.residuals))
         elif spread and self.error:
             cases = min(cases, spread / self.error**2)
-        width = critical_t(risk, self._freedom) ** 2 / cases
+        width = critical_t(risk, self.freedom) ** 2 / cases
         center, margin = share + width / 2, sqrt(width * (spread + width / 4))
         return Interval(max(0.0, (center - margin) / (1 + width)), min(1.0, (center + margin) / (1 + width)))
 

@@ -147,6 +147,15 @@ def test_ctrl_c_keeps_the_best_so_far(folder, monkeypatch):
     assert "not confirmed" in (folder.parent / "output/game/tune.html").read_text()
 
 
+def test_ctrl_c_keeps_what_the_saved_game_has_shown(folder, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(race.VersionSearch, "_longer", interrupt)
+    result = tune(showdown(folder), "--aim", "seats", "--json")
+    assert (result.code, result.json["changes"], result.json["before"]["games"]) == (130, [], 100)
+
+
 def test_a_file_that_is_saved_meanwhile_is_not_overwritten(folder, monkeypatch):
     before_confirming(monkeypatch, lambda: (folder / "cards.csv").write_text(EVEN + "Eel,1,0,1\n"))
     result = tune(showdown(folder, edge=45), "--vary", "settings.edge=0,45", *EVEN_SEATS, "--write")

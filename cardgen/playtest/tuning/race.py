@@ -149,15 +149,14 @@ class VersionSearch:
     def run(self, on_best: Callable[[Version], object]) -> None:
         """Fills in `found`, which is of use even after Ctrl-C. Raises Fault if the saved game's rules break."""
         found = self.found
-        found.before = self._confirm(SAVED)
-        if not found.before.met:
+        if not self._confirm(SAVED).met:
             with suppress(_OutOfGames):
                 self._search(on_best)
             if found.best not in (*self._confirmed, *found.refused):
                 with suppress(_OutOfGames):
                     self._try_to_confirm(found.best)
         # One of many versions is always the luckiest. It counts only if it is better in games that did not choose it.
-        before = found.before
+        before = self._confirmed[SAVED]
         better = [trial for trial in self._confirmed.values() if trial.is_clearly_better(before)]
         after = min(better, key=lambda trial: (not trial.met, trial.miss), default=before)
         found.best, found.after = after.version, after
@@ -194,7 +193,7 @@ class VersionSearch:
         """Plays the saved game for longer, until it meets the aims too or is clearly worse."""
         before = self._confirmed[SAVED]
         while not (before.met or trial.is_clearly_better(before)) and self._longer(before):
-            before = self.found.before = self._confirm(SAVED)
+            before = self._confirm(SAVED)
 
     def _finished(self) -> list[Trial]:
         """The versions that have played a full race. One that seemed to meet the aims, and did not, is out."""
@@ -299,7 +298,10 @@ class VersionSearch:
             self._taught[version] = taught
             trial = self._play(version, game, plan, None, "Confirming" if version else "The saved game")
             self._confirmed[version] = trial
-            plan = None if trial.met or trial.is_missed(_HOPELESS) else self._longer(trial)
+            self.found.before = self._confirmed[SAVED]
+            # Where two learners flatly disagree, an interval says nothing.
+            is_measured = all(figure.estimate.freedom > 1 for figure in trial.figures if figure.estimate)
+            plan = None if trial.met or (is_measured and trial.is_missed(_HOPELESS)) else self._longer(trial)
         assert trial
         self._suspects |= {figure.card for figure in trial.figures if figure.card and not figure.is_inside()}
         return trial
@@ -339,7 +341,7 @@ class VersionSearch:
         if aim.topic == "cards" and not aim.figure:
             figures = [figure for figure in figures if figure.card in cards] + self._uses(version, results)
         missed = any(figure.miss > 0 for figure in figures)
-        inside = all(map(Figure.is_inside, figures)) and not 1 < results.plan.learners < LEARNERS
+        inside = all(figure.is_inside() and not 1 < results.plan.learners < LEARNERS for figure in figures)
         return AimResult(aim, "met" if inside else "missed" if missed else "close", figures)
 
     def _uses(self, version: Version, results: Results) -> list[Figure]:
