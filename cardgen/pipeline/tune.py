@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardgen import bundled
-from cardgen.diagnostics import CardgenError, Fault, error
+from cardgen.diagnostics import CardgenError, Fault
 from cardgen.model.game import Game
 from cardgen.pipeline.atomic_write import changed_meanwhile, write_changes
 from cardgen.pipeline.output_folder import open_output_folder, save_file
@@ -63,7 +63,7 @@ class Tuner:
         game, profile = saved.game, saved.rules.simulator().profile
         if request.write and game.folder in (*bundled.games().values(), *bundled.examples().values()):
             raise CardgenError(f"{game.name} comes with cardgen", f"copy it first: cardgen new DIR --from {game.slug}")
-        self._space, self._editor = Space(game, request.vary), GameEditor(game.source, game.root)
+        self._space, self._editor = Space(game, request.vary, saved.rules.defaults), GameEditor(game.source, game.root)
         self.aims = [parse_aim(text, game.decks) for text in request.aims] or game.aims
         self.aims = self.aims or [parse_aim(text, game.decks) for text in ("seats", "cards")]
         bots = assign_bots(request.bots, request.players, game.name, profile)
@@ -134,10 +134,7 @@ class Tuner:
         if problem := next((found for found in validation.diagnostics if found.severity == "error"), None):
             raise Fault(problem)
         assert validation.game and validation.rules
-        simulator = validation.rules.simulator()
-        if self._plan.players not in simulator.profile.players:
-            raise Fault(error("bad-value", f"it is not for {self._plan.players} players", "change --players", None))
-        return validation.game, simulator
+        return validation.game, validation.rules.simulator()
 
     def _check_sources(self) -> None:
         """Each version is read from the files, so after a save it would be a version of another game."""

@@ -10,7 +10,7 @@ from cardgen.model.game import Aim
 from cardgen.playtest import wording
 from cardgen.playtest.comparison import Unit
 from cardgen.playtest.findings import callouts, is_fallback, large_effect
-from cardgen.playtest.intervals import RISK, Estimate, share
+from cardgen.playtest.intervals import RISK, Estimate
 from cardgen.playtest.simulate import Plan
 from cardgen.playtest.statistics import CardResults, Results
 from cardgen.rules.simulator import COMPUTED, Profile
@@ -56,6 +56,8 @@ class Figure(NamedTuple):
         return ends is not None and self.low <= ends.low and ends.high <= self.high
 
     def __str__(self) -> str:
+        if not self.estimate:
+            return f"{self.label}: these games have no such figure"
         interval = wording.format_interval(self.estimate, self.unit)
         return f"{self.label} {wording.format_estimate(self.estimate, self.unit)}" + f" ({interval})" * bool(interval)
 
@@ -78,6 +80,7 @@ def judge_aim(aim: Aim, results: Results) -> AimResult:
     """What `playtest` reports. `cards` is missed just when the report calls a card dominant or weak."""
     figures = list(figures_of(aim, results))
     missed = [figure for figure in figures if figure.least_miss(RISK / len(figures))]
+    missed += [figure for figure in figures if not figure.estimate and results.enough_games]
     if aim.topic == "cards" and not aim.figure:
         called = {found.card.key for found in callouts(results) if found.verdict in ("dominant", "weak")}
         missed = [figure for figure in figures if figure.card in called]
@@ -129,8 +132,7 @@ def _of_game(aim: Aim, results: Results) -> Estimate | None:
         seat = results.seats[int(aim.key)]
         return seat.score if aim.figure == "score" else seat.share
     if aim.topic == "endings" and aim.key not in results.endings:
-        batches = results.plan.batches
-        return share([0] * batches, [results.plan.games / batches] * batches)
+        return results.plan.never
     if aim.topic in ("endings", "rates"):
         return (results.endings if aim.topic == "endings" else results.rates)[aim.key].share
     return {"length": results.length, "forced_turns": results.forced_turns.share}.get(aim.topic)

@@ -65,6 +65,11 @@ class Plan:
         """Games are summed in batches, and how much the batches differ measures the noise."""
         return min(self.games, _BATCHES)
 
+    @property
+    def never(self) -> Estimate | None:
+        """The share of what happened in none of the games."""
+        return share([0] * self.batches, [self.games / self.batches] * self.batches)
+
     def learner_of(self, game: int) -> int:
         return ((game + 1) * self.batches - 1) // self.games % self.learners
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, runtime_checkable
 
 from cardgen.connectors.verdicts import CheckResult, Join
@@ -58,6 +59,8 @@ class LoadedRules(NamedTuple):
     engine: Engine | None = None
     refusal: CardgenError | None = None
     """Why the rules cannot be played, if it is not for an error in the game."""
+    defaults: Mapping[str, str] = MappingProxyType({})
+    """The values that they take for settings that are left out."""
 
     def simulator(self) -> Simulator[Any]:
         """Raises CardgenError if there is none. Only for a game that has no errors."""

@@ -61,6 +61,9 @@ def parse_aim(text: str, decks: Sequence[Deck]) -> Aim:
     low, high = _parse_range(ends)
     if not path.endswith(("mean", "score", "per_game")) and any(1 < abs(end) < inf for end in (low, high)):
         raise CardgenError(f"{path} is a fraction of 1, so {quoted(ends)} is too large", "write 0.05 or 5%")
+    if (path.endswith(("share", "taken")) or ".shares." in path) and (high <= 0 or low >= 1):
+        message = f"no number of games can show that {path} is exactly {int(low >= 1)}"
+        raise CardgenError(message, "allow a little, like 0..1% or 99%..100%")
     cards = frozenset((deck, card.id) for deck, card in (find_cards(key, decks) if topic == "cards" else ()))
     return Aim(text, topic, key, rest.removeprefix(f"{key}."), low, high, cards)
 

@@ -114,6 +114,8 @@ def _keys_of(cells: Mapping[str, tuple[int, int]], key: str) -> list[str]:
 
 def _find_setting(path: str, game: Game) -> Target:
     """Rules of ours have defaults, and refuse a key that they do not know. Rules in Python would just ignore it."""
+    if path.partition(".")[0] == "players":
+        raise CardgenError("the setting players only says how many may play", "choose how many with --players")
     node, in_python = game.settings, game.rules is not None and game.rules.text().lower().endswith(".py")
     for key in path.split("."):
         entries = node.value if isinstance(node.value, dict) else {}

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from cardgen.playtest.tuning import race
 from tests.support.cli import run, spawn
+from tests.support.games import write_game
 from tests.support.tables import ods, ods_cell, ods_row
 from tests.support.tuning import EVEN, RULES, quickly, showdown, with_quirks
 
@@ -124,6 +127,32 @@ def test_a_change_may_not_leave_a_card_nearly_dead(folder):
     assert result.code == 1 and "The aims are met" not in result.out
 
 
+def test_nor_does_shelving_a_card_repair_it(folder):
+    result = tune(showdown(folder, PLANTED), "--vary", "cards/cat.count=0,3", "--aim", "cards", "--write")
+    assert result.code == 1 and (folder / "cards.csv").read_bytes() == PLANTED.encode()
+
+
+@pytest.mark.parametrize(("aim", "words"), [("cards", "nothing to judge"), ("cards.cat.taken=0..5%", "does not have")])
+def test_aims_that_cannot_be_judged_are_refused_and_not_called_met(folder, aim, words):
+    result = tune(showdown(folder, PLANTED), "--vary", "settings.edge=0,10", "--aim", aim)
+    assert result.code == 2 and words in result.err
+
+
+def test_a_setting_that_is_left_out_changes_least_from_its_default(tmp_path):
+    bones = [{"name": f"{low}-{high}", "a": low, "b": high} for high in range(7) for low in range(high + 1)]
+    game = {"rules": "chain", "settings": {"players": 2}, "decks": {"bones": {"cards": bones}}}
+    game["connectors"] = {"pips": {"kinds": [*range(7)], "sides": ["a", "b"]}}
+    folder = write_game(tmp_path / "game", {"game.yaml": json.dumps(game)})
+    result = tune(folder, "--vary", "settings.hand=2..9", "--aim", "length.mean=..9", "--json", budget=3000)
+    assert changes(result) == {"settings.hand": ("7", "6")}
+
+
+def test_a_blank_cell_changes_least_from_0(folder):
+    showdown(folder, EVEN.replace("Cat,3,0", "Cat,3,"))
+    result = tune(folder, "--vary", "cards/cat.power=5,10,20", "--aim", "endings.tie.share=..0.8", "--json")
+    assert changes(result) == {"cards/cat.power": ("", "5")}
+
+
 def test_a_search_too_large_for_its_budget_says_so(folder):
     result = tune(showdown(folder, edge=40), "--vary", "cards/*.weight=1..50", *EVEN_SEATS, budget=600)
     assert result.code == 1 and "too large for its budget" in result.out
@@ -145,6 +174,19 @@ def test_ctrl_c_keeps_the_best_so_far(folder, monkeypatch):
     assert (result.code, result.json["met"], result.json["after"]) == (130, False, None)
     assert changes(result) == {"settings.edge": ("45", "0")} and "edge: 45" in (folder / "game.yaml").read_text()
     assert "not confirmed" in (folder.parent / "output/game/tune.html").read_text()
+
+
+def test_ctrl_c_in_the_first_race_keeps_its_leader(folder, monkeypatch):
+    play = race.VersionSearch._play_briefly
+
+    def play_once(self, *arguments):
+        if self.found.tried:
+            raise KeyboardInterrupt
+        return play(self, *arguments)
+
+    monkeypatch.setattr(race.VersionSearch, "_play_briefly", play_once)
+    result = tune(showdown(folder, edge=45), "--vary", "settings.edge=0,45,49", *EVEN_SEATS, "--json")
+    assert (result.code, changes(result)) == (130, {"settings.edge": ("45", "0")})
 
 
 def test_ctrl_c_keeps_what_the_saved_game_has_shown(folder, monkeypatch):
@@ -181,7 +223,9 @@ def test_a_pulled_table_gets_a_list_of_cells_to_type(folder):
         (("--vary", "cards/cat.power=3..1"), "gives no values"),
         (("--vary", "cards/cat.power=1..999999999"), "limit of 200"),
         (("--vary", "cards/cat.count=a,b"), "no numbers of copies"),
-        (("--vary", "cards/cat.power=0"), "no other version"),
+        (("--vary", "cards/cat.power=0"), "only the saved values"),
+        (("--vary", "settings.players=2,3"), "--players"),
+        (("--aim", "endings.tie.share=..0"), "0..1%"),
         (("--aim", "seat"), 'did you mean "seats"'),
         (("--aim", "lenght.mean=1..2"), 'did you mean "length.mean"'),
         (("--aim", "endings.tei.share=0..1"), 'did you mean "tie"'),

@@ -64,6 +64,11 @@ def test_an_aim_may_name_an_ending_that_the_rules_compute(tmp_path, ending, word
     assert playtest(folder).code == code
 
 
+def test_an_aim_at_a_figure_that_the_game_lacks_does_not_pass(tmp_path):
+    result = playtest(showdown(tmp_path / "game", more="aims: [cards.ant.taken=10%..50%]\n"), "--strict")
+    assert result.code == 1 and "these games have no such figure" in result.out
+
+
 def test_strict_needs_aims(tmp_path):
     result = playtest(showdown(tmp_path / "game"), "--strict")
     assert result.code == 2 and "has no aims" in result.err

@@ -23,13 +23,14 @@ class FamilySettings:
     def __init__(self, game: Game, keys: tuple[str, ...], hand: int) -> None:
         self.game = game
         self.found: list[Diagnostic] = []
+        self._defaults: dict[str, str] = {}
         self._entries = known_entries(game.settings, (*_SHARED_KEYS, *keys), self.found)
         self.players = read_players(self._entries.get("players"), self.found)
         self.hand = self.get("hand", lambda node: node.whole(1), hand)
 
     def loaded(self, simulator: Simulator[Any] | None) -> LoadedRules:
         """The rules, once the simulator has read its own settings."""
-        return LoadedRules(CheckResult(tuple(self.found)), lambda: simulator)
+        return LoadedRules(CheckResult(tuple(self.found)), lambda: simulator, defaults=self._defaults)
 
     def at(self, *keys: str) -> Span:
         """Where the first of these settings that is given is written, or else `rules`."""
@@ -38,6 +39,8 @@ class FamilySettings:
 
     def get(self, key: str, read: Callable[[Node], _Value], default: _Value) -> _Value:
         """A setting, through a function that may raise Fault."""
+        if isinstance(default, int | str):
+            self._defaults[key] = str(default)
         with collect_fault(self.found):
             if key in self._entries:
                 return read(self._entries[key])

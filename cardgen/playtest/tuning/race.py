@@ -12,7 +12,7 @@ from random import Random
 from statistics import fmean, median
 from typing import Any, NamedTuple
 
-from cardgen.diagnostics import Fault
+from cardgen.diagnostics import CardgenError, Fault, quoted
 from cardgen.model.game import Aim, Game
 from cardgen.playtest.aims import AimResult, Figure, figures_of
 from cardgen.playtest.experiments import measure
@@ -147,7 +147,7 @@ class VersionSearch:
         """With experiments it is 2, since they get at most as many games again."""
 
     def run(self, on_best: Callable[[Version], object]) -> None:
-        """Fills in `found`, which is of use even after Ctrl-C. Raises Fault if the saved game's rules break."""
+        """Fills in `found`, which is of use even after Ctrl-C. Raises CardgenError, or the saved rules' Fault."""
         found = self.found
         if not self._confirm(SAVED).met:
             with suppress(_OutOfGames):
@@ -239,6 +239,8 @@ class VersionSearch:
                     self._gains[change].append(fmean(each.miss for each in played) - trial.miss)
             trials = [self._trials[v] for v in versions if v in self._trials and v not in self.found.refused]
             nearest = sorted(trials, key=lambda trial: (trial.miss, trial.is_borderline))
+            if nearest and not self._finished() and nearest[0].miss < self._confirmed[SAVED].miss:
+                self.found.best = nearest[0].version
             close = [trial.version for trial in nearest if trial.least_miss(RISK / 5) <= nearest[0].miss]
             # Half of the places go to the nearest, and half to the smallest that may be as near.
             versions = list(dict.fromkeys(chain(*zip(close, sorted(close, key=self.space.size), strict=True))))
@@ -298,13 +300,26 @@ class VersionSearch:
             self._taught[version] = taught
             trial = self._play(version, game, plan, None, "Confirming" if version else "The saved game")
             self._confirmed[version] = trial
-            self.found.before = self._confirmed[SAVED]
+            if not version:
+                self._check_figures(trial)
+                self.found.before = trial
             # Where two learners flatly disagree, an interval says nothing.
             is_measured = all(figure.estimate.freedom > 1 for figure in trial.figures if figure.estimate)
             plan = None if trial.met or (is_measured and trial.is_missed(_HOPELESS)) else self._longer(trial)
         assert trial
         self._suspects |= {figure.card for figure in trial.figures if figure.card and not figure.is_inside()}
         return trial
+
+    def _check_figures(self, saved: Trial) -> None:
+        """Raises CardgenError if the aims cannot be judged. A card that is varied may yet come into play."""
+        if not saved.figures:
+            hint = "for `cards`, --vary a card's cell; or give a range, like --aim seats.0.win_share=40%..60%"
+            raise CardgenError("the aims leave nothing to judge in this search", hint)
+        varied = {(target.deck, target.card.id) for target in self.space.values if target.card}
+        for aim, _, figures in saved.aims:
+            if aim.figure and not (figures[0].estimate or aim.cards & varied):
+                message = f"the aim {quoted(aim.text)} is about a figure that this game does not have"
+                raise CardgenError(message, "cardgen playtest --json shows those that it has")
 
     def _longer(self, trial: Trial) -> Plan | None:
         """Up to four times its games, with more learners. None if the budget cannot spare twice the games."""
@@ -345,9 +360,11 @@ class VersionSearch:
         return AimResult(aim, "met" if inside else "missed" if missed else "close", figures)
 
     def _uses(self, version: Version, results: Results) -> list[Figure]:
-        """A changed card must not become nearly dead. One that was close to that may lose half of its use."""
+        """A changed card must not be shelved or become nearly dead. One that was nearly so may lose half of its use."""
         changed, figures = {self._key_of(target) for target, _ in version}, []
         saved = {card.key: card for card in self.found.before.results.cards} if self.found.before else {}
+        for key in sorted((changed & saved.keys()) - {card.key for card in results.cards}):
+            figures.append(Figure(f"{saved[key].card.name}: played", "share", results.plan.never, DEAD_SHARE, inf, key))
         typical = median([use.value for card in results.cards if (use := card.shares.get("played"))] or [0])
         for card in (card for card in results.cards if card.key in changed and card.key in saved):
             old = saved[card.key]

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from math import prod
 from random import Random
@@ -26,11 +27,18 @@ _MOST_PAIRS = 2000
 class Space:
     """What `--vary` allows. Raises CardgenError if that is wrong, or if it leaves nothing to try."""
 
-    def __init__(self, game: Game, varied: Sequence[str]) -> None:
+    def __init__(self, game: Game, varied: Sequence[str], defaults: Mapping[str, str]) -> None:
+        """`defaults` are the values that the rules take for settings that are left out."""
         given = _given_values(game, varied) if varied else _nearby_counts(game)
+        given = {
+            target if target.card or target.saved else replace(target, saved=defaults.get(target.key, "")): values
+            for target, values in given.items()
+        }
         self.values = {target: _with_saved(target, values) for target, values in given.items()}
         """In order, the saved one among them."""
         self._fixed_decks = {deck.name for deck in game.decks if deck.total is not None or not varied}
+        if varied and all(len(values) == 1 for values in self.values.values()):
+            raise CardgenError("there is no other version to try: --vary has only the saved values", "give it others")
         if next(self.neighbors(SAVED, Random(0)), None) is None:
             deck = game.decks[0] if game.decks else None
             example = f"{deck.name}/{deck.cards[0].id}.count=0..3" if deck else "settings.hand=3..6"
@@ -74,8 +82,13 @@ class Space:
         return not any(sum(change for deck, change in counts if deck == name) for name in self._fixed_decks)
 
     def _distance(self, change: Override) -> int:
-        values = self.values[change.target]
-        return abs(values.index(change.text) - values.index(change.target.saved)) if _are_numbers(values) else 1
+        """In steps among the values. Among numbers, a blank cell stands for 0."""
+        target, text = change
+        numbers = [parse_number(value or "0") for value in self.values[target]]
+        if None in numbers:
+            return 1
+        low, high = sorted(parse_number(value or "0") or 0 for value in (target.saved, text))
+        return sum(low < (number or 0) <= high for number in numbers)
 
     @staticmethod
     def _changed(version: Version, texts: Mapping[Target, str]) -> Version:
