@@ -10,7 +10,8 @@ from cardgen.playtest.aims import Figure
 from cardgen.playtest.findings import callouts
 from cardgen.playtest.report.face_images import FaceImages
 from cardgen.playtest.report.page import page_environment
-from cardgen.playtest.tuning.race import Trial, Tuning
+from cardgen.playtest.tuning.race import Tuning
+from cardgen.playtest.tuning.trial import Trial
 from cardgen.render.rendered import RenderedGame
 from cardgen.spec.overrides import Override
 

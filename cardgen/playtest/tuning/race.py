@@ -7,20 +7,18 @@ from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
-from math import fsum, hypot, inf
+from math import fsum, inf
 from random import Random
-from statistics import fmean, median
-from typing import Any, NamedTuple
+from statistics import fmean
+from typing import Any
 
 from cardgen.diagnostics import CardgenError, Fault, quoted
 from cardgen.model.game import Aim, Game
-from cardgen.playtest.aims import AimResult, Figure, figures_of
 from cardgen.playtest.experiments import measure
-from cardgen.playtest.findings import DEAD_SHARE
 from cardgen.playtest.intervals import RISK
 from cardgen.playtest.simulate import LEARNERS, Plan, learns, teach
-from cardgen.playtest.statistics import Results
 from cardgen.playtest.tuning.space import SAVED, Space, Version, value_in
+from cardgen.playtest.tuning.trial import HOPELESS, SLIGHT_GAIN, Trial, judge, use_figures
 from cardgen.processes import Pool
 from cardgen.progress import Progress
 from cardgen.rules.simulator import Simulator
@@ -36,68 +34,10 @@ _FINALISTS = 2
 _MOST_LEARNERS = 32
 _RESERVE = 0.4
 """The part of the budget that races leave for confirming and for the charts."""
-_HOPELESS = 0.3
-"""More games are not spent on a figure whose interval, at this risk, lies outside its aim."""
-_SLIGHT_GAIN = 0.05
-"""Coming this much nearer to an aim that is still missed is not worth a larger change."""
 _MOST_CHARTS, _MOST_POINTS = 4, 9
 
 Load = Callable[[Version, bool], tuple[Game, Simulator[Any]]]
 """Reads and checks a version, and if asked draws it. Raises Fault for its first error."""
-
-
-class Trial(NamedTuple):
-    """What one version did in some games."""
-
-    version: Version
-    results: Results
-    aims: Sequence[AimResult]
-
-    @property
-    def figures(self) -> list[Figure]:
-        return [figure for found in self.aims for figure in found.figures]
-
-    @property
-    def met(self) -> bool:
-        return all(found.verdict == "met" for found in self.aims)
-
-    @property
-    def miss(self) -> float:
-        return self._total(lambda figure: max(0, figure.miss))
-
-    @property
-    def is_borderline(self) -> bool:
-        """Whether a figure is so near the edge of its aim that eight times the games would hardly tell its side."""
-        return any(abs(f.miss) * f.scale < 0.7 * f.estimate.error for f in self.figures if f.estimate)
-
-    def is_as_near(self, miss: float) -> bool:
-        """Whether it is about as near to the aims as a version with that `miss`."""
-        return min(self.least_miss(_HOPELESS), self.miss - _SLIGHT_GAIN) <= miss if miss else not self.miss
-
-    def least_miss(self, risk: float) -> float:
-        return self._total(lambda figure: figure.least_miss(risk))
-
-    def is_missed(self, risk: float) -> bool:
-        """Whether any of its figures lies outside by more than noise."""
-        return self.least_miss(risk / max(1, len(self.figures))) > 0
-
-    def _total(self, miss: Callable[[Figure], float]) -> float:
-        """An aim adds at most 1, so that meeting one counts for more than coming nearer to one that is out of reach."""
-        misses = (sum(map(miss, found.figures)) for found in self.aims)
-        return sum(each / (each + 0.5) for each in misses)
-
-    def is_clearly_better(self, other: "Trial") -> bool:
-        """Whether a figure that kept the other from the aims has moved their way by more than noise."""
-        if self.met and other.is_missed(RISK):
-            return True
-        ours = {figure.label: figure for figure in self.figures}
-        doubtful = [(old, ours.get(old.label)) for old in other.figures if not old.is_inside()]
-        return (self.met or self.miss < other.miss) and any(
-            new is None
-            or (new.estimate and not old.estimate)
-            or (old.miss - new.miss) * old.scale > 3 * hypot(*(f.estimate.error for f in (old, new) if f.estimate))
-            for old, new in doubtful
-        )
 
 
 @dataclass(slots=True)
@@ -211,7 +151,7 @@ class VersionSearch:
             return True
         least = min((trial.miss for trial in self._finished()), default=inf)
         is_smaller = self.space.size(version) < self.space.size(self.found.best)
-        could_lead = not trial.least_miss(RISK / 5) or trial.least_miss(_HOPELESS) < least + _SLIGHT_GAIN * is_smaller
+        could_lead = not trial.least_miss(RISK / 5) or trial.least_miss(HOPELESS) < least + SLIGHT_GAIN * is_smaller
         return could_lead and trial.results.plan.games < self._full
 
     def _nearest_and_best(self) -> tuple[Version, Version]:
@@ -291,7 +231,6 @@ class VersionSearch:
         trial = self._confirmed.get(version)
         taught = self._taught[version] if trial else []
         games = max(2 * self._full if version else self._levels[-1] // 2, _LEAST_GAMES)
-        # Two learners can show that the saved game misses an aim, but not that it meets one.
         learners = (LEARNERS if version else 2) if varies else 1
         plan = self._longer(trial) if trial else replace(self.plan, games=games, seed=self._fresh, learners=learners)
         while plan:
@@ -305,7 +244,7 @@ class VersionSearch:
                 self.found.before = trial
             # Where two learners flatly disagree, an interval says nothing.
             is_measured = all(figure.estimate.freedom > 1 for figure in trial.figures if figure.estimate)
-            plan = None if trial.met or (is_measured and trial.is_missed(_HOPELESS)) else self._longer(trial)
+            plan = None if trial.met or (is_measured and trial.is_missed(HOPELESS)) else self._longer(trial)
         assert trial
         self._suspects |= {figure.card for figure in trial.figures if figure.card and not figure.is_inside()}
         return trial
@@ -347,34 +286,12 @@ class VersionSearch:
         self.found.games += plan.games * self._game_cost
         varied = set(map(self._key_of, self.space.values))
         judged = varied if cards is None else varied.intersection(cards)
-        aims = [self._judge(aim, version, results, judged) for aim in self.aims]
+        saved = self.found.before.results.cards if self.found.before else ()
+        changed = {self._key_of(target) for target, _ in version}
+        uses = [*use_figures([card for card in saved if card.key in changed], results)]
+        aims = [judge(aim, results, judged, uses) for aim in self.aims]
         # Hundreds of versions may race, and their figures are all that is needed of them.
         return Trial(version, results if cards is None else replace(results, cards=()), aims)
-
-    def _judge(self, aim: Aim, version: Version, results: Results, cards: Collection[str]) -> AimResult:
-        figures = list(figures_of(aim, results))
-        if aim.topic == "cards" and not aim.figure:
-            figures = [figure for figure in figures if figure.card in cards] + self._uses(version, results)
-        missed = any(figure.miss > 0 for figure in figures)
-        inside = all(figure.is_inside() and not 1 < results.plan.learners < LEARNERS for figure in figures)
-        return AimResult(aim, "met" if inside else "missed" if missed else "close", figures)
-
-    def _uses(self, version: Version, results: Results) -> list[Figure]:
-        """A changed card must not be shelved or become nearly dead. One that was nearly so may lose half of its use."""
-        changed, figures = {self._key_of(target) for target, _ in version}, []
-        saved = {card.key: card for card in self.found.before.results.cards} if self.found.before else {}
-        for key in sorted((changed & saved.keys()) - {card.key for card in results.cards}):
-            figures.append(Figure(f"{saved[key].card.name}: played", "share", results.plan.never, DEAD_SHARE, inf, key))
-        typical = median([use.value for card in results.cards if (use := card.shares.get("played"))] or [0])
-        for card in (card for card in results.cards if card.key in changed and card.key in saved):
-            old = saved[card.key]
-            uses = [("played", old.shares.get("played"), card.shares.get("played"), max(DEAD_SHARE, typical / 3))]
-            uses += [("taken", old.taken, card.taken, DEAD_SHARE)] * (old.measured_by == "ban")
-            for verb, was, use, least in uses:
-                if was and was.value >= DEAD_SHARE:
-                    low = least if was.value >= 1.2 * least else was.value / 2
-                    figures.append(Figure(f"{card.card.name}: {verb}", "share", use, low, inf, card.key))
-        return figures
 
     def _chart(self, target: Target, after: Trial) -> None:
         """Plays the answer with each value of one of its targets."""
