@@ -34,8 +34,10 @@ decks:
 
 connectors:
   coast:
-    kinds: [{name: island, points: 1}, {name: sea}]
+    kinds: [{name: island, points: 2}, {name: sea}]
     sides: [tiles.ne, tiles.e, tiles.se, tiles.sw, tiles.w, tiles.nw]
     tile: hex
     regions: tiles.apart
     prove: [drawn]
+
+aims: [seats, cards]
