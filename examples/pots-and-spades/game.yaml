@@ -18,7 +18,15 @@ format: 1
 name: Pots and Spades
 rulebook: rules.md
 rules: rules.py
-settings: {players: 2, nerve: 12, hand: 4, pep: 3, first_pep: 1, row: 4, rounds: 12}
+settings:
+  players: 2
+  nerve: 12
+  second_nerve: 15    # more for the second player, which evens out the seats
+  hand: 4
+  pep: 3
+  first_pep: 2        # on the game's very first turn
+  row: 4
+  rounds: 12
 
 decks:
   kitchen: {cards: kitchen.csv, size: tcg, front: front.svg, back: back.svg}
@@ -38,5 +46,5 @@ values:
   kitchen: {color: "#27599c", wall: "#dcebf7", floor: "#d9a566"}
   shed: {color: "#35703c", wall: "#f1e2bd", floor: "#8fb861"}
 
-# Which deck leads depends on how the bots learn to play it, so this is wider than the aim `seats`.
-aims: [seats.0.win_share=35%..65%]
+# Which deck leads depends more on what the bots happen to learn than which seat does, so its range is wider.
+aims: [seats, cards, endings.The Shed lost its nerve.share=35%..65%]

@@ -8,19 +8,18 @@ def setup(table):
     table.zone("kitchen", seen="none")
     table.draw(table.kitchen, len(table.stock))  # The first deck begins as the stock.
     table.zone("shed", seen="none", deck="shed")
-    table.piles = [table.kitchen, table.shed]
+    table.sides = table.random.sample(SIDES, 2)
+    table.piles = [table.kitchen if side == SIDES[0] else table.shed for side in table.sides]
     table.zones("fighters")
     table.zone("discards", seen="none")
-    table.scores[:] = [table.settings["nerve"]] * 2
+    table.scores[:] = [table.settings["nerve"], table.settings["second_nerve"]]
     for hand, pile in zip(table.hands, table.piles, strict=True):
         table.draw(hand, table.settings["hand"], pile)
-    table.starter = table.seat = table.random.randrange(2)
-    table.pep = [0, 0]
-    table.pep[table.starter] = table.settings["first_pep"]
+    table.pep = [table.settings["first_pep"], 0]
     table.rounds_left = table.settings["rounds"]
     goal = (
         "Bring your rival's nerve to 0, or have the most when the rounds run out."
-        " Player 1 is the Kitchen, and Player 2 the Shed. Cards cost pep, and what you do not spend is kept."
+        f" Player 1 is {table.sides[0]}, and Player 2 {table.sides[1]}. Cards cost pep. What you do not spend is kept."
         " A fighter rests when it is played, and then attacks once a turn. Fighters hit back, and dents stay."
     )
     table.explain(goal=goal, score="nerve", prompt=prompt, counters=["pep", "rounds_left"])
@@ -84,10 +83,10 @@ def play_card(table, seat, card, target):
             boost(table, fighter, card.cheer)
     if card.mend:
         table.scores[seat] += card.mend
-        table.say(f"{SIDES[seat]} gains {card.mend} nerve.")
+        table.say(f"{table.sides[seat]} gains {card.mend} nerve.")
     if card.draw:
         table.draw(table.hands[seat], card.draw, table.piles[seat])
-        table.say(f"{SIDES[seat]} draws {card.draw}.")
+        table.say(f"{table.sides[seat]} draws {card.draw}.")
     if card.health:
         table.put(card, table.hands[seat], table.fighters[seat], dents=0, boost=0, resting=not card.quick)
         table.say(f"{card.name} joins the fight" + (", ready to attack." if card.quick else "."))
@@ -105,7 +104,7 @@ def attack(table, seat, fighter, target):
 def hit(table, owner, target, force):
     if target == RIVAL:
         table.scores[owner] = max(0, table.scores[owner] - force)
-        table.say(f"{SIDES[owner]} loses {force} nerve, and has {table.scores[owner]}.")
+        table.say(f"{table.sides[owner]} loses {force} nerve, and has {table.scores[owner]}.")
         return
     dents = max(0, force - target.shell)
     target.dents += dents
@@ -125,13 +124,13 @@ def end_turn(table, seat):
     for fighter in table.fighters[seat]:
         fighter.resting = False
     rival = 1 - seat
-    if rival == table.starter:
+    if rival == 0:
         table.rounds_left -= 1
     if not table.rounds_left:
         return
     table.pep[rival] += table.settings["pep"]
     table.draw(table.hands[rival], 1, table.piles[rival])
-    table.say(f"{SIDES[rival]} begins a turn, with {table.pep[rival]} pep.")
+    table.say(f"{table.sides[rival]} begins a turn, with {table.pep[rival]} pep.")
     for fighter in table.fighters[rival]:
         if fighter.grow:
             boost(table, fighter, fighter.grow)
@@ -140,5 +139,6 @@ def end_turn(table, seat):
 def result(table):
     if all(table.scores) and table.rounds_left:
         return None
-    table.ending = "the most nerve at dawn" if all(table.scores) else f"{SIDES[table.scores.index(0)]} lost its nerve"
+    loser = table.sides[table.scores.index(min(table.scores))]
+    table.ending = "the most nerve at dawn" if all(table.scores) else f"{loser} lost its nerve"
     return [seat for seat in (0, 1) if table.scores[seat] == max(table.scores)]
