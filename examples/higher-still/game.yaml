@@ -7,7 +7,7 @@
 #   lift     What it adds to a climb. It may be negative
 #   bonus    More lift, for each other card of its kind in the hand
 #   draw     Cards that it draws as the turn begins
-#   drop     Cards that it lets you throw overboard
+#   drop     Cards that it lets you throw overboard, once: it goes with the first
 #   gust     How far each higher rival sinks when you climb
 #   picture  A drawing of pictures.jinja, a picture file such as art/owl.png, or an icon such as star
 format: 1
@@ -18,10 +18,7 @@ settings:
   players: {min: 2, max: 4}
   rounds: 12
   hand: 5
-  market: 5
-  start_2: 7    # the clouds on which the later seats begin
-  start_3: 10
-  start_4: 12
+  market: 7
 
 decks:
   cards:
@@ -48,3 +45,5 @@ boards:
 # The color of each kind of card. Any other kind is gray.
 values:
   colors: {basic: "#7b6248", gear: "#b8452f", bird: "#1f7a72", weather: "#4a56a6", guest: "#8a3f7c"}
+
+aims: [seats, cards]

@@ -10,7 +10,6 @@ def setup(table):
     fill_market(table)
     for seat in range(table.players):
         draw(table, seat, table.settings["hand"])
-    table.scores[:] = [table.settings.get(f"start_{seat + 1}", 0) for seat in range(table.players)]
     table.rounds_left = table.settings["rounds"]
     goal = (
         f"Be the highest after {table.rounds_left} rounds. On each turn, either spend your hand's coins on cards, which"
@@ -68,7 +67,8 @@ def prompt(table, seat):
     if table.shopping:
         return f"Buy another card with the {table.coins} left, or end your turn."
     buy = f"Buy from the market (coins: {table.coins}), or climb" if for_sale(table) else "You cannot buy, so climb"
-    return f"{buy} (lift: {table.lift})." + (" First, you may throw a card of your hand overboard." * bool(table.drops))
+    drop = " First, you may throw a card overboard, with the card that lets you." * bool(table.drops)
+    return f"{buy} (lift: {table.lift}).{drop}"
 
 
 def for_sale(table):
@@ -79,17 +79,14 @@ def moves(table, seat):
     buys = [("Buy", card) for card in for_sale(table)]
     if table.shopping:
         return [*buys, "End turn"]
-    drops = [("Throw overboard", card) for card in table.hands[seat] if table.drops]
+    drops = [("Throw overboard", card) for card in table.hands[seat] if table.drops and not card.drop]
     return [*buys, *drops, ("Climb", table.lift)]
 
 
 def play(table, seat, move):
     table.seat = seat
     if move[0] == "Throw overboard":
-        table.put(move[1], table.hands[seat], table.box)
-        table.drops -= 1
-        add_up(table, table.hands[seat])
-        table.say(f"{move[1].name} is out of the game.")
+        throw_overboard(table, seat, move[1])
         return
     if move[0] == "Buy":
         buy(table, seat, move[1])
@@ -100,6 +97,18 @@ def play(table, seat, move):
     if move == "End turn":
         table.say(f"Coins left unspent: {table.coins}.")
     end_turn(table, seat)
+
+
+def throw_overboard(table, seat, card):
+    hand = table.hands[seat]
+    # The card that lets you goes too, unless one that has gone still has a drop left.
+    unused = [other for other in hand if other.drop]
+    used = unused[:1] if table.drops == sum(other.drop for other in unused) else []
+    for gone in [card, *used]:
+        table.put(gone, hand, table.box)
+        table.say(f"{gone.name} is out of the game.")
+    table.drops -= 1
+    add_up(table, hand)
 
 
 def buy(table, seat, card):
