@@ -298,10 +298,10 @@ def playtest() -> Image.Image:
 
 
 def tune() -> Image.Image:
-    run("tune", str(ROOT / "benchmarks/games/duel"), "--trust", "--vary", "cards/ash-drake.cost=1..7")
+    run("tune", str(ROOT / "benchmarks/games/duel"), "--trust", "--vary=cards/ash-drake.cost=1..7", "--aim=cards")
     with start_browser(1140, 1000) as browser:
         browser.get(Path("output/duel/tune.html").resolve().as_uri())
-        return Image.open(io.BytesIO(browser.get_screenshot_as_png())).crop((0, 0, 1124, 1000))
+        return Image.open(io.BytesIO(browser.get_screenshot_as_png())).crop((0, 0, 1124, 955))
 
 
 def shapes() -> Image.Image:
